@@ -1,0 +1,79 @@
+/** @file
+ * Contexts: opening a device, waiting for it, and sharing it with your own OpenCL code.
+ *
+ * A context's calls take effect in the order they were made, on an out-of-order queue too.
+ * Calls return once their work is queued, unless they are given host views. Any thread may use a
+ * context; its calls take turns.
+ */
+#ifndef ANYWARP_CONTEXT_H
+#define ANYWARP_CONTEXT_H
+
+#include <anywarp/device.h>
+
+AW_BEGIN_DECLS
+
+/** Where a field is zero, the environment variable beside it applies, and then the default. */
+typedef struct aw_open_options {
+    uint64_t size;
+    const char *device;     /**< See aw_device_choose(). `ANYWARP_DEVICE` */
+    cl_command_queue queue; /**< Your own queue, which is retained, in place of `device`. */
+    const char *kernel_dir; /**< Where the `.cl` files are. `ANYWARP_KERNEL_DIR` */
+    const char *cache_dir;  /**< Where binaries are kept, or "off". `ANYWARP_CACHE_DIR` */
+
+    /* Overrides, for tests and faulty drivers. One that the device cannot run is refused. */
+    aw_backend backend;      /**< `ANYWARP_BACKEND` */
+    aw_path path;            /**< `ANYWARP_PATH` */
+    uint32_t lane_width;     /**< `ANYWARP_WIDTH` */
+    uint32_t max_group_size; /**< `ANYWARP_MAX_GROUP_SIZE` */
+} aw_open_options;
+
+#define AW_OPEN(...) AW_OPTIONS(aw_open_options, __VA_ARGS__)
+
+/** Opens a device. On error `*context` is NULL. */
+AW_API aw_status aw_open(aw_context **context, const aw_open_options *options);
+
+/** Waits for queued work, then frees the context and what aw_alloc() gave. NULL is allowed. */
+AW_API void aw_close(aw_context *context);
+
+/** Waits for queued work. Returns the first error of any call or kernel since the last wait,
+ * so a chain of calls needs only this one check. */
+AW_API aw_status aw_wait(aw_context *context);
+
+/** Makes all later calls wait for `event`, which belongs to the same OpenCL context. */
+AW_API aw_status aw_after_event(aw_context *context, cl_event event);
+
+/** Gives an event that completes when all calls so far have. Release it with clReleaseEvent(). */
+AW_API aw_status aw_record_event(aw_context *context, cl_event *event);
+
+/** The OpenCL objects behind a context. They are not retained. */
+AW_API cl_context aw_cl_context(const aw_context *context);
+AW_API cl_device_id aw_cl_device(const aw_context *context);
+AW_API cl_command_queue aw_cl_queue(const aw_context *context);
+
+/** Describes the context's device as it is being used: after probes and overrides. */
+AW_API aw_status aw_describe(const aw_context *context, aw_device_info *info);
+
+/** The directory that kernels are read from, or NULL for the copy built into the library. */
+AW_API const char *aw_kernel_dir(const aw_context *context);
+
+/** The directory that binaries are cached in, or NULL if anywarp caches none. */
+AW_API const char *aw_cache_dir(const aw_context *context);
+
+/** Counters since aw_open(). Set `size` before passing one in. */
+typedef struct aw_statistics {
+    uint64_t size;
+    uint64_t programs_compiled; /**< From source. */
+    uint64_t programs_loaded;   /**< From the disk cache. */
+    uint64_t kernels_created;
+    uint64_t launches;
+    uint64_t scratch_allocations;
+    uint64_t scratch_bytes;      /**< Held now. */
+    uint64_t call_scratch_bytes; /**< Needed by the latest call. */
+    uint64_t tile_items;         /**< The largest tile of the latest call. */
+} aw_statistics;
+
+AW_API aw_status aw_get_statistics(aw_context *context, aw_statistics *statistics);
+
+AW_END_DECLS
+
+#endif

@@ -1,0 +1,3 @@
+#ifndef ANYWARP_DENSE_H
+#define ANYWARP_DENSE_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef ANYWARP_HASH_H
+#define ANYWARP_HASH_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef ANYWARP_HISTOGRAM_H
+#define ANYWARP_HISTOGRAM_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef ANYWARP_KERNEL_H
+#define ANYWARP_KERNEL_H
+#endif

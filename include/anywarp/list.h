@@ -1,0 +1,3 @@
+#ifndef ANYWARP_LIST_H
+#define ANYWARP_LIST_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef ANYWARP_MERGE_H
+#define ANYWARP_MERGE_H
+#endif

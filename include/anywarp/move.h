@@ -1,0 +1,3 @@
+#ifndef ANYWARP_MOVE_H
+#define ANYWARP_MOVE_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef ANYWARP_PARTITION_H
+#define ANYWARP_PARTITION_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef ANYWARP_QUERY_H
+#define ANYWARP_QUERY_H
+#endif

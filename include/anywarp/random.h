@@ -1,0 +1,3 @@
+#ifndef ANYWARP_RANDOM_H
+#define ANYWARP_RANDOM_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef ANYWARP_RUNS_H
+#define ANYWARP_RUNS_H
+#endif

@@ -1,0 +1,29 @@
+/** @file
+ * Prefix sums, for any associative operator.
+ */
+#ifndef ANYWARP_SCAN_H
+#define ANYWARP_SCAN_H
+
+#include <anywarp/function.h>
+
+AW_BEGIN_DECLS
+
+typedef struct aw_scan_options {
+    uint64_t size;
+    aw_function op;    /**< Associative; it need not commute. AW_PLUS by default. */
+    aw_view init;      /**< One item, applied once on the left. */
+    aw_flag exclusive; /**< Leave `in[i]` out of `out[i]`. Your own operator then needs `init`. */
+} aw_scan_options;
+
+#define AW_SCAN(...) AW_OPTIONS(aw_scan_options, __VA_ARGS__)
+
+/** `out[i] = in[0] op ... op in[i]`, computed in the type of `out`.
+ *
+ * Overlap: `out` may be exactly `in`. Repeatable: the same bits on every run.
+ */
+AW_API aw_status aw_scan(aw_context *context, aw_view in, aw_view out,
+                         const aw_scan_options *options);
+
+AW_END_DECLS
+
+#endif

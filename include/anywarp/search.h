@@ -1,0 +1,3 @@
+#ifndef ANYWARP_SEARCH_H
+#define ANYWARP_SEARCH_H
+#endif

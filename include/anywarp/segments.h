@@ -1,0 +1,3 @@
+#ifndef ANYWARP_SEGMENTS_H
+#define ANYWARP_SEGMENTS_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef ANYWARP_SPARSE_H
+#define ANYWARP_SPARSE_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef ANYWARP_TEXT_H
+#define ANYWARP_TEXT_H
+#endif

@@ -1,0 +1,3 @@
+#ifndef ANYWARP_TOP_H
+#define ANYWARP_TOP_H
+#endif
