@@ -1,0 +1,38 @@
+/* The device-properties layer: the only host code that knows vendors.
+ * Everything here is a pure function, so tests can feed it recorded answers. */
+#ifndef AWI_FACTS_H
+#define AWI_FACTS_H
+
+#include "device/answers.h"
+#include "support/text.h"
+
+#include <anywarp/device.h>
+
+typedef struct awi_facts {
+    aw_device_info info;
+    const char *vendor_key;     /* Selects tuning rows, as `info.architecture` does. */
+    const char *build_options;  /* For the back end in use. */
+    uint64_t identity;          /* A hash of the device and driver, for the disk cache. */
+    uint64_t probe_local_bytes; /* More local memory than the driver admits to; 0 if none. */
+    uint32_t max_parameter_bytes;
+    uint32_t instruction_set; /* The back end's generation: 90 for sm_90. */
+    bool pins_width;          /* Kernels ask for their lane width. */
+    bool caches_binaries;     /* The driver has a cache that ours would only slow down. */
+} awi_facts;
+
+/* What the user forces; zero leaves the choice to us. */
+typedef struct awi_overrides {
+    aw_backend backend;
+    aw_path path;
+    uint32_t lane_width, max_group_size;
+} awi_overrides;
+
+/* Refuses overrides that the device cannot run. */
+aw_status awi_derive_facts(const awi_answers *answers, awi_overrides overrides, awi_facts *facts);
+
+/* Prints the macros through which cl/port learns the facts. */
+void awi_print_facts(const awi_facts *facts, awi_text *source);
+
+aw_device_class awi_class_of(const awi_answers *answers);
+
+#endif

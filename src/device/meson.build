@@ -1,0 +1,8 @@
+sources += files(
+  'answers.c',
+  'choose.c',
+  'discover.c',
+  'facts.c',
+  'names.c',
+  'tuning.c',
+)

@@ -1,0 +1,116 @@
+#include "device/tuning.h"
+
+#include "support/numbers.h"
+
+#include <string.h>
+
+enum {
+    /* Beyond this, a work-item's share of a tile would not stay in registers. */
+    MAX_PRIVATE_BYTES = 512,
+    MAX_UNROLLED_BYTES = 64,
+    /* Local memory that the look-back and the compiler may add to a demand. */
+    RESERVED_LOCAL_BYTES = 1536,
+    /* The serial path has no lanes to coalesce, and lets the compiler vectorise a packet. */
+    MAX_LANE_PACKET = 16
+};
+
+static const aw_tile_shape default_shape = {256, 1, 64, 8};
+static const aw_tile_shape default_native_shape = {256, 4, 16, 8};
+static const aw_tile_shape default_serial_shape = {1, 1, 64, 4};
+
+/* How closely a row names the device; 0 if it does not apply. */
+static uint32_t closeness(const awi_facts *facts, const char *device)
+{
+    if (facts->info.path == AW_PATH_SERIAL)
+        return strcmp(device, "serial") == 0;
+    if (!*device)
+        return 1;
+    if (strcmp(device, facts->vendor_key) == 0)
+        return 2;
+    return *facts->vendor_key && strcmp(device, facts->info.architecture) == 0 ? 3 : 0;
+}
+
+aw_tile_shape awi_builtin_shape(const awi_facts *facts, const awi_family *family,
+                                uint32_t item_bytes)
+{
+    aw_tile_shape best = facts->info.path == AW_PATH_SERIAL        ? default_serial_shape
+                         : facts->info.backend == AW_BACKEND_PLAIN ? default_shape
+                                                                   : default_native_shape;
+    uint32_t best_closeness = 1;
+    uint64_t best_distance = UINT64_MAX;
+    for (size_t i = 0; i < family->row_count; i++) {
+        const awi_tuning_row *const row = &family->rows[i];
+        const uint32_t close = closeness(facts, row->device);
+        const uint64_t distance =
+            awi_max(row->item_bytes, item_bytes) - awi_min(row->item_bytes, item_bytes);
+        if (close > best_closeness || (close == best_closeness && distance < best_distance)) {
+            best = row->shape;
+            best_closeness = close;
+            best_distance = distance;
+        }
+    }
+    return best;
+}
+
+aw_status awi_check_shape(aw_tile_shape shape)
+{
+    if (shape.group_size < 1 || shape.group_size > 1024)
+        return awi_fail(AW_ERROR_ARGUMENT, "the group size %u is not 1 to 1024", shape.group_size);
+    if (shape.rows < 1 || shape.rows > 64)
+        return awi_fail(AW_ERROR_ARGUMENT, "the row count %u is not 1 to 64", shape.rows);
+    if (!awi_is_power_of_two(shape.packet_bytes) || shape.packet_bytes > 256)
+        return awi_fail(AW_ERROR_ARGUMENT, "the packet size %u is not a power of two up to 256",
+                        shape.packet_bytes);
+    if (shape.groups_per_unit < 1 || shape.groups_per_unit > 1024)
+        return awi_fail(AW_ERROR_ARGUMENT, "%u groups a unit is not 1 to 1024",
+                        shape.groups_per_unit);
+    return AW_OK;
+}
+
+static bool fits_local_memory(const awi_facts *facts, const awi_tile *tile, awi_demand demand)
+{
+    const uint64_t warps = tile->group_size / facts->info.lane_width;
+    const uint64_t row_items = (uint64_t)tile->group_size * tile->packet;
+    const uint64_t lane_bytes = facts->info.backend == AW_BACKEND_PLAIN ? sizeof(uint32_t) : 0;
+    const uint64_t bytes =
+        row_items * tile->rows * demand.local_per_item + tile->group_size * lane_bytes +
+        (tile->packet > 1 ? row_items * demand.local_per_packet_item : 0) +
+        warps * demand.local_per_warp + demand.local_fixed + RESERVED_LOCAL_BYTES;
+    return bytes <= facts->info.local_bytes;
+}
+
+awi_tile awi_fit_shape(const awi_facts *facts, aw_tile_shape shape, awi_demand demand)
+{
+    const aw_device_info *const info = &facts->info;
+    const uint32_t width = info->lane_width;
+    const bool serial = info->path == AW_PATH_SERIAL;
+    const uint64_t warps = serial ? 1 : awi_min(shape.group_size, info->max_group_size) / width;
+    const uint64_t max_packet = demand.max_packet ? demand.max_packet
+                                : serial          ? UINT32_MAX
+                                                  : MAX_LANE_PACKET;
+    awi_tile tile = {
+        .group_size = (uint32_t)awi_max(warps, 1) * width,
+        .packet = (uint32_t)awi_floor_power_of_two(
+            awi_min(shape.packet_bytes / demand.item_bytes, max_packet)),
+        .max_groups = shape.groups_per_unit * info->compute_units,
+        .is_bulky = demand.item_bytes > MAX_UNROLLED_BYTES,
+    };
+    /* An item wider than the packet keeps the shape's bytes a work-item, not its rows. */
+    const uint64_t private_bytes = awi_min(
+        MAX_PRIVATE_BYTES, (uint64_t)shape.rows * awi_max(shape.packet_bytes, sizeof(uint32_t)));
+    const uint64_t row_bytes = (uint64_t)tile.packet * demand.item_bytes;
+    tile.rows = (uint32_t)awi_max(1, awi_min(shape.rows, private_bytes / row_bytes));
+
+    while (!fits_local_memory(facts, &tile, demand)) {
+        if (tile.rows > 1)
+            tile.rows--;
+        else if (tile.packet > 1)
+            tile.packet /= 2;
+        else if (tile.group_size > width)
+            tile.group_size -= width;
+        else
+            break;
+    }
+    tile.items = tile.group_size * tile.rows * tile.packet;
+    return tile;
+}

@@ -1,0 +1,56 @@
+/* Tile shapes as data, and fitting them to a device. */
+#ifndef AWI_TUNING_H
+#define AWI_TUNING_H
+
+#include "device/facts.h"
+
+#include <anywarp/tuning.h>
+
+/* `device` is an architecture ("sm_90"), a vendor key ("nvidia"), "serial" for the serial path, or
+ * "" for any; the most particular wins. Of those, the row nearest the item size applies. */
+typedef struct awi_tuning_row {
+    const char *device;
+    uint32_t item_bytes;
+    aw_tile_shape shape;
+} awi_tuning_row;
+
+/* A family of kernels that share a tile shape. Each planner defines its own. Families with no row
+ * for a device get a cautious default. */
+typedef struct awi_family {
+    const char *name;
+    const awi_tuning_row *rows;
+    size_t row_count;
+} awi_family;
+
+#define AWI_FAMILY(name, rows)         \
+    {                                  \
+        name, rows, AWI_COUNT_OF(rows) \
+    }
+
+/* What a kernel holds, which limits its tile. Only `item_bytes` is required. */
+typedef struct awi_demand {
+    uint32_t item_bytes;            /* In registers, for each item. */
+    uint32_t local_per_item;        /* Bytes of local memory, for each item of the tile, */
+    uint32_t local_per_packet_item; /* for each item of one row of it, */
+    uint32_t local_per_warp;        /* for each warp, */
+    uint32_t local_fixed;           /* and for the work-group. */
+    uint32_t max_packet;            /* In items; 0 for no limit. */
+} awi_demand;
+
+/* A shape that the device can run. The group is a whole number of warps. */
+typedef struct awi_tile {
+    uint32_t group_size, rows;
+    uint32_t packet;     /* Items that a work-item reads at once: a power of two. */
+    uint32_t items;      /* group_size * rows * packet */
+    uint32_t max_groups; /* Enough to fill the device, if work-groups loop over tiles. */
+    bool is_bulky;       /* Items are too large to unroll loops over. */
+} awi_tile;
+
+aw_tile_shape awi_builtin_shape(const awi_facts *facts, const awi_family *family,
+                                uint32_t item_bytes);
+
+aw_status awi_check_shape(aw_tile_shape shape);
+
+awi_tile awi_fit_shape(const awi_facts *facts, aw_tile_shape shape, awi_demand demand);
+
+#endif

@@ -1,0 +1,64 @@
+#include "runtime/allocations.h"
+
+#include "support/error.h"
+
+#include <stdlib.h>
+
+/* A handle is the slot's generation above its index. */
+static uint32_t slot_of(uint64_t handle)
+{
+    return (uint32_t)handle;
+}
+
+static bool add_free_slot(awi_allocations *all)
+{
+    if (all->count == all->capacity) {
+        const uint32_t capacity = 2 * all->capacity + 16;
+        awi_allocation *const grown = realloc(all->slots, capacity * sizeof *grown);
+        if (!grown)
+            return false;
+        all->slots = grown;
+        all->capacity = capacity;
+    }
+    all->slots[all->count] = (awi_allocation){0};
+    all->first_free = ++all->count;
+    return true;
+}
+
+aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, uint64_t *handle)
+{
+    if (!all->first_free && !add_free_slot(all)) {
+        clReleaseMemObject(buffer);
+        return awi_out_of_memory();
+    }
+    const uint32_t index = all->first_free - 1;
+    awi_allocation *const slot = &all->slots[index];
+    all->first_free = slot->next_free;
+    slot->buffer = buffer;
+    slot->generation = slot->generation % UINT32_MAX + 1;
+    *handle = (uint64_t)slot->generation << 32 | index;
+    return AW_OK;
+}
+
+bool awi_allocation_is_live(const awi_allocations *all, uint64_t handle, const void *buffer)
+{
+    return slot_of(handle) < all->count && all->slots[slot_of(handle)].buffer == buffer &&
+           all->slots[slot_of(handle)].generation == handle >> 32;
+}
+
+void awi_allocation_remove(awi_allocations *all, uint64_t handle)
+{
+    awi_allocation *const slot = &all->slots[slot_of(handle)];
+    clReleaseMemObject(slot->buffer);
+    slot->buffer = NULL;
+    slot->next_free = all->first_free;
+    all->first_free = slot_of(handle) + 1;
+}
+
+void awi_allocations_free(awi_allocations *all)
+{
+    for (uint32_t i = 0; i < all->count; i++)
+        if (all->slots[i].buffer)
+            clReleaseMemObject(all->slots[i].buffer);
+    free(all->slots);
+}

@@ -1,0 +1,25 @@
+/* The buffers that aw_alloc() gave out. Views carry a handle, so a freed one is recognised without
+ * passing its dead cl_mem to the driver. */
+#ifndef AWI_ALLOCATIONS_H
+#define AWI_ALLOCATIONS_H
+
+#include <anywarp/base.h>
+
+typedef struct awi_allocation {
+    cl_mem buffer;       /* NULL in a free slot. */
+    uint32_t generation; /* Counts the slot's uses. */
+    uint32_t next_free;  /* One more than the next free slot; 0 for none. */
+} awi_allocation;
+
+typedef struct awi_allocations {
+    awi_allocation *slots;
+    uint32_t count, capacity, first_free;
+} awi_allocations;
+
+/* Takes ownership of `buffer`, even on error. No handle is 0. */
+aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, uint64_t *handle);
+bool awi_allocation_is_live(const awi_allocations *all, uint64_t handle, const void *buffer);
+void awi_allocation_remove(awi_allocations *all, uint64_t handle);
+void awi_allocations_free(awi_allocations *all);
+
+#endif

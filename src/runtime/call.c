@@ -1,0 +1,120 @@
+#include "runtime/call.h"
+
+#include "runtime/context.h"
+#include "runtime/steps.h"
+#include "support/numbers.h"
+
+#include <stdio.h>
+
+awi_call awi_call_open(aw_context *context, const char *name)
+{
+    awi_call call = {.context = context, .name = name};
+    if (!context) {
+        awi_refuse(&call, AW_ERROR_ARGUMENT, "context: is NULL");
+        return call;
+    }
+    awi_lock_acquire(context->lock);
+    if (context->lost)
+        awi_refuse(&call, AW_ERROR_DEVICE_LOST, "the device was lost; close the context");
+    return call;
+}
+
+static void remember_error(aw_context *context, aw_status status)
+{
+    context->tile_state.stale = true;
+    context->lost |= status == AW_ERROR_DEVICE_LOST;
+    if (context->first_error == AW_OK) {
+        context->first_error = status;
+        snprintf(context->first_message, sizeof context->first_message, "%s", aw_last_error());
+    }
+}
+
+aw_status awi_call_close(awi_call *call)
+{
+    aw_context *const context = call->context;
+    if (!context)
+        return call->status;
+    awi_run(call);
+    if (call->reads_host)
+        awi_run_and_wait(call);
+    if (!awi_ok(call))
+        remember_error(context, call->status);
+
+    const uint64_t scratch_bytes = awi_pool_end_call(&context->pool);
+    if (call->began) {
+        context->statistics.call_scratch_bytes = scratch_bytes;
+        context->statistics.tile_items = call->tile_items;
+    }
+    awi_arena_reset(&context->arena);
+    awi_lock_release(context->lock);
+    return call->status;
+}
+
+bool awi_check(awi_call *call, aw_status status)
+{
+    if (status == AW_OK || !awi_ok(call))
+        return awi_ok(call);
+    if (call->began && aw_error_kind_of(status) == AW_REFUSED)
+        status = status == AW_ERROR_NO_MEMORY ? AW_ERROR_LATE_MEMORY
+                 : status == AW_ERROR_SETUP   ? AW_ERROR_DRIVER
+                                              : status;
+    call->status = awi_blame(status, call->name);
+    return false;
+}
+
+void awi_refuse(awi_call *call, aw_status status, const char *format, ...)
+{
+    if (!awi_ok(call))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    awi_check(call, awi_vfail(status, format, arguments));
+    va_end(arguments);
+}
+
+void awi_options(awi_call *call, void *own, size_t size, const void *given)
+{
+    awi_check(call, awi_read_options(own, size, awi_ok(call) ? given : NULL));
+}
+
+void *awi_host_memory(awi_call *call, size_t size)
+{
+    if (!awi_ok(call))
+        return NULL;
+    void *const memory = awi_arena_take(&call->context->arena, size);
+    if (!memory)
+        awi_check(call, awi_out_of_memory());
+    return memory;
+}
+
+cl_mem awi_device_memory(awi_call *call, uint64_t bytes)
+{
+    awi_block *block;
+    return awi_ok(call) && awi_check(call, awi_pool_take(call->context, bytes, &block))
+               ? block->buffer
+               : NULL;
+}
+
+uint64_t awi_scratch_mark(const awi_call *call)
+{
+    return awi_ok(call) ? call->context->pool.leases : 0;
+}
+
+void awi_scratch_release(awi_call *call, uint64_t mark)
+{
+    if (awi_ok(call))
+        awi_pool_release(&call->context->pool, mark);
+}
+
+const awi_facts *awi_facts_of(const awi_call *call)
+{
+    return &call->context->facts;
+}
+
+awi_tile awi_choose_tile(awi_call *call, const awi_family *family, awi_demand demand)
+{
+    const aw_tile_shape shape = awi_shape_for(call->context, family, demand.item_bytes);
+    const awi_tile tile = awi_fit_shape(awi_facts_of(call), shape, demand);
+    call->tile_items = (uint32_t)awi_max(call->tile_items, tile.items);
+    return tile;
+}

@@ -1,0 +1,60 @@
+/* One public call, from taking the context's lock to giving it back.
+ *
+ * A call first plans: it checks arguments, builds programs, takes scratch and lists steps. Only
+ * then does it run the steps, so most errors are refusals.
+ *
+ * The first error sticks to the call. After it, every function that takes the call does nothing
+ * and returns something harmless, so planners need not check each step.
+ */
+#ifndef AWI_CALL_H
+#define AWI_CALL_H
+
+#include "device/tuning.h"
+
+typedef struct awi_call {
+    aw_context *context;
+    const char *name;
+    aw_status status;
+    struct awi_step *first_step, *last_step; /* Planned, and not yet run. */
+    struct awi_operand *operands;            /* The caller's views; see expr/operand.h. */
+    struct awi_region *regions;              /* Host memory on the device; see expr/staging.h. */
+    uint32_t tile_items;
+    bool began;      /* A step that may write an output has been queued. */
+    bool reads_host; /* Queued work refers to host memory, so the call must wait for it. */
+} awi_call;
+
+/* Takes the lock. `name` must outlive the context, as __func__ does. Refuses a NULL context. */
+awi_call awi_call_open(aw_context *context, const char *name);
+
+/* Runs the steps, gives back scratch and the lock, and returns the call's status. */
+aw_status awi_call_close(awi_call *call);
+
+static inline bool awi_ok(const awi_call *call)
+{
+    return call->status == AW_OK;
+}
+
+/* Ends the call with an error, unless it has one. Messages read "argument: cause". */
+void awi_refuse(awi_call *call, aw_status status, const char *format, ...) AWI_PRINTF(3);
+
+/* Adopts the status, and this thread's message, of a lower layer. Returns awi_ok(). */
+bool awi_check(awi_call *call, aw_status status);
+
+/* Copies the caller's options, or zeros, to `own`. */
+void awi_options(awi_call *call, void *own, size_t size, const void *given);
+
+/* Zeroed host memory that lasts until the call closes; NULL once the call has an error. */
+void *awi_host_memory(awi_call *call, size_t size);
+
+/* Uninitialised device memory that lasts until the call closes; NULL once it has an error. */
+cl_mem awi_device_memory(awi_call *call, uint64_t bytes);
+
+/* Device memory taken after a mark may be released early, for later steps to use. */
+uint64_t awi_scratch_mark(const awi_call *call);
+void awi_scratch_release(awi_call *call, uint64_t mark);
+
+/* These two need a context: use them once awi_ok() has held. */
+const awi_facts *awi_facts_of(const awi_call *call);
+awi_tile awi_choose_tile(awi_call *call, const awi_family *family, awi_demand demand);
+
+#endif

@@ -1,0 +1,16 @@
+sources += files(
+  'allocations.c',
+  'call.c',
+  'context.c',
+  'disk_cache.c',
+  'faults.c',
+  'open.c',
+  'pool.c',
+  'probe.c',
+  'programs.c',
+  'settings.c',
+  'shapes.c',
+  'source.c',
+  'steps.c',
+  'tile_state.c',
+)

@@ -1,0 +1,37 @@
+/* Device scratch memory. A context's work runs in order, so a block that one planned step is done
+ * with can go to the next at once, with no event between them. */
+#ifndef AWI_POOL_H
+#define AWI_POOL_H
+
+#include <anywarp/base.h>
+
+typedef struct awi_block {
+    struct awi_block *next;
+    cl_mem buffer;
+    uint64_t bytes;
+    uint64_t lease;  /* When the current call took it; 0 if it is free. */
+    uint64_t needed; /* The most that the current call asked of it; 0 if no step refers to it. */
+    bool kept;       /* Holds state between calls, so is never free. */
+} awi_block;
+
+typedef struct awi_pool {
+    awi_block *blocks;
+    uint64_t leases;
+} awi_pool;
+
+/* Creates a buffer, and has the driver find its memory now and not at first use. */
+aw_status awi_create_buffer(aw_context *context, uint64_t bytes, cl_mem *buffer);
+
+/* Leases a block until the end of the call, or until awi_pool_release(). */
+aw_status awi_pool_take(aw_context *context, uint64_t bytes, awi_block **block);
+
+/* Frees, for later steps, the blocks taken since `pool->leases` was `mark`. */
+void awi_pool_release(awi_pool *pool, uint64_t mark);
+
+/* Frees every lease. Returns the bytes that the call needed. */
+uint64_t awi_pool_end_call(awi_pool *pool);
+
+/* Gives the driver back every block that nothing refers to. Returns whether there was one. */
+bool awi_pool_trim(aw_context *context);
+
+#endif

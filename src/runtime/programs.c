@@ -1,0 +1,194 @@
+#include "runtime/programs.h"
+
+#include "runtime/context.h"
+#include "runtime/disk_cache.h"
+#include "runtime/source.h"
+#include "support/hash.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct named_kernel {
+    struct named_kernel *next;
+    cl_kernel kernel;
+    char name[];
+} named_kernel;
+
+struct awi_built {
+    awi_built *next;
+    uint64_t key;
+    cl_program program;
+    named_kernel *kernels;
+};
+
+awi_built *awi_find_program(const aw_context *context, uint64_t key)
+{
+    awi_built *built = context->programs.buckets[key % AWI_PROGRAM_BUCKETS];
+    while (built && built->key != key)
+        built = built->next;
+    return built;
+}
+
+static cl_int build(const aw_context *context, cl_program program)
+{
+    return clBuildProgram(program, 1, &context->facts.info.id, context->facts.build_options, NULL,
+                          NULL);
+}
+
+static cl_program load_binary(const aw_context *context, uint64_t disk_key)
+{
+    awi_text binary = {0};
+    cl_program program = NULL;
+    if (awi_cache_load(context->cache_dir, disk_key, &binary)) {
+        const unsigned char *bytes = (const unsigned char *)binary.chars;
+        program = clCreateProgramWithBinary(context->cl, 1, &context->facts.info.id, &binary.length,
+                                            &bytes, NULL, NULL);
+    }
+    if (program && build(context, program) != CL_SUCCESS) {
+        clReleaseProgram(program);
+        program = NULL;
+    }
+    awi_text_free(&binary);
+    return program;
+}
+
+static void store_binary(const aw_context *context, uint64_t disk_key, cl_program program)
+{
+    /* An adopted OpenCL context may have several devices; only ours has a binary. */
+    size_t sizes[AWI_MAX_DEVICES] = {0};
+    unsigned char *binaries[AWI_MAX_DEVICES] = {0};
+    size_t answered = 0;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &answered) !=
+        CL_SUCCESS)
+        return;
+    const size_t devices = answered / sizeof *sizes;
+    size_t ours = 0;
+    while (ours < devices && !sizes[ours])
+        ours++;
+    if (ours == devices)
+        return;
+    binaries[ours] = malloc(sizes[ours]);
+    if (binaries[ours] && clGetProgramInfo(program, CL_PROGRAM_BINARIES, devices * sizeof *binaries,
+                                           binaries, NULL) == CL_SUCCESS)
+        awi_cache_store(context->cache_dir, disk_key, binaries[ours], sizes[ours]);
+    free(binaries[ours]);
+}
+
+static aw_status report_build_log(const aw_context *context, cl_program program)
+{
+    cl_device_id device = context->facts.info.id;
+    size_t size = 0;
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *const log = calloc(size + 1, 1);
+    if (log)
+        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    awi_fail(AW_ERROR_BUILD, "the source does not compile:\n%s", log ? log : "");
+    free(log);
+    return AW_ERROR_BUILD;
+}
+
+static aw_status compile(const aw_context *context, const char *source, cl_program *program)
+{
+    cl_int code;
+    *program = clCreateProgramWithSource(context->cl, 1, &source, NULL, &code);
+    if (code != CL_SUCCESS)
+        return awi_cl_status(code, "clCreateProgramWithSource");
+    code = build(context, *program);
+    if (code == CL_SUCCESS)
+        return AW_OK;
+    const aw_status status = code == CL_BUILD_PROGRAM_FAILURE
+                                 ? report_build_log(context, *program)
+                                 : awi_cl_status(code, "clBuildProgram");
+    clReleaseProgram(*program);
+    return status;
+}
+
+static aw_status load_or_compile(aw_context *context, const awi_text *source, cl_program *program)
+{
+    const uint64_t disk_key =
+        awi_hash(awi_hash_string(context->facts.identity, context->facts.build_options),
+                 source->chars, source->length);
+    *program = context->cache_dir ? load_binary(context, disk_key) : NULL;
+    if (*program) {
+        context->statistics.programs_loaded++;
+        return AW_OK;
+    }
+    const aw_status status = compile(context, source->chars, program);
+    if (status == AW_OK) {
+        context->statistics.programs_compiled++;
+        if (context->cache_dir)
+            store_binary(context, disk_key, *program);
+    }
+    return status;
+}
+
+aw_status awi_build_program(aw_context *context, uint64_t key, const char *name, const char *source,
+                            awi_built **built)
+{
+    awi_built *const added = calloc(1, sizeof *added);
+    if (!added)
+        return awi_out_of_memory();
+    awi_text whole = {0};
+    awi_print_facts(&context->facts, &whole);
+    aw_status status = awi_expand_source(context->kernel_dir, name, source, &whole);
+    if (status == AW_OK)
+        status = load_or_compile(context, &whole, &added->program);
+    awi_text_free(&whole);
+    if (status != AW_OK) {
+        free(added);
+        return status;
+    }
+    awi_built **const bucket = &context->programs.buckets[key % AWI_PROGRAM_BUCKETS];
+    added->key = key;
+    added->next = *bucket;
+    *built = *bucket = added;
+    return AW_OK;
+}
+
+aw_status awi_get_kernel(aw_context *context, awi_built *built, const char *name, cl_kernel *kernel)
+{
+    for (const named_kernel *known = built->kernels; known; known = known->next)
+        if (strcmp(known->name, name) == 0) {
+            *kernel = known->kernel;
+            return AW_OK;
+        }
+    const size_t name_size = strlen(name) + 1;
+    named_kernel *const added = malloc(sizeof *added + name_size);
+    if (!added)
+        return awi_out_of_memory();
+    cl_int code;
+    *kernel = added->kernel = clCreateKernel(built->program, name, &code);
+    if (code != CL_SUCCESS) {
+        free(added);
+        return code == CL_INVALID_KERNEL_NAME
+                   ? awi_fail(AW_ERROR_ARGUMENT, "the program has no kernel \"%s\"", name)
+                   : awi_cl_status(code, "clCreateKernel");
+    }
+    memcpy(added->name, name, name_size);
+    added->next = built->kernels;
+    built->kernels = added;
+    context->statistics.kernels_created++;
+    return AW_OK;
+}
+
+static void free_program(awi_built *built)
+{
+    while (built->kernels) {
+        named_kernel *const first = built->kernels;
+        built->kernels = first->next;
+        clReleaseKernel(first->kernel);
+        free(first);
+    }
+    clReleaseProgram(built->program);
+    free(built);
+}
+
+void awi_free_programs(awi_programs *programs)
+{
+    for (size_t i = 0; i < AWI_PROGRAM_BUCKETS; i++)
+        while (programs->buckets[i]) {
+            awi_built *const first = programs->buckets[i];
+            programs->buckets[i] = first->next;
+            free_program(first);
+        }
+}

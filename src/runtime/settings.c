@@ -1,0 +1,80 @@
+#include "runtime/settings.h"
+
+#include "support/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { WORD_SIZE = 32 };
+
+static void default_text(const char **text, const char *variable)
+{
+    if (!*text || !**text)
+        *text = getenv(variable);
+    if (*text && !**text)
+        *text = NULL;
+}
+
+static const char *backend_name(uint32_t value)
+{
+    return aw_backend_name((aw_backend)value);
+}
+
+static const char *path_name(uint32_t value)
+{
+    return aw_path_name((aw_path)value);
+}
+
+/* A variable that holds one of the names of the values up to `last`, or with no names a number. */
+typedef struct variable {
+    const char *name;
+    const char *(*value_name)(uint32_t);
+    uint32_t last;
+    const char *expected;
+} variable;
+
+static bool parse(const variable *from, char *word, uint32_t *value)
+{
+    if (!from->value_name)
+        return awi_parse_u32(word, value);
+    for (char *at = strpbrk(word, "_ "); at; at = strpbrk(at, "_ "))
+        *at = '-';
+    for (*value = 0; *value <= from->last; ++*value)
+        if (strcmp(word, from->value_name(*value)) == 0)
+            return true;
+    return false;
+}
+
+static aw_status default_number(uint32_t *value, const variable *from)
+{
+    const char *const text = getenv(from->name);
+    char word[WORD_SIZE];
+    if (*value || !text ||
+        (awi_normalise(word, sizeof word, text) && (!*word || parse(from, word, value))))
+        return AW_OK;
+    return awi_fail(AW_ERROR_ARGUMENT, "%s: \"%.64s\" is not %s", from->name, text, from->expected);
+}
+
+aw_status awi_read_settings(const aw_open_options *given, aw_open_options *settings)
+{
+    static const variable variables[] = {
+        {"ANYWARP_BACKEND", backend_name, AW_BACKEND_KHRONOS,
+         "auto, plain, nvidia, amd or khronos"},
+        {"ANYWARP_PATH", path_name, AW_PATH_SERIAL, "auto, single-pass, multi-pass or serial"},
+        {"ANYWARP_WIDTH", NULL, 0, "a number"},
+        {"ANYWARP_MAX_GROUP_SIZE", NULL, 0, "a number"},
+    };
+    aw_status status = awi_read_options(settings, sizeof *settings, given);
+    default_text(&settings->kernel_dir, "ANYWARP_KERNEL_DIR");
+    default_text(&settings->cache_dir, "ANYWARP_CACHE_DIR");
+
+    uint32_t values[] = {settings->backend, settings->path, settings->lane_width,
+                         settings->max_group_size};
+    for (size_t i = 0; i < AWI_COUNT_OF(variables) && status == AW_OK; i++)
+        status = default_number(&values[i], &variables[i]);
+    settings->backend = (aw_backend)values[0];
+    settings->path = (aw_path)values[1];
+    settings->lane_width = values[2];
+    settings->max_group_size = values[3];
+    return status;
+}

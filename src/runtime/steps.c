@@ -1,0 +1,167 @@
+#include "runtime/steps.h"
+
+#include "runtime/context.h"
+
+typedef enum step_kind { STEP_LAUNCH, STEP_CLEAR, STEP_COPY, STEP_WRITE, STEP_READ } step_kind;
+
+typedef struct transfer {
+    cl_mem buffer, source;
+    uint64_t offset, source_offset, bytes;
+    const void *from_host;
+    void *to_host;
+} transfer;
+
+typedef struct awi_step {
+    struct awi_step *next;
+    step_kind kind;
+    union {
+        awi_launch_step launch;
+        transfer transfer;
+    } as;
+} awi_step;
+
+static void plan(awi_call *call, awi_step step)
+{
+    awi_step *const added = awi_host_memory(call, sizeof *added);
+    if (!added)
+        return;
+    *added = step;
+    *(call->first_step ? &call->last_step->next : &call->first_step) = added;
+    call->last_step = added;
+}
+
+static void plan_transfer(awi_call *call, step_kind kind, transfer what)
+{
+    if (what.bytes)
+        plan(call, (awi_step){.kind = kind, .as.transfer = what});
+}
+
+void awi_plan_launch(awi_call *call, awi_launch_step launch)
+{
+    plan(call, (awi_step){.kind = STEP_LAUNCH, .as.launch = launch});
+}
+
+void awi_plan_clear(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes)
+{
+    plan_transfer(call, STEP_CLEAR, (transfer){.buffer = buffer, .offset = offset, .bytes = bytes});
+}
+
+void awi_plan_buffer_copy(awi_call *call, cl_mem from, uint64_t from_offset, cl_mem to,
+                          uint64_t to_offset, uint64_t bytes)
+{
+    plan_transfer(call, STEP_COPY,
+                  (transfer){.buffer = to,
+                             .offset = to_offset,
+                             .source = from,
+                             .source_offset = from_offset,
+                             .bytes = bytes});
+}
+
+void awi_plan_write(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes,
+                    const void *host)
+{
+    plan_transfer(
+        call, STEP_WRITE,
+        (transfer){.buffer = buffer, .offset = offset, .bytes = bytes, .from_host = host});
+}
+
+void awi_plan_read(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes, void *host)
+{
+    plan_transfer(call, STEP_READ,
+                  (transfer){.buffer = buffer, .offset = offset, .bytes = bytes, .to_host = host});
+}
+
+static aw_status enqueue_launch(aw_context *context, const awi_launch_step *launch)
+{
+    for (cl_uint i = 0; i < launch->argument_count; i++) {
+        const awi_argument *const argument = &launch->arguments[i];
+        const void *const value = argument->bytes ? argument->bytes : &argument->immediate;
+        const cl_int code =
+            clSetKernelArg(launch->kernel, i, argument->size, argument->is_local ? NULL : value);
+        if (code != CL_SUCCESS)
+            return awi_cl_status(code, "clSetKernelArg");
+    }
+    context->statistics.launches++;
+    return awi_cl_status(clEnqueueNDRangeKernel(context->queue, launch->kernel, launch->dimensions,
+                                                NULL, launch->global_size, launch->group_size, 0,
+                                                NULL, NULL),
+                         "clEnqueueNDRangeKernel");
+}
+
+static aw_status enqueue(aw_context *context, const awi_step *step)
+{
+    static const cl_uint zero = 0;
+    cl_command_queue queue = context->queue;
+    const transfer *const t = &step->as.transfer;
+    switch (step->kind) {
+    case STEP_LAUNCH:
+        return enqueue_launch(context, &step->as.launch);
+    case STEP_CLEAR: {
+        const size_t pattern_size = (t->offset | t->bytes) % sizeof zero ? 1 : sizeof zero;
+        return awi_cl_status(clEnqueueFillBuffer(queue, t->buffer, &zero, pattern_size, t->offset,
+                                                 t->bytes, 0, NULL, NULL),
+                             "clEnqueueFillBuffer");
+    }
+    case STEP_COPY:
+        return awi_cl_status(clEnqueueCopyBuffer(queue, t->source, t->buffer, t->source_offset,
+                                                 t->offset, t->bytes, 0, NULL, NULL),
+                             "clEnqueueCopyBuffer");
+    case STEP_WRITE:
+        return awi_cl_status(clEnqueueWriteBuffer(queue, t->buffer, CL_FALSE, t->offset, t->bytes,
+                                                  t->from_host, 0, NULL, NULL),
+                             "clEnqueueWriteBuffer");
+    case STEP_READ:
+    default:
+        return awi_cl_status(clEnqueueReadBuffer(queue, t->buffer, CL_FALSE, t->offset, t->bytes,
+                                                 t->to_host, 0, NULL, NULL),
+                             "clEnqueueReadBuffer");
+    }
+}
+
+/* On an out-of-order queue, makes what follows wait for all that came before. */
+static bool keep_order(awi_call *call)
+{
+    const aw_context *const context = call->context;
+    if (!awi_ok(call) || !context->out_of_order)
+        return awi_ok(call);
+    return awi_check(call,
+                     awi_cl_status(clEnqueueBarrierWithWaitList(context->queue, 0, NULL, NULL),
+                                   "clEnqueueBarrierWithWaitList"));
+}
+
+bool awi_run(awi_call *call)
+{
+    const awi_step *step = call->first_step;
+    call->first_step = NULL;
+    if (!step)
+        return awi_ok(call);
+    for (; keep_order(call) && step; step = step->next) {
+        if (!awi_check(call, enqueue(call->context, step)))
+            break;
+        call->began = true;
+        call->reads_host |= step->kind == STEP_WRITE || step->kind == STEP_READ;
+    }
+    return awi_ok(call);
+}
+
+/* A driver reports a kernel's crash at some later call, under any code. What tells a lost device
+ * from a passing failure is that waiting fails again. */
+static aw_status finish(const aw_context *context)
+{
+    const cl_int code = clFinish(context->queue);
+    if (code != CL_SUCCESS && clFinish(context->queue) != CL_SUCCESS)
+        return awi_fail(AW_ERROR_DEVICE_LOST,
+                        "the device was lost: clFinish failed with OpenCL error %d", code);
+    return awi_cl_status(code, "clFinish");
+}
+
+bool awi_run_and_wait(awi_call *call)
+{
+    /* Even after an error, the driver must be done with host memory before the call returns. */
+    if (awi_run(call))
+        awi_check(call, finish(call->context));
+    else if (call->reads_host)
+        clFinish(call->context->queue);
+    call->reads_host = false;
+    return awi_ok(call);
+}

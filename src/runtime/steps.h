@@ -1,0 +1,56 @@
+/* The steps that a call plans, and running them on the queue. */
+#ifndef AWI_STEPS_H
+#define AWI_STEPS_H
+
+#include "runtime/call.h"
+
+/* One kernel argument: `size` bytes at `bytes`, or in `immediate` if that is NULL. */
+typedef struct awi_argument {
+    size_t size;
+    const void *bytes;
+    union {
+        cl_mem buffer;
+        uint64_t u64;
+        uint32_t u32;
+    } immediate;
+    bool is_local; /* `size` bytes of local memory. */
+} awi_argument;
+
+static inline awi_argument awi_arg_buffer(cl_mem buffer)
+{
+    return (awi_argument){.size = sizeof(cl_mem), .immediate.buffer = buffer};
+}
+
+static inline awi_argument awi_arg_u64(uint64_t value)
+{
+    return (awi_argument){.size = sizeof value, .immediate.u64 = value};
+}
+
+static inline awi_argument awi_arg_u32(uint32_t value)
+{
+    return (awi_argument){.size = sizeof value, .immediate.u32 = value};
+}
+
+typedef struct awi_launch_step {
+    cl_kernel kernel;
+    const awi_argument *arguments; /* Must last until the call closes. */
+    size_t argument_count;
+    cl_uint dimensions;
+    size_t global_size[3], group_size[3];
+} awi_launch_step;
+
+void awi_plan_launch(awi_call *call, awi_launch_step launch);
+void awi_plan_clear(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes);
+void awi_plan_buffer_copy(awi_call *call, cl_mem from, uint64_t from_offset, cl_mem to,
+                          uint64_t to_offset, uint64_t bytes);
+
+/* `host` must last until the call next waits, which it does at the latest as it closes. */
+void awi_plan_write(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes,
+                    const void *host);
+void awi_plan_read(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes, void *host);
+
+/* Queue the planned steps; the second also waits for them. Both return awi_ok(). */
+bool awi_run(awi_call *call);
+bool awi_run_and_wait(awi_call *call);
+
+#endif

@@ -1,0 +1,29 @@
+/* The buffer through which single-pass kernels publish results; see cl/device/tile_state.cl.
+ * Each launch tags its words with a new epoch, so the buffer is rarely cleared. */
+#ifndef AWI_TILE_STATE_H
+#define AWI_TILE_STATE_H
+
+#include "runtime/pool.h"
+#include "runtime/steps.h"
+
+/* The largest value that a tile publishes. Larger ones take the multi-pass path. */
+enum { AWI_MAX_PUBLISHED_BYTES = 32 };
+
+typedef struct awi_tile_state {
+    awi_block *block;
+    uint32_t epoch;
+    bool stale; /* A call failed, perhaps between clearing and launching. */
+} awi_tile_state;
+
+/* The two kernel arguments behind AW_TILE_STATE_PARAMETERS, good for one launch. */
+typedef struct awi_tile_slots {
+    awi_argument words, epoch;
+} awi_tile_slots;
+
+/* Room for `tiles` work-groups to publish a value of `value_bytes` each. */
+awi_tile_slots awi_take_tile_slots(awi_call *call, uint64_t tiles, size_t value_bytes);
+
+/* Whether work-groups may wait for each other's values of `value_bytes`. */
+bool awi_is_single_pass(const awi_call *call, size_t value_bytes);
+
+#endif

@@ -1,0 +1,7 @@
+sources += files(
+  'arena.c',
+  'error.c',
+  'hash.c',
+  'os.c',
+  'text.c',
+)

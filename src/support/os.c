@@ -1,0 +1,105 @@
+#include "support/os.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct awi_lock {
+    pthread_mutex_t mutex;
+};
+
+awi_lock *awi_lock_new(void)
+{
+    awi_lock *const lock = malloc(sizeof *lock);
+    if (lock)
+        pthread_mutex_init(&lock->mutex, NULL);
+    return lock;
+}
+
+void awi_lock_free(awi_lock *lock)
+{
+    if (lock)
+        pthread_mutex_destroy(&lock->mutex);
+    free(lock);
+}
+
+void awi_lock_acquire(awi_lock *lock)
+{
+    pthread_mutex_lock(&lock->mutex);
+}
+
+void awi_lock_release(awi_lock *lock)
+{
+    pthread_mutex_unlock(&lock->mutex);
+}
+
+int awi_read_file(const char *path, size_t limit, awi_text *text)
+{
+    FILE *const file = fopen(path, "rb");
+    if (!file)
+        return errno;
+    char block[4096];
+    size_t total = 0;
+    for (size_t got = sizeof block; got == sizeof block && total <= limit; total += got) {
+        got = fread(block, 1, sizeof block, file);
+        awi_append(text, block, got);
+    }
+    const int error = ferror(file) ? errno : 0;
+    fclose(file);
+    if (text->failed)
+        return ENOMEM;
+    return total > limit ? EFBIG : error;
+}
+
+bool awi_replace_file(const char *path, const void *bytes, size_t size)
+{
+    char *const temporary = awi_format("%s.XXXXXX", path);
+    const int file = temporary ? mkstemp(temporary) : -1;
+    bool replaced = false;
+    if (file >= 0) {
+        const bool written = write(file, bytes, size) == (ssize_t)size;
+        replaced = close(file) == 0 && written && rename(temporary, path) == 0;
+        if (!replaced)
+            remove(temporary);
+    }
+    free(temporary);
+    return replaced;
+}
+
+bool awi_make_directories(const char *path)
+{
+    char *const walked = awi_format("%s/", path);
+    if (!walked)
+        return false;
+    bool made = false;
+    for (char *slash = strchr(walked + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        made = mkdir(walked, S_IRWXU) == 0 || errno == EEXIST;
+        *slash = '/';
+    }
+    free(walked);
+    return made;
+}
+
+char *awi_user_cache_dir(void)
+{
+    const char *const base = getenv("XDG_CACHE_HOME");
+    if (base && *base)
+        return awi_format("%s/anywarp", base);
+    const char *const home = getenv("HOME");
+    return home && *home ? awi_format("%s/.cache/anywarp", home) : NULL;
+}
+
+bool awi_has_nvidia_driver(void)
+{
+    return access("/dev/nvidiactl", F_OK) == 0;
+}
+
+bool awi_has_amd_driver(void)
+{
+    return access("/dev/kfd", F_OK) == 0;
+}

@@ -1,0 +1,31 @@
+/* Everything the library asks of the operating system beyond C11. */
+#ifndef AWI_OS_H
+#define AWI_OS_H
+
+#include "support/text.h"
+
+typedef struct awi_lock awi_lock;
+
+/* NULL if memory ran out. */
+awi_lock *awi_lock_new(void);
+void awi_lock_free(awi_lock *lock);
+void awi_lock_acquire(awi_lock *lock);
+void awi_lock_release(awi_lock *lock);
+
+/* Appends a file to `text`. Returns 0 or an errno value: EFBIG if it is longer than `limit`. */
+int awi_read_file(const char *path, size_t limit, awi_text *text);
+
+/* Writes a file that only this user can read. Other processes see all of it or none. */
+bool awi_replace_file(const char *path, const void *bytes, size_t size);
+
+/* Makes a directory, and its parents, that only this user can enter. */
+bool awi_make_directories(const char *path);
+
+/* This user's cache directory for anywarp, to be freed; NULL if there is none. */
+char *awi_user_cache_dir(void);
+
+/* Whether a vendor's kernel driver has a GPU. */
+bool awi_has_nvidia_driver(void);
+bool awi_has_amd_driver(void);
+
+#endif

@@ -1,0 +1,38 @@
+/* Growing strings, and words as people type them. */
+#ifndef AWI_TEXT_H
+#define AWI_TEXT_H
+
+#include "support/error.h"
+
+/* Starts zeroed. If memory runs out `failed` is set and appends do nothing, so check once. */
+typedef struct awi_text {
+    char *chars;
+    size_t length, capacity;
+    bool failed;
+} awi_text;
+
+void awi_append(awi_text *text, const char *chars, size_t length);
+void awi_print(awi_text *text, const char *format, ...) AWI_PRINTF(2);
+
+/* Appends `chars` as a C string literal. */
+void awi_print_quoted(awi_text *text, const char *chars);
+
+/* Appends `tail` and frees it. */
+void awi_append_text(awi_text *text, awi_text *tail);
+
+/* The text so far; "" if there is none. */
+const char *awi_chars(const awi_text *text);
+void awi_text_free(awi_text *text);
+
+/* A new string from a format, or NULL if memory ran out. */
+char *awi_format(const char *format, ...) AWI_PRINTF(1);
+
+/* Copies `chars` in lower case without surrounding white space. False if that does not fit. */
+bool awi_normalise(char *word, size_t size, const char *chars);
+
+/* Whether `chars` is all decimal digits, for a number that fits. */
+bool awi_parse_u32(const char *chars, uint32_t *number);
+
+bool awi_is_identifier(const char *name);
+
+#endif
