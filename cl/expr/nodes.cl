@@ -1,0 +1,203 @@
+/* Views as code. The host prints a view as a tree of nodes, each a few of the macros below, and
+ * gives the root a name that the kernel file knows: a slot. A range slot `in` has
+ *
+ *   in_t                              the item type
+ *   in_length(env)
+ *   in_load(env, i), in_store(env, i, item)
+ *   in_load_packet(env, i, items)     AW_PACKET items, from an `i` that is a multiple of that
+ *   in_store_packet(env, i, items)
+ *   in_moves_packets                  whether a packet goes to memory in wide words
+ *
+ * and a function slot `op` has op_apply(env, a, ...). Indices must be below the length.
+ * A kernel's parameters start with AW_BINDINGS, and its body with AW_OPEN_ENVIRONMENT(env).
+ */
+#pragma once
+
+#define AW_AS_MEMBER(type, name) type name;
+#define AW_AS_PARAMETER(type, name) , type name
+#define AW_AS_ARGUMENT(type, name) , name
+
+typedef struct aw_env {
+    global uint *fault;
+    AW_PARAMETERS(AW_AS_MEMBER)
+} aw_env;
+
+#define AW_BINDINGS global uint *aw_fault_word AW_PARAMETERS(AW_AS_PARAMETER)
+#define AW_OPEN_ENVIRONMENT(env)                                              \
+    const aw_env aw_bindings = {aw_fault_word AW_PARAMETERS(AW_AS_ARGUMENT)}; \
+    const aw_env *const env = &aw_bindings
+
+/* Reports bad data at the next wait. `site` is from awi_fault(); the first to report wins. */
+AW_INLINE void aw_fault(const aw_env *env, uint site)
+{
+    atomic_cmpxchg(env->fault, 0, site);
+}
+
+#define AW_LENGTH(n) AW_INLINE ulong n##_length(const aw_env *env)
+#define AW_LOAD(n) AW_INLINE n##_t n##_load(const aw_env *env, ulong i)
+#define AW_STORE(n) AW_INLINE void n##_store(const aw_env *env, ulong i, n##_t item)
+#define AW_LOAD_PACKET(n) AW_INLINE void n##_load_packet(const aw_env *env, ulong i, n##_t *items)
+#define AW_STORE_PACKET(n) \
+    AW_INLINE void n##_store_packet(const aw_env *env, ulong i, const n##_t *items)
+
+/* clang-format off */
+
+#define AW_FIXED_LENGTH(n) AW_LENGTH(n) { return env->n##_capacity; }
+
+#define AW_LOAD_PACKET_BY_ITEM(n) \
+    AW_LOAD_PACKET(n) { AW_EACH(k, AW_PACKET) items[k] = n##_load(env, i + k); }
+#define AW_STORE_PACKET_BY_ITEM(n) \
+    AW_STORE_PACKET(n) { AW_EACH(k, AW_PACKET) n##_store(env, i + k, items[k]); }
+
+/* Memory. */
+
+#define AW_MEMORY(n, stride) \
+    AW_INLINE global n##_t *n##_address(const aw_env *env, ulong i) \
+    { \
+        return (global n##_t *)(env->n##_buffer + env->n##_offset + (long)i * (stride)); \
+    } \
+    AW_LOAD(n) { return *n##_address(env, i); } \
+    AW_STORE(n) { *n##_address(env, i) = item; }
+#define AW_CONTIGUOUS_MEMORY(n) AW_MEMORY(n, (long)sizeof(n##_t))
+#define AW_STRIDED_MEMORY(n) AW_MEMORY(n, env->n##_stride)
+
+/* The words may alias items of any type, or the compiler could reorder the two kinds of access. */
+#define AW_PACKETS_BY_WORD(n, word) \
+    typedef word __attribute__((may_alias)) n##_word; \
+    enum { n##_words = AW_PACKET * sizeof(n##_t) / sizeof(word) }; \
+    typedef union { n##_t items[AW_PACKET]; word words[n##_words]; } n##_packet; \
+    AW_LOAD_PACKET(n) \
+    { \
+        n##_packet packet; \
+        AW_EACH(w, n##_words) packet.words[w] = ((global n##_word *)n##_address(env, i))[w]; \
+        AW_EACH(k, AW_PACKET) items[k] = packet.items[k]; \
+    } \
+    AW_STORE_PACKET(n) \
+    { \
+        n##_packet packet; \
+        AW_EACH(k, AW_PACKET) packet.items[k] = items[k]; \
+        AW_EACH(w, n##_words) ((global n##_word *)n##_address(env, i))[w] = packet.words[w]; \
+    }
+
+/* Items that are computed, or dropped. */
+
+#define AW_READER(n, item) AW_LOAD(n) { return item; } AW_LOAD_PACKET_BY_ITEM(n)
+#define AW_VALUE_READER(n) AW_READER(n, env->n##_value)
+#define AW_COUNTING_READER(n) AW_READER(n, n##_from((long)(env->n##_start + i)))
+#define AW_LENGTH_READER(n, child) AW_READER(n, child##_length(env))
+#define AW_CONSTANT_READER(n, child) AW_READER(n, child##_load(env, env->n##_start))
+#define AW_DISCARD_WRITER(n) AW_STORE(n) {} AW_STORE_PACKET(n) {}
+
+/* A child's items at other indices. */
+
+#define AW_MOVED_READER(n, child, index) AW_READER(n, child##_load(env, index))
+#define AW_MOVED_WRITER(n, child, index) \
+    AW_STORE(n) { child##_store(env, index, item); } AW_STORE_PACKET_BY_ITEM(n)
+
+#define AW_WINDOW_INDEX(n) (env->n##_start + i * env->n##_step)
+#define AW_WINDOW_READER(n, child) AW_MOVED_READER(n, child, AW_WINDOW_INDEX(n))
+#define AW_WINDOW_WRITER(n, child) AW_MOVED_WRITER(n, child, AW_WINDOW_INDEX(n))
+
+/* Over a length on the device, a window runs forwards and ends where the child does. */
+#define AW_WINDOW_LENGTH(n, child) \
+    AW_LENGTH(n) \
+    { \
+        const ulong rest = sub_sat(child##_length(env), env->n##_start); \
+        return rest ? min(env->n##_capacity, (rest - 1) / env->n##_step + 1) : 0; \
+    }
+
+#define AW_REVERSE_LENGTH(n, child) AW_LENGTH(n) { return child##_length(env); }
+#define AW_REVERSE_READER(n, child) AW_MOVED_READER(n, child, child##_length(env) - 1 - i)
+#define AW_REVERSE_WRITER(n, child) AW_MOVED_WRITER(n, child, child##_length(env) - 1 - i)
+
+/* Lengths and starts on the device. They are not trusted. */
+
+#define AW_CLAMPED(count_t, count, limit) \
+    ((count_t)(count) < 0 ? 0 : min((ulong)(count), (limit)))
+
+#define AW_CHECKED_COUNT(n, child, count) \
+    const count##_t asked = count##_load(env, 0); \
+    const ulong limit = child##_length(env); \
+    if (asked < 0 || (ulong)asked > limit) \
+        aw_fault(env, env->n##_site); \
+    const ulong checked = AW_CLAMPED(count##_t, asked, limit)
+
+#define AW_TAKE_LENGTH(n, child, count) \
+    AW_LENGTH(n) { AW_CHECKED_COUNT(n, child, count); return checked; }
+#define AW_TAKE_READER(n, child, count) \
+    AW_LOAD(n) { return child##_load(env, i); } \
+    AW_LOAD_PACKET(n) { child##_load_packet(env, i, items); }
+#define AW_TAKE_WRITER(n, child, count) \
+    AW_STORE(n) { child##_store(env, i, item); } \
+    AW_STORE_PACKET(n) { child##_store_packet(env, i, items); }
+
+#define AW_DROP_INDEX(child, count) \
+    (AW_CLAMPED(count##_t, count##_load(env, 0), child##_length(env)) + i)
+#define AW_DROP_LENGTH(n, child, count) \
+    AW_LENGTH(n) { AW_CHECKED_COUNT(n, child, count); return limit - checked; }
+#define AW_DROP_READER(n, child, count) AW_MOVED_READER(n, child, AW_DROP_INDEX(child, count))
+#define AW_DROP_WRITER(n, child, count) AW_MOVED_WRITER(n, child, AW_DROP_INDEX(child, count))
+
+#define AW_FIT_LENGTH(n, child, room) \
+    AW_LENGTH(n) \
+    { \
+        const ulong length = child##_length(env), limit = room##_length(env); \
+        if (length > limit) \
+            aw_fault(env, env->n##_site); \
+        return min(length, limit); \
+    }
+#define AW_FIT_READER AW_TAKE_READER
+#define AW_FIT_WRITER AW_TAKE_WRITER
+
+/* Gathers. A negative index converts to a huge one. */
+
+#define AW_GATHER_LENGTH(n, source, indices) AW_LENGTH(n) { return indices##_length(env); }
+#define AW_GATHER_READER(n, source, indices) \
+    AW_LOAD(n) \
+    { \
+        const ulong index = indices##_load(env, i); \
+        if (index < source##_length(env)) \
+            return source##_load(env, index); \
+        aw_fault(env, env->n##_site); \
+        const n##_t zeros = {0}; \
+        return zeros; \
+    } \
+    AW_LOAD_PACKET_BY_ITEM(n)
+#define AW_GATHER_WRITER(n, source, indices) \
+    AW_STORE(n) \
+    { \
+        const ulong index = indices##_load(env, i); \
+        if (index < source##_length(env)) \
+            source##_store(env, index, item); \
+        else \
+            aw_fault(env, env->n##_site); \
+    } \
+    AW_STORE_PACKET_BY_ITEM(n)
+
+/* Conversions, and one member of a zip's packet. */
+
+#define AW_CONVERT_READER(n, child) \
+    AW_LOAD(n) { return n##_from(child##_load(env, i)); } \
+    AW_LOAD_PACKET(n) \
+    { \
+        child##_t stored[AW_PACKET]; \
+        child##_load_packet(env, i, stored); \
+        AW_EACH(k, AW_PACKET) items[k] = n##_from(stored[k]); \
+    }
+#define AW_CONVERT_WRITER(n, child) \
+    AW_STORE(n) { child##_store(env, i, n##_back(item)); } \
+    AW_STORE_PACKET(n) \
+    { \
+        child##_t stored[AW_PACKET]; \
+        AW_EACH(k, AW_PACKET) stored[k] = n##_back(items[k]); \
+        child##_store_packet(env, i, stored); \
+    }
+
+#define AW_STORE_MEMBERS(child, member) \
+    { \
+        child##_t members[AW_PACKET]; \
+        AW_EACH(k, AW_PACKET) members[k] = items[k].member; \
+        child##_store_packet(env, i, members); \
+    }
+
+/* clang-format on */

@@ -1,0 +1,37 @@
+/* The memory that ranges and functions touch, and whether two of them overlap. */
+#ifndef AWI_FOOTPRINT_H
+#define AWI_FOOTPRINT_H
+
+#include "expr/range.h"
+
+/* `count` items of one memory leaf, from its byte `start` in steps of `step` bytes. */
+typedef struct awi_footprint {
+    struct awi_footprint *next;
+    const awi_range *leaf;
+    uint64_t start, count;
+    int64_t step;
+    uint64_t route; /* How an index reaches these items, where the device has a say in that. */
+    bool written;
+    bool scattered; /* Item i may be any of them. */
+    bool one_item;  /* Feeds a single value, such as a length or a bound parameter. */
+} awi_footprint;
+
+/* Lists are in no particular order, and leave out what is empty. */
+awi_footprint *awi_range_footprints(awi_call *call, const awi_range *range, bool written,
+                                    bool one_item);
+awi_footprint *awi_function_footprints(awi_call *call, const awi_function *function);
+
+/* The lowest byte, and one past the highest, counted as `start` is. */
+uint64_t awi_footprint_begin(const awi_footprint *footprint);
+uint64_t awi_footprint_end(const awi_footprint *footprint);
+
+/* Interleaved fields and strides do not overlap. */
+bool awi_footprints_overlap(const awi_footprint *a, const awi_footprint *b);
+
+/* Whether item i of one overlaps only item i of the other. */
+bool awi_footprints_coincide(const awi_footprint *a, const awi_footprint *b);
+
+/* Whether writing `out` could change what `in` reads. */
+bool awi_overlaps(awi_call *call, const awi_range *in, const awi_range *out);
+
+#endif

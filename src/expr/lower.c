@@ -1,0 +1,217 @@
+#include "expr/lower.h"
+
+#include "runtime/context.h"
+#include "support/numbers.h"
+
+#include <inttypes.h>
+
+/* Kernel arguments share as little as 1 KiB, so larger values go through memory. */
+enum { MAX_VALUE_BYTES = 128, WIDEST_ALIGNMENT = 128 };
+
+typedef struct buffer_info {
+    cl_mem_object_type type;
+    cl_mem_flags flags;
+    size_t size, offset;
+    cl_mem parent;
+    cl_context context;
+    void *host;
+} buffer_info;
+
+static aw_status ask_buffer(cl_mem buffer, buffer_info *info)
+{
+    const struct {
+        cl_mem_info name;
+        size_t size;
+        void *answer;
+    } queries[] = {
+        {CL_MEM_TYPE, sizeof info->type, &info->type},
+        {CL_MEM_FLAGS, sizeof info->flags, &info->flags},
+        {CL_MEM_SIZE, sizeof info->size, &info->size},
+        {CL_MEM_OFFSET, sizeof info->offset, &info->offset},
+        {CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &info->parent},
+        {CL_MEM_CONTEXT, sizeof(cl_context), &info->context},
+        {CL_MEM_HOST_PTR, sizeof info->host, &info->host},
+    };
+    cl_int code = CL_SUCCESS;
+    for (size_t i = 0; i < AWI_COUNT_OF(queries) && code == CL_SUCCESS; i++)
+        code =
+            clGetMemObjectInfo(buffer, queries[i].name, queries[i].size, queries[i].answer, NULL);
+    return awi_cl_status(code, "clGetMemObjectInfo");
+}
+
+/* Checks a caller's own buffer against what `range` asks of it, and fills in its memory. */
+static aw_status admit_buffer(const aw_context *context, awi_range *range)
+{
+    awi_memory *const memory = range->memory;
+    buffer_info info = {0};
+    const aw_status status = ask_buffer(memory->buffer, &info);
+    if (status != AW_OK)
+        return status;
+    if (info.type != CL_MEM_OBJECT_BUFFER)
+        return awi_fail(AW_ERROR_ARGUMENT, "the memory object is not a buffer");
+    if (info.context != context->cl)
+        return awi_fail(AW_ERROR_ARGUMENT, "the buffer belongs to another OpenCL context");
+    if (info.flags & (range->writable ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY))
+        return awi_fail(AW_ERROR_ARGUMENT, "the buffer is %s",
+                        range->writable ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY");
+
+    const uint64_t last = range->start + (range->capacity - 1) * (uint64_t)range->step;
+    const uint64_t needed = awi_max(range->start, last) + awi_size_of(range->type);
+    if (needed > info.size)
+        return awi_fail(AW_ERROR_SIZE, "the buffer has %zu bytes, but the view needs %" PRIu64,
+                        info.size, needed);
+    range->readable = !(info.flags & CL_MEM_WRITE_ONLY);
+    memory->space = info.parent ? info.parent : memory->buffer;
+    memory->origin = info.offset;
+    if (info.flags & CL_MEM_USE_HOST_PTR)
+        memory->misalignment = (uintptr_t)info.host % WIDEST_ALIGNMENT;
+    if (memory->misalignment % awi_alignment_of(range->type))
+        return awi_fail(AW_ERROR_ARGUMENT, "the buffer's host memory is not aligned for %s",
+                        awi_name_of(range->type).chars);
+    return AW_OK;
+}
+
+static aw_status admit_memory(const aw_context *context, const aw_part *part, awi_range *range)
+{
+    awi_memory *const memory = range->memory;
+    if (part->kind == AWI_PART_HOST) {
+        memory->host = awi_writable_address(part);
+        memory->origin = (uintptr_t)part->address;
+        return AW_OK;
+    }
+    if (!part->capacity)
+        return AW_OK;
+    memory->buffer = memory->space = awi_writable_address(part);
+    if (!part->value)
+        return admit_buffer(context, range);
+    return awi_allocation_is_live(&context->allocations, part->value, part->address)
+               ? AW_OK
+               : awi_fail(AW_ERROR_ARGUMENT, "the memory was freed, or is another context's");
+}
+
+static const awi_range *lower_memory(awi_call *call, const char *label, const aw_part *part,
+                                     awi_role role)
+{
+    if (role == AWI_ROLE_READ_ONE && part->kind == AWI_PART_HOST && part->capacity == 1 &&
+        awi_size_of(part->type) <= MAX_VALUE_BYTES)
+        return awi_value(call, part->type, (const char *)part->address + part->start);
+    awi_range range = {.kind = AWI_MEMORY,
+                       .type = part->type,
+                       .capacity = part->capacity,
+                       .readable = true,
+                       .writable = role == AWI_ROLE_WRITE,
+                       .start = part->start,
+                       .step = part->step,
+                       .memory = awi_host_memory(call, sizeof(awi_memory))};
+    if (range.memory)
+        awi_check(call, awi_blame(admit_memory(call->context, part, &range), label));
+    return awi_keep_range(call, range);
+}
+
+static const awi_range *lower(awi_call *call, const char *label, const aw_part *part,
+                              awi_role role);
+
+static const awi_function *lower_function(awi_call *call, const char *label, const aw_part *part)
+{
+    awi_binding *const bindings = awi_host_memory(call, part->children * sizeof *bindings);
+    for (size_t i = 0; bindings && i < part->children; i++) {
+        const aw_part *const bound = awi_child_part(part, i);
+        const awi_role role = bound->kind == AWI_PART_BOUND_VALUE   ? AWI_ROLE_READ_ONE
+                              : bound->kind == AWI_PART_BOUND_TABLE ? AWI_ROLE_READ
+                                                                    : AWI_ROLE_WRITE;
+        bindings[i] = (awi_binding){bound->text, (awi_part_kind)bound->kind,
+                                    lower(call, label, bound - 1, role)};
+    }
+    return awi_keep_function(call, (awi_function){.label = label,
+                                                  .builtin = (aw_operator)part->value,
+                                                  .text = part->text,
+                                                  .helpers = part->address,
+                                                  .is_body = part->kind == AWI_PART_BODY,
+                                                  .binding_count = part->children,
+                                                  .bindings = bindings});
+}
+
+static const awi_range *lower_joined(awi_call *call, const char *label, const aw_part *part,
+                                     awi_role role)
+{
+    const uint32_t first = part->kind == AWI_PART_MAP;
+    const uint32_t count = part->children - first;
+    const awi_range *children[AW_MAX_INPUTS] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        children[i] = lower(call, label, awi_child_part(part, first + i), role);
+    if (part->kind == AWI_PART_MAP)
+        return awi_map(call, part->type, lower_function(call, label, awi_child_part(part, 0)),
+                       children, count);
+    const awi_range *const zip = awi_zip(call, children, count);
+    if (awi_size_of(zip->type) > AW_MAX_ITEM_SIZE)
+        awi_refuse(call, AW_ERROR_LIMIT, "%s: a zip's items have %u bytes, and the limit is %d",
+                   label, awi_size_of(zip->type), AW_MAX_ITEM_SIZE);
+    return zip;
+}
+
+static const awi_range *lower_unlabelled(awi_call *call, const char *label, const aw_part *part,
+                                         awi_role role)
+{
+    if (awi_is_memory_part(part))
+        return lower_memory(call, label, part, role);
+    if (part->kind == AWI_PART_MAP || part->kind == AWI_PART_ZIP)
+        return lower_joined(call, label, part, role);
+    if (part->kind == AWI_PART_VALUE)
+        return awi_value(call, part->type, &part->value);
+    if (part->kind == AWI_PART_COUNTING)
+        return awi_counting(call, part->type, (int64_t)part->start, part->capacity);
+    if (part->kind == AWI_PART_DISCARD)
+        return awi_discard(call, part->type, part->capacity);
+
+    const bool is_constant = part->kind == AWI_PART_WINDOW && !part->step;
+    const awi_range *const first =
+        lower(call, label, awi_child_part(part, 0), is_constant ? AWI_ROLE_READ_ONE : role);
+    switch (part->kind) {
+    case AWI_PART_WINDOW:
+        return awi_window(call, first, part->start, part->step, part->capacity);
+    case AWI_PART_REVERSE:
+        return awi_reverse(call, first);
+    case AWI_PART_TAKE:
+        return awi_take(call, first, lower(call, label, part - 1, AWI_ROLE_READ_ONE));
+    case AWI_PART_DROP:
+        return awi_drop(call, first, lower(call, label, part - 1, AWI_ROLE_READ_ONE));
+    case AWI_PART_GATHER:
+        return awi_gather(call, first, lower(call, label, part - 1, AWI_ROLE_READ));
+    default:
+        return awi_field(call, first, part->text);
+    }
+}
+
+static const awi_range *lower(awi_call *call, const char *label, const aw_part *part, awi_role role)
+{
+    awi_range range = *lower_unlabelled(call, label, part, role);
+    range.label = label;
+    return awi_keep_range(call, range);
+}
+
+static bool admit(awi_call *call, const char *label, const aw_parts *parts)
+{
+    return awi_ok(call) && awi_check(call, awi_blame(awi_check_parts(parts), label));
+}
+
+const awi_range *awi_lower_view(awi_call *call, const char *label, const aw_view *view,
+                                awi_role role)
+{
+    if (admit(call, label, &view->parts)) {
+        const aw_part *const root = awi_root(&view->parts);
+        if (root->flags & (role == AWI_ROLE_WRITE ? AWI_WRITABLE : AWI_READABLE))
+            return lower(call, label, root, role);
+        awi_refuse(call, AW_ERROR_ARGUMENT, "%s: %s", label,
+                   role == AWI_ROLE_WRITE ? "is const or computed, so cannot be written"
+                                          : "can only be written");
+    }
+    return awi_keep_range(call, (awi_range){0});
+}
+
+const awi_function *awi_lower_function(awi_call *call, const char *label,
+                                       const aw_function *function)
+{
+    return admit(call, label, &function->parts)
+               ? lower_function(call, label, awi_root(&function->parts))
+               : awi_keep_function(call, (awi_function){0});
+}

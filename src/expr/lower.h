@@ -1,0 +1,18 @@
+/* From the parts of a public view or function to a tree, checking the memory it names. */
+#ifndef AWI_LOWER_H
+#define AWI_LOWER_H
+
+#include "expr/range.h"
+
+typedef enum awi_role {
+    AWI_ROLE_READ,
+    AWI_ROLE_READ_ONE, /* One item: host memory is read now, and passed as a value. */
+    AWI_ROLE_WRITE
+} awi_role;
+
+const awi_range *awi_lower_view(awi_call *call, const char *label, const aw_view *view,
+                                awi_role role);
+const awi_function *awi_lower_function(awi_call *call, const char *label,
+                                       const aw_function *function);
+
+#endif

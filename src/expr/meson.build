@@ -1,0 +1,15 @@
+sources += files(
+  'footprint.c',
+  'function.c',
+  'generate.c',
+  'generate_function.c',
+  'generate_range.c',
+  'lower.c',
+  'operand.c',
+  'parts.c',
+  'program.c',
+  'range.c',
+  'staging.c',
+  'type.c',
+  'view.c',
+)

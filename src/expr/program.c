@@ -1,0 +1,354 @@
+#include "expr/node.h"
+
+#include "runtime/context.h"
+#include "support/hash.h"
+#include "support/numbers.h"
+
+enum { WIDEST_WORD = 16 };
+
+static void mix(awi_program *program, uint64_t number)
+{
+    program->key = awi_hash_number(program->key, number);
+}
+
+static void mix_text(awi_program *program, const char *text)
+{
+    program->key = awi_hash_string(program->key, text);
+}
+
+static bool is_f64(aw_type scalar)
+{
+    return scalar == AW_F64;
+}
+
+static void mix_type(awi_program *program, const char *label, aw_type type)
+{
+    mix(program, awi_hash_type(type));
+    const aw_device_info *const device = &awi_facts_of(program->call)->info;
+    if (!device->has_f64 && awi_has_scalar(type, is_f64))
+        awi_refuse(program->call, AW_ERROR_UNSUPPORTED, "%s: %s has no f64 arithmetic", label,
+                   device->name);
+}
+
+static bool is_usable(const awi_program *program)
+{
+    return program && awi_ok(program->call);
+}
+
+static void define(awi_program *program, awi_definition definition)
+{
+    awi_definition *const added = awi_host_memory(program->call, sizeof *added);
+    if (!added)
+        return;
+    mix_text(program, definition.name);
+    *added = definition;
+    added->next = program->definitions;
+    program->definitions = added;
+}
+
+void awi_define(awi_program *program, const char *macro, int64_t value)
+{
+    if (!is_usable(program))
+        return;
+    mix(program, (uint64_t)value);
+    define(program, (awi_definition){.name = macro, .number = value});
+}
+
+void awi_define_type(awi_program *program, const char *name, aw_type type)
+{
+    if (!is_usable(program))
+        return;
+    mix_type(program, name, type);
+    define(program, (awi_definition){.name = name, .type = type});
+}
+
+awi_program *awi_program_new(awi_call *call, const char *file, awi_tile tile)
+{
+    awi_program *const program = awi_host_memory(call, sizeof *program);
+    if (!program)
+        return NULL;
+    *program = (awi_program){.call = call, .file = file, .tile = tile};
+    mix_text(program, file);
+    awi_define(program, "AW_GROUP_SIZE", tile.group_size);
+    awi_define(program, "AW_ROWS", tile.rows);
+    awi_define(program, "AW_PACKET", tile.packet);
+    if (tile.is_bulky)
+        awi_define(program, "AW_HAS_BULKY_ITEMS", true);
+    return program;
+}
+
+static void add_parameter(awi_node *node, const char *name, const char *type, awi_argument value)
+{
+    node->parameters[node->parameter_count++] = (awi_parameter){name, type, value};
+}
+
+static const awi_node *append(awi_program *program, const awi_node *node)
+{
+    awi_node *const added = awi_host_memory(program->call, sizeof *added);
+    if (!added)
+        return NULL;
+    *added = *node;
+    added->id = program->last_node ? program->last_node->id + 1 : 0;
+    *(program->last_node ? &program->last_node->next : &program->first_node) = added;
+    program->last_node = added;
+    program->parameter_count += node->parameter_count;
+    for (uint32_t i = 0; i < node->parameter_count; i++)
+        program->parameter_bytes += awi_round_up(node->parameters[i].value.size, sizeof(uint64_t));
+    return added;
+}
+
+/* What a parent asks of a range. */
+typedef struct needs {
+    bool items, length;
+} needs;
+
+static const awi_node *add_range(awi_program *program, const awi_range *range, needs asked);
+
+static const awi_node *add_function(awi_program *program, const awi_function *function,
+                                    awi_signature signature)
+{
+    awi_call *const call = program->call;
+    awi_node node = {.function = function, .signature = signature};
+    node.children = awi_host_memory(call, function->binding_count * sizeof(awi_node *));
+    for (uint32_t i = 0; awi_ok(call) && i < function->binding_count; i++) {
+        node.children[i] = add_range(program, function->bindings[i].range, (needs){.items = true});
+        mix_text(program, function->bindings[i].name);
+        mix(program, function->bindings[i].kind);
+    }
+    if (function->builtin && awi_ok(call))
+        awi_check(call,
+                  awi_blame(awi_check_builtin(function->builtin, &signature), function->label));
+
+    const uint32_t traits[] = {function->builtin, function->is_body, function->binding_count,
+                               signature.input_count, signature.indexed};
+    program->key = awi_hash(program->key, traits, sizeof traits);
+    mix_text(program, function->text);
+    mix_text(program, function->helpers);
+    mix_type(program, function->label, signature.result);
+    for (uint32_t i = 0; i < signature.input_count; i++)
+        mix_type(program, function->label, signature.inputs[i]);
+    return append(program, &node);
+}
+
+static needs needs_of_child(const awi_range *range, needs asked, uint32_t child)
+{
+    const bool derives_length = asked.length && range->dynamic;
+    switch (range->kind) {
+    case AWI_TAKE:
+        return child ? (needs){.items = asked.length} : asked;
+    case AWI_FIT:
+        return child ? (needs){.length = asked.length} : asked;
+    case AWI_DROP:
+        return child ? (needs){.items = true} : (needs){asked.items, true};
+    case AWI_REVERSE:
+        return (needs){asked.items, true};
+    case AWI_LENGTH:
+        return (needs){.length = asked.items};
+    case AWI_GATHER:
+        return child ? (needs){asked.items, derives_length} : (needs){asked.items, asked.items};
+    default:
+        return (needs){asked.items, derives_length};
+    }
+}
+
+static void add_memory_parameters(const awi_program *program, awi_node *node)
+{
+    const awi_range *const range = node->range;
+    const uint64_t offset = (uint64_t)range->memory->shift + range->start;
+    add_parameter(node, "buffer", "global char *", awi_arg_buffer(range->memory->buffer));
+    add_parameter(node, "offset", "long", awi_arg_u64(offset));
+    if (!awi_is_contiguous(range)) {
+        add_parameter(node, "stride", "long", awi_arg_u64((uint64_t)range->step));
+        return;
+    }
+    const uint32_t packet_bytes = program->tile.packet * awi_size_of(range->type);
+    const uint32_t word_bytes = (uint32_t)awi_min(WIDEST_WORD, packet_bytes & -packet_bytes);
+    if ((range->memory->misalignment + offset) % word_bytes == 0)
+        node->word_bytes = word_bytes;
+}
+
+static void add_fault_site(awi_call *call, awi_node *node, aw_status status,
+                           const awi_range *blamed, const char *cause)
+{
+    add_parameter(node, "site", "uint", awi_arg_u32(awi_fault(call, status, blamed->label, cause)));
+}
+
+static void add_parameters(const awi_program *program, awi_node *node)
+{
+    awi_call *const call = program->call;
+    const awi_range *const range = node->range;
+    const awi_range_kind kind = range->kind;
+    if (node->has_length && (!range->dynamic || kind == AWI_WINDOW))
+        add_parameter(node, "capacity", "ulong", awi_arg_u64(range->capacity));
+
+    if (kind == AWI_MEMORY && node->has_items)
+        add_memory_parameters(program, node);
+    if (kind == AWI_VALUE && node->has_items)
+        add_parameter(node, "value", NULL,
+                      (awi_argument){.size = awi_size_of(range->type), .bytes = range->bytes});
+    if (kind == AWI_COUNTING || kind == AWI_WINDOW)
+        add_parameter(node, "start", "ulong", awi_arg_u64(range->start));
+    if (kind == AWI_WINDOW)
+        add_parameter(node, "step", "long", awi_arg_u64((uint64_t)range->step));
+
+    if (kind == AWI_DROP || (kind == AWI_TAKE && node->has_length))
+        add_fault_site(call, node, AW_ERROR_DATA, range,
+                       "a length or start on the device is outside its view");
+    if (kind == AWI_GATHER && node->has_items)
+        add_fault_site(call, node, AW_ERROR_DATA, range, "an index is outside its view");
+    if (kind == AWI_FIT && node->has_length)
+        add_fault_site(call, node, AW_ERROR_TRUNCATED, range->children[1],
+                       "is shorter than the input turned out to be");
+}
+
+static bool moves_packets(const awi_node *node)
+{
+    switch (node->range->kind) {
+    case AWI_MEMORY:
+        return node->word_bytes != 0;
+    case AWI_DISCARD:
+        return true;
+    case AWI_TAKE:
+    case AWI_FIT:
+    case AWI_CONVERT:
+        return node->children[0]->moves_packets;
+    case AWI_ZIP:
+        for (uint32_t i = 0; i < node->range->child_count; i++)
+            if (!node->children[i]->moves_packets)
+                return false;
+        return true;
+    default:
+        return false;
+    }
+}
+
+static const awi_node *add_range(awi_program *program, const awi_range *range, needs asked)
+{
+    awi_call *const call = program->call;
+    awi_node node = {.range = range, .has_items = asked.items, .has_length = asked.length};
+    node.children = awi_host_memory(call, (range->child_count + 1) * sizeof(awi_node *));
+    awi_signature signature = {range->type, range->child_count, {0}, true};
+    for (uint32_t i = 0; awi_ok(call) && i < range->child_count; i++) {
+        node.children[i] = add_range(program, range->children[i], needs_of_child(range, asked, i));
+        signature.inputs[i] = range->children[i]->type;
+    }
+    if (range->kind == AWI_MAP && asked.items && awi_ok(call))
+        node.children[range->child_count] = add_function(program, range->function, signature);
+    if (!awi_ok(call))
+        return NULL;
+    add_parameters(program, &node);
+    node.moves_packets = moves_packets(&node);
+
+    const uint32_t traits[] = {range->kind,
+                               range->child_count,
+                               range->kind == AWI_MEMORY || range->readable,
+                               range->kind == AWI_MEMORY || range->writable,
+                               range->dynamic,
+                               range->kind == AWI_WINDOW && !range->step,
+                               range->kind == AWI_IDENTITY ? range->function->builtin : 0,
+                               asked.items,
+                               asked.length,
+                               node.word_bytes,
+                               node.parameter_count};
+    program->key = awi_hash(program->key, traits, sizeof traits);
+    mix_type(program, range->label, range->type);
+    if (range->kind == AWI_FIELD)
+        mix_text(program, range->member);
+    return append(program, &node);
+}
+
+void awi_range_slot(awi_program *program, const char *name, const awi_range *range)
+{
+    if (is_usable(program))
+        define(program, (awi_definition){.name = name,
+                                         .node = add_range(program, range, (needs){true, true})});
+}
+
+void awi_function_slot(awi_program *program, const char *name, const awi_function *function,
+                       awi_signature signature)
+{
+    if (is_usable(program))
+        define(program,
+               (awi_definition){.name = name, .node = add_function(program, function, signature)});
+}
+
+void awi_truncation_slot(awi_program *program, const char *name, const awi_range *out,
+                         uint64_t most)
+{
+    if (!is_usable(program))
+        return;
+    const uint32_t site = out->dynamic || out->capacity < most
+                              ? awi_fault(program->call, AW_ERROR_TRUNCATED, out->label,
+                                          "is too short for the result")
+                              : 0;
+    awi_range_slot(program, name, awi_value(program->call, AW_U32, &site));
+}
+
+awi_signature awi_operator_on(aw_type type)
+{
+    return (awi_signature){type, 2, {type, type}, false};
+}
+
+awi_signature awi_comparison_of(aw_type type)
+{
+    return (awi_signature){AW_BOOL, 2, {type, type}, false};
+}
+
+awi_signature awi_predicate_of(aw_type type)
+{
+    return (awi_signature){AW_BOOL, 1, {type}, true};
+}
+
+static aw_status find_or_build(awi_program *program)
+{
+    aw_context *const context = program->call->context;
+    program->built = awi_find_program(context, program->key);
+    if (program->built)
+        return AW_OK;
+    /* Leave room for the fault word and the kernel's own parameters. */
+    const size_t limit = context->facts.max_parameter_bytes - 16 * sizeof(uint64_t);
+    if (program->parameter_bytes > limit)
+        return awi_fail(AW_ERROR_LIMIT,
+                        "the views and functions need %zu bytes of kernel arguments, and the "
+                        "device has room for %zu",
+                        program->parameter_bytes, limit);
+    awi_text source = {0};
+    awi_generate(program, &source);
+    const aw_status status = source.failed ? awi_out_of_memory()
+                                           : awi_build_program(context, program->key, "generated",
+                                                               source.chars, &program->built);
+    awi_text_free(&source);
+    return status;
+}
+
+void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
+                const awi_argument *arguments, size_t argument_count)
+{
+    if (!is_usable(program))
+        return;
+    awi_call *const call = program->call;
+    const size_t group_size = program->tile.group_size;
+    awi_launch_step launch = {.argument_count = 1 + program->parameter_count + argument_count,
+                              .dimensions = 1,
+                              .global_size = {groups * group_size},
+                              .group_size = {group_size}};
+    awi_argument *all = awi_host_memory(call, launch.argument_count * sizeof *all);
+    /* A program is built even for no groups, so that a bad function never goes unnoticed. */
+    if (!all || (!program->built && !awi_check(call, find_or_build(program))) || !groups ||
+        !awi_check(call, awi_get_kernel(call->context, program->built, kernel, &launch.kernel)))
+        return;
+
+    launch.arguments = all;
+    *all++ = awi_arg_buffer(call->context->faults.word);
+    for (const awi_node *node = program->first_node; node; node = node->next)
+        for (uint32_t i = 0; i < node->parameter_count; i++)
+            *all++ = node->parameters[i].value;
+    for (size_t i = 0; i < argument_count; i++)
+        *all++ = arguments[i];
+    awi_plan_launch(call, launch);
+}
+
+awi_argument awi_arg_scratch(const awi_range *scratch)
+{
+    return awi_arg_buffer(scratch->memory ? scratch->memory->buffer : NULL);
+}

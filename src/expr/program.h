@@ -1,0 +1,55 @@
+/* A kernel file, specialised for one use: its tile, its constants, and the ranges and functions
+ * that fill its slots. cl/expr/nodes.cl says what a slot gives the kernel.
+ *
+ * Describing a program only hashes. Its text is generated at the first launch that the context
+ * has not seen before. Names must be string literals. After an error a program is NULL, which every
+ * function here accepts.
+ */
+#ifndef AWI_PROGRAM_H
+#define AWI_PROGRAM_H
+
+#include "expr/range.h"
+#include "runtime/steps.h"
+
+typedef struct awi_program awi_program;
+
+/* How a kernel calls a function: `result` may be 0 for none, and `indexed` adds `i`. */
+typedef struct awi_signature {
+    aw_type result;
+    uint32_t input_count;
+    aw_type inputs[AW_MAX_INPUTS];
+    bool indexed;
+} awi_signature;
+
+/* `file` is relative to cl/. The tile becomes AW_GROUP_SIZE, AW_ROWS and AW_PACKET. */
+awi_program *awi_program_new(awi_call *call, const char *file, awi_tile tile);
+
+void awi_define(awi_program *program, const char *macro, int64_t value);
+void awi_define_type(awi_program *program, const char *name, aw_type type);
+void awi_range_slot(awi_program *program, const char *name, const awi_range *range);
+void awi_function_slot(awi_program *program, const char *name, const awi_function *function,
+                       awi_signature signature);
+
+/* For an output that is given up to `most` items, as many as the device finds: a slot whose item is
+ * the fault site to report if they do not fit. */
+void awi_truncation_slot(awi_program *program, const char *name, const awi_range *out,
+                         uint64_t most);
+
+/* The usual signatures: (T, T) to T; (T, T) to bool; (T, i) to bool. */
+awi_signature awi_operator_on(aw_type type);
+awi_signature awi_comparison_of(aw_type type);
+awi_signature awi_predicate_of(aw_type type);
+
+/* Plans `groups` work-groups of `kernel`, whose parameters are AW_BINDINGS and then `arguments`.
+ * A program takes no more slots or definitions once it has been launched. */
+void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
+                const awi_argument *arguments, size_t argument_count);
+
+#define AWI_LAUNCH(program, kernel, groups, ...)                             \
+    awi_launch(program, kernel, groups, (const awi_argument[]){__VA_ARGS__}, \
+               sizeof((const awi_argument[]){__VA_ARGS__}) / sizeof(awi_argument))
+
+/* The pointer argument for what awi_scratch() returned. */
+awi_argument awi_arg_scratch(const awi_range *scratch);
+
+#endif

@@ -1,0 +1,154 @@
+/* Ranges and functions: the views and functions of one call, as trees that planners compose.
+ *
+ * They are immutable and last until the call closes. No constructor returns NULL: after an error
+ * each gives a harmless placeholder.
+ */
+#ifndef AWI_RANGE_H
+#define AWI_RANGE_H
+
+#include "expr/parts.h"
+#include "expr/type.h"
+#include "runtime/call.h"
+
+/* Where a range's bytes are. Byte b of it is at `buffer` + `shift` + b for a kernel, and at
+ * `origin` + b in `space` as far as overlap goes. Host memory gets its buffer in awi_accept(). */
+typedef struct awi_memory {
+    cl_mem buffer;
+    int64_t shift;
+    cl_mem space; /* The outermost buffer; NULL for the host. */
+    uint64_t origin;
+    char *host;
+    uint32_t misalignment; /* Of the buffer itself, where it wraps host memory. */
+} awi_memory;
+
+typedef enum awi_range_kind {
+    AWI_MEMORY,   /* Item i is at byte `start` + i * `step`. */
+    AWI_VALUE,    /* One item, passed as a kernel argument. */
+    AWI_IDENTITY, /* One item: that of the built-in `function`. */
+    AWI_COUNTING,
+    AWI_DISCARD,
+    AWI_WINDOW, /* Item i is the child's item `start` + i * `step`. */
+    AWI_REVERSE,
+    AWI_TAKE,
+    AWI_DROP,
+    AWI_FIT,    /* The first child, cut to the second's length. */
+    AWI_LENGTH, /* One u64: the child's length. */
+    AWI_GATHER,
+    AWI_FIELD,
+    AWI_MAP,
+    AWI_ZIP,
+    AWI_CONVERT
+} awi_range_kind;
+
+typedef struct awi_range awi_range;
+
+typedef struct awi_binding {
+    const char *name;
+    awi_part_kind kind; /* AWI_PART_BOUND_... */
+    const awi_range *range;
+} awi_binding;
+
+typedef struct awi_function {
+    const char *label;   /* The argument it came in by, for messages. */
+    aw_operator builtin; /* 0 if it is text. */
+    const char *text, *helpers;
+    bool is_body;
+    uint32_t binding_count;
+    const awi_binding *bindings;
+} awi_function;
+
+struct awi_range {
+    awi_range_kind kind;
+    const char *label; /* The argument it came in by, for messages. */
+    aw_type type;
+    uint64_t capacity;
+    bool readable, writable;
+    bool dynamic; /* Its length is on the device, and at most `capacity`. */
+
+    uint64_t start;
+    int64_t step;
+    awi_memory *memory;
+    const void *bytes;  /* Of a value. */
+    const char *member; /* Of a field. */
+    const awi_function *function;
+    uint32_t child_count;
+    const awi_range *children[AW_MAX_INPUTS];
+};
+
+#define AWI_RANGES(...)                      \
+    (const awi_range *const[]){__VA_ARGS__}, \
+        (uint32_t)(sizeof((const awi_range *const[]){__VA_ARGS__}) / sizeof(const awi_range *))
+
+/* Keeps a copy of `range`. */
+const awi_range *awi_keep_range(awi_call *call, awi_range range);
+
+/* Uninitialised device memory; see awi_device_memory(). */
+const awi_range *awi_scratch(awi_call *call, aw_type type, uint64_t count);
+
+/* Scratch with the type, capacity and length of `model`. */
+const awi_range *awi_scratch_like(awi_call *call, const awi_range *model);
+
+/* Plans to zero what awi_scratch() returned. */
+void awi_plan_zero(awi_call *call, const awi_range *scratch);
+
+/* One item, copied now. */
+const awi_range *awi_value(awi_call *call, aw_type type, const void *bytes);
+const awi_range *awi_number(awi_call *call, uint64_t value);
+
+/* The identity of a built-in operator, or NULL if it has none. */
+const awi_range *awi_identity(awi_call *call, const awi_function *op, aw_type type);
+
+/* These are as their public namesakes, but trust their arguments. */
+const awi_range *awi_counting(awi_call *call, aw_type type, int64_t first, uint64_t count);
+const awi_range *awi_discard(awi_call *call, aw_type type, uint64_t count);
+const awi_range *awi_constant(awi_call *call, const awi_range *item, uint64_t count);
+const awi_range *awi_slice(awi_call *call, const awi_range *range, uint64_t start, uint64_t count);
+const awi_range *awi_window(awi_call *call, const awi_range *range, uint64_t start, int64_t step,
+                            uint64_t count);
+const awi_range *awi_reverse(awi_call *call, const awi_range *range);
+const awi_range *awi_take(awi_call *call, const awi_range *range, const awi_range *count);
+const awi_range *awi_drop(awi_call *call, const awi_range *range, const awi_range *count);
+const awi_range *awi_gather(awi_call *call, const awi_range *source, const awi_range *indices);
+const awi_range *awi_field(awi_call *call, const awi_range *range, const char *member);
+
+/* These two are as long as their shortest input. */
+const awi_range *awi_map(awi_call *call, aw_type type, const awi_function *function,
+                         const awi_range *const *inputs, uint32_t count);
+const awi_range *awi_zip(awi_call *call, const awi_range *const *ranges, uint32_t count);
+
+/* The struct of `count` members s0, s1, ... that a zip's items have. */
+aw_type awi_zip_type(awi_call *call, const aw_type *members, uint32_t count);
+
+/* One u64: the length of `range`. */
+const awi_range *awi_length(awi_call *call, const awi_range *range);
+
+/* The first items of `range`, as many as `model` has. It has room for them. */
+const awi_range *awi_as_long_as(awi_call *call, const awi_range *range, const awi_range *model);
+
+/* `range`, read and written as `type`. Refuses types that do not convert. */
+const awi_range *awi_convert(awi_call *call, const awi_range *range, aw_type type);
+
+/* `out` as a range of the type of `in`. Refuses any conversion that could change a value. */
+const awi_range *awi_same_items(awi_call *call, const awi_range *in, const awi_range *out);
+
+/* `in`, for a primitive that writes one item of `out` for each. If `out` is too short the call is
+ * refused, or where only the device can tell, `in` is cut and AW_ERROR_TRUNCATED surfaces. */
+const awi_range *awi_fit(awi_call *call, const awi_range *in, const awi_range *out);
+
+/* The same for `companion`, an input with one item for each of `in`. */
+const awi_range *awi_pair_with(awi_call *call, const awi_range *in, const awi_range *companion);
+
+/* Whether `range` is memory with no gaps, in rising order, and so has a pointer. */
+bool awi_is_contiguous(const awi_range *range);
+
+/* A planner's own functions. The texts must be string literals. */
+const awi_function *awi_keep_function(awi_call *call, awi_function function);
+const awi_function *awi_builtin(awi_call *call, aw_operator which);
+const awi_function *awi_expr(awi_call *call, const char *expression);
+const awi_function *awi_bind(awi_call *call, const awi_function *function, awi_binding binding);
+
+/* Whether `op` gives the same bits however its operands are grouped, or also ordered. */
+bool awi_is_exact(const awi_function *op, aw_type type);
+bool awi_commutes(const awi_function *op, aw_type type);
+
+#endif

@@ -1,0 +1,17 @@
+/* Host views: their copies on the device, and the way back. */
+#ifndef AWI_STAGING_H
+#define AWI_STAGING_H
+
+#include "expr/operand.h"
+
+/* Gives every operand's host memory a buffer, and plans the uploads. */
+void awi_stage_inputs(awi_call *call);
+
+/* Runs the call's steps, and copies what they wrote to the host outputs. */
+void awi_fetch_outputs(awi_call *call);
+
+/* Runs the call's steps, and copies contiguous memory to `host`. Returns awi_ok().
+ * For planners whose next step depends on data; their header must say that they wait. */
+bool awi_read_back(awi_call *call, const awi_range *range, void *host);
+
+#endif

@@ -1,0 +1,64 @@
+/* Questions about item types. All but awi_check_type() take a valid type. */
+#ifndef AWI_TYPE_H
+#define AWI_TYPE_H
+
+#include "support/text.h"
+
+#include <anywarp/type.h>
+
+typedef enum awi_number_kind { AWI_SIGNED, AWI_UNSIGNED, AWI_FLOAT, AWI_TRUTH } awi_number_kind;
+
+typedef struct awi_scalar {
+    const char *name;  /* As users' messages spell it. */
+    const char *item;  /* The OpenCL C type in memory, */
+    const char *value; /* and the one that functions compute in. */
+    const char *lowest, *highest;
+    uint32_t size;
+    awi_number_kind kind;
+} awi_scalar;
+
+/* A type's name, by value so that it can stand in a format's arguments. */
+typedef struct awi_type_name {
+    char chars[80];
+} awi_type_name;
+
+/* Refuses what is not a type, and a struct that the device would lay out differently. */
+aw_status awi_check_type(aw_type type);
+
+/* NULL unless `type` is a scalar, or a struct (which zips are too). */
+const awi_scalar *awi_scalar_of(aw_type type);
+const aw_layout *awi_layout_of(aw_type type);
+
+bool awi_is_integer(aw_type type);
+bool awi_is_float(aw_type type);
+bool awi_is_zip(aw_type type);
+
+uint32_t awi_size_of(aw_type type);
+uint32_t awi_alignment_of(aw_type type);
+
+/* The largest value of an integer type. */
+uint64_t awi_largest(aw_type type);
+
+/* Equal for types that mean the same, whatever their addresses. */
+uint64_t awi_hash_type(aw_type type);
+bool awi_same_type(aw_type a, aw_type b);
+
+/* Any item is a row of scalars: these count them, and find one. `path`, unless NULL, gets the
+ * way to it in OpenCL C, such as ".uv[1].s0". */
+uint32_t awi_scalar_count(aw_type type);
+aw_type awi_scalar_at(aw_type type, uint32_t index, awi_text *path);
+
+/* Whether any scalar of `type` satisfies `test`. */
+bool awi_has_scalar(aw_type type, bool (*test)(aw_type scalar));
+
+/* Finds the member or component that aw_field() would. Returns its type, or 0. */
+aw_type awi_find_member(aw_type type, const char *name, size_t *offset);
+
+/* For messages ("f32x4"), and in OpenCL C as stored ("aw_f16") and as computed with ("float"). */
+awi_type_name awi_name_of(aw_type type);
+awi_type_name awi_item_name(aw_type type);
+awi_type_name awi_value_name(aw_type type);
+
+#define AWI_ZIP_PREFIX "aw_zip_"
+
+#endif
