@@ -1,0 +1,56 @@
+/* Operations that a back end replaces by defining the AW_OWN_ macro above each. */
+#pragma once
+
+#ifndef AW_OWN_SHIFTS
+/* The word of the lane `distance` below, or above. Where there is none, the result is unspecified.
+ */
+AW_INLINE uint aw_shuffle_up(local aw_lanes *lanes, uint word, uint distance)
+{
+    return aw_shuffle(lanes, word, (aw_lane() - distance) % AW_LANES);
+}
+
+AW_INLINE uint aw_shuffle_down(local aw_lanes *lanes, uint word, uint distance)
+{
+    return aw_shuffle(lanes, word, (aw_lane() + distance) % AW_LANES);
+}
+#endif
+
+#ifndef AW_OWN_MATCH
+/* The lanes whose `label` equals this lane's. Labels have `bits` bits, best a constant. */
+AW_INLINE aw_mask aw_match(local aw_lanes *lanes, uint label, uint bits)
+{
+    aw_mask peers = AW_ALL_LANES;
+    AW_EACH(bit, bits) {
+        const bool is_set = label >> bit & 1;
+        const aw_mask set = aw_ballot(lanes, is_set);
+        peers &= is_set ? set : ~set;
+    }
+    return peers;
+}
+#endif
+
+#ifndef AW_OWN_SHARED_WORDS
+/* A word that running work-groups share. It is never torn or stale for long, but it orders no other
+ * access, so a flag and the value it vouches for must be in one word. */
+AW_INLINE uint aw_peek32(global uint *word)
+{
+    return atomic_or(word, 0);
+}
+
+AW_INLINE void aw_post32(global uint *word, uint value)
+{
+    atomic_xchg(word, value);
+}
+
+#if AW_HAS_ATOMICS64
+AW_INLINE ulong aw_peek64(global ulong *word)
+{
+    return atom_add(word, 0);
+}
+
+AW_INLINE void aw_post64(global ulong *word, ulong value)
+{
+    atom_xchg(word, value);
+}
+#endif
+#endif

@@ -1,0 +1,81 @@
+/* NVIDIA's driver offers no sub-group functions, but takes inline PTX. All of this needs sm_70. */
+#pragma once
+
+typedef struct aw_lanes {
+    char unused;
+} aw_lanes;
+
+AW_INLINE void aw_warp_sync(void)
+{
+    __asm__ volatile("bar.warp.sync -1;" ::: "memory");
+}
+
+AW_INLINE uint aw_shuffle(local aw_lanes *lanes, uint word, uint source)
+{
+    __asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(source));
+    return word;
+}
+
+#define AW_OWN_SHIFTS
+AW_INLINE uint aw_shuffle_up(local aw_lanes *lanes, uint word, uint distance)
+{
+    __asm__ volatile("shfl.sync.up.b32 %0, %0, %1, 0, -1;" : "+r"(word) : "r"(distance));
+    return word;
+}
+
+AW_INLINE uint aw_shuffle_down(local aw_lanes *lanes, uint word, uint distance)
+{
+    __asm__ volatile("shfl.sync.down.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(distance));
+    return word;
+}
+
+AW_INLINE aw_mask aw_ballot(local aw_lanes *lanes, bool vote)
+{
+    aw_mask voters;
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
+                     : "=r"(voters)
+                     : "r"((uint)vote));
+    return voters;
+}
+
+/* match.any takes a cycle for each distinct label, so a ballot for each bit is faster. Spelling the
+ * step out lets the assembler set all the bits' predicates with one instruction. */
+#define AW_OWN_MATCH
+AW_INLINE aw_mask aw_match(local aw_lanes *lanes, uint label, uint bits)
+{
+    aw_mask peers = AW_ALL_LANES;
+    AW_EACH(bit, bits) {
+        aw_mask alike;
+        __asm__ volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
+                         "  vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0; }"
+                         : "=r"(alike)
+                         : "r"(label), "r"(1U << bit));
+        peers &= alike;
+    }
+    return peers;
+}
+
+#define AW_OWN_SHARED_WORDS
+AW_INLINE uint aw_peek32(global uint *word)
+{
+    uint value;
+    __asm__ volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
+    return value;
+}
+
+AW_INLINE void aw_post32(global uint *word, uint value)
+{
+    __asm__ volatile("st.relaxed.gpu.global.u32 [%0], %1;" ::"l"(word), "r"(value) : "memory");
+}
+
+AW_INLINE ulong aw_peek64(global ulong *word)
+{
+    ulong value;
+    __asm__ volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");
+    return value;
+}
+
+AW_INLINE void aw_post64(global ulong *word, ulong value)
+{
+    __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(word), "l"(value) : "memory");
+}

@@ -1,0 +1,49 @@
+/* Lanes in plain OpenCL C 1.2. Each operation writes a word a lane, and has two barriers: one so
+ * that all have written before any reads, and one so that all have read before the next writes. */
+#pragma once
+
+typedef struct aw_lanes {
+    uint words[AW_WARPS][AW_LANES];
+} aw_lanes;
+
+AW_INLINE void aw_warp_sync(void)
+{
+#if AW_LANES > 1
+    aw_group_sync();
+#endif
+}
+
+AW_INLINE uint aw_shuffle(local aw_lanes *lanes, uint word, uint source)
+{
+    if (AW_LANES == 1)
+        return word;
+    lanes->words[aw_warp()][aw_lane()] = word;
+    aw_warp_sync();
+    word = lanes->words[aw_warp()][source];
+    aw_warp_sync();
+    return word;
+}
+
+AW_INLINE aw_mask aw_lanes_holding(local aw_lanes *lanes, uint word, uint sought)
+{
+    if (AW_LANES == 1)
+        return word == sought;
+    lanes->words[aw_warp()][aw_lane()] = word;
+    aw_warp_sync();
+    aw_mask holders = 0;
+    for (uint lane = 0; lane < AW_LANES; lane++)
+        holders |= (aw_mask)(lanes->words[aw_warp()][lane] == sought) << lane;
+    aw_warp_sync();
+    return holders;
+}
+
+AW_INLINE aw_mask aw_ballot(local aw_lanes *lanes, bool vote)
+{
+    return aw_lanes_holding(lanes, vote, true);
+}
+
+#define AW_OWN_MATCH
+AW_INLINE aw_mask aw_match(local aw_lanes *lanes, uint label, uint bits)
+{
+    return aw_lanes_holding(lanes, label, label);
+}

@@ -1,0 +1,144 @@
+/* The port layer: lanes, and words shared between work-groups, on any vendor's device.
+ *
+ * The host defines the device's facts (AW_BACKEND, AW_LANES, ...) and AW_GROUP_SIZE, a whole number
+ * of warps. Each back end then supplies:
+ *
+ *   aw_lanes                          local storage that every lane operation takes
+ *   aw_warp_sync()                    orders a warp's accesses to local memory
+ *   aw_shuffle(lanes, word, source)   the word of lane `source`, which is below AW_LANES
+ *   aw_ballot(lanes, vote)            a mask of the lanes that vote true
+ *
+ * and may replace the operations of port/defaults.cl with faster ones.
+ *
+ * Every lane of a warp must reach a lane operation. Unless AW_NATIVE_LANES, they are built on
+ * barriers, so every work-item of the group must.
+ */
+#pragma once
+
+/* Drivers print warnings to the application's stderr. Two of them are always mistakes. */
+#pragma clang diagnostic ignored "-Weverything"
+#pragma clang diagnostic error "-Wreturn-type"
+#pragma clang diagnostic error "-Wimplicit-function-declaration"
+
+#if AW_HAS_F64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#if AW_HAS_ATOMICS64
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+
+#define AW_BACKEND_PLAIN 1
+#define AW_BACKEND_NVIDIA 2
+#define AW_BACKEND_AMD 3
+#define AW_BACKEND_KHRONOS 4
+#define AW_PATH_SERIAL 3
+
+#define AW_IS_SERIAL (AW_PATH == AW_PATH_SERIAL)
+#define AW_NATIVE_LANES (AW_BACKEND != AW_BACKEND_PLAIN || AW_LANES == 1)
+#define AW_WARPS (AW_GROUP_SIZE / AW_LANES)
+
+#define AW_PASTE_TOKENS(a, b) a##b
+#define AW_PASTE(a, b) AW_PASTE_TOKENS(a, b)
+#define AW_DIVIDE_UP(value, divisor) (((value) + (divisor)-1) / (divisor))
+#define AW_INLINE static inline __attribute__((always_inline))
+
+#if AW_PINS_WIDTH
+#define AW_WIDTH_ATTRIBUTE __attribute__((intel_reqd_sub_group_size(AW_LANES)))
+#else
+#define AW_WIDTH_ATTRIBUTE
+#endif
+#define AW_KERNEL \
+    kernel __attribute__((reqd_work_group_size(AW_GROUP_SIZE, 1, 1))) AW_WIDTH_ATTRIBUTE
+
+/* On a GPU, unrolling keeps private arrays in registers. A CPU's compiler vectorises a serial loop
+ * by itself, and takes many seconds over lanes that are unrolled. So does any compiler over
+ * bulky items, which would not fit in registers anyway. */
+#define AW_ROLLED _Pragma("unroll 1")
+#if defined(AW_HAS_BULKY_ITEMS)
+#define AW_UNROLL AW_ROLLED
+#elif !AW_IS_CPU
+#define AW_UNROLL _Pragma("unroll")
+#elif AW_IS_SERIAL
+#define AW_UNROLL
+#else
+#define AW_UNROLL AW_ROLLED
+#endif
+#define AW_EACH(index, count) \
+    AW_UNROLL                 \
+    for (uint index = 0; index < (count); index++)
+
+/* One bit a lane. */
+#if AW_LANES > 32
+typedef ulong aw_mask;
+#else
+typedef uint aw_mask;
+#endif
+#define AW_MASK_BITS (8 * (uint)sizeof(aw_mask))
+#define AW_ALL_LANES (~(aw_mask)0 >> (AW_MASK_BITS - AW_LANES))
+
+AW_INLINE uint aw_local_id(void)
+{
+    return AW_GROUP_SIZE == 1 ? 0 : (uint)get_local_id(0);
+}
+
+AW_INLINE uint aw_lane(void)
+{
+    return aw_local_id() % AW_LANES;
+}
+
+AW_INLINE uint aw_warp(void)
+{
+    return AW_WARPS == 1 ? 0 : aw_local_id() / AW_LANES;
+}
+
+AW_INLINE aw_mask aw_lanes_below(uint lane)
+{
+    return ((aw_mask)1 << lane) - 1;
+}
+
+AW_INLINE uint aw_count_lanes(aw_mask lanes)
+{
+    return (uint)popcount(lanes);
+}
+
+/* These two need a mask that is not empty. */
+AW_INLINE uint aw_last_lane(aw_mask lanes)
+{
+    return AW_MASK_BITS - 1 - (uint)clz(lanes);
+}
+
+AW_INLINE uint aw_first_lane(aw_mask lanes)
+{
+    return aw_last_lane(lanes & -lanes);
+}
+
+/* Orders the work-group's accesses to local memory. */
+AW_INLINE void aw_group_sync(void)
+{
+#if AW_GROUP_SIZE > 1
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+/* The same, and for global memory too. */
+AW_INLINE void aw_group_sync_global(void)
+{
+#if AW_GROUP_SIZE > 1
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+/* Adds one to a counter that the work-group shares, and returns what it held. */
+AW_INLINE uint aw_local_increment(local uint *counter)
+{
+    return AW_GROUP_SIZE == 1 ? (*counter)++ : atomic_inc(counter);
+}
+
+#if AW_BACKEND == AW_BACKEND_NVIDIA
+#include "nvidia.cl"
+#elif AW_BACKEND == AW_BACKEND_KHRONOS
+#include "khronos.cl"
+#else
+#include "plain.cl"
+#endif
+#include "defaults.cl"
