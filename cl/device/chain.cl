@@ -1,0 +1,158 @@
+/* The engine of every primitive in which a warp needs the sum of all strips before its own.
+ *
+ * The including file defines what carry.cl needs, a struct `chain_stash` for its own local memory,
+ * and then, after including this file, the two functions declared at the end. Its `chain_tile`
+ * loads a strip, calls chain_post() and chain_prefix(), and if `link->emits`, writes its output.
+ *
+ * With a live board that is one launch, with a tile a work-group. Otherwise each work-group takes a
+ * chunk of tiles: `chain_count` sums each chunk, and `chain_emit` starts from those sums.
+ */
+#pragma once
+
+#include "carry.cl"
+#if CARRY_IS_LIVE
+#include "look_back.cl"
+#endif
+
+typedef struct chain_storage {
+    chain_stash stash;
+    aw_lanes lanes;
+    carry_block_storage strips;
+    carry_sum before_tile;
+    uint ticket;
+} chain_storage;
+
+typedef struct chain_link {
+    local chain_storage *storage;
+    carry_board board;
+    ulong length, tile;
+    bool emits;
+    carry_sum before_tile;
+    carry_sum before_strip; /* Within the tile. */
+    carry_sum tile_sum;
+} chain_link;
+
+AW_INLINE bool chain_is_last_tile(const chain_link *link)
+{
+    return link->tile == aw_tile_count(link->length) - 1;
+}
+
+/* Whether this is the work-item that writes what is known only at the end, such as a count. */
+AW_INLINE bool chain_closes(const chain_link *link)
+{
+    return chain_is_last_tile(link) && aw_local_id() == AW_GROUP_SIZE - 1;
+}
+
+#if CARRY_IS_LIVE
+AW_INLINE void chain_hand_on(const aw_env *env, const chain_link *link)
+{
+    const uint tile = (uint)link->tile;
+    const bool posts = aw_lane() == 0 && !chain_is_last_tile(link);
+    carry_sum before = link->before_tile;
+    if (tile > 0) {
+        if (posts)
+            carry_post(link->board, tile, CARRY_OWN, link->tile_sum.value);
+        before = carry_some(carry_look_back(env, &link->storage->lanes, link->board, tile));
+    }
+    if (posts)
+        carry_post(link->board, tile, CARRY_INCLUSIVE,
+                   carry_then(env, before, link->tile_sum.value).value);
+    if (aw_lane() == 0)
+        link->storage->before_tile = before;
+}
+#endif
+
+/* Hands in lane 0's sum of the strip, which is ignored if the strip is empty. Work that needs no
+ * prefix belongs between this and chain_prefix(), where it hides the wait for earlier tiles. */
+AW_INLINE void chain_post(const aw_env *env, chain_link *link, aw_strip strip, carry_t sum)
+{
+    local carry_t *const sums = link->storage->strips.totals;
+    if (aw_lane() == 0)
+        sums[aw_warp()] = sum;
+    /* The sums are there. The tile has been read too, so later tiles may overwrite it. */
+    aw_group_sync_global();
+
+    const uint items = aw_items_in_tile(link->tile, link->length);
+    link->before_strip = link->tile_sum = carry_none();
+    AW_EACH(warp, AW_WARPS) {
+        if (warp == aw_warp())
+            link->before_strip = link->tile_sum;
+        if (strip.is_whole || warp * AW_STRIP_ITEMS < items)
+            link->tile_sum = carry_then(env, link->tile_sum, sums[warp]);
+    }
+#if CARRY_IS_LIVE
+    if (aw_warp() == 0)
+        chain_hand_on(env, link);
+#endif
+}
+
+/* The seed and every item before this warp's strip. */
+AW_INLINE carry_sum chain_prefix(const aw_env *env, chain_link *link)
+{
+    aw_group_sync(); /* The look-back is over, and the strips' sums may be overwritten. */
+    const carry_sum before = CARRY_IS_LIVE ? link->storage->before_tile : link->before_tile;
+    if (!CARRY_IS_LIVE)
+        link->before_tile = carry_join(env, before, link->tile_sum);
+    return carry_join(env, before, link->before_strip);
+}
+
+/* What comes before the first item, if anything. */
+AW_INLINE carry_sum chain_seed(const aw_env *env);
+AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip);
+
+AW_INLINE void chain_run(const aw_env *env, chain_link *link, ulong tile)
+{
+    link->tile = tile;
+    aw_strip strip = aw_strip_of(tile, link->length);
+    AW_SPECIALISE(strip, chain_tile(env, link, strip));
+}
+
+#if CARRY_IS_LIVE
+
+AW_KERNEL void chain_emit(AW_BINDINGS, CARRY_BOARD_PARAMETERS)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local chain_storage storage;
+    if (aw_local_id() == 0)
+        storage.ticket = get_num_groups(0) == 1 ? 0 : carry_take_ticket(CARRY_BOARD);
+    chain_link link = {&storage, CARRY_BOARD, in_length(env), 0, true, chain_seed(env)};
+    aw_group_sync(); /* The ticket is there. */
+    if (storage.ticket < aw_tile_count(link.length))
+        chain_run(env, &link, storage.ticket);
+}
+
+#else
+
+AW_KERNEL void chain_count(AW_BINDINGS, CARRY_BOARD_PARAMETERS)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local chain_storage storage;
+    chain_link link = {&storage, CARRY_BOARD, in_length(env), 0, false, carry_none()};
+    const aw_chunk chunk = aw_own_chunk(link.length);
+    if (chunk.end == aw_tile_count(link.length))
+        return; /* No later chunk will ask. */
+    for (ulong tile = chunk.begin; tile < chunk.end; tile++)
+        chain_run(env, &link, tile);
+    if (aw_local_id() == 0)
+        carry_publish(link.board, get_group_id(0), link.before_tile.value);
+}
+
+AW_KERNEL void chain_emit(AW_BINDINGS, CARRY_BOARD_PARAMETERS)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local chain_storage storage;
+    chain_link link = {&storage, CARRY_BOARD, in_length(env), 0, true, chain_seed(env)};
+    const aw_chunk chunk = aw_own_chunk(link.length);
+    if (chunk.begin >= chunk.end)
+        return;
+    if (chunk.begin > 0) {
+        const carry_t earlier =
+            carry_fold_board(env, &storage.lanes, &storage.strips, link.board, get_group_id(0));
+        link.before_tile = carry_then(env, link.before_tile, earlier);
+        aw_group_sync(); /* The fold's storage is free for the strips' sums. */
+    }
+    for (ulong tile = chunk.begin; tile < chunk.end; tile++)
+        chain_run(env, &link, tile);
+}
+
+#endif

@@ -1,0 +1,53 @@
+/* A key's rank: an unsigned number that rises in the order sought.
+ * Needs the slot `keys`, the type `radix_rank`, and RADIX_DESCENDS, RADIX_IS_SIGNED and
+ * RADIX_FRACTION_BITS, which is 0 for integers. */
+#pragma once
+
+#include <anywarp/device/tile.cl>
+
+#define RADIX_BITS 8
+#define RADIX_DIGITS (1 << RADIX_BITS)
+
+#define RADIX_KEY_BITS (8 * (uint)sizeof(keys_t))
+#define RADIX_SIGN ((radix_rank)1 << (RADIX_KEY_BITS - 1))
+#define RADIX_LAST_RANK (RADIX_SIGN | (RADIX_SIGN - 1))
+#define RADIX_INFINITY (RADIX_SIGN - ((radix_rank)1 << RADIX_FRACTION_BITS))
+
+AW_INLINE radix_rank radix_bits_of(keys_t key)
+{
+    union {
+        radix_rank bits;
+        keys_t key;
+    } both = {0};
+    both.key = key;
+    return both.bits;
+}
+
+AW_INLINE radix_rank radix_rank_of(keys_t key)
+{
+    const radix_rank bits = radix_bits_of(key), reversal = RADIX_DESCENDS ? RADIX_LAST_RANK : 0;
+    if (!RADIX_FRACTION_BITS)
+        return bits ^ (RADIX_IS_SIGNED ? RADIX_SIGN : 0) ^ reversal;
+    /* -0 is not above the sign bit, so it ranks with +0. */
+    const radix_rank rank = bits > RADIX_SIGN ? bits ^ RADIX_LAST_RANK : bits | RADIX_SIGN;
+    return (bits & ~RADIX_SIGN) > RADIX_INFINITY ? RADIX_LAST_RANK : rank ^ reversal;
+}
+
+/* The bits of a rank that one pass sorts by. */
+typedef struct radix_field {
+    uint shift, mask;
+} radix_field;
+
+AW_INLINE radix_field radix_field_of(uint pass, uint begin_bit, uint end_bit)
+{
+    const uint shift = begin_bit + pass * RADIX_BITS;
+    return (radix_field){shift, (1U << min(end_bit - shift, (uint)RADIX_BITS)) - 1};
+}
+
+AW_INLINE uint radix_digit(keys_t key, radix_field field)
+{
+    return (uint)(radix_rank_of(key) >> field.shift) & field.mask;
+}
+
+/* The parameters that every kernel of a stable sort takes. */
+#define RADIX_BIT_PARAMETERS uint begin_bit, uint end_bit

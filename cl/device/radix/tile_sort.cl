@@ -1,0 +1,114 @@
+/* A stable sort of one tile by one digit, into local memory. Packets are one item.
+ * Slots: keys, sorted_keys, and if RADIX_HAS_VALUES, values and sorted_values.
+ *
+ * Each warp first counts its digits. That tells where its run of each digit starts, early enough to
+ * tell later tiles too. Then, row by row, the lanes that share a digit take the run's next places.
+ */
+#pragma once
+
+#include "key.cl"
+
+#define AW_NAME radix_place
+#define AW_TYPE uint
+#define AW_OP(a, b) ((a) + (b))
+#include <anywarp/block.cl>
+
+/* Each work-item looks after this many consecutive digits, while there are any. */
+#define RADIX_SHARE AW_DIVIDE_UP(RADIX_DIGITS, AW_GROUP_SIZE)
+#define RADIX_EACH_OWN_DIGIT(k, digit)                                                             \
+    for (uint k = 0, digit = aw_local_id() * RADIX_SHARE; k < RADIX_SHARE && digit < RADIX_DIGITS; \
+         k++, digit++)
+
+/* Aligned so that a small pair moves as one word. */
+typedef struct radix_entry {
+    keys_t key;
+#if RADIX_HAS_VALUES
+    values_t value;
+} __attribute__((aligned(sizeof(keys_t) + sizeof(values_t) == 8 ? 8 : 1))) radix_entry;
+#else
+} radix_entry;
+#endif
+
+typedef struct radix_storage {
+    radix_entry entries[AW_TILE_ITEMS];
+    uint runs[AW_WARPS][RADIX_DIGITS]; /* A warp's count of each digit, and then its next place. */
+    aw_lanes lanes;
+    radix_place_block_storage scan;
+} radix_storage;
+
+AW_INLINE void radix_load(const aw_env *env, aw_strip strip, radix_entry entries[AW_ROWS])
+{
+    AW_EACH(row, AW_ROWS)
+        if (aw_holds(strip, row, 0))
+            entries[row].key = keys_load(env, aw_index(strip, row, 0));
+#if RADIX_HAS_VALUES
+    AW_EACH(row, AW_ROWS)
+        if (aw_holds(strip, row, 0))
+            entries[row].value = values_load(env, aw_index(strip, row, 0));
+#endif
+}
+
+AW_INLINE void radix_store(const aw_env *env, ulong index, radix_entry entry)
+{
+    sorted_keys_store(env, index, entry.key);
+#if RADIX_HAS_VALUES
+    sorted_values_store(env, index, entry.value);
+#endif
+}
+
+/* Gives the tile's count of each digit that this work-item looks after. */
+AW_INLINE void radix_count_tile(local radix_storage *storage, aw_strip strip, radix_field field,
+                                const radix_entry entries[AW_ROWS], uint counts[RADIX_SHARE])
+{
+    local uint *const runs = storage->runs[aw_warp()];
+    for (uint i = 0; i < RADIX_DIGITS / AW_LANES; i++)
+        runs[i * AW_LANES + aw_lane()] = 0;
+    aw_warp_sync(); /* The warp's counters are zero. */
+    AW_EACH(row, AW_ROWS)
+        if (aw_holds(strip, row, 0))
+            aw_local_increment(&runs[radix_digit(entries[row].key, field)]);
+    aw_group_sync(); /* Every warp has counted. */
+    RADIX_EACH_OWN_DIGIT(k, digit) {
+        counts[k] = 0;
+        AW_EACH(warp, AW_WARPS)
+            counts[k] += storage->runs[warp][digit];
+    }
+}
+
+/* Turns the warps' counts into places, and gives where each digit starts in the sorted tile. */
+AW_INLINE void radix_lay_out_runs(local radix_storage *storage, const uint counts[RADIX_SHARE],
+                                  uint starts[RADIX_SHARE])
+{
+    uint own = 0;
+    RADIX_EACH_OWN_DIGIT(k, digit)
+        own += counts[k];
+    uint place = radix_place_block_exclusive_scan(&storage->lanes, &storage->scan, own, 0);
+    RADIX_EACH_OWN_DIGIT(k, digit) {
+        starts[k] = place;
+        AW_EACH(warp, AW_WARPS) {
+            const uint count = storage->runs[warp][digit];
+            storage->runs[warp][digit] = place;
+            place += count;
+        }
+    }
+    aw_group_sync(); /* Every run has its place. */
+}
+
+AW_INLINE void radix_place_entries(local radix_storage *storage, aw_strip strip, radix_field field,
+                                   const radix_entry entries[AW_ROWS])
+{
+    local uint *const runs = storage->runs[aw_warp()];
+    AW_EACH(row, AW_ROWS) {
+        /* Lanes with no item come after all that have one, so they change no item's place. */
+        const bool holds = aw_holds(strip, row, 0);
+        const uint digit = holds ? radix_digit(entries[row].key, field) : 0;
+        const aw_mask peers = aw_match(&storage->lanes, digit, RADIX_BITS);
+        const uint place = runs[digit] + aw_count_lanes(peers & aw_lanes_below(aw_lane()));
+        aw_warp_sync(); /* All peers have read the run's place before the last one moves it. */
+        if (peers >> aw_lane() == 1)
+            runs[digit] = place + 1;
+        if (holds)
+            storage->entries[place] = entries[row];
+        aw_warp_sync(); /* The next row reads the new places. */
+    }
+}

@@ -1,0 +1,114 @@
+/* Slots: in, out, op, and init if REDUCE_HAS_INIT.
+ *
+ * If REDUCE_COMMUTES, warps take strips in turn, and lanes meet only at the end. Otherwise each
+ * warp takes a run of consecutive strips, and sums every row across its lanes to keep the order.
+ */
+typedef out_t carry_t;
+#define carry_op op_apply
+
+#include "strip_scan.cl"
+
+#define AW_NAME partial
+#define AW_TYPE carry_sum
+#define AW_CONTEXT const aw_env *
+#define AW_OP(a, b) carry_join(context, a, b)
+#include <anywarp/block.cl>
+
+typedef struct reduce_storage {
+    aw_lanes lanes;
+    partial_block_storage warps;
+    carry_block_storage groups;
+    bool is_last;
+} reduce_storage;
+
+AW_INLINE ulong reduce_steps(ulong length, uint groups)
+{
+    return AW_DIVIDE_UP(aw_tile_count(length), groups);
+}
+
+/* Of `groups` work-groups, the first this many have items. */
+AW_INLINE uint reduce_busy_groups(ulong length, uint groups)
+{
+    const ulong tiles = AW_DIVIDE_UP(length, AW_TILE_ITEMS);
+    return REDUCE_COMMUTES ? min(tiles, (ulong)groups)
+                           : AW_DIVIDE_UP(tiles, reduce_steps(length, groups));
+}
+
+AW_INLINE carry_sum reduce_strip(const aw_env *env, local aw_lanes *lanes, aw_strip strip)
+{
+    carry_t items[AW_ROWS][AW_PACKET];
+    AW_LOAD_STRIP(in, env, strip, items);
+    carry_sum sum = carry_none();
+#if REDUCE_COMMUTES
+    AW_EACH_HELD(strip, row, k)
+        sum = carry_then(env, sum, items[row][k]);
+#else
+    AW_EACH(row, AW_ROWS) {
+        const carry_t packet = strip_fold_packet(env, strip, row, items[row]);
+        const carry_t whole_row =
+            carry_warp_reduce(env, lanes, packet, aw_lanes_in_row(strip, row));
+        if (aw_lane() == 0 && aw_holds(strip, row, 0))
+            sum = carry_then(env, sum, whole_row);
+    }
+#endif
+    return sum;
+}
+
+AW_INLINE void reduce_finish(const aw_env *env, carry_sum sum)
+{
+    if (aw_local_id() != 0)
+        return;
+#if REDUCE_HAS_INIT
+    sum = REDUCE_INIT_IS_FALLBACK && sum.exists
+              ? sum
+              : carry_join(env, carry_some(init_load(env, 0)), sum);
+#endif
+    out_store(env, 0, sum.value);
+}
+
+AW_INLINE void reduce_board(const aw_env *env, local reduce_storage *storage, carry_board board,
+                            uint groups)
+{
+    const uint busy = reduce_busy_groups(in_length(env), groups);
+    carry_sum sum = carry_none();
+    if (busy > 0)
+        sum = carry_some(carry_fold_board(env, &storage->lanes, &storage->groups, board, busy));
+    reduce_finish(env, sum);
+}
+
+AW_KERNEL void reduce(AW_BINDINGS, CARRY_BOARD_PARAMETERS)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local reduce_storage storage;
+    const uint groups = get_num_groups(0), warp = get_group_id(0) * AW_WARPS + aw_warp();
+    const ulong length = in_length(env), steps = reduce_steps(length, groups);
+
+    carry_sum sum = carry_none();
+    for (ulong step = 0; step < steps; step++) {
+        const ulong number =
+            REDUCE_COMMUTES ? step * groups * AW_WARPS + warp : warp * steps + step;
+        aw_strip strip = aw_strip_at(number * AW_STRIP_ITEMS, length);
+        AW_SPECIALISE(strip, sum = carry_join(env, sum, reduce_strip(env, &storage.lanes, strip)));
+    }
+    sum = partial_block_reduce(env, &storage.lanes, &storage.warps, sum, AW_GROUP_SIZE);
+    if (groups == 1)
+        reduce_finish(env, sum);
+    else if (aw_local_id() == 0)
+        carry_publish(CARRY_BOARD, get_group_id(0), sum.value);
+#if CARRY_IS_LIVE
+    if (aw_local_id() == 0)
+        storage.is_last = groups > 1 && carry_take_ticket(CARRY_BOARD) == groups - 1;
+    aw_group_sync(); /* All know whether this work-group was the last to finish. */
+    if (storage.is_last)
+        reduce_board(env, &storage, CARRY_BOARD, groups);
+#endif
+}
+
+#if !CARRY_IS_LIVE
+AW_KERNEL void reduce_groups(AW_BINDINGS, CARRY_BOARD_PARAMETERS, uint groups)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local reduce_storage storage;
+    reduce_board(env, &storage, CARRY_BOARD, groups);
+}
+#endif

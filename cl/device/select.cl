@@ -1,0 +1,87 @@
+/* Slots: in, out, count, predicate, truncated (a fault site), and stencil if SELECT_HAS_STENCIL.
+ * Each warp packs the items it keeps in local memory, and then writes them side by side. */
+#include "tile.cl"
+
+#define carry_op(env, a, b) ((a) + (b))
+
+typedef struct chain_stash {
+    in_t kept[AW_WARPS][AW_STRIP_ITEMS];
+} chain_stash;
+
+#include "chain.cl"
+
+#define AW_NAME place
+#define AW_TYPE uint
+#define AW_OP(a, b) ((a) + (b))
+#include <anywarp/warp.cl>
+
+AW_INLINE carry_sum chain_seed(const aw_env *env)
+{
+    return carry_some(0);
+}
+
+/* A bit for each item of each of this lane's packets. */
+AW_INLINE void select_judge(const aw_env *env, aw_strip strip, in_t items[AW_ROWS][AW_PACKET],
+                            uint keeps[AW_ROWS])
+{
+#if SELECT_HAS_STENCIL
+    stencil_t judged[AW_ROWS][AW_PACKET];
+    AW_LOAD_STRIP(stencil, env, strip, judged);
+#else
+    in_t(*const judged)[AW_PACKET] = items;
+#endif
+    AW_EACH(row, AW_ROWS)
+        keeps[row] = 0;
+    AW_EACH_HELD(strip, row, k) {
+        const bool holds = predicate_apply(env, judged[row][k], aw_index(strip, row, k));
+        keeps[row] |= (uint)(holds != SELECT_INVERTS) << k;
+    }
+}
+
+/* Packs the kept items, and returns their number. */
+AW_INLINE uint select_pack(local aw_lanes *lanes, in_t items[AW_ROWS][AW_PACKET],
+                           const uint keeps[AW_ROWS], local in_t *kept)
+{
+    uint count = 0;
+    AW_EACH(row, AW_ROWS) {
+        const uint own = popcount(keeps[row]);
+        const uint inclusive = place_warp_inclusive_scan(lanes, own, AW_LANES);
+        uint place = count + inclusive - own;
+        count += aw_shuffle(lanes, inclusive, AW_LANES - 1);
+        AW_EACH(k, AW_PACKET) {
+            const bool is_kept = keeps[row] >> k & 1;
+            /* A lone lane overwrites what it does not keep, and so has no branch to mispredict. */
+            if (is_kept || AW_LANES == 1)
+                kept[place] = items[row][k];
+            place += is_kept;
+        }
+    }
+    return count;
+}
+
+AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
+{
+    in_t items[AW_ROWS][AW_PACKET];
+    uint keeps[AW_ROWS];
+    AW_LOAD_STRIP(in, env, strip, items);
+    select_judge(env, strip, items, keeps);
+    local in_t *const kept = link->storage->stash.kept[aw_warp()];
+    const uint count = select_pack(&link->storage->lanes, items, keeps, kept);
+    chain_post(env, link, strip, count);
+    const ulong first = chain_prefix(env, link).value;
+    if (!link->emits)
+        return;
+
+    const ulong room = out_length(env);
+    const int fitting = (int)min(sub_sat(room, first), (ulong)count);
+    /* Starting before the first item aligns every store of the warp. */
+    for (int i = (int)aw_lane() - (int)(first % AW_LANES); i < fitting; i += AW_LANES)
+        if (i >= 0)
+            out_store(env, first + i, kept[i]);
+    aw_warp_sync(); /* The stash is free for the next tile. */
+    if (chain_closes(link)) {
+        count_store(env, 0, first + count);
+        if (first + count > room)
+            aw_fault(env, truncated_load(env, 0));
+    }
+}

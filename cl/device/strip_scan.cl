@@ -1,0 +1,42 @@
+/* Sums of `carry_t` within one warp's strip. */
+#pragma once
+
+#include "carry.cl"
+
+/* The sum of this lane's packet in `row`; unspecified if it holds nothing there. */
+AW_INLINE carry_t strip_fold_packet(const aw_env *env, aw_strip strip, uint row,
+                                    const carry_t *packet)
+{
+    carry_t sum = packet[0];
+    AW_EACH(k, AW_PACKET - 1)
+        if (aw_holds(strip, row, k + 1))
+            sum = carry_op(env, sum, packet[k + 1]);
+    return sum;
+}
+
+/* Replaces the sum of each of this lane's packets with the sum of all packets before it in the
+ * strip; the very first becomes unspecified. Returns the strip's sum to every lane. */
+AW_INLINE carry_t strip_scan(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
+                             carry_t packets[AW_ROWS])
+{
+    carry_sum rows = carry_none();
+    AW_EACH(row, AW_ROWS) {
+        const uint count = aw_lanes_in_row(strip, row);
+        const carry_t inclusive = carry_warp_inclusive_scan(env, lanes, packets[row], count);
+        const carry_t before = carry_shuffle_up(lanes, inclusive, 1);
+        const carry_t whole_row = carry_shuffle(lanes, inclusive, max(count, 1U) - 1);
+        const bool follows = aw_lane() > 0 && aw_lane() < count;
+        packets[row] = follows ? carry_then(env, rows, before).value : rows.value;
+        if (count > 0)
+            rows = carry_then(env, rows, whole_row);
+    }
+    return rows.value;
+}
+
+/* Everything before this lane's packet in `row`, given what strip_scan() left. */
+AW_INLINE carry_sum strip_before_packet(const aw_env *env, aw_strip strip, uint row,
+                                        carry_sum before_strip, const carry_t packets[AW_ROWS])
+{
+    const bool follows = aw_place(row, 0) > 0 && aw_holds(strip, row, 0);
+    return follows ? carry_then(env, before_strip, packets[row]) : before_strip;
+}

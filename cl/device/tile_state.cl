@@ -1,0 +1,66 @@
+/* The live board of carry.cl: a ticket counter, then a slot for each tile.
+ *
+ * Each 32 bits of a value share a 64-bit word with a tag, so no fence is needed: a value is whole
+ * when all its tags agree. A tag holds the launch's epoch, so the board need not be cleared.
+ */
+#pragma once
+
+enum {
+    CARRY_TICKET_WORDS = 16,
+    /* Slots fill whole 32-byte sectors: tiles that share one contend for it. */
+    CARRY_SLOT_WORDS = AW_DIVIDE_UP(carry_word_count, 4) * 4
+};
+
+/* What a slot holds: the sum of its own tile, or of that and all before it. */
+typedef enum carry_state { CARRY_OWN, CARRY_INCLUSIVE, CARRY_PENDING } carry_state;
+
+/* Work-groups start in no promised order, but one with a lower ticket has started. */
+AW_INLINE uint carry_take_ticket(carry_board board)
+{
+    global uint *const counter = (global uint *)board.words;
+    const uint ticket = atomic_inc(counter);
+    if (ticket == get_num_groups(0) - 1)
+        aw_post32(counter, 0);
+    return ticket;
+}
+
+AW_INLINE global ulong *carry_slot(carry_board board, uint slot)
+{
+    return board.words + CARRY_TICKET_WORDS + (ulong)slot * CARRY_SLOT_WORDS;
+}
+
+AW_INLINE void carry_post(carry_board board, uint slot, carry_state state, carry_t value)
+{
+    const carry_words split = carry_to_words(value);
+    AW_EACH(w, carry_word_count)
+        aw_post64(carry_slot(board, slot) + w, upsample(2 * board.epoch + state, split.words[w]));
+}
+
+AW_INLINE carry_state carry_peek(carry_board board, uint slot, carry_t *value)
+{
+    ulong tagged[carry_word_count];
+    AW_EACH(w, carry_word_count)
+        tagged[w] = aw_peek64(carry_slot(board, slot) + w);
+    const uint tag = tagged[0] >> 32;
+    bool is_whole = tag / 2 == board.epoch;
+    carry_words split;
+    AW_EACH(w, carry_word_count) {
+        is_whole &= tagged[w] >> 32 == tag;
+        split.words[w] = (uint)tagged[w];
+    }
+    *value = split.item;
+    return is_whole ? (carry_state)(tag % 2) : CARRY_PENDING;
+}
+
+AW_INLINE void carry_publish(carry_board board, uint slot, carry_t value)
+{
+    carry_post(board, slot, CARRY_OWN, value);
+}
+
+AW_INLINE carry_t carry_await(carry_board board, uint slot)
+{
+    carry_t value;
+    while (carry_peek(board, slot, &value) == CARRY_PENDING)
+        continue;
+    return value;
+}

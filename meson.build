@@ -1,0 +1,40 @@
+project(
+  'anywarp',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+python = find_program('python3')
+opencl = dependency('OpenCL')
+threads = dependency('threads')
+libm = cc.find_library('m', required: false)
+kernel_dir = get_option('datadir') / 'anywarp' / 'cl'
+
+add_project_arguments(
+  '-D_POSIX_C_SOURCE=200809L',
+  cc.get_supported_arguments(
+    '-Wshadow',
+    '-Wconversion',
+    '-Wstrict-prototypes',
+    '-Wmissing-prototypes',
+    '-Wcast-qual',
+    '-Wformat=2',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+    '-Wno-missing-field-initializers',
+  ),
+  language: 'c',
+)
+
+subdir('include')
+subdir('cl')
+subdir('src')
+subdir('tests/conformance')
+subdir('tools')
+subdir('docs/examples')
+subdir('tests')

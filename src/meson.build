@@ -1,0 +1,46 @@
+sources = []
+subdir('support')
+subdir('device')
+subdir('runtime')
+subdir('expr')
+subdir('primitives')
+
+private_headers = include_directories('.')
+xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
+
+libanywarp = both_libraries(
+  'anywarp',
+  sources,
+  embedded_kernels[0],
+  c_args: [
+    '-DAW_BUILDING_LIBRARY',
+    '-DAW_VERSION_TEXT="@0@"'.format(meson.project_version()),
+    '-DAW_INSTALLED_KERNEL_DIR="@0@"'.format(get_option('prefix') / kernel_dir),
+  ],
+  include_directories: [public_headers, private_headers],
+  dependencies: [opencl, threads, xxhash],
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  soversion: 0,
+  install: true,
+)
+
+anywarp = declare_dependency(
+  link_with: libanywarp,
+  include_directories: public_headers,
+  dependencies: opencl,
+)
+meson.override_dependency('anywarp', anywarp)
+
+# For tests of the library's insides.
+anywarp_internal = declare_dependency(
+  link_with: libanywarp.get_static_lib(),
+  include_directories: [public_headers, private_headers],
+  dependencies: [opencl, threads],
+)
+
+import('pkgconfig').generate(
+  libanywarp,
+  description: 'Parallel primitives for any OpenCL device',
+  requires: 'OpenCL',
+)

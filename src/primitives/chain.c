@@ -1,0 +1,39 @@
+#include "primitives/chain.h"
+
+#include "support/numbers.h"
+
+uint64_t awi_tile_count(awi_tile tile, uint64_t capacity)
+{
+    return awi_max(1, awi_divide_up(capacity, tile.items));
+}
+
+uint64_t awi_chunk_count(awi_tile tile, uint64_t capacity)
+{
+    return awi_min(awi_tile_count(tile, capacity), tile.max_groups);
+}
+
+aw_type awi_count_type(uint64_t largest)
+{
+    return largest <= UINT32_MAX ? AW_U32 : AW_U64;
+}
+
+awi_tile_slots awi_carry_board(awi_call *call, awi_program *program, aw_type carry, uint64_t slots)
+{
+    const bool is_live = awi_is_single_pass(call, awi_size_of(carry));
+    awi_define(program, "CARRY_IS_LIVE", is_live);
+    if (is_live)
+        return awi_take_tile_slots(call, slots, awi_size_of(carry));
+    return (awi_tile_slots){awi_arg_scratch(awi_scratch(call, carry, slots)), awi_arg_u32(0)};
+}
+
+void awi_launch_chain(awi_call *call, awi_program *program, awi_chain chain)
+{
+    const bool is_live = awi_is_single_pass(call, awi_size_of(chain.carry));
+    const uint64_t groups =
+        (is_live ? awi_tile_count : awi_chunk_count)(chain.tile, chain.capacity);
+    const awi_tile_slots board = awi_carry_board(call, program, chain.carry, groups);
+    awi_define(program, "CARRY_IS_EXACT", chain.is_exact);
+    if (!is_live && groups > 1)
+        AWI_LAUNCH(program, "chain_count", groups, board.words, board.epoch);
+    AWI_LAUNCH(program, "chain_emit", groups, board.words, board.epoch);
+}

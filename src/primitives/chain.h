@@ -1,0 +1,28 @@
+/* The host's side of cl/device/carry.cl and chain.cl. */
+#ifndef AWI_CHAIN_H
+#define AWI_CHAIN_H
+
+#include "expr/program.h"
+#include "runtime/tile_state.h"
+
+/* The work-groups for `capacity` items, if each takes one tile, or if they loop over tiles. */
+uint64_t awi_tile_count(awi_tile tile, uint64_t capacity);
+uint64_t awi_chunk_count(awi_tile tile, uint64_t capacity);
+
+/* The narrower of u32 and u64 that counts to `largest`. */
+aw_type awi_count_type(uint64_t largest);
+
+/* Defines CARRY_IS_LIVE, and gives the arguments behind CARRY_BOARD_PARAMETERS. */
+awi_tile_slots awi_carry_board(awi_call *call, awi_program *program, aw_type carry, uint64_t slots);
+
+typedef struct awi_chain {
+    awi_tile tile;
+    uint64_t capacity; /* Of the slot `in`. */
+    aw_type carry;
+    bool is_exact; /* See awi_is_exact(). */
+} awi_chain;
+
+/* Launches a program whose kernel file includes chain.cl. */
+void awi_launch_chain(awi_call *call, awi_program *program, awi_chain chain);
+
+#endif

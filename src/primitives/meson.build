@@ -1,0 +1,19 @@
+sources += files(
+  'chain.c',
+  'memory.c',
+  'reduce.c',
+  'scan.c',
+  'select.c',
+  'sort.c',
+  'transform.c',
+)
+
+subdir('radix')
+subdir('kernels')
+subdir('random')
+subdir('runs')
+subdir('merge')
+subdir('segments')
+subdir('text')
+subdir('tables')
+subdir('dense')

@@ -1,0 +1,5 @@
+sources += files(
+  'passes.c',
+  'radix_sort.c',
+  'shared.c',
+)

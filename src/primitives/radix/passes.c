@@ -1,0 +1,122 @@
+/* The stable radix sort: a pass for each digit, from the least significant. */
+#include "primitives/radix/radix.h"
+
+#include "support/numbers.h"
+
+enum { MAX_PASSES = 64 / AWI_RADIX_BITS, TAG_BITS = 2 };
+
+static const awi_tuning_row pass_rows[] = {
+    {"", 4, {256, 8, 8, 8}},        {"nvidia", 4, {384, 20, 4, 8}},
+    {"nvidia", 8, {384, 16, 8, 8}}, {"nvidia", 16, {256, 12, 16, 8}},
+    {"serial", 4, {1, 8, 16, 1}},
+};
+static const awi_family pass_family = AWI_FAMILY("radix_pass", pass_rows);
+
+static const awi_tuning_row totals_rows[] = {{"nvidia", 4, {1024, 4, 16, 1}}};
+static const awi_family totals_family = AWI_FAMILY("radix_totals", totals_rows);
+
+typedef struct plan {
+    const awi_radix_sort *sort;
+    uint32_t passes;
+    awi_tile tile;
+    uint64_t groups;
+    aw_type count_type;
+    const awi_range *ledger; /* NULL unless tiles look back; see cl/device/radix/ledger.cl. */
+    const awi_range *table;  /* A count for each digit and work-group. */
+} plan;
+
+static awi_program *new_program(awi_call *call, const plan *p, const char *file, awi_tile tile,
+                                const awi_range *keys)
+{
+    awi_program *const program = awi_radix_program(call, file, tile, p->sort, keys);
+    awi_define_type(program, "radix_count", p->count_type);
+    awi_define(program, "RADIX_COUNTS_ARE_WIDE", p->count_type == AW_U64);
+    awi_define(program, "RADIX_IS_LIVE", p->ledger != NULL);
+    return program;
+}
+
+static void plan_totals(awi_call *call, const plan *p)
+{
+    const aw_device_info *const device = &awi_facts_of(call)->info;
+    const awi_range *const keys = p->sort->in.keys;
+    const uint32_t copy_bytes = p->passes * AWI_RADIX_DIGITS * (uint32_t)sizeof(uint32_t);
+    const uint64_t copies = awi_min(
+        device->lane_width, awi_floor_power_of_two(device->local_bytes * 3 / 4 / copy_bytes));
+    const awi_tile tile =
+        awi_choose_tile(call, &totals_family, (awi_demand){.item_bytes = awi_size_of(keys->type)});
+    awi_program *const program = new_program(call, p, "device/radix/totals.cl", tile, keys);
+    awi_define(program, "RADIX_PASSES", p->passes);
+    awi_define(program, "RADIX_COPIES", (int64_t)copies);
+    awi_plan_zero(call, p->ledger);
+    AWI_LAUNCH(program, "radix_totals", awi_chunk_count(tile, keys->capacity),
+               awi_arg_u32(p->sort->begin_bit), awi_arg_u32(p->sort->end_bit),
+               awi_arg_scratch(p->ledger), awi_arg_scratch(p->table),
+               awi_arg_u64(p->table->capacity));
+}
+
+static void plan_pass(awi_call *call, const plan *p, uint32_t number, awi_pairs from, awi_pairs to)
+{
+    awi_program *const program = new_program(call, p, "device/radix/pass.cl", p->tile, from.keys);
+    awi_radix_move_slots(program, from, to);
+    const awi_argument begin = awi_arg_u32(p->sort->begin_bit), end = awi_arg_u32(p->sort->end_bit),
+                       pass = awi_arg_u32(number), table = awi_arg_scratch(p->table);
+    if (p->ledger) {
+        AWI_LAUNCH(program, "radix_sweep", p->groups, begin, end, pass, awi_arg_scratch(p->ledger),
+                   table);
+        return;
+    }
+    AWI_LAUNCH(program, "radix_count_chunks", p->groups, begin, end, pass, table);
+    const uint64_t mark = awi_scratch_mark(call);
+    awi_plan_scan(call, (awi_scan){.in = p->table, .out = p->table, .exclusive = true});
+    awi_scratch_release(call, mark);
+    AWI_LAUNCH(program, "radix_move_chunks", p->groups, begin, end, pass, table);
+}
+
+static plan prepare(awi_call *call, const awi_radix_sort *sort)
+{
+    const uint64_t capacity = sort->in.keys->capacity;
+    const bool is_live = awi_is_single_pass(call, sizeof(uint64_t));
+    plan p = {.sort = sort,
+              .passes = (uint32_t)awi_divide_up(sort->end_bit - sort->begin_bit, AWI_RADIX_BITS),
+              .tile = awi_radix_tile(call, &pass_family, sort->in),
+              .count_type = awi_count_type(is_live ? capacity << TAG_BITS : capacity)};
+    p.groups = (is_live ? awi_tile_count : awi_chunk_count)(p.tile, capacity);
+    p.table = awi_scratch(call, p.count_type, p.groups * AWI_RADIX_DIGITS);
+    if (is_live) {
+        p.ledger = awi_scratch(call, p.count_type, (uint64_t)MAX_PASSES * (AWI_RADIX_DIGITS + 1));
+        plan_totals(call, &p);
+    }
+    return p;
+}
+
+/* Where the output cannot hold the pairs between passes, scratch does. */
+static awi_pairs resting_place(awi_call *call, const awi_radix_sort *sort)
+{
+    awi_pairs place = sort->out;
+    if (!awi_radix_is_storage(place.keys))
+        place.keys = awi_scratch_like(call, sort->in.keys);
+    if (place.values && !awi_radix_is_storage(place.values))
+        place.values = awi_scratch_like(call, sort->in.values);
+    return place;
+}
+
+void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort)
+{
+    const plan p = prepare(call, sort);
+    /* Passes alternate so that the last writes the output. If that would have the first overwrite
+     * its input, they alternate the other way, and end with a copy. */
+    const bool ends_with_copy = p.passes % 2 && awi_radix_overlaps(call, sort->in, sort->out);
+    const uint32_t moves = p.passes + ends_with_copy;
+    const awi_pairs spare = moves > 1 ? awi_radix_scratch(call, sort->in) : sort->out;
+    const awi_pairs rest = moves > 2 ? resting_place(call, sort) : sort->out;
+
+    awi_pairs from = sort->in;
+    for (uint32_t pass = 0; pass < p.passes; pass++) {
+        const uint32_t moves_left = moves - pass - 1;
+        const awi_pairs to = !moves_left ? sort->out : moves_left % 2 ? spare : rest;
+        plan_pass(call, &p, pass, from, to);
+        from = to;
+    }
+    if (ends_with_copy)
+        awi_plan_copy_pairs(call, from, sort->out);
+}

@@ -1,0 +1,31 @@
+/* What the radix sort's planners share. */
+#ifndef AWI_RADIX_H
+#define AWI_RADIX_H
+
+#include "primitives/chain.h"
+#include "primitives/core.h"
+
+enum { AWI_RADIX_BITS = 8, AWI_RADIX_DIGITS = 1 << AWI_RADIX_BITS };
+
+/* A program for a file that includes cl/device/radix/key.cl, with the slots `keys` and `length`. */
+awi_program *awi_radix_program(awi_call *call, const char *file, awi_tile tile,
+                               const awi_radix_sort *sort, const awi_range *keys);
+
+/* Adds the other slots of cl/device/radix/tile_sort.cl. */
+void awi_radix_move_slots(awi_program *program, awi_pairs from, awi_pairs to);
+
+/* A tile for tile_sort.cl. */
+awi_tile awi_radix_tile(awi_call *call, const awi_family *family, awi_pairs pairs);
+
+/* Scratch for as many pairs as `model` has room for. */
+awi_pairs awi_radix_scratch(awi_call *call, awi_pairs model);
+
+/* Whether `range` reads back what was written to it. */
+bool awi_radix_is_storage(const awi_range *range);
+
+bool awi_radix_overlaps(awi_call *call, awi_pairs in, awi_pairs out);
+
+/* The stable sort of any length, a digit a pass. */
+void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort);
+
+#endif

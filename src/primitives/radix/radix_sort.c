@@ -1,0 +1,71 @@
+/* Choosing how to sort by scalar keys. */
+#include "primitives/radix/radix.h"
+
+#include "expr/footprint.h"
+
+/* Larger values stay put while their indices are sorted, and then move once. */
+enum { MAX_CARRIED_BYTES = 16 };
+
+static const awi_tuning_row small_rows[] = {
+    {"", 4, {256, 4, 8, 1}},
+    {"nvidia", 4, {512, 8, 16, 1}},
+};
+static const awi_family small_family = AWI_FAMILY("radix_small", small_rows);
+
+void awi_plan_copy_pairs(awi_call *call, awi_pairs in, awi_pairs out)
+{
+    awi_plan_copy(call, in.keys, out.keys);
+    if (in.values)
+        awi_plan_copy(call, in.values, out.values);
+}
+
+static void plan_by_no_bits(awi_call *call, awi_pairs in, awi_pairs out)
+{
+    if (awi_radix_overlaps(call, in, out)) {
+        const awi_pairs stash = awi_radix_scratch(call, in);
+        awi_plan_copy_pairs(call, in, stash);
+        in = stash;
+    }
+    awi_plan_copy_pairs(call, in, out);
+}
+
+static void plan_by_index(awi_call *call, awi_radix_sort sort)
+{
+    const awi_range *values = sort.in.values, *const sorted_values = sort.out.values;
+    if (awi_overlaps(call, values, sort.out.keys) || awi_overlaps(call, values, sorted_values))
+        values = awi_plan_stash(call, values);
+    const uint64_t capacity = sort.in.keys->capacity;
+    sort.in.values = awi_as_long_as(call, awi_counting(call, awi_count_type(capacity), 0, capacity),
+                                    sort.in.keys);
+    sort.out.values = awi_scratch_like(call, sort.in.values);
+    awi_plan_radix_sort(call, sort);
+    awi_plan_copy(call, awi_gather(call, values, sort.out.values), sorted_values);
+}
+
+/* Returns whether the keys are few enough for one work-group. */
+static bool plan_if_small(awi_call *call, const awi_radix_sort *sort)
+{
+    const awi_tile tile = awi_radix_tile(call, &small_family, sort->in);
+    if (sort->in.keys->capacity > tile.items || tile.group_size == 1)
+        return false;
+    awi_program *const program =
+        awi_radix_program(call, "device/radix/small.cl", tile, sort, sort->in.keys);
+    awi_radix_move_slots(program, sort->in, sort->out);
+    AWI_LAUNCH(program, "radix_sort_small", 1, awi_arg_u32(sort->begin_bit),
+               awi_arg_u32(sort->end_bit));
+    return true;
+}
+
+void awi_plan_radix_sort(awi_call *call, awi_radix_sort sort)
+{
+    if (!awi_ok(call))
+        return;
+    const uint64_t mark = awi_scratch_mark(call);
+    if (sort.begin_bit == sort.end_bit)
+        plan_by_no_bits(call, sort.in, sort.out);
+    else if (sort.in.values && awi_size_of(sort.in.values->type) > MAX_CARRIED_BYTES)
+        plan_by_index(call, sort);
+    else if (!plan_if_small(call, &sort))
+        awi_plan_radix_passes(call, &sort);
+    awi_scratch_release(call, mark);
+}

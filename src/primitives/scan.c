@@ -1,0 +1,56 @@
+#include <anywarp/scan.h>
+
+#include "expr/operand.h"
+#include "primitives/chain.h"
+#include "primitives/core.h"
+
+static const awi_tuning_row rows[] = {
+    {"nvidia", 4, {512, 8, 16, 4}},
+    {"nvidia", 1, {512, 4, 16, 4}},
+};
+static const awi_family family = AWI_FAMILY("scan", rows);
+
+void awi_plan_scan(awi_call *call, awi_scan scan)
+{
+    const aw_type type = scan.out->type;
+    const awi_function *const op = scan.op ? scan.op : awi_builtin(call, AW_OPERATOR_PLUS);
+    const awi_range *const init =
+        scan.init || !scan.exclusive ? scan.init : awi_identity(call, op, type);
+    if (scan.exclusive && !init)
+        awi_refuse(call, AW_ERROR_ARGUMENT,
+                   "init: is required for an exclusive scan, since `%s` has no known identity",
+                   op->label);
+
+    const uint32_t bytes = awi_size_of(type);
+    const awi_tile tile = awi_choose_tile(
+        call, &family,
+        (awi_demand){.item_bytes = bytes, .local_per_warp = bytes, .local_per_packet_item = bytes});
+    awi_program *const program = awi_program_new(call, "device/scan.cl", tile);
+    awi_range_slot(program, "in", awi_convert(call, scan.in, type));
+    awi_range_slot(program, "out", scan.out);
+    awi_function_slot(program, "op", op, awi_operator_on(type));
+    if (init)
+        awi_range_slot(program, "init", init);
+    awi_define(program, "SCAN_HAS_INIT", init != NULL);
+    awi_define(program, "SCAN_IS_EXCLUSIVE", scan.exclusive);
+    awi_launch_chain(call, program,
+                     (awi_chain){tile, scan.in->capacity, type, awi_is_exact(op, type)});
+}
+
+aw_status aw_scan(aw_context *context, aw_view in, aw_view out, const aw_scan_options *options)
+{
+    awi_call call = awi_call_open(context, __func__);
+    aw_scan_options own;
+    awi_options(&call, &own, sizeof own, options);
+    awi_scan scan = {.exclusive = own.exclusive};
+    scan.in = awi_input(&call, "in", &in);
+    scan.out = awi_output(&call, "out", &out);
+    scan.op = awi_optional_operator(&call, "op", &own.op);
+    scan.init = awi_optional_item(&call, "init", &own.init, scan.out->type);
+    awi_allow_in_place(&call, scan.in, scan.out);
+    awi_fills(&call, scan.out, scan.in);
+    scan.in = awi_fit(&call, scan.in, scan.out);
+    if (awi_accept(&call))
+        awi_plan_scan(&call, scan);
+    return awi_finish(&call);
+}

@@ -1,0 +1,74 @@
+#include <anywarp/select.h>
+
+#include "expr/operand.h"
+#include "primitives/chain.h"
+#include "primitives/core.h"
+#include "support/numbers.h"
+
+/* A packet's verdicts are the bits of one word. */
+enum { MAX_PACKET = 16 };
+
+static const awi_tuning_row rows[] = {
+    {"nvidia", 4, {256, 8, 16, 4}},
+    {"nvidia", 1, {256, 4, 16, 4}},
+};
+static const awi_family family = AWI_FAMILY("select", rows);
+
+static void plan_packing(awi_call *call, awi_select select, aw_type carry)
+{
+    const awi_range *const judged = select.stencil ? select.stencil : select.in;
+    const uint32_t bytes = awi_size_of(select.in->type);
+    const awi_tile tile = awi_choose_tile(
+        call, &family,
+        (awi_demand){.item_bytes = (uint32_t)awi_max(bytes, awi_size_of(judged->type)),
+                     .local_per_item = bytes,
+                     .max_packet = MAX_PACKET});
+    awi_program *const program = awi_program_new(call, "device/select.cl", tile);
+    awi_define_type(program, "carry_t", carry);
+    awi_range_slot(program, "in", select.in);
+    awi_range_slot(program, "out", select.out);
+    awi_range_slot(program, "count", select.count);
+    if (select.stencil)
+        awi_range_slot(program, "stencil", select.stencil);
+    awi_function_slot(program, "predicate", select.predicate, awi_predicate_of(judged->type));
+    awi_define(program, "SELECT_HAS_STENCIL", select.stencil != NULL);
+    awi_define(program, "SELECT_INVERTS", select.invert);
+    awi_truncation_slot(program, "truncated", select.out, select.in->capacity);
+    awi_launch_chain(call, program, (awi_chain){tile, select.in->capacity, carry, true});
+}
+
+void awi_plan_select(awi_call *call, awi_select select)
+{
+    const aw_type carry = awi_count_type(select.in->capacity);
+    /* In place, a chunk would overwrite what an earlier one has yet to read. */
+    if (!awi_is_single_pass(call, awi_size_of(carry))) {
+        if (awi_overlaps(call, select.in, select.out))
+            select.in = awi_plan_stash(call, select.in);
+        if (select.stencil && awi_overlaps(call, select.stencil, select.out))
+            select.stencil = awi_plan_stash(call, select.stencil);
+    }
+    plan_packing(call, select, carry);
+}
+
+aw_status aw_select(aw_context *context, aw_view in, aw_view out, aw_view count,
+                    aw_function predicate, const aw_select_options *options)
+{
+    awi_call call = awi_call_open(context, __func__);
+    aw_select_options own;
+    awi_options(&call, &own, sizeof own, options);
+    awi_select select = {.invert = own.invert};
+    select.in = awi_input(&call, "in", &in);
+    select.out = awi_output(&call, "out", &out);
+    select.count = awi_count_output(&call, "count", &count, select.in->capacity);
+    select.predicate = awi_function_input(&call, "predicate", &predicate);
+    select.stencil = awi_optional_input(&call, "stencil", &own.stencil);
+    awi_allow_in_place(&call, select.in, select.out);
+    awi_allow_in_place(&call, select.stencil, select.out);
+    awi_fills_counted(&call, select.out, select.count);
+    select.out = awi_same_items(&call, select.in, select.out);
+    if (select.stencil)
+        select.in = awi_pair_with(&call, select.in, select.stencil);
+    if (awi_accept(&call))
+        awi_plan_select(&call, select);
+    return awi_finish(&call);
+}
