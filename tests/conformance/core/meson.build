@@ -1,0 +1,3 @@
+foreach name : ['transform', 'reduce', 'scan', 'select', 'sort']
+  suites += {name: files(name + '.c')}
+endforeach

@@ -1,0 +1,149 @@
+#include "fixtures.h"
+
+#include <math.h>
+
+static void *prefix_sums(trial *t, aw_type type, const void *items, uint64_t count, bool exclusive)
+{
+    void *const sums = host_items(t, type, count);
+    long double sum = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        const long double item = number_at(type, items, i);
+        sum += item;
+        set_number(type, sums, i, exclusive ? sum - item : sum);
+    }
+    return sums;
+}
+
+static void inclusive_sums(trial *t)
+{
+    FOR_EACH_LENGTH(t, n) {
+        const void *const items = random_items(t, t->type, n, SMALL_NUMBERS);
+        const aw_view out = device_output(t, t->type, n + 5);
+        expect_ok(t, aw_scan(t->aw, device_items(t, t->type, items, n), out, NULL));
+        expect_items(t, "sums", out, prefix_sums(t, t->type, items, n, false), n);
+    }
+}
+
+static void exclusive_sums_in_place(trial *t)
+{
+    FOR_EACH_LENGTH(t, n) {
+        const void *const items = random_items(t, t->type, n, SMALL_NUMBERS);
+        const aw_view both = device_items(t, t->type, items, n);
+        expect_ok(t, aw_scan(t->aw, both, both, AW_SCAN(.exclusive = true)));
+        expect_items(t, "sums", both, prefix_sums(t, t->type, items, n, true), n);
+    }
+}
+
+static void unaligned(trial *t)
+{
+    FOR_EACH_LENGTH(t, n) {
+        const void *const items = random_items(t, t->type, n, SMALL_NUMBERS);
+        const aw_view out = device_items_at(t, t->type, NULL, n, 3);
+        expect_ok(t, aw_scan(t->aw, device_items_at(t, t->type, items, n, 1), out, NULL));
+        expect_items(t, "sums", out, prefix_sums(t, t->type, items, n, false), n);
+    }
+}
+
+static void keeps_order_and_sees_no_padding(trial *t)
+{
+    const aw_type type = affine_type();
+    FOR_EACH_LENGTH(t, n) {
+        affine *const maps = random_affines(t, n);
+        const aw_view out = device_output(t, type, n), flag = device_output(t, AW_U32, 1);
+        expect_ok(t, aw_scan(t->aw, device_items(t, type, maps, n), out,
+                             AW_SCAN(.op = compose_function(flag))));
+        for (uint64_t i = 1; i < n; i++)
+            maps[i] = compose(maps[i - 1], maps[i]);
+        expect_items(t, "compositions", out, maps, n);
+        expect_untouched(t, "the flag for padding", flag);
+    }
+    const affine maps[] = {{2, 1}, {3, 0}, {1, 5}}, composed[] = {{2, 1}, {6, 3}, {6, 8}};
+    const aw_view out = device_output(t, type, 3);
+    expect_ok(t, aw_scan(t->aw, device_items(t, type, maps, 3), out,
+                         AW_SCAN(.op = compose_function(device_output(t, AW_U32, 1)))));
+    expect_items(t, "compositions", out, composed, 3);
+}
+
+static void applies_init_once(trial *t)
+{
+    const uint64_t n = long_length(t);
+    const uint8_t *const items = random_items(t, AW_U8, n, ANY_BITS);
+    uint64_t *const sums = host_items(t, AW_U64, n), sum = UINT32_MAX;
+    const aw_view out = device_output(t, AW_U64, n), init = device_items(t, AW_U64, &sum, 1);
+    for (uint64_t i = 0; i < n; i++)
+        sums[i] = sum += items[i];
+    expect_ok(t, aw_scan(t->aw, device_items(t, AW_U8, items, n), out, AW_SCAN(.init = init)));
+    expect_items(t, "sums", out, sums, n);
+}
+
+static int repeats_for(const trial *t, int on_gpu)
+{
+    return t->device.device_class == AW_DEVICE_CPU || t->max_length < 100000 ? 5 : on_gpu;
+}
+
+static void floats_repeat_their_bits(trial *t)
+{
+    const uint64_t n = long_length(t);
+    float *const tenths = host_items(t, AW_F32, n);
+    for (uint64_t i = 0; i < n; i++)
+        tenths[i] = 0.1F;
+    const aw_view in = device_items(t, AW_F32, tenths, n), out = device_output(t, AW_F32, n);
+    expect_ok(t, aw_scan(t->aw, in, out, NULL));
+    const float *const first = download(t, out);
+    expect(t, fabs(first[n - 1] / (0.1 * (double)n) - 1) < 1e-3);
+    for (int run = 0; run < repeats_for(t, 100); run++) {
+        expect_ok(t, aw_scan(t->aw, in, out, NULL));
+        expect_items(t, "sums", out, first, n);
+    }
+}
+
+/* A value left by the run before, behind this run's flag, would change the sums. */
+static void never_reads_a_stale_value(trial *t)
+{
+    const uint64_t n = long_length(t);
+    const aw_view sums = device_output(t, AW_U64, n), indices = aw_counting(AW_U64, 0, n);
+    for (int run = 0; run < repeats_for(t, 1000); run++) {
+        const aw_view step = aw_u64(random_bits(&t->random));
+        const aw_function is_wrong = aw_bind(aw_expr("a != (b + 1) * step"), "step", step);
+        uint64_t wrong = 1;
+        expect_ok(t, aw_scan(t->aw, aw_constant(step, n), sums, NULL));
+        expect_ok(t, aw_reduce(t->aw, aw_map(AW_U64, is_wrong, sums, indices),
+                               aw_host(AW_U64, &wrong, 1), NULL));
+        expect(t, wrong == 0);
+    }
+}
+
+static void scan_words(trial *t, uint32_t words)
+{
+    const aw_type type = words_type(words);
+    const uint64_t n = long_length(t) / words;
+    uint32_t *const items = random_items(t, type, n, ANY_BITS);
+    const aw_view out = device_output(t, type, n);
+    expect_ok(t, aw_scan(t->aw, device_items(t, type, items, n), out, NULL));
+    for (uint64_t i = words; i < n * words; i++)
+        items[i] += items[i - words];
+    expect_items(t, "sums", out, items, n);
+}
+
+static void structs_of_12_bytes(trial *t)
+{
+    scan_words(t, 3);
+}
+
+static void structs_of_256_bytes(trial *t)
+{
+    scan_words(t, 64);
+}
+
+static const conformance_case cases[] = {
+    {"scan/inclusive", inclusive_sums, EVERY_SETTING, TYPES(AW_U32, AW_U8, AW_I64, AW_F32)},
+    {"scan/exclusive", exclusive_sums_in_place, EVERY_SETTING, TYPES(AW_U32, AW_I16, AW_F64)},
+    {"scan/unaligned", unaligned, ANY_SETTING, TYPES(AW_U32, AW_I8)},
+    {"scan/in-order", keeps_order_and_sees_no_padding, EVERY_SETTING},
+    {"scan/init", applies_init_once, ANY_SETTING},
+    {"scan/repeatable", floats_repeat_their_bits, EVERY_SETTING},
+    {"scan/fresh", never_reads_a_stale_value, FIRST_SETTING},
+    {"scan/small-struct", structs_of_12_bytes, ANY_SETTING},
+    {"scan/large-struct", structs_of_256_bytes, ANY_SETTING},
+};
+SUITE(scan, cases);
