@@ -1,0 +1,2 @@
+row_sets += {'streams': files('streams.c'), 'sort': files('sort.c')}
+peer_sources += files('peers.cu')

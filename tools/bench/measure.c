@@ -1,0 +1,262 @@
+#include "measure.h"
+
+#include "common/cli.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+enum { BATCHES = 7, MAX_BATCH_CALLS = 200, POISON = 0xA5 };
+static const double batch_seconds = 0.005;
+
+void *must_allocate(uint64_t count, size_t size)
+{
+    void *const memory = calloc(count + 1, size);
+    if (!memory) {
+        fputs("anywarp-bench: out of host memory; try a smaller --items\n", stderr);
+        exit(EXIT_USAGE);
+    }
+    return memory;
+}
+
+static size_t bytes_of(const aw_view *view)
+{
+    return aw_view_capacity(*view) * aw_type_size(aw_view_type(*view));
+}
+
+void *add_input(job *j, aw_type type, uint64_t count)
+{
+    aw_alloc(j->aw, type, count, &j->in[j->input_count]);
+    return j->host_in[j->input_count++] = must_allocate(count, aw_type_size(type));
+}
+
+void *add_random_input(job *j, aw_type type, uint64_t count, number_spread spread)
+{
+    void *const items = add_input(j, type, count);
+    fill_random(&j->random, type, items, count, spread);
+    return items;
+}
+
+void add_output(job *j, aw_type type, uint64_t count)
+{
+    aw_alloc(j->aw, type, count, &j->out[j->output_count]);
+    j->host_out[j->output_count++] = must_allocate(count, aw_type_size(type));
+}
+
+static bool move(const job *j, const aw_view *view, void *host, bool to_device)
+{
+    cl_command_queue queue = aw_cl_queue(j->aw);
+    cl_mem buffer = aw_view_buffer(*view, NULL);
+    const size_t bytes = bytes_of(view);
+    return !bytes ||
+           (to_device ? clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL)
+                      : clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL,
+                                            NULL)) == CL_SUCCESS;
+}
+
+aw_status open_job(job *j, const row *r, aw_context *aw, uint64_t n)
+{
+    *j = (job){.aw = aw, .n = n, .parameter = r->parameter, .random = n};
+    r->prepare(j);
+    aw_status status = aw_wait(aw);
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < j->input_count; i++) {
+        if (status == AW_OK && !move(j, &j->in[i], j->host_in[i], true))
+            status = AW_ERROR_DRIVER;
+        bytes += bytes_of(&j->in[i]);
+    }
+    for (size_t i = 0; i < j->output_count; i++)
+        bytes += bytes_of(&j->out[i]);
+    j->bytes = j->bytes ? j->bytes : bytes;
+    return status;
+}
+
+void close_job(job *j, const row *r)
+{
+    if (r->finish)
+        r->finish(j);
+    for (size_t i = 0; i < j->input_count; i++) {
+        aw_free(j->aw, j->in[i]);
+        free(j->host_in[i]);
+    }
+    for (size_t i = 0; i < j->output_count; i++) {
+        aw_free(j->aw, j->out[i]);
+        free(j->host_out[i]);
+    }
+    (void)aw_wait(j->aw);
+}
+
+/* Queues `calls` calls and waits. */
+typedef bool (*batch_function)(void *subject, int calls);
+
+static int by_value(const void *a, const void *b)
+{
+    const double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+static double median_of_batches(batch_function run_batch, void *subject)
+{
+    double start = seconds_now(), seconds[BATCHES];
+    if (!run_batch(subject, 1))
+        return 0;
+    const double once = seconds_now() - start, fitting = batch_seconds / once;
+    const int calls = fitting < MAX_BATCH_CALLS ? (int)fitting + 1 : MAX_BATCH_CALLS;
+    if (once > 40 * batch_seconds)
+        return once;
+    for (size_t i = 0; i < BATCHES; i++) {
+        start = seconds_now();
+        if (!run_batch(subject, calls))
+            return 0;
+        seconds[i] = (seconds_now() - start) / calls;
+    }
+    qsort(seconds, BATCHES, sizeof *seconds, by_value);
+    return seconds[BATCHES / 2];
+}
+
+static int turn_file = -1;
+
+bool take_turns_through(const char *path)
+{
+    turn_file = open(path, O_RDWR | O_CREAT, S_IRUSR | S_IWUSR);
+    return turn_file >= 0;
+}
+
+static double median_seconds(batch_function run_batch, void *subject)
+{
+    if (turn_file >= 0)
+        flock(turn_file, LOCK_EX);
+    const double seconds = median_of_batches(run_batch, subject);
+    if (turn_file >= 0)
+        flock(turn_file, LOCK_UN);
+    return seconds;
+}
+
+static timing troubled(const char *cause)
+{
+    timing none = {0};
+    snprintf(none.trouble, sizeof none.trouble, "%s", cause);
+    return none;
+}
+
+typedef struct subject {
+    job *j;
+    const row *r;
+    peer_call call;
+} subject;
+
+static bool anywarp_batch(void *opaque, int calls)
+{
+    const subject *const s = opaque;
+    for (int i = 0; i < calls; i++)
+        s->r->run(s->j);
+    return aw_wait(s->j->aw) == AW_OK;
+}
+
+static void poison_outputs(const job *j)
+{
+    static const unsigned char poison = POISON;
+    for (size_t i = 0; i < j->output_count; i++)
+        clEnqueueFillBuffer(aw_cl_queue(j->aw), aw_view_buffer(j->out[i], NULL), &poison, 1, 0,
+                            bytes_of(&j->out[i]), 0, NULL, NULL);
+}
+
+timing time_anywarp(job *j, const row *r, bool checks)
+{
+    subject s = {j, r};
+    poison_outputs(j);
+    if (!anywarp_batch(&s, 1))
+        return troubled(aw_last_error());
+    for (size_t i = 0; checks && i < j->output_count; i++)
+        if (!move(j, &j->out[i], j->host_out[i], false))
+            return troubled("an output could not be read");
+    if (checks && !r->check(j))
+        return troubled("the result is wrong");
+    const double seconds = median_seconds(anywarp_batch, &s);
+    return seconds > 0 ? (timing){seconds} : troubled(aw_last_error());
+}
+
+static bool peer_batch(void *opaque, int calls)
+{
+    subject *const s = opaque;
+    for (int i = 0; i < calls; i++)
+        if (s->r->host_peer)
+            s->r->host_peer(s->j);
+        else
+            s->r->peer(&s->call);
+    return s->r->host_peer || peer_wait();
+}
+
+static bool open_peer_call(subject *s)
+{
+    const job *const j = s->j;
+    peer_call *const call = &s->call;
+    *call = (peer_call){.n = j->n, .parameter = j->parameter};
+    memcpy(call->numbers, j->numbers, sizeof call->numbers);
+    for (size_t i = 0; i < j->input_count; i++) {
+        call->in[i] = peer_allocate(bytes_of(&j->in[i]));
+        if (!call->in[i] || !peer_copy(call->in[i], j->host_in[i], bytes_of(&j->in[i])))
+            return false;
+    }
+    for (size_t i = 0; i < j->output_count; i++) {
+        call->out[i] = peer_allocate(bytes_of(&j->out[i]));
+        if (!call->out[i])
+            return false;
+    }
+    s->r->peer(call);
+    call->scratch = peer_allocate(call->scratch_bytes);
+    return call->scratch != NULL;
+}
+
+static timing time_open_peer(subject *s, bool checks)
+{
+    const job *const j = s->j;
+    if (!s->r->host_peer && !(open_peer_call(s) && peer_batch(s, 1)))
+        return troubled(peer_error());
+    const double seconds = median_seconds(peer_batch, s);
+    if (seconds == 0)
+        return troubled(peer_error());
+    for (size_t i = 0; checks && !s->r->host_peer && i < j->output_count; i++)
+        if (!peer_copy(j->host_out[i], s->call.out[i], bytes_of(&j->out[i])))
+            return troubled(peer_error());
+    return checks && !s->r->check(j) ? troubled("the peer's result is wrong") : (timing){seconds};
+}
+
+timing time_peer(job *j, const row *r, bool checks)
+{
+    subject s = {j, r};
+    const timing result = time_open_peer(&s, checks && !r->peer_differs);
+    for (size_t i = 0; !r->host_peer && i < PEER_ARRAYS; i++) {
+        peer_free(s.call.in[i]);
+        peer_free(s.call.out[i]);
+    }
+    if (s.call.scratch)
+        peer_free(s.call.scratch);
+    return result;
+}
+
+static void prepare_copy(job *j)
+{
+    add_output(j, AW_U8, j->n);
+    add_output(j, AW_U8, j->n);
+}
+
+static aw_status run_copy(job *j)
+{
+    clEnqueueCopyBuffer(aw_cl_queue(j->aw), aw_view_buffer(j->out[1], NULL),
+                        aw_view_buffer(j->out[0], NULL), 0, 0, j->n, 0, NULL, NULL);
+    return AW_OK;
+}
+
+double measure_copy_rate(aw_context *aw, uint64_t bytes)
+{
+    static const row copy = {"copy", prepare_copy, run_copy};
+    job j;
+    const double seconds =
+        open_job(&j, &copy, aw, bytes) == AW_OK ? time_anywarp(&j, &copy, false).seconds : 0;
+    close_job(&j, &copy);
+    return seconds > 0 ? 2 * (double)bytes / seconds : 0;
+}

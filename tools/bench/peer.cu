@@ -1,0 +1,53 @@
+#include "peer.h"
+
+#include <cub/version.cuh>
+
+#include <cstdio>
+#include <cstring>
+
+static cudaError_t latest_error;
+
+static bool succeeds(cudaError_t error)
+{
+    latest_error = error;
+    return error == cudaSuccess;
+}
+
+const char *peer_open(const char *device_name)
+{
+    static char versions[64];
+    snprintf(versions, sizeof versions, "CUB %d.%d.%d, CUDA %d.%d", CUB_MAJOR_VERSION,
+             CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION, CUDART_VERSION / 1000,
+             CUDART_VERSION % 1000 / 10);
+    cudaDeviceProp properties;
+    for (int device = 0; cudaGetDeviceProperties(&properties, device) == cudaSuccess; device++)
+        if (strcmp(properties.name, device_name) == 0 && cudaSetDevice(device) == cudaSuccess)
+            return versions;
+    return nullptr;
+}
+
+void *peer_allocate(size_t bytes)
+{
+    void *memory;
+    return succeeds(cudaMalloc(&memory, bytes ? bytes : 1)) ? memory : nullptr;
+}
+
+bool peer_copy(void *to, const void *from, size_t bytes)
+{
+    return succeeds(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+}
+
+bool peer_wait(void)
+{
+    return succeeds(cudaGetLastError()) && succeeds(cudaDeviceSynchronize());
+}
+
+void peer_free(void *memory)
+{
+    cudaFree(memory);
+}
+
+const char *peer_error(void)
+{
+    return cudaGetErrorString(latest_error);
+}
