@@ -19,6 +19,7 @@ typedef struct aw_open_options {
     cl_command_queue queue; /**< Your own queue, which is retained, in place of `device`. */
     const char *kernel_dir; /**< Where the `.cl` files are. `ANYWARP_KERNEL_DIR` */
     const char *cache_dir;  /**< Where binaries are kept, or "off". `ANYWARP_CACHE_DIR` */
+    uint64_t scratch_limit; /**< In bytes; see aw_limit_scratch(). */
 
     /* Overrides, for tests and faulty drivers. One that the device cannot run is refused. */
     aw_backend backend;      /**< `ANYWARP_BACKEND` */

@@ -22,6 +22,20 @@ AW_API aw_status aw_free(aw_context *context, aw_view view);
  */
 AW_API aw_status aw_copy(aw_context *context, aw_view in, aw_view out);
 
+/** @name Scratch memory
+ * Calls take temporary device memory, copies of host views included, from a pool that the context
+ * keeps for later calls. Memory that leaves the pool is freed once queued work is done with it.
+ * @{ */
+
+/** Keeps the pool within `bytes` from now on; 0 lifts the limit. A call that would need more works
+ * in pieces where its header says so, and is otherwise refused with AW_ERROR_NO_MEMORY. */
+AW_API aw_status aw_limit_scratch(aw_context *context, uint64_t bytes);
+
+/** Empties the pool. */
+AW_API aw_status aw_trim_scratch(aw_context *context);
+
+/** @} */
+
 AW_END_DECLS
 
 #endif

@@ -19,9 +19,10 @@ static aw_status allocate(aw_context *context, aw_type type, uint64_t count, aw_
                         count, context->facts.info.max_buffer_bytes);
     cl_mem buffer = NULL;
     uint64_t handle = 0;
-    aw_status status = awi_create_buffer(context, awi_max(count * awi_size_of(type), 1), &buffer);
+    const uint64_t bytes = awi_max(count * awi_size_of(type), 1);
+    aw_status status = awi_create_buffer(context, bytes, &buffer);
     if (status == AW_OK)
-        status = awi_allocation_add(&context->allocations, buffer, &handle);
+        status = awi_allocation_add(&context->allocations, buffer, bytes, &handle);
     if (status == AW_OK) {
         *view = aw_buffer(type, buffer, count);
         view->parts.as.list[0].value = handle;
@@ -62,5 +63,24 @@ aw_status aw_free(aw_context *context, aw_view view)
             awi_refuse(&call, AW_ERROR_ARGUMENT,
                        "view: is not from this context's aw_alloc(), or was freed");
     }
+    return awi_call_close(&call);
+}
+
+aw_status aw_limit_scratch(aw_context *context, uint64_t bytes)
+{
+    awi_call call = awi_call_open(context, __func__);
+    if (awi_ok(&call)) {
+        call.context->pool.limit = bytes;
+        if (bytes && call.context->statistics.scratch_bytes > bytes)
+            awi_pool_trim(call.context);
+    }
+    return awi_call_close(&call);
+}
+
+aw_status aw_trim_scratch(aw_context *context)
+{
+    awi_call call = awi_call_open(context, __func__);
+    if (awi_ok(&call))
+        awi_pool_trim(call.context);
     return awi_call_close(&call);
 }

@@ -25,7 +25,7 @@ static bool add_free_slot(awi_allocations *all)
     return true;
 }
 
-aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, uint64_t *handle)
+aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, uint64_t bytes, uint64_t *handle)
 {
     if (!all->first_free && !add_free_slot(all)) {
         clReleaseMemObject(buffer);
@@ -35,6 +35,8 @@ aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, uint64_t *hand
     awi_allocation *const slot = &all->slots[index];
     all->first_free = slot->next_free;
     slot->buffer = buffer;
+    slot->bytes = bytes;
+    all->bytes += bytes;
     slot->generation = slot->generation % UINT32_MAX + 1;
     *handle = (uint64_t)slot->generation << 32 | index;
     return AW_OK;
@@ -51,6 +53,7 @@ void awi_allocation_remove(awi_allocations *all, uint64_t handle)
     awi_allocation *const slot = &all->slots[slot_of(handle)];
     clReleaseMemObject(slot->buffer);
     slot->buffer = NULL;
+    all->bytes -= slot->bytes;
     slot->next_free = all->first_free;
     all->first_free = slot_of(handle) + 1;
 }

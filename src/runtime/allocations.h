@@ -6,7 +6,8 @@
 #include <anywarp/base.h>
 
 typedef struct awi_allocation {
-    cl_mem buffer;       /* NULL in a free slot. */
+    cl_mem buffer; /* NULL in a free slot. */
+    uint64_t bytes;
     uint32_t generation; /* Counts the slot's uses. */
     uint32_t next_free;  /* One more than the next free slot; 0 for none. */
 } awi_allocation;
@@ -14,10 +15,11 @@ typedef struct awi_allocation {
 typedef struct awi_allocations {
     awi_allocation *slots;
     uint32_t count, capacity, first_free;
+    uint64_t bytes; /* Of all buffers. */
 } awi_allocations;
 
 /* Takes ownership of `buffer`, even on error. No handle is 0. */
-aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, uint64_t *handle);
+aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, uint64_t bytes, uint64_t *handle);
 bool awi_allocation_is_live(const awi_allocations *all, uint64_t handle, const void *buffer);
 void awi_allocation_remove(awi_allocations *all, uint64_t handle);
 void awi_allocations_free(awi_allocations *all);

@@ -102,8 +102,16 @@ uint64_t awi_scratch_mark(const awi_call *call)
 
 void awi_scratch_release(awi_call *call, uint64_t mark)
 {
-    if (awi_ok(call))
-        awi_pool_release(&call->context->pool, mark);
+    if (!awi_ok(call))
+        return;
+    awi_pool_release(&call->context->pool, mark);
+    if (!call->first_step)
+        awi_pool_settle(&call->context->pool);
+}
+
+uint64_t awi_scratch_room(const awi_call *call)
+{
+    return awi_ok(call) ? awi_pool_room(call->context) : 0;
 }
 
 const awi_facts *awi_facts_of(const awi_call *call)

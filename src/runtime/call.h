@@ -53,6 +53,12 @@ cl_mem awi_device_memory(awi_call *call, uint64_t bytes);
 uint64_t awi_scratch_mark(const awi_call *call);
 void awi_scratch_release(awi_call *call, uint64_t mark);
 
+/* The device memory that the call may still take, in any number of pieces: what the context's
+ * scratch limit leaves, and at most what aw_alloc() has left of the device. 0 after an error.
+ * Host views count once they are staged. Memory released early serves requests of about its size at
+ * once, and counts as room again after the steps that use it have been queued by awi_run(). */
+uint64_t awi_scratch_room(const awi_call *call);
+
 /* These two need a context: use them once awi_ok() has held. */
 const awi_facts *awi_facts_of(const awi_call *call);
 awi_tile awi_choose_tile(awi_call *call, const awi_family *family, awi_demand demand);

@@ -78,6 +78,7 @@ static aw_status set_up(aw_context *context, const aw_open_options *options)
         return status;
     if (settings.queue && settings.device)
         return awi_fail(AW_ERROR_ARGUMENT, "options: give `queue` or `device`, not both");
+    context->pool.limit = settings.scratch_limit;
     context->lock = awi_lock_new();
     if (!context->lock)
         return awi_out_of_memory();
@@ -117,8 +118,6 @@ void aw_close(aw_context *context)
         return;
     if (context->queue)
         clFinish(context->queue);
-    if (context->tile_state.block)
-        context->tile_state.block->kept = false;
     awi_pool_trim(context);
     awi_allocations_free(&context->allocations);
     awi_free_programs(&context->programs);

@@ -41,6 +41,9 @@ static bool drop_blocks(aw_context *context, uint64_t smallest, uint64_t largest
 
 bool awi_pool_trim(aw_context *context)
 {
+    awi_block *const state = context->tile_state.block;
+    if (state && !state->needed)
+        awi_forget_tile_state(&context->tile_state);
     return drop_blocks(context, 0, UINT64_MAX);
 }
 
@@ -72,12 +75,60 @@ aw_status awi_create_buffer(aw_context *context, uint64_t bytes, cl_mem *buffer)
     return status;
 }
 
-static aw_status add_block(aw_context *context, uint64_t bytes, awi_block **added)
+/* The blocks that the current call refers to: their bytes, and how many of those it asked for. */
+typedef struct usage {
+    uint64_t held, needed;
+} usage;
+
+static usage usage_of(const awi_pool *pool)
 {
-    const uint64_t limit = context->facts.info.max_buffer_bytes;
-    const uint64_t size = bytes > limit ? bytes : awi_min(block_size(bytes), limit);
+    usage sum = {0};
+    for (const awi_block *block = pool->blocks; block; block = block->next) {
+        sum.held += block->needed ? block->bytes : 0;
+        sum.needed += block->needed;
+    }
+    return sum;
+}
+
+static uint64_t what_is_left(uint64_t whole, uint64_t used)
+{
+    return whole - awi_min(whole, used);
+}
+
+/* Under a limit, a call's blocks may together be larger than it asked by a fixed share of the
+ * limit. What the call can get then does not depend on which blocks earlier calls left behind. */
+static uint64_t largest_block_for(const awi_pool *pool, uint64_t bytes)
+{
+    if (!pool->limit)
+        return UINT64_MAX;
+    const usage used = usage_of(pool);
+    const uint64_t spare = what_is_left(pool->limit / SIZE_STEPS, used.held - used.needed);
+    return awi_min(bytes + spare, what_is_left(pool->limit, used.held));
+}
+
+bool awi_pool_allows(const awi_pool *pool, const awi_block *block, uint64_t bytes)
+{
+    return block->bytes <= largest_block_for(pool, bytes);
+}
+
+uint64_t awi_pool_room(const aw_context *context)
+{
+    const awi_pool *const pool = &context->pool;
+    const usage used = usage_of(pool);
+    const uint64_t unallocated =
+        what_is_left(context->facts.info.global_bytes, context->allocations.bytes + used.held);
+    if (!pool->limit)
+        return unallocated;
+    const uint64_t assured = what_is_left(pool->limit - pool->limit / SIZE_STEPS, used.needed);
+    return awi_min(unallocated, awi_min(assured, what_is_left(pool->limit, used.held)));
+}
+
+static aw_status add_block(aw_context *context, uint64_t size, awi_block **added)
+{
     /* The new block can do these blocks' work, so growing inputs do not pile them up. */
     drop_blocks(context, size / 2, size);
+    if (context->pool.limit && context->statistics.scratch_bytes + size > context->pool.limit)
+        awi_pool_trim(context);
 
     awi_block *const block = calloc(1, sizeof *block);
     if (!block)
@@ -95,19 +146,48 @@ static aw_status add_block(aw_context *context, uint64_t bytes, awi_block **adde
     return AW_OK;
 }
 
-aw_status awi_pool_take(aw_context *context, uint64_t bytes, awi_block **block)
+/* The smallest free block of `smallest` to `largest` bytes, among those that this call has used,
+ * measured by what it used of them, or among the others. */
+static awi_block *best_fit(const awi_pool *pool, bool used, uint64_t smallest, uint64_t largest)
 {
     awi_block *best = NULL;
-    for (awi_block *at = context->pool.blocks; at; at = at->next)
-        if (is_free(at) && at->bytes >= bytes && at->bytes / 2 <= block_size(bytes) &&
-            (!best || at->bytes < best->bytes))
+    for (awi_block *at = pool->blocks; at; at = at->next) {
+        const uint64_t size = used ? at->needed : at->bytes;
+        if (is_free(at) && used == (at->needed != 0) && size >= smallest && size <= largest) {
             best = at;
-    const aw_status status = best ? AW_OK : add_block(context, bytes, &best);
-    if (best) {
-        best->lease = ++context->pool.leases;
-        best->needed = awi_max(best->needed, awi_max(bytes, 1));
+            largest = size - 1;
+        }
     }
-    *block = best;
+    return best;
+}
+
+static aw_status find_block(aw_context *context, uint64_t bytes, awi_block **block)
+{
+    const awi_pool *const pool = &context->pool;
+    const uint64_t allowed = largest_block_for(pool, bytes);
+    const uint64_t loosest = allowed < bytes ? UINT64_MAX : 2 * block_size(bytes);
+    *block = best_fit(pool, true, bytes, loosest);
+    if (!*block)
+        *block = best_fit(pool, false, bytes, awi_min(loosest, allowed));
+    if (*block)
+        return AW_OK;
+    if (allowed < bytes)
+        return awi_fail(AW_ERROR_NO_MEMORY,
+                        "needs at least %" PRIu64
+                        " bytes of scratch memory, and the context's limit is %" PRIu64,
+                        usage_of(pool).held + bytes, pool->limit);
+    const uint64_t largest = awi_min(allowed, context->facts.info.max_buffer_bytes);
+    return add_block(context, awi_max(bytes, awi_min(block_size(bytes), largest)), block);
+}
+
+aw_status awi_pool_take(aw_context *context, uint64_t bytes, awi_block **block)
+{
+    bytes = awi_min(awi_max(bytes, 1), UINT64_MAX / 4);
+    const aw_status status = find_block(context, bytes, block);
+    if (status == AW_OK) {
+        (*block)->lease = ++context->pool.leases;
+        (*block)->needed = awi_max((*block)->needed, bytes);
+    }
     return status;
 }
 
@@ -118,12 +198,19 @@ void awi_pool_release(awi_pool *pool, uint64_t mark)
             block->lease = 0;
 }
 
+void awi_pool_settle(awi_pool *pool)
+{
+    pool->peak = awi_max(pool->peak, usage_of(pool).needed);
+    for (awi_block *block = pool->blocks; block; block = block->next)
+        if (is_free(block))
+            block->needed = 0;
+}
+
 uint64_t awi_pool_end_call(awi_pool *pool)
 {
-    uint64_t needed = 0;
-    for (awi_block *block = pool->blocks; block; block = block->next) {
-        needed += block->needed;
+    const uint64_t needed = awi_max(pool->peak, usage_of(pool).needed);
+    pool->peak = 0;
+    for (awi_block *block = pool->blocks; block; block = block->next)
         block->lease = block->needed = 0;
-    }
     return needed;
 }

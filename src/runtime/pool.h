@@ -10,13 +10,15 @@ typedef struct awi_block {
     cl_mem buffer;
     uint64_t bytes;
     uint64_t lease;  /* When the current call took it; 0 if it is free. */
-    uint64_t needed; /* The most that the current call asked of it; 0 if no step refers to it. */
+    uint64_t needed; /* What the current call asked of it; 0 if no planned step refers to it. */
     bool kept;       /* Holds state between calls, so is never free. */
 } awi_block;
 
 typedef struct awi_pool {
     awi_block *blocks;
     uint64_t leases;
+    uint64_t limit; /* On the bytes of all blocks; 0 for none. */
+    uint64_t peak;  /* The most that the current call has needed at once. */
 } awi_pool;
 
 /* Creates a buffer, and has the driver find its memory now and not at first use. */
@@ -25,8 +27,17 @@ aw_status awi_create_buffer(aw_context *context, uint64_t bytes, cl_mem *buffer)
 /* Leases a block until the end of the call, or until awi_pool_release(). */
 aw_status awi_pool_take(aw_context *context, uint64_t bytes, awi_block **block);
 
+/* Whether the limit lets the current call use all of `block` where it needs `bytes`. */
+bool awi_pool_allows(const awi_pool *pool, const awi_block *block, uint64_t bytes);
+
+/* The bytes that awi_pool_take() is sure not to refuse for the limit's sake, however divided. */
+uint64_t awi_pool_room(const aw_context *context);
+
 /* Frees, for later steps, the blocks taken since `pool->leases` was `mark`. */
 void awi_pool_release(awi_pool *pool, uint64_t mark);
+
+/* Says that every planned step has been queued, so free blocks may go back to the driver. */
+void awi_pool_settle(awi_pool *pool);
 
 /* Frees every lease. Returns the bytes that the call needed. */
 uint64_t awi_pool_end_call(awi_pool *pool);

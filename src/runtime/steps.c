@@ -141,6 +141,7 @@ bool awi_run(awi_call *call)
         call->began = true;
         call->reads_host |= step->kind == STEP_WRITE || step->kind == STEP_READ;
     }
+    awi_pool_settle(&call->context->pool);
     return awi_ok(call);
 }
 

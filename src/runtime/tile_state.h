@@ -23,6 +23,9 @@ typedef struct awi_tile_slots {
 /* Room for `tiles` work-groups to publish a value of `value_bytes` each. */
 awi_tile_slots awi_take_tile_slots(awi_call *call, uint64_t tiles, size_t value_bytes);
 
+/* Gives the buffer back to the pool. */
+void awi_forget_tile_state(awi_tile_state *state);
+
 /* Whether work-groups may wait for each other's values of `value_bytes`. */
 bool awi_is_single_pass(const awi_call *call, size_t value_bytes);
 
