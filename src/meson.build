@@ -18,7 +18,7 @@ libanywarp = both_libraries(
     '-DAW_INSTALLED_KERNEL_DIR="@0@"'.format(get_option('prefix') / kernel_dir),
   ],
   include_directories: [public_headers, private_headers],
-  dependencies: [opencl, threads, xxhash],
+  dependencies: [opencl, threads, libm, xxhash],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   soversion: 0,
@@ -36,7 +36,7 @@ meson.override_dependency('anywarp', anywarp)
 anywarp_internal = declare_dependency(
   link_with: libanywarp.get_static_lib(),
   include_directories: [public_headers, private_headers],
-  dependencies: [opencl, threads],
+  dependencies: [opencl, threads, libm],
 )
 
 import('pkgconfig').generate(

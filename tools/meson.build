@@ -7,6 +7,14 @@ cli = declare_dependency(
 # Installed tools find the library beside them, wherever the prefix is.
 tool_rpath = '$ORIGIN/../' + get_option('libdir')
 
+info = executable(
+  'anywarp-info',
+  'info.c',
+  dependencies: cli,
+  install: true,
+  install_rpath: tool_rpath,
+)
+
 conform = executable(
   'anywarp-conform',
   'conform.c',

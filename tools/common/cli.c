@@ -27,6 +27,7 @@ void quit(const cli *tool, int status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
+    fflush(stdout);
     fprintf(stderr, "%s: ", tool->name);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);

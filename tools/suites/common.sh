@@ -1,29 +1,74 @@
-# What the scripts of tools/check share. Source it from bash.
+# shellcheck shell=bash
+# What tools/quickstart and the suites of tools/check share. Source it from bash.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=${ANYWARP_BUILD_DIR:-$root/build}
 
-# Installs those of the named Debian packages that are missing.
+fail() {
+    echo "${0##*/}: $*" >&2
+    exit 1
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output status=0
+    output=$("$@" 2>&1) || status=$?
+    ((status == 0)) || printf '%s\n' "$output" >&2
+    return "$status"
+}
+
+# Installs those of the named Debian packages that are missing, unless ANYWARP_INSTALL is "no".
 need_packages() {
-    local missing=() sudo=()
+    local package missing=() sudo=()
+    if [[ ${ANYWARP_INSTALL:-} == no ]] || ! command -v apt-get >/dev/null; then
+        echo "Assuming that these Debian packages, or their like, are installed: $*"
+        return
+    fi
     for package in "$@"; do
-        dpkg-query -W -f='${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+        [[ $(dpkg-query -W -f='${Status}' "$package" 2>/dev/null) == *'ok installed'* ]] ||
             missing+=("$package")
     done
     ((${#missing[@]})) || return 0
-    ((EUID == 0)) || sudo=(sudo)
     echo "Installing: ${missing[*]}"
-    "${sudo[@]}" apt-get update -qq
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+    ((EUID == 0)) || sudo=(sudo)
+    # One unreachable source fails the update, yet the others may have all that is needed.
+    quietly "${sudo[@]}" apt-get update || true
+    quietly "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y --no-install-recommends "${missing[@]}" ||
+        fail "could not install them; as root, run: apt-get install ${missing[*]}"
+}
+
+need_build_tools() {
+    need_packages gcc libc6-dev meson pkg-config ocl-icd-opencl-dev libxxhash-dev libcmocka-dev
+}
+
+# configure DIR [MESON OPTION]...
+configure() {
+    local dir=$1
+    shift
+    need_build_tools
+    [[ -e $dir/build.ninja ]] || quietly meson setup "$dir" "$root" -Dpeers=disabled "$@"
 }
 
 # build_in DIR [MESON OPTION]...
 build_in() {
-    local dir=$1
-    shift
-    need_packages gcc libc6-dev meson pkg-config ocl-icd-opencl-dev libxxhash-dev libcmocka-dev
-    [[ -e $dir/build.ninja ]] || meson setup "$dir" "$root" -Dpeers=disabled "$@" >/dev/null
-    ninja -C "$dir" --quiet
+    configure "$@"
+    echo "Building in $1"
+    quietly ninja -C "$1"
+}
+
+# Installs PoCL, which runs on the CPU, if OpenCL lists no device. Needs anywarp-info in $build.
+need_device() {
+    local report
+    report=$("$build/tools/anywarp-info" --json 2>/dev/null) || true
+    if [[ $report != *'"index": 0'* ]]; then
+        echo "OpenCL lists no device, so PoCL will run anywarp on the CPU."
+        need_packages pocl-opencl-icd
+    fi
+}
+
+# project_files [FIND TEST]...: the project's files, relative to $root, with or without git.
+project_files() {
+    (cd "$root" && find .ci cl docs include src tests tools -type f "$@" | LC_ALL=C sort)
 }
