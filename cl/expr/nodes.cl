@@ -6,7 +6,7 @@
  *   in_load(env, i), in_store(env, i, item)
  *   in_load_packet(env, i, items)     AW_PACKET items, from an `i` that is a multiple of that
  *   in_store_packet(env, i, items)
- *   in_moves_packets                  whether a packet goes to memory in wide words
+ *   in_moves_packets                  whether all its memory moves a packet in wide words
  *
  * and a function slot `op` has op_apply(env, a, ...). Indices must be below the length.
  * A kernel's parameters start with AW_BINDINGS, and its body with AW_OPEN_ENVIRONMENT(env).
@@ -153,16 +153,22 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
 
 #define AW_GATHER_LENGTH(n, source, indices) AW_LENGTH(n) { return indices##_length(env); }
 #define AW_GATHER_READER(n, source, indices) \
-    AW_LOAD(n) \
+    AW_INLINE n##_t n##_fetch(const aw_env *env, ulong index) \
     { \
-        const ulong index = indices##_load(env, i); \
         if (index < source##_length(env)) \
             return source##_load(env, index); \
         aw_fault(env, env->n##_site); \
-        const n##_t zeros = {0}; \
-        return zeros; \
+        /* A vector cannot be initialised from {0}, but a struct's later members are zeroed. */ \
+        const struct { char first; n##_t item; } zeros = {0}; \
+        return zeros.item; \
     } \
-    AW_LOAD_PACKET_BY_ITEM(n)
+    AW_LOAD(n) { return n##_fetch(env, indices##_load(env, i)); } \
+    AW_LOAD_PACKET(n) \
+    { \
+        indices##_t places[AW_PACKET]; \
+        indices##_load_packet(env, i, places); \
+        AW_EACH(k, AW_PACKET) items[k] = n##_fetch(env, places[k]); \
+    }
 #define AW_GATHER_WRITER(n, source, indices) \
     AW_STORE(n) \
     { \
@@ -173,6 +179,20 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
             aw_fault(env, env->n##_site); \
     } \
     AW_STORE_PACKET_BY_ITEM(n)
+
+/* Outputs that go through a function. */
+
+#define AW_SINK_WRITER(n, function) \
+    AW_STORE(n) { function##_apply(env, item, i); } AW_STORE_PACKET_BY_ITEM(n)
+
+#define AW_MAP_OUTPUT_WRITER(n, child, function) \
+    AW_STORE(n) { child##_store(env, i, function##_apply(env, item, i)); } \
+    AW_STORE_PACKET(n) \
+    { \
+        child##_t mapped[AW_PACKET]; \
+        AW_EACH(k, AW_PACKET) mapped[k] = function##_apply(env, items[k], i + k); \
+        child##_store_packet(env, i, mapped); \
+    }
 
 /* Conversions, and one member of a zip's packet. */
 

@@ -3,6 +3,11 @@
 
 #include <anywarp/port/port.cl>
 
+/* A fused multiply-add rounds once, and only some devices would use it. */
+#ifdef AW_IS_REPRODUCIBLE
+#pragma OPENCL FP_CONTRACT OFF
+#endif
+
 /* These are stored as one type and computed with as another. */
 typedef ushort aw_f16;
 typedef ushort aw_bf16;

@@ -11,7 +11,9 @@ AW_BEGIN_DECLS
 /** A scalar below, an AW_VECTOR() of one, or the result of aw_struct(). */
 typedef uint64_t aw_type;
 
-/** The scalars. Functions see AW_F16 and AW_BF16 as `float`, and AW_BOOL (a byte) as `bool`. */
+/** The scalars. Functions see AW_F16 and AW_BF16 as `float`, and AW_BOOL (a byte) as `bool`.
+ * In a struct, zip or table, short floats are as stored: `aw_f16_value()` and `aw_f16_item()`
+ * convert from and to that form, as do their `aw_bf16_` and `aw_packed_` namesakes. */
 enum {
     AW_I8 = 1,
     AW_U8,

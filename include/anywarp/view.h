@@ -99,6 +99,10 @@ AW_API aw_view aw_stride(aw_view view, uint64_t step);
 /** The items from last to first. */
 AW_API aw_view aw_reverse(aw_view view);
 
+/** The items in a random order, which depends only on `seed` and their number, on any device.
+ * It takes no memory, and is not fit for cryptography. */
+AW_API aw_view aw_shuffled(aw_view view, uint64_t seed);
+
 /** One member of each struct, or one component ("x", "y", "z", "w", "s0" to "sf") of each vector.
  * An element of an array member is named as in C: "uv[1]". A field of anything but memory can only
  * be read. */
@@ -132,6 +136,14 @@ AW_API aw_view aw_discard(aw_type type, uint64_t count);
 /** Item i is `function` of item i of each input, which it sees as `a`, `b`, and so on.
  * The inputs have one length. A primitive may evaluate an item more than once. */
 AW_API aw_view aw_map_n(aw_type type, aw_function function, const aw_view *inputs, size_t count);
+
+/** An output of `type` that writes `function` of each item, which it sees as `a`, to `out`.
+ * To work in place on items that are stored in another form, read them through aw_map(). */
+AW_API aw_view aw_map_output(aw_type type, aw_function function, aw_view out);
+
+/** An output of `type` that runs `function` on each item written to it, as `a`, in no particular
+ * order. The function returns nothing, and acts through aw_bind_writable(). */
+AW_API aw_view aw_sink(aw_type type, aw_function function, uint64_t count);
 
 /** Item i is a tuple of item i of each view, with members `s0`, `s1`, and so on. It can be written
  * if they all can, and converts to and from a struct or vector with as many members. */

@@ -69,6 +69,7 @@ static void walk_children(awi_call *call, const awi_range *range, awi_footprint 
         walk(call, first, through_window(range, at), list);
         break;
     case AWI_REVERSE:
+    case AWI_SHUFFLE:
     case AWI_DROP:
         at.route = awi_hash_number(awi_hash_number(identity_of(at.route, range), at.start),
                                    (uint64_t)at.step);

@@ -6,22 +6,24 @@ static uint32_t child_id(const awi_node *node, uint32_t index)
     return node->children[index]->id;
 }
 
-/* Prints AW_<kind>_<part>(node, children...). */
+/* Prints AW_<kind>_<part>(node, children..., function). */
 static void print_macro(const awi_node *node, const char *kind, const char *part, awi_text *source)
 {
     awi_print(source, "AW_%s_%s(aw_n%u", kind, part, node->id);
-    for (uint32_t i = 0; i < node->range->child_count; i++)
+    for (uint32_t i = 0; i < node->range->child_count + (node->range->function != NULL); i++)
         awi_print(source, ", aw_n%u", child_id(node, i));
     awi_print(source, ")\n");
 }
 
 static const char *macro_kind(const awi_range *range)
 {
-    static const char *const kinds[] = {
-        [AWI_VALUE] = "VALUE",   [AWI_COUNTING] = "COUNTING", [AWI_DISCARD] = "DISCARD",
-        [AWI_WINDOW] = "WINDOW", [AWI_REVERSE] = "REVERSE",   [AWI_TAKE] = "TAKE",
-        [AWI_DROP] = "DROP",     [AWI_FIT] = "FIT",           [AWI_LENGTH] = "LENGTH",
-        [AWI_GATHER] = "GATHER", [AWI_CONVERT] = "CONVERT"};
+    static const char *const kinds[] = {[AWI_VALUE] = "VALUE",     [AWI_COUNTING] = "COUNTING",
+                                        [AWI_DISCARD] = "DISCARD", [AWI_WINDOW] = "WINDOW",
+                                        [AWI_REVERSE] = "REVERSE", [AWI_TAKE] = "TAKE",
+                                        [AWI_DROP] = "DROP",       [AWI_FIT] = "FIT",
+                                        [AWI_LENGTH] = "LENGTH",   [AWI_GATHER] = "GATHER",
+                                        [AWI_CONVERT] = "CONVERT", [AWI_SHUFFLE] = "SHUFFLE",
+                                        [AWI_SINK] = "SINK",       [AWI_MAP_OUTPUT] = "MAP_OUTPUT"};
     return range->kind == AWI_WINDOW && !range->step ? "CONSTANT" : kinds[range->kind];
 }
 
@@ -153,6 +155,8 @@ static void print_items(const awi_node *node, awi_text *source)
 
 void awi_generate_range(const awi_node *node, awi_text *source)
 {
+    if (node->range->kind == AWI_SHUFFLE)
+        awi_print(source, "#include <anywarp/expr/shuffle.cl>\n");
     awi_print(source, "typedef %s aw_n%u_t;\n", awi_item_name(node->range->type).chars, node->id);
     if (node->has_length)
         print_length(node, source);

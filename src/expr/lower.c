@@ -162,6 +162,12 @@ static const awi_range *lower_unlabelled(awi_call *call, const char *label, cons
         return awi_counting(call, part->type, (int64_t)part->start, part->capacity);
     if (part->kind == AWI_PART_DISCARD)
         return awi_discard(call, part->type, part->capacity);
+    if (part->kind == AWI_PART_SINK)
+        return awi_sink(call, part->type, lower_function(call, label, part - 1), part->capacity);
+    if (part->kind == AWI_PART_MAP_OUTPUT)
+        return awi_map_output(call, part->type,
+                              lower_function(call, label, awi_child_part(part, 0)),
+                              lower(call, label, part - 1, role));
 
     const bool is_constant = part->kind == AWI_PART_WINDOW && !part->step;
     const awi_range *const first =
@@ -171,6 +177,8 @@ static const awi_range *lower_unlabelled(awi_call *call, const char *label, cons
         return awi_window(call, first, part->start, part->step, part->capacity);
     case AWI_PART_REVERSE:
         return awi_reverse(call, first);
+    case AWI_PART_SHUFFLE:
+        return awi_shuffled(call, first, part->value);
     case AWI_PART_TAKE:
         return awi_take(call, first, lower(call, label, part - 1, AWI_ROLE_READ_ONE));
     case AWI_PART_DROP:

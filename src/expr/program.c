@@ -141,6 +141,7 @@ static needs needs_of_child(const awi_range *range, needs asked, uint32_t child)
     case AWI_DROP:
         return child ? (needs){.items = true} : (needs){asked.items, true};
     case AWI_REVERSE:
+    case AWI_SHUFFLE:
         return (needs){asked.items, true};
     case AWI_LENGTH:
         return (needs){.length = asked.items};
@@ -186,7 +187,7 @@ static void add_parameters(const awi_program *program, awi_node *node)
     if (kind == AWI_VALUE && node->has_items)
         add_parameter(node, "value", NULL,
                       (awi_argument){.size = awi_size_of(range->type), .bytes = range->bytes});
-    if (kind == AWI_COUNTING || kind == AWI_WINDOW)
+    if (kind == AWI_COUNTING || kind == AWI_WINDOW || kind == AWI_SHUFFLE)
         add_parameter(node, "start", "ulong", awi_arg_u64(range->start));
     if (kind == AWI_WINDOW)
         add_parameter(node, "step", "long", awi_arg_u64((uint64_t)range->step));
@@ -206,12 +207,18 @@ static bool moves_packets(const awi_node *node)
     switch (node->range->kind) {
     case AWI_MEMORY:
         return node->word_bytes != 0;
+    case AWI_COUNTING:
     case AWI_DISCARD:
         return true;
+    case AWI_WINDOW:
+        return !node->range->step;
     case AWI_TAKE:
     case AWI_FIT:
+    case AWI_FIELD:
     case AWI_CONVERT:
+    case AWI_MAP_OUTPUT:
         return node->children[0]->moves_packets;
+    case AWI_MAP:
     case AWI_ZIP:
         for (uint32_t i = 0; i < node->range->child_count; i++)
             if (!node->children[i]->moves_packets)
@@ -222,18 +229,27 @@ static bool moves_packets(const awi_node *node)
     }
 }
 
+static awi_signature signature_within(const awi_range *range)
+{
+    if (range->kind != AWI_MAP)
+        return (awi_signature){
+            range->child_count ? range->children[0]->type : 0, 1, {range->type}, true};
+    awi_signature signature = {range->type, range->child_count, {0}, true};
+    for (uint32_t i = 0; i < range->child_count; i++)
+        signature.inputs[i] = range->children[i]->type;
+    return signature;
+}
+
 static const awi_node *add_range(awi_program *program, const awi_range *range, needs asked)
 {
     awi_call *const call = program->call;
     awi_node node = {.range = range, .has_items = asked.items, .has_length = asked.length};
     node.children = awi_host_memory(call, (range->child_count + 1) * sizeof(awi_node *));
-    awi_signature signature = {range->type, range->child_count, {0}, true};
-    for (uint32_t i = 0; awi_ok(call) && i < range->child_count; i++) {
+    for (uint32_t i = 0; awi_ok(call) && i < range->child_count; i++)
         node.children[i] = add_range(program, range->children[i], needs_of_child(range, asked, i));
-        signature.inputs[i] = range->children[i]->type;
-    }
-    if (range->kind == AWI_MAP && asked.items && awi_ok(call))
-        node.children[range->child_count] = add_function(program, range->function, signature);
+    if (range->function && range->kind != AWI_IDENTITY && asked.items && awi_ok(call))
+        node.children[range->child_count] =
+            add_function(program, range->function, signature_within(range));
     if (!awi_ok(call))
         return NULL;
     add_parameters(program, &node);

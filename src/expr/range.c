@@ -137,6 +137,13 @@ const awi_range *awi_reverse(awi_call *call, const awi_range *range)
     return awi_window(call, range, awi_max(range->capacity, 1) - 1, -1, range->capacity);
 }
 
+const awi_range *awi_shuffled(awi_call *call, const awi_range *range, uint64_t seed)
+{
+    awi_range shuffled = around(AWI_SHUFFLE, range, NULL);
+    shuffled.start = seed;
+    return awi_keep_range(call, shuffled);
+}
+
 static const awi_range *cut(awi_call *call, awi_range_kind kind, const awi_range *range,
                             const awi_range *by)
 {
@@ -192,6 +199,27 @@ const awi_range *awi_field(awi_call *call, const awi_range *range, const char *m
     field.member = member;
     field.writable &= folds;
     return awi_keep_range(call, field);
+}
+
+const awi_range *awi_map_output(awi_call *call, aw_type type, const awi_function *function,
+                                const awi_range *out)
+{
+    awi_range mapped = around(AWI_MAP_OUTPUT, out, NULL);
+    mapped.type = type;
+    mapped.readable = false;
+    mapped.function = function;
+    return awi_keep_range(call, mapped);
+}
+
+const awi_range *awi_sink(awi_call *call, aw_type type, const awi_function *function,
+                          uint64_t count)
+{
+    return awi_keep_range(call, (awi_range){.kind = AWI_SINK,
+                                            .label = function->label,
+                                            .type = type,
+                                            .capacity = count,
+                                            .writable = true,
+                                            .function = function});
 }
 
 static awi_range joined(awi_range_kind kind, const awi_range *const *ranges, uint32_t count)

@@ -29,6 +29,7 @@ typedef enum awi_range_kind {
     AWI_DISCARD,
     AWI_WINDOW, /* Item i is the child's item `start` + i * `step`. */
     AWI_REVERSE,
+    AWI_SHUFFLE, /* `start` is the seed. */
     AWI_TAKE,
     AWI_DROP,
     AWI_FIT,    /* The first child, cut to the second's length. */
@@ -37,7 +38,9 @@ typedef enum awi_range_kind {
     AWI_FIELD,
     AWI_MAP,
     AWI_ZIP,
-    AWI_CONVERT
+    AWI_CONVERT,
+    AWI_MAP_OUTPUT,
+    AWI_SINK
 } awi_range_kind;
 
 typedef struct awi_range awi_range;
@@ -106,10 +109,15 @@ const awi_range *awi_slice(awi_call *call, const awi_range *range, uint64_t star
 const awi_range *awi_window(awi_call *call, const awi_range *range, uint64_t start, int64_t step,
                             uint64_t count);
 const awi_range *awi_reverse(awi_call *call, const awi_range *range);
+const awi_range *awi_shuffled(awi_call *call, const awi_range *range, uint64_t seed);
 const awi_range *awi_take(awi_call *call, const awi_range *range, const awi_range *count);
 const awi_range *awi_drop(awi_call *call, const awi_range *range, const awi_range *count);
 const awi_range *awi_gather(awi_call *call, const awi_range *source, const awi_range *indices);
 const awi_range *awi_field(awi_call *call, const awi_range *range, const char *member);
+const awi_range *awi_map_output(awi_call *call, aw_type type, const awi_function *function,
+                                const awi_range *out);
+const awi_range *awi_sink(awi_call *call, aw_type type, const awi_function *function,
+                          uint64_t count);
 
 /* These two are as long as their shortest input. */
 const awi_range *awi_map(awi_call *call, aw_type type, const awi_function *function,

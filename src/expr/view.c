@@ -195,6 +195,18 @@ aw_view aw_reverse(aw_view view)
     return result;
 }
 
+aw_view aw_shuffled(aw_view view, uint64_t seed)
+{
+    aw_view result;
+    const aw_part *const root = begin(&result, __func__, &view);
+    if (!root)
+        return result;
+    aw_part part = like(root, AWI_PART_SHUFFLE, 1);
+    part.value = seed;
+    awi_push_part(&result.parts, __func__, part);
+    return result;
+}
+
 static bool is_one_item(const aw_part *part)
 {
     return part->capacity == 1 && part->flags & AWI_READABLE && !(part->flags & AWI_DYNAMIC);
@@ -305,6 +317,9 @@ static void join(aw_view *result, const char *constructor, aw_part parent, const
                        "%s: takes 1 to %d views", constructor, AW_MAX_INPUTS);
         return;
     }
+    const char *const use = parent.flags == ACCESS         ? "read, and another cannot be written"
+                            : parent.flags == AWI_READABLE ? "read"
+                                                           : "written";
     const aw_part *sized = NULL;
     parent.capacity = UINT64_MAX;
     parent.children = (uint16_t)(parent.children + count);
@@ -323,18 +338,50 @@ static void join(aw_view *result, const char *constructor, aw_part parent, const
         awi_push_tree(&result->parts, constructor, child);
     }
     if (!(parent.flags & ACCESS))
-        awi_invalidate(&result->parts, AW_ERROR_ARGUMENT, "%s: a view cannot be read", constructor);
+        awi_invalidate(&result->parts, AW_ERROR_ARGUMENT, "%s: a view cannot be %s", constructor,
+                       use);
     awi_push_part(&result->parts, constructor, parent);
+}
+
+/* Starts a result of `type` with `function` as its first child. */
+static aw_view begin_with_function(const char *constructor, aw_type type,
+                                   const aw_function *function)
+{
+    aw_view result = {0};
+    if (admit_type(&result, constructor, type) &&
+        awi_admit(&result.parts, constructor, &function->parts))
+        awi_push_tree(&result.parts, constructor, awi_root(&function->parts));
+    return result;
 }
 
 aw_view aw_map_n(aw_type type, aw_function function, const aw_view *inputs, size_t count)
 {
-    aw_view result = {0};
-    if (admit_type(&result, "aw_map", type) && awi_admit(&result.parts, "aw_map", &function.parts))
-        awi_push_tree(&result.parts, "aw_map", awi_root(&function.parts));
+    aw_view result = begin_with_function("aw_map", type, &function);
     join(&result, "aw_map",
          (aw_part){.kind = AWI_PART_MAP, .children = 1, .flags = AWI_READABLE, .type = type},
          inputs, count);
+    return result;
+}
+
+aw_view aw_map_output(aw_type type, aw_function function, aw_view out)
+{
+    aw_view result = begin_with_function(__func__, type, &function);
+    join(&result, __func__,
+         (aw_part){.kind = AWI_PART_MAP_OUTPUT, .children = 1, .flags = AWI_WRITABLE, .type = type},
+         &out, 1);
+    return result;
+}
+
+aw_view aw_sink(aw_type type, aw_function function, uint64_t count)
+{
+    aw_view result = begin_with_function(__func__, type, &function);
+    admit_count(&result, __func__, count);
+    awi_push_part(&result.parts, __func__,
+                  (aw_part){.kind = AWI_PART_SINK,
+                            .children = 1,
+                            .flags = AWI_WRITABLE,
+                            .type = type,
+                            .capacity = count});
     return result;
 }
 

@@ -1,0 +1,3 @@
+foreach name : ['view', 'item']
+  suites += {name: files(name + '.c')}
+endforeach
