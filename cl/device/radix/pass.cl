@@ -85,16 +85,18 @@ AW_KERNEL void radix_sweep(AW_BINDINGS, RADIX_BIT_PARAMETERS, uint pass,
 {
     AW_OPEN_ENVIRONMENT(env);
     local radix_pass_storage storage;
-    if (aw_local_id() == 0)
-        storage.ticket = atomic_inc(&ledger->tickets[pass]);
-    aw_group_sync(); /* The ticket is there. */
-    const ulong length = length_load(env, 0);
-    if (storage.ticket >= aw_tile_count(length))
-        return;
     const radix_field field = radix_field_of(pass, begin_bit, end_bit);
-    aw_strip strip = aw_strip_of(storage.ticket, length);
-    AW_SPECIALISE(strip,
-                  radix_sweep_tile(env, &storage, strip, pass, field, ledger->totals[pass], posts));
+    const ulong length = length_load(env, 0);
+    for (uint tiles = AW_DIVIDE_UP(length, AW_TILE_ITEMS); tiles;) {
+        if (aw_local_id() == 0)
+            storage.ticket = atomic_inc(&ledger->tickets[pass]);
+        aw_group_sync(); /* The ticket is there, and the tile before has been written. */
+        if (storage.ticket >= tiles)
+            break;
+        aw_strip strip = aw_strip_of(storage.ticket, length);
+        AW_SPECIALISE(strip, radix_sweep_tile(env, &storage, strip, pass, field,
+                                              ledger->totals[pass], posts));
+    }
 }
 
 #else

@@ -19,24 +19,26 @@ AW_INLINE void radix_tally(const aw_env *env, aw_strip strip, local uint (*count
 }
 
 AW_KERNEL void radix_totals(AW_BINDINGS, RADIX_BIT_PARAMETERS, global radix_ledger *ledger,
-                            global radix_count *posts, ulong post_count)
+                            global radix_count *posts, uint pass_tile_items)
 {
     AW_OPEN_ENVIRONMENT(env);
     local uint counts[RADIX_COUNTERS][RADIX_COPIES];
-    for (uint i = aw_local_id(); i < RADIX_COUNTERS * RADIX_COPIES; i += AW_GROUP_SIZE)
+    const ulong length = length_load(env, 0);
+    const uint counters = length ? RADIX_COUNTERS : 0;
+    for (uint i = aw_local_id(); i < counters * RADIX_COPIES; i += AW_GROUP_SIZE)
         counts[i / RADIX_COPIES][i % RADIX_COPIES] = 0;
+    const ulong post_count = AW_DIVIDE_UP(length, pass_tile_items) * RADIX_DIGITS;
     for (ulong i = get_global_id(0); i < post_count; i += get_global_size(0))
         posts[i] = 0;
     aw_group_sync(); /* The counters are zero. */
 
-    const ulong length = length_load(env, 0);
     for (ulong tile = get_group_id(0); tile < aw_tile_count(length); tile += get_num_groups(0)) {
         aw_strip strip = aw_strip_of(tile, length);
         AW_SPECIALISE(strip, radix_tally(env, strip, counts, begin_bit, end_bit));
     }
     aw_group_sync(); /* The counters are final. */
 
-    for (uint i = aw_local_id(); i < RADIX_COUNTERS; i += AW_GROUP_SIZE) {
+    for (uint i = aw_local_id(); i < counters; i += AW_GROUP_SIZE) {
         uint total = 0;
         AW_EACH(copy, RADIX_COPIES)
             total += counts[i][(copy + i) % RADIX_COPIES];

@@ -1,4 +1,5 @@
 sources += files(
+  'buckets.c',
   'passes.c',
   'radix_sort.c',
   'shared.c',

@@ -22,7 +22,7 @@ typedef struct plan {
     uint64_t groups;
     aw_type count_type;
     const awi_range *ledger; /* NULL unless tiles look back; see cl/device/radix/ledger.cl. */
-    const awi_range *table;  /* A count for each digit and work-group. */
+    const awi_range *table;  /* A count for each digit, and each tile or chunk. */
 } plan;
 
 static awi_program *new_program(awi_call *call, const plan *p, const char *file, awi_tile tile,
@@ -50,8 +50,7 @@ static void plan_totals(awi_call *call, const plan *p)
     awi_plan_zero(call, p->ledger);
     AWI_LAUNCH(program, "radix_totals", awi_chunk_count(tile, keys->capacity),
                awi_arg_u32(p->sort->begin_bit), awi_arg_u32(p->sort->end_bit),
-               awi_arg_scratch(p->ledger), awi_arg_scratch(p->table),
-               awi_arg_u64(p->table->capacity));
+               awi_arg_scratch(p->ledger), awi_arg_scratch(p->table), awi_arg_u32(p->tile.items));
 }
 
 static void plan_pass(awi_call *call, const plan *p, uint32_t number, awi_pairs from, awi_pairs to)
@@ -80,8 +79,9 @@ static plan prepare(awi_call *call, const awi_radix_sort *sort)
               .passes = (uint32_t)awi_divide_up(sort->end_bit - sort->begin_bit, AWI_RADIX_BITS),
               .tile = awi_radix_tile(call, &pass_family, sort->in),
               .count_type = awi_count_type(is_live ? capacity << TAG_BITS : capacity)};
-    p.groups = (is_live ? awi_tile_count : awi_chunk_count)(p.tile, capacity);
-    p.table = awi_scratch(call, p.count_type, p.groups * AWI_RADIX_DIGITS);
+    p.groups = awi_chunk_count(p.tile, capacity);
+    const uint64_t columns = is_live ? awi_tile_count(p.tile, capacity) : p.groups;
+    p.table = awi_scratch(call, p.count_type, columns * AWI_RADIX_DIGITS);
     if (is_live) {
         p.ledger = awi_scratch(call, p.count_type, (uint64_t)MAX_PASSES * (AWI_RADIX_DIGITS + 1));
         plan_totals(call, &p);

@@ -25,6 +25,10 @@ bool awi_radix_is_storage(const awi_range *range);
 
 bool awi_radix_overlaps(awi_call *call, awi_pairs in, awi_pairs out);
 
+/* If the bucket sort of cl/device/buckets/plan.cl may suit the keys, plans it, and cuts the input
+ * of `sort` to what it leaves for the stable sort. */
+void awi_plan_buckets(awi_call *call, awi_radix_sort *sort);
+
 /* The stable sort of any length, a digit a pass. */
 void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort);
 

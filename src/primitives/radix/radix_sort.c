@@ -56,6 +56,14 @@ static bool plan_if_small(awi_call *call, const awi_radix_sort *sort)
     return true;
 }
 
+static void plan_by_digits(awi_call *call, awi_radix_sort sort)
+{
+    if (plan_if_small(call, &sort))
+        return;
+    awi_plan_buckets(call, &sort);
+    awi_plan_radix_passes(call, &sort);
+}
+
 void awi_plan_radix_sort(awi_call *call, awi_radix_sort sort)
 {
     if (!awi_ok(call))
@@ -65,7 +73,7 @@ void awi_plan_radix_sort(awi_call *call, awi_radix_sort sort)
         plan_by_no_bits(call, sort.in, sort.out);
     else if (sort.in.values && awi_size_of(sort.in.values->type) > MAX_CARRIED_BYTES)
         plan_by_index(call, sort);
-    else if (!plan_if_small(call, &sort))
-        awi_plan_radix_passes(call, &sort);
+    else
+        plan_by_digits(call, sort);
     awi_scratch_release(call, mark);
 }

@@ -1,3 +1,3 @@
-foreach name : ['transform', 'reduce', 'scan', 'select', 'sort']
+foreach name : ['transform', 'reduce', 'scan', 'select', 'sort', 'buckets']
   suites += {name: files(name + '.c')}
 endforeach
