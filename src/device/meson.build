@@ -4,5 +4,6 @@ sources += files(
   'discover.c',
   'facts.c',
   'names.c',
+  'queries.c',
   'tuning.c',
 )

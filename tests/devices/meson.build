@@ -1,0 +1,9 @@
+records = files('records.c')
+pretence = declare_dependency(
+  sources: files('pretend.c', '../../src/device/queries.c'),
+  compile_args: '-D_GNU_SOURCE',
+  include_directories: private_headers,
+  dependencies: cc.find_library('dl', required: false),
+)
+
+executable('rehearse', 'rehearse.c', 'understudy.c', records, dependencies: [pretence, conformance])

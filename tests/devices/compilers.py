@@ -1,0 +1,119 @@
+"""Compiles captured programs for real GPUs with clang, and reads what the kernels use."""
+
+import hashlib
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+CLANG = "clang-19"
+LIBCLC = "/usr/lib/clc/nvptx64--nvidiacl.bc"
+
+
+class CompileError(Exception):
+    """Holds the compiler's messages."""
+
+
+@dataclass(frozen=True)
+class Usage:
+    kernel: str
+    registers: int  # For each lane.
+    spilled_bytes: int
+    stack_bytes: int  # Spills, and private arrays that could not stay in registers.
+    local_bytes: int
+
+
+def run(*command):
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise CompileError(done.stdout + done.stderr)
+    return done.stdout + done.stderr
+
+
+def number(pattern, report):
+    found = re.search(pattern, report)
+    return int(found[1]) if found else 0
+
+
+@dataclass(frozen=True)
+class Target:
+    """`name` is a key of records.c: a processor, with "-wave64" if that is not its default."""
+
+    name: str
+
+    @property
+    def processor(self):
+        return self.name.removesuffix("-wave64")
+
+    def compile(self, program, directory):
+        """Returns the source's path and each kernel's Usage. Results are kept in `directory`."""
+        digest = hashlib.sha256((program.options + program.source).encode()).hexdigest()[:12]
+        source = Path(directory, self.name, digest + ".cl")
+        report = source.with_suffix(".txt")
+        if not report.exists():
+            source.parent.mkdir(parents=True, exist_ok=True)
+            source.write_text(program.source)
+            report.write_text(self.build(source, [CLANG, "-O3", *program.options.split()]))
+        return source, self.read(report.read_text())
+
+
+class Amd(Target):
+    def build(self, source, clang):
+        libraries = Path(os.environ["ANYWARP_ROCM_LIBS"], "lib/amdgcn/bitcode")
+        wave64 = ["-mwavefrontsize64"] if self.name != self.processor else []
+        code = source.with_suffix(".co")
+        run(*clang, "-target", "amdgcn-amd-amdhsa", f"-mcpu={self.processor}", *wave64,
+            f"--rocm-device-lib-path={libraries}", source, "-o", code)
+        return run("llvm-readelf-19", "--notes", code)
+
+    def read(self, report):
+        return [
+            Usage(
+                re.search(r"^    \.name: +(\S+)", part, re.M)[1],
+                number(r"\.vgpr_count: +(\d+)", part),
+                4 * number(r"\.vgpr_spill_count: +(\d+)", part),
+                number(r"\.private_segment_fixed_size: +(\d+)", part),
+                number(r"\.group_segment_fixed_size: +(\d+)", part),
+            )
+            for part in re.split(r"^  - ", report, flags=re.M)
+            if ".vgpr_count" in part
+        ]
+
+
+class Nvidia(Target):
+    def build(self, source, clang):
+        ptx = source.with_suffix(".ptx")
+        run(*clang, "-target", "nvptx64-nvidia-nvcl", f"-march={self.processor}",
+            "--cuda-feature=+ptx80", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC,
+            "-S", source, "-o", ptx)
+        ptx.write_text(self.with_group_sizes(ptx.read_text(), source.read_text()))
+        return run(os.environ["ANYWARP_PTXAS"], "-v", f"-arch={self.processor}", ptx,
+                   "-o", source.with_suffix(".cubin"))
+
+    @staticmethod
+    def with_group_sizes(ptx, source):
+        """Clang drops reqd_work_group_size, from which ptxas learns its budget of registers."""
+        size = number(r"#define AW_GROUP_SIZE (\d+)\n", source)
+        return re.sub(r"(\.entry [^)]*\))", rf"\1 .reqntid {size}", ptx) if size else ptx
+
+    def read(self, report):
+        return [
+            Usage(
+                part[: part.index("'")],
+                number(r"Used (\d+) registers", part),
+                number(r"(\d+) bytes spill stores", part),
+                number(r"(\d+) bytes stack frame", part),
+                number(r"(\d+) bytes smem", part),
+            )
+            for part in report.split("Compiling entry function '")[1:]
+        ]
+
+
+RDNA = ("gfx1030", "gfx1100", "gfx1201")
+TARGETS = (
+    Nvidia("sm_90"),
+    Nvidia("sm_75"),
+    *map(Amd, ("gfx906", "gfx90a", "gfx942", *RDNA)),
+    *(Amd(f"{processor}-wave64") for processor in RDNA),
+)
