@@ -88,7 +88,9 @@ class Nvidia(Target):
             "--cuda-feature=+ptx80", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC,
             "-S", source, "-o", ptx)
         ptx.write_text(self.with_group_sizes(ptx.read_text(), source.read_text()))
-        return run(os.environ["ANYWARP_PTXAS"], "-v", f"-arch={self.processor}", ptx,
+        # Only Hopper's own variant allows the static local memory that its driver does.
+        architecture = "sm_90a" if self.processor == "sm_90" else self.processor
+        return run(os.environ["ANYWARP_PTXAS"], "-v", f"-arch={architecture}", ptx,
                    "-o", source.with_suffix(".cubin"))
 
     @staticmethod

@@ -70,7 +70,8 @@ def main():
     faults = [] if jobs else ["the trials built no program"]
     print(HEADING)
     for lines, found in survey.in_parallel(check, jobs):
-        print(*lines, sep="\n", flush=True)
+        for line in lines:
+            print(line, flush=True)
         faults += found
     print(*faults, f"{len(jobs)} programs, {len(faults)} faults; code is in {RESULTS}", sep="\n")
     return bool(faults)
