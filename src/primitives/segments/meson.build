@@ -1,0 +1,1 @@
+sources += files('histogram.c', 'histogram_call.c')

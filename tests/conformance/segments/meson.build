@@ -1,0 +1,3 @@
+foreach name : ['histogram']
+  suites += {name: files(name + '.c')}
+endforeach

@@ -1,0 +1,84 @@
+/* Even bins over floats; see bins.cl. */
+#pragma once
+
+/* A guess is off by under 11 roundings of an f32, or of an f64. */
+#define EVEN_MARGIN ((level_t)(sizeof(level_t) == 4 ? 0x1p-20f : 0x1p-49f))
+#define EVEN_MAX_SHIFT (sizeof(level_t) == 4 ? 126 : 1022)
+
+typedef struct bin_rule {
+    uint count;
+    level_t lower, upper;
+    level_t unit;             /* A power of two that keeps the arithmetic in range. */
+    level_t slowest, fastest; /* Bins to a unit, from below and from above. */
+} bin_rule;
+
+AW_INLINE bool even_is_sound(level_t lower, level_t upper)
+{
+    return isfinite(lower) && isfinite(upper) && lower < upper;
+}
+
+AW_INLINE bin_rule even_rule(uint count, level_t lower, level_t upper)
+{
+    int exponent;
+    frexp(fmax(fabs(lower), fabs(upper)), &exponent);
+    const level_t unit = ldexp((level_t)1, clamp(-exponent, -EVEN_MAX_SHIFT, EVEN_MAX_SHIFT));
+    const level_t span = upper * unit - lower * unit, rate = (level_t)count / span;
+    /* From zero, in bins whose width is a power of two, nothing is rounded. */
+    const bool is_exact = lower == 0 && frexp(rate, &exponent) == (level_t)0.5f &&
+                          rate * span == (level_t)count && (uint)(level_t)count == count;
+    const level_t margin = is_exact ? 0 : EVEN_MARGIN;
+    return (bin_rule){count, lower, upper, unit, rate * (1 - margin), rate * (1 + margin)};
+}
+
+AW_INLINE bin_span bin_guess(const aw_env *env, const bin_rule *rule, level_t sample)
+{
+    const bool is_inside = sample >= rule->lower && sample < rule->upper;
+    const level_t units = is_inside ? fma(sample, rule->unit, -rule->lower * rule->unit) : 0;
+    const uint first = (uint)(units * rule->slowest), last = (uint)(units * rule->fastest);
+    return is_inside ? (bin_span){first, last} : BIN_NONE;
+}
+
+/* A 128-bit signed number, and a float as a 61-bit mantissa and its exponent. */
+typedef struct even_wide {
+    ulong low;
+    long high;
+} even_wide;
+
+typedef struct even_parts {
+    long mantissa;
+    int exponent;
+} even_parts;
+
+AW_INLINE even_parts even_split(level_t number)
+{
+    int exponent;
+    const long mantissa = (long)(frexp(number, &exponent) * (level_t)0x1p61f);
+    return (even_parts){mantissa, mantissa ? exponent : SHRT_MIN};
+}
+
+/* Adds `times` the number, in steps of 2^(`top` - 92), rounded down. */
+AW_INLINE even_wide even_add(even_wide sum, even_parts number, long times, int top)
+{
+    const long factor = times * (1L << 31);
+    const uint shift = min(top - number.exponent, 127);
+    const long high = mul_hi(number.mantissa, factor);
+    const ulong low = (ulong)number.mantissa * (ulong)factor;
+    const ulong shifted_low = shift >= 64 ? (ulong)(high >> (shift - 64))
+                                          : low >> shift | (ulong)high << 1 << (63 - shift);
+    sum.low += shifted_low;
+    sum.high += (high >> min(shift, 63U) >> (shift >= 64)) + (sum.low < shifted_low);
+    return sum;
+}
+
+/* Whether count * sample - (count - bin) * lower - bin * upper is at least zero. A term is rounded
+ * only if it is far below the largest. Rounding one term down keeps the answer, and if two are
+ * rounded, the largest decides alone. */
+AW_INLINE bool bin_is_reached(const bin_rule *rule, level_t sample, uint bin)
+{
+    const even_parts own = even_split(sample), lower = even_split(rule->lower),
+                     upper = even_split(rule->upper);
+    const int top = max(own.exponent, max(lower.exponent, upper.exponent));
+    even_wide sum = even_add((even_wide){0, 0}, own, rule->count, top);
+    sum = even_add(sum, lower, (long)bin - rule->count, top);
+    return even_add(sum, upper, -(long)bin, top).high >= 0;
+}

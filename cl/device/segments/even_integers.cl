@@ -1,0 +1,44 @@
+/* Even bins over 64-bit integers; see bins.cl. */
+#pragma once
+
+typedef struct bin_rule {
+    uint count;
+    ulong lower, span;
+    uint whole;     /* The bins to one integer, */
+    ulong fraction; /* and in steps of 2^-64, rounded up, the rest of that. */
+} bin_rule;
+
+AW_INLINE bool even_is_sound(level_t lower, level_t upper)
+{
+    return lower < upper;
+}
+
+AW_INLINE bin_rule even_rule(uint count, level_t lower, level_t upper)
+{
+    const ulong span = (ulong)upper - (ulong)lower;
+    ulong fraction = 0, rest = count % span;
+    AW_ROLLED
+    for (uint bit = 0; bit < 64; bit++) {
+        const bool goes = rest >= span - rest;
+        rest += goes ? rest - span : rest;
+        fraction = 2 * fraction + goes;
+    }
+    return (bin_rule){count, lower, span, count / span, fraction + (rest != 0)};
+}
+
+/* Rounding up adds under `steps` / 2^64. In a span of 32 bits that never reaches the next bin. */
+AW_INLINE bin_span bin_guess(const aw_env *env, const bin_rule *rule, level_t sample)
+{
+    const ulong steps = (ulong)sample - rule->lower;
+    const uint bin = (uint)steps * rule->whole + (uint)mul_hi(steps, rule->fraction);
+    const bool may_be_high = rule->span > UINT_MAX && steps * rule->fraction < steps;
+    return steps < rule->span ? (bin_span){bin - may_be_high, bin} : BIN_NONE;
+}
+
+/* Whether steps * count is at least bin * span. */
+AW_INLINE bool bin_is_reached(const bin_rule *rule, level_t sample, uint bin)
+{
+    const ulong steps = (ulong)sample - rule->lower;
+    const ulong own = mul_hi(steps, (ulong)rule->count), edge = mul_hi(rule->span, (ulong)bin);
+    return own != edge ? own > edge : steps * rule->count >= rule->span * bin;
+}

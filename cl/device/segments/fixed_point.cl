@@ -1,0 +1,74 @@
+/* Floats as integers that can be summed in any order. A bin's scale comes from its peak: the
+ * greatest code among its weights. A float takes one 64-bit word, and a double two. */
+#pragma once
+
+/* The code of a finite weight is its exponent, biased to be above the code of zero. */
+enum {
+    FIXED_ZERO,
+    FIXED_BIAS = 1100,
+    FIXED_MINUS_INFINITY = 2 * FIXED_BIAS,
+    FIXED_PLUS_INFINITY,
+    FIXED_NAN
+};
+
+/* As many as leave room for the sum of `length` weights. */
+AW_INLINE int fixed_fraction_bits(ulong length)
+{
+    return (int)clz(length | 1) - 2;
+}
+
+#define FIXED_OVERLOAD AW_INLINE __attribute__((overloadable))
+
+/* clang-format off */
+
+/* Under an infinite peak, a bin sums only how many of its weights are minus infinity. */
+#define FIXED_DEFINE(real) \
+    FIXED_OVERLOAD uint fixed_code(real weight) \
+    { \
+        int exponent; \
+        frexp(weight, &exponent); \
+        return isnan(weight) ? FIXED_NAN \
+             : isinf(weight) ? (weight > 0 ? FIXED_PLUS_INFINITY : FIXED_MINUS_INFINITY) \
+             : weight == 0   ? FIXED_ZERO : exponent + FIXED_BIAS; \
+    } \
+    FIXED_OVERLOAD real fixed_scaled(real weight, uint peak, int fraction_bits) \
+    { \
+        return peak >= FIXED_MINUS_INFINITY \
+            ? (real)(weight == -INFINITY) : ldexp(weight, fraction_bits + FIXED_BIAS - (int)peak); \
+    } \
+    FIXED_OVERLOAD real fixed_unscaled(real sum, uint peak, int fraction_bits) \
+    { \
+        return peak < FIXED_MINUS_INFINITY  ? ldexp(sum, (int)peak - FIXED_BIAS - fraction_bits) \
+             : peak == FIXED_MINUS_INFINITY ? -INFINITY \
+             : peak == FIXED_PLUS_INFINITY && sum == 0 ? INFINITY : NAN; \
+    }
+
+FIXED_DEFINE(float)
+
+/* clang-format on */
+
+FIXED_OVERLOAD ulong fixed_from_real(float weight, uint peak, int fraction_bits)
+{
+    return convert_long_rte(fixed_scaled(weight, peak, fraction_bits));
+}
+
+FIXED_OVERLOAD float fixed_to_real(ulong sum, uint peak, int fraction_bits)
+{
+    return fixed_unscaled((float)(long)sum, peak, fraction_bits);
+}
+
+#if AW_HAS_F64
+FIXED_DEFINE(double)
+
+FIXED_OVERLOAD ulong2 fixed_from_real(double weight, uint peak, int fraction_bits)
+{
+    const double scaled = fixed_scaled(weight, peak, fraction_bits), whole = rint(scaled);
+    return (ulong2)((long)whole, convert_long_rte(ldexp(scaled - whole, fraction_bits)));
+}
+
+FIXED_OVERLOAD double fixed_to_real(ulong2 sum, uint peak, int fraction_bits)
+{
+    return fixed_unscaled((double)(long)sum.x + ldexp((double)(long)sum.y, -fraction_bits), peak,
+                          fraction_bits);
+}
+#endif
