@@ -34,7 +34,10 @@ add_project_arguments(
 subdir('include')
 subdir('cl')
 subdir('src')
-subdir('tests/conformance')
-subdir('tools')
-subdir('docs/examples')
-subdir('tests')
+
+if get_option('tools').disable_auto_if(meson.is_subproject()).allowed()
+  subdir('tests/conformance')
+  subdir('tools')
+  subdir('docs')
+  subdir('tests')
+endif

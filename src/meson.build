@@ -5,6 +5,7 @@ subdir('runtime')
 subdir('expr')
 subdir('primitives')
 
+major_version = meson.project_version().split('.')[0]
 private_headers = include_directories('.')
 xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
 
@@ -21,12 +22,12 @@ libanywarp = both_libraries(
   dependencies: [opencl, threads, libm, xxhash],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
-  soversion: 0,
+  soversion: major_version,
   install: true,
 )
 
 anywarp = declare_dependency(
-  link_with: libanywarp,
+  link_with: get_option('default_library') == 'static' ? libanywarp.get_static_lib() : libanywarp,
   include_directories: public_headers,
   dependencies: opencl,
 )
@@ -44,3 +45,19 @@ import('pkgconfig').generate(
   description: 'Parallel primitives for any OpenCL device',
   requires: 'OpenCL',
 )
+
+cmake_values = {
+  'version': meson.project_version(),
+  'major': major_version,
+  'prefix': get_option('prefix'),
+  'libdir': get_option('libdir'),
+  'includedir': get_option('includedir'),
+}
+foreach name : ['anywarp-config', 'anywarp-config-version']
+  configure_file(
+    input: '../tools/build' / name + '.cmake.in',
+    output: name + '.cmake',
+    configuration: cmake_values,
+    install_dir: get_option('libdir') / 'cmake' / 'anywarp',
+  )
+endforeach

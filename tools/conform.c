@@ -2,7 +2,6 @@
 #include "common/cli.h"
 #include "plan.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,14 +43,35 @@ static void parse_shard(char *text, plan_options *asked)
     asked->shard = (uint32_t)parse_number(&tool, "--shard", text, 1, asked->shard_count) - 1;
 }
 
-_Noreturn static void list_cases(void)
+_Noreturn static void list_cases(const plan_options *asked)
 {
-    for (size_t i = 0; case_at(i); i++)
-        if (tool.json)
-            printf("%s\"%s\"%s", i ? ", " : "[", case_at(i)->name, case_at(i + 1) ? "" : "]\n");
-        else
-            puts(case_at(i)->name);
+    size_t listed = 0;
+    for (size_t i = 0; case_at(i); i++) {
+        bool matches = !asked->filter_count;
+        for (size_t f = 0; f < asked->filter_count; f++)
+            matches |= strstr(case_at(i)->name, asked->filters[f]) != NULL;
+        if (matches)
+            printf(!tool.json ? "%s\n" : listed ? ", \"%s\"" : "[\"%s\"", case_at(i)->name);
+        listed += matches;
+    }
+    if (!listed)
+        quit(&tool, EXIT_USAGE, "no case has such a name");
+    if (tool.json)
+        puts("]");
     exit(EXIT_SUCCESS);
+}
+
+/* A mistyped name must not pass for a case that ran. */
+static void require_matches(const plan *p, const plan_options *asked)
+{
+    for (size_t f = 0; f < asked->filter_count; f++) {
+        size_t i = 0;
+        while (i < p->trial_count && !strstr(p->trials[i].name, asked->filters[f]))
+            i++;
+        if (i == p->trial_count)
+            quit(&tool, EXIT_USAGE, "no trial's name contains \"%s\"; see --list and --large",
+                 asked->filters[f]);
+    }
 }
 
 static plan_options parse(int argc, char **argv)
@@ -68,14 +88,13 @@ static plan_options parse(int argc, char **argv)
         asked.large |= option == WITH_LARGE;
         lists |= option == LIST;
     }
-    if (lists)
-        list_cases();
     asked.open = tool.open;
     asked.filters = argv + optind;
     asked.filter_count = (size_t)(argc - optind);
     for (int i = optind; i < argc; i++)
-        for (char *at = argv[i]; *at; at++)
-            *at = (char)tolower((unsigned char)*at);
+        argv[i] = normalise_name(argv[i]);
+    if (lists)
+        list_cases(&asked);
     return asked;
 }
 
@@ -83,9 +102,10 @@ static void print_reproducer(const plan_options *asked, const planned_trial *pla
 {
     printf("  reproduce: %s --device ", tool.name);
     print_shell_word(planned->setting->device.name);
-    if (asked->open.kernel_dir) {
+    const char *const kernel_dir = aw_kernel_dir(planned->setting->aw);
+    if (kernel_dir) {
         printf(" --kernel-dir ");
-        print_shell_word(asked->open.kernel_dir);
+        print_shell_word(kernel_dir);
     }
     if (asked->max_length)
         printf(" --max-length %" PRIu64, asked->max_length);
@@ -142,8 +162,8 @@ int main(int argc, char **argv)
     static plan p;
     if (open_plan(&p, &asked) != AW_OK)
         quit(&tool, EXIT_USAGE, "%s", aw_last_error());
-    if (!p.trial_count && !asked.shard_count)
-        quit(&tool, EXIT_USAGE, "no trial has such a name; see --list");
+    if (!asked.shard_count)
+        require_matches(&p, &asked);
 
     print_heading(&p.settings[0].device);
     size_t counts[COUNT_OF(verdict_names)] = {0};

@@ -57,6 +57,16 @@ uint64_t parse_number(const cli *tool, const char *option, const char *text, uin
     return number;
 }
 
+char *normalise_name(char *name)
+{
+    name += strspn(name, BLANKS);
+    char *at = name;
+    for (; !is_blank(at); at++)
+        *at = (char)tolower((unsigned char)*at);
+    *at = '\0';
+    return name;
+}
+
 static bool spells(const char *text, const char *word)
 {
     text += strspn(text, BLANKS);

@@ -54,6 +54,9 @@ _Noreturn void quit(const cli *tool, int status, const char *format, ...)
 uint64_t parse_number(const cli *tool, const char *option, const char *text, uint64_t least,
                       uint64_t most);
 
+/* Trims a name and puts it in lower case, in place. */
+char *normalise_name(char *name);
+
 /* Print to stdout: as a JSON string, and as one word for a shell. */
 void print_json_string(const char *text);
 void print_shell_word(const char *text);

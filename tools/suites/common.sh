@@ -72,3 +72,8 @@ need_device() {
 project_files() {
     (cd "$root" && find .ci cl docs include src tests tools -type f "$@" | LC_ALL=C sort)
 }
+
+# public_functions HEADER...: the names that the headers declare with AW_API.
+public_functions() {
+    cat "$@" | tr '\n' ' ' | grep -oP '\bAW_API [\w *]*?\K\baw_\w+(?=\()' | LC_ALL=C sort -u
+}

@@ -1,0 +1,4 @@
+# A user's project, which tools/suites/install builds.
+project('user', 'c')
+
+executable('sort', 'sort.c', dependencies: dependency('anywarp'))
