@@ -55,6 +55,7 @@ typedef enum aw_status {
     AW_ERROR_TRUNCATED,   /**< An output was too small: it holds what fits, and the full count. */
     AW_ERROR_LATE_MEMORY, /**< The driver ran out of memory after work began. */
     AW_ERROR_DRIVER,      /**< An OpenCL call failed after work began. */
+    AW_ERROR_TIMEOUT, /**< aw_wait_for() gave up. The work goes on, and can be waited for again. */
 
     /** The queue no longer runs work. Only aw_close() is of use. */
     AW_ERROR_DEVICE_LOST = 300

@@ -12,6 +12,17 @@
 
 AW_BEGIN_DECLS
 
+/** What a log line is about, from the rarest to the most frequent. */
+typedef enum aw_log_level {
+    AW_LOG_ERROR = 1, /**< A call's error, with the text of aw_last_error(). */
+    AW_LOG_WARNING,   /**< Something that costs only time, such as a cache that cannot be used. */
+    AW_LOG_NOTE,      /**< The device that was opened, and each program built. */
+    AW_LOG_CALL       /**< Each call that queued work. */
+} aw_log_level;
+
+/** Runs on the thread of the call that it reports, which holds the context: it must not use it. */
+typedef void aw_log_function(void *data, aw_log_level level, const char *message);
+
 /** Where a field is zero, the environment variable beside it applies, and then the default. */
 typedef struct aw_open_options {
     uint64_t size;
@@ -19,7 +30,13 @@ typedef struct aw_open_options {
     cl_command_queue queue; /**< Your own queue, which is retained, in place of `device`. */
     const char *kernel_dir; /**< Where the `.cl` files are. `ANYWARP_KERNEL_DIR` */
     const char *cache_dir;  /**< Where binaries are kept, or "off". `ANYWARP_CACHE_DIR` */
+    uint64_t cache_limit;   /**< The most bytes to keep there; 256 MiB by default. */
     uint64_t scratch_limit; /**< In bytes; see aw_limit_scratch(). */
+
+    aw_log_function *log; /**< The library prints nothing, but tells this what it does. */
+    void *log_data;
+    const char *dump_dir; /**< Where to write each program's source. `ANYWARP_DUMP_DIR` */
+    aw_flag timed;        /**< Allows aw_device_time(). Your own queue must have profiling on. */
 
     /* Overrides, for tests and faulty drivers. One that the device cannot run is refused. */
     aw_backend backend;      /**< `ANYWARP_BACKEND` */
@@ -33,12 +50,35 @@ typedef struct aw_open_options {
 /** Opens a device. On error `*context` is NULL. */
 AW_API aw_status aw_open(aw_context **context, const aw_open_options *options);
 
-/** Waits for queued work, then frees the context and what aw_alloc() gave. NULL is allowed. */
+/** Frees the context and what aw_alloc() gave. It first waits for queued work, unless the latest
+ * wait timed out. NULL is allowed. */
 AW_API void aw_close(aw_context *context);
 
 /** Waits for queued work. Returns the first error of any call or kernel since the last wait,
  * so a chain of calls needs only this one check. */
 AW_API aw_status aw_wait(aw_context *context);
+
+/** As aw_wait(), but gives up with AW_ERROR_TIMEOUT after `seconds`; 0 only asks.
+ * OpenCL cannot cancel work, so it goes on, and its errors stay for a later wait. */
+AW_API aw_status aw_wait_for(aw_context *context, double seconds);
+
+/** @name Rehearsing a call
+ * Each gives a stand-in to pass in place of the context: `aw_sort(aw_warm_up(aw), x, x, NULL)`.
+ * The call then checks its arguments and builds its programs, but reads and writes no items, and
+ * sets `call_scratch_bytes` in aw_statistics. aw_wait() does not repeat its errors. A call that
+ * waits for data from the device to go on is rehearsed up to that point.
+ *
+ * A stand-in lasts as long as its context, and needs no closing. Allocating, freeing, limiting and
+ * waiting through one act on the context.
+ * @{ */
+
+/** Calls allocate no device memory. */
+AW_API aw_context *aw_dry_run(aw_context *context);
+
+/** Calls also leave their scratch memory in the pool. */
+AW_API aw_context *aw_warm_up(aw_context *context);
+
+/** @} */
 
 /** Makes all later calls wait for `event`, which belongs to the same OpenCL context. */
 AW_API aw_status aw_after_event(aw_context *context, cl_event event);
@@ -69,11 +109,15 @@ typedef struct aw_statistics {
     uint64_t launches;
     uint64_t scratch_allocations;
     uint64_t scratch_bytes;      /**< Held now. */
-    uint64_t call_scratch_bytes; /**< Needed by the latest call. */
+    uint64_t call_scratch_bytes; /**< Needed by the latest call; a limit 1% higher will do. */
     uint64_t tile_items;         /**< The largest tile of the latest call. */
 } aw_statistics;
 
 AW_API aw_status aw_get_statistics(aw_context *context, aw_statistics *statistics);
+
+/** Waits for the latest call that queued work, and gives the device's time from the start of that
+ * work to its end; 0 if there was none. The context must have been opened with `timed`. */
+AW_API aw_status aw_device_time(aw_context *context, double *seconds);
 
 AW_END_DECLS
 

@@ -32,6 +32,7 @@ static aw_status allocate(aw_context *context, aw_type type, uint64_t count, aw_
 
 aw_status aw_alloc(aw_context *context, aw_type type, uint64_t count, aw_view *view)
 {
+    context = awi_real(context);
     awi_call call = awi_call_open(context, __func__);
     if (!view) {
         awi_refuse(&call, AW_ERROR_ARGUMENT, "view: is NULL");
@@ -53,6 +54,7 @@ static const aw_part *owner_of(const aw_part *part)
 
 aw_status aw_free(aw_context *context, aw_view view)
 {
+    context = awi_real(context);
     awi_call call = awi_call_open(context, __func__);
     if (awi_ok(&call) && awi_check(&call, awi_blame(awi_check_parts(&view.parts), "view"))) {
         const aw_part *const owner = owner_of(awi_root(&view.parts));
@@ -68,19 +70,21 @@ aw_status aw_free(aw_context *context, aw_view view)
 
 aw_status aw_limit_scratch(aw_context *context, uint64_t bytes)
 {
+    context = awi_real(context);
     awi_call call = awi_call_open(context, __func__);
     if (awi_ok(&call)) {
-        call.context->pool.limit = bytes;
-        if (bytes && call.context->statistics.scratch_bytes > bytes)
-            awi_pool_trim(call.context);
+        context->pool.limit = bytes;
+        if (bytes && context->pool.bytes > bytes)
+            awi_pool_trim(context);
     }
     return awi_call_close(&call);
 }
 
 aw_status aw_trim_scratch(aw_context *context)
 {
+    context = awi_real(context);
     awi_call call = awi_call_open(context, __func__);
     if (awi_ok(&call))
-        awi_pool_trim(call.context);
+        awi_pool_trim(context);
     return awi_call_close(&call);
 }

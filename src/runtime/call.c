@@ -4,49 +4,84 @@
 #include "runtime/steps.h"
 #include "support/numbers.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
-awi_call awi_call_open(aw_context *context, const char *name)
+awi_call awi_call_open_locked(aw_context *context, const char *name)
 {
-    awi_call call = {.context = context, .name = name};
-    if (!context) {
-        awi_refuse(&call, AW_ERROR_ARGUMENT, "context: is NULL");
-        return call;
-    }
-    awi_lock_acquire(context->lock);
-    if (context->lost)
+    aw_context *const real = context->real;
+    awi_call call = {.context = real, .mode = (awi_mode)(context - real), .name = name};
+    if (call.mode == AWI_DRY_RUN)
+        real->set_aside = awi_imagine_scratch(real, real->pool.limit);
+    if (real->lost)
         awi_refuse(&call, AW_ERROR_DEVICE_LOST, "the device was lost; close the context");
     return call;
 }
 
-static void remember_error(aw_context *context, aw_status status)
+awi_call awi_call_open(aw_context *context, const char *name)
 {
+    if (!context) {
+        awi_call call = {.name = name};
+        awi_refuse(&call, AW_ERROR_ARGUMENT, "context: is NULL");
+        return call;
+    }
+    awi_lock_acquire(context->lock);
+    return awi_call_open_locked(context, name);
+}
+
+void awi_note_error(const awi_call *call)
+{
+    aw_context *const context = call->context;
+    if (awi_ok(call))
+        return;
+    awi_log(context, AW_LOG_ERROR, "%s", aw_last_error());
     context->tile_state.stale = true;
-    context->lost |= status == AW_ERROR_DEVICE_LOST;
-    if (context->first_error == AW_OK) {
-        context->first_error = status;
+    context->lost |= call->status == AW_ERROR_DEVICE_LOST;
+    if (context->first_error == AW_OK && call->mode == AWI_FOR_REAL) {
+        context->first_error = call->status;
         snprintf(context->first_message, sizeof context->first_message, "%s", aw_last_error());
     }
 }
 
-aw_status awi_call_close(awi_call *call)
+void awi_call_abandon(awi_call *call)
 {
     aw_context *const context = call->context;
-    if (!context)
+    awi_pool_end_call(&context->pool);
+    if (call->mode == AWI_DRY_RUN)
+        awi_restore_scratch(context, context->set_aside);
+    awi_free_span(&call->span);
+    awi_arena_reset(&context->arena);
+    awi_lock_release(context->lock);
+}
+
+static void record_work(awi_call *call)
+{
+    aw_context *const context = call->context;
+    context->statistics.call_scratch_bytes = awi_pool_end_call(&context->pool);
+    context->statistics.tile_items = call->tile_items;
+    if (!call->began)
+        return;
+    awi_free_span(&context->latest_span);
+    context->latest_span = call->span;
+    call->span = (awi_span){0};
+    awi_log(context, AW_LOG_CALL, "%s: %" PRIu64 " bytes of scratch memory", call->name,
+            context->statistics.call_scratch_bytes);
+}
+
+aw_status awi_call_close(awi_call *call)
+{
+    if (!call->context)
         return call->status;
     awi_run(call);
     if (call->reads_host)
         awi_run_and_wait(call);
-    if (!awi_ok(call))
-        remember_error(context, call->status);
-
-    const uint64_t scratch_bytes = awi_pool_end_call(&context->pool);
-    if (call->began) {
-        context->statistics.call_scratch_bytes = scratch_bytes;
-        context->statistics.tile_items = call->tile_items;
-    }
-    awi_arena_reset(&context->arena);
-    awi_lock_release(context->lock);
+    const bool was_rehearsed = call->status == AWI_REHEARSED;
+    if (was_rehearsed)
+        call->status = AW_OK;
+    if (call->began || was_rehearsed)
+        record_work(call);
+    awi_note_error(call);
+    awi_call_abandon(call);
     return call->status;
 }
 

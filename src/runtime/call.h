@@ -10,14 +10,23 @@
 #define AWI_CALL_H
 
 #include "device/tuning.h"
+#include "runtime/report.h"
+
+/* In the two rehearsals, planning ends where the first step would run. */
+typedef enum awi_mode { AWI_FOR_REAL, AWI_DRY_RUN, AWI_WARM_UP, AWI_MODE_COUNT } awi_mode;
+
+/* A rehearsal's status from then on. It stops planning as an error does, and closes as AW_OK. */
+#define AWI_REHEARSED ((aw_status)1)
 
 typedef struct awi_call {
-    aw_context *context;
+    aw_context *context; /* Never a stand-in: use it in place of the caller's. */
+    awi_mode mode;
     const char *name;
     aw_status status;
     struct awi_step *first_step, *last_step; /* Planned, and not yet run. */
     struct awi_operand *operands;            /* The caller's views; see expr/operand.h. */
     struct awi_region *regions;              /* Host memory on the device; see expr/staging.h. */
+    awi_span span;                           /* If the context is timed. */
     uint32_t tile_items;
     bool began;      /* A step that may write an output has been queued. */
     bool reads_host; /* Queued work refers to host memory, so the call must wait for it. */
@@ -28,6 +37,11 @@ awi_call awi_call_open(aw_context *context, const char *name);
 
 /* Runs the steps, gives back scratch and the lock, and returns the call's status. */
 aw_status awi_call_close(awi_call *call);
+
+/* Parts of those two, for waits. The last gives everything back, and runs and records nothing. */
+awi_call awi_call_open_locked(aw_context *context, const char *name);
+void awi_note_error(const awi_call *call);
+void awi_call_abandon(awi_call *call);
 
 static inline bool awi_ok(const awi_call *call)
 {

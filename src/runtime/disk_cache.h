@@ -1,4 +1,5 @@
-/* Program binaries on disk. The cache only saves time, so every failure here is a miss. */
+/* Program binaries on disk. The cache only saves time, so every failure here is a miss.
+ * A binary is code, so a directory that another user could write is neither read nor written. */
 #ifndef AWI_DISK_CACHE_H
 #define AWI_DISK_CACHE_H
 
@@ -7,6 +8,9 @@
 /* Appends the binary stored under `key` to `binary`, if it is there and whole. */
 bool awi_cache_load(const char *dir, uint64_t key, awi_text *binary);
 
-void awi_cache_store(const char *dir, uint64_t key, const void *binary, size_t size);
+/* Stores a binary, then removes the least recently used until the rest are within `limit` bytes.
+ * Returns false if the directory is of no use. */
+bool awi_cache_store(const char *dir, uint64_t limit, uint64_t key, const void *binary,
+                     size_t size);
 
 #endif

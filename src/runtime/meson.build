@@ -8,9 +8,12 @@ sources += files(
   'pool.c',
   'probe.c',
   'programs.c',
+  'rehearsal.c',
+  'report.c',
   'settings.c',
   'shapes.c',
   'source.c',
   'steps.c',
   'tile_state.c',
+  'wait.c',
 )

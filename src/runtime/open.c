@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { DEFAULT_CACHE_LIMIT = 256 << 20 };
+
 static aw_status create_queue(aw_context *context, const char *selector, awi_answers *answers)
 {
     awi_choice choice;
@@ -18,7 +20,8 @@ static aw_status create_queue(aw_context *context, const char *selector, awi_ans
     context->cl = clCreateContext(NULL, 1, &answers->id, NULL, NULL, &code);
     if (code != CL_SUCCESS)
         return awi_cl_status(code, "clCreateContext");
-    context->queue = clCreateCommandQueue(context->cl, answers->id, 0, &code);
+    context->queue = clCreateCommandQueue(context->cl, answers->id,
+                                          context->is_timed ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
     return awi_cl_status(code, "clCreateCommandQueue");
 }
 
@@ -36,6 +39,8 @@ static aw_status adopt_queue(aw_context *context, cl_command_queue queue, awi_an
     if (code != CL_SUCCESS)
         return awi_blame(awi_cl_status(code, "clGetCommandQueueInfo"), "queue");
     context->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    if (context->is_timed && !(properties & CL_QUEUE_PROFILING_ENABLE))
+        return awi_fail(AW_ERROR_ARGUMENT, "timed: needs a queue with CL_QUEUE_PROFILING_ENABLE");
 
     code = clRetainContext(cl);
     if (code != CL_SUCCESS)
@@ -61,6 +66,16 @@ static aw_status choose_cache_dir(aw_context *context, const char *asked)
     return context->cache_dir ? AW_OK : awi_out_of_memory();
 }
 
+static aw_status make_dump_dir(aw_context *context, const char *asked)
+{
+    if (!asked)
+        return AW_OK;
+    if (!awi_make_directories(asked))
+        return awi_fail(AW_ERROR_ARGUMENT, "the dump directory \"%s\" cannot be made", asked);
+    context->dump_dir = awi_format("%s", asked);
+    return context->dump_dir ? AW_OK : awi_out_of_memory();
+}
+
 static aw_status create_fault_word(aw_context *context)
 {
     cl_uint none = 0;
@@ -70,40 +85,68 @@ static aw_status create_fault_word(aw_context *context)
     return awi_cl_status(code, "clCreateBuffer");
 }
 
+static aw_status open_device(aw_context *context, const aw_open_options *settings)
+{
+    const awi_overrides overrides = {settings->backend, settings->path, settings->lane_width,
+                                     settings->max_group_size};
+    awi_answers answers;
+    aw_status status = settings->queue ? adopt_queue(context, settings->queue, &answers)
+                                       : create_queue(context, settings->device, &answers);
+    if (status == AW_OK)
+        status = awi_derive_facts(&answers, overrides, &context->facts);
+    if (status == AW_OK)
+        status = choose_cache_dir(context, settings->cache_dir);
+    if (status == AW_OK)
+        status = create_fault_word(context);
+    return status == AW_OK ? awi_probe_facts(context, &answers, overrides) : status;
+}
+
+/* What probing must not see: it would report probes that may fail, and be refused their memory. */
+static void start_service(aw_context *context, const aw_open_options *settings)
+{
+    context->log = settings->log;
+    context->log_data = settings->log_data;
+    context->pool.limit = settings->scratch_limit;
+    awi_pool_trim(context);
+    awi_free_span(&context->latest_span);
+    for (awi_mode mode = AWI_DRY_RUN; mode < AWI_MODE_COUNT; mode++)
+        memcpy(&context[mode], context, offsetof(aw_context, arena));
+
+    const aw_device_info *const info = &context->facts.info;
+    awi_log(context, AW_LOG_NOTE, "opened %s, driver %s: %s lanes of width %u, %s path", info->name,
+            info->driver, aw_backend_name(info->backend), info->lane_width,
+            aw_path_name(info->path));
+}
+
 static aw_status set_up(aw_context *context, const aw_open_options *options)
 {
+    context->real = context;
     aw_open_options settings;
     aw_status status = awi_read_settings(options, &settings);
     if (status != AW_OK)
         return status;
     if (settings.queue && settings.device)
         return awi_fail(AW_ERROR_ARGUMENT, "options: give `queue` or `device`, not both");
-    context->pool.limit = settings.scratch_limit;
+    context->is_timed = settings.timed;
+    context->cache_limit = settings.cache_limit ? settings.cache_limit : DEFAULT_CACHE_LIMIT;
     context->lock = awi_lock_new();
-    if (!context->lock)
-        return awi_out_of_memory();
 
-    const awi_overrides overrides = {settings.backend, settings.path, settings.lane_width,
-                                     settings.max_group_size};
-    awi_answers answers;
-    status = awi_find_kernel_dir(settings.kernel_dir, &context->kernel_dir);
+    status = context->lock ? awi_find_kernel_dir(settings.kernel_dir, &context->kernel_dir)
+                           : awi_out_of_memory();
     if (status == AW_OK)
-        status = settings.queue ? adopt_queue(context, settings.queue, &answers)
-                                : create_queue(context, settings.device, &answers);
+        status = make_dump_dir(context, settings.dump_dir);
     if (status == AW_OK)
-        status = awi_derive_facts(&answers, overrides, &context->facts);
+        status = open_device(context, &settings);
     if (status == AW_OK)
-        status = choose_cache_dir(context, settings.cache_dir);
-    if (status == AW_OK)
-        status = create_fault_word(context);
-    return status == AW_OK ? awi_probe_facts(context, &answers, overrides) : status;
+        start_service(context, &settings);
+    return status;
 }
 
 aw_status aw_open(aw_context **context, const aw_open_options *options)
 {
     if (!context)
         return awi_fail(AW_ERROR_ARGUMENT, "aw_open: context: is NULL");
-    *context = calloc(1, sizeof **context);
+    *context = calloc(AWI_MODE_COUNT, sizeof **context);
     const aw_status status = *context ? set_up(*context, options) : awi_out_of_memory();
     if (status != AW_OK) {
         aw_close(*context);
@@ -114,10 +157,11 @@ aw_status aw_open(aw_context **context, const aw_open_options *options)
 
 void aw_close(aw_context *context)
 {
-    if (!context)
+    if (!context || context != context->real)
         return;
-    if (context->queue)
+    if (context->queue && !context->is_overdue)
         clFinish(context->queue);
+    awi_free_span(&context->latest_span);
     awi_pool_trim(context);
     awi_allocations_free(&context->allocations);
     awi_free_programs(&context->programs);
@@ -133,5 +177,6 @@ void aw_close(aw_context *context)
     free(context->shapes.list);
     free(context->kernel_dir);
     free(context->cache_dir);
+    free(context->dump_dir);
     free(context);
 }

@@ -31,8 +31,9 @@ static bool drop_blocks(aw_context *context, uint64_t smallest, uint64_t largest
             continue;
         }
         *link = block->next;
-        context->statistics.scratch_bytes -= block->bytes;
-        clReleaseMemObject(block->buffer);
+        context->pool.bytes -= block->bytes;
+        if (!context->pool.is_imaginary)
+            clReleaseMemObject(block->buffer);
         free(block);
         dropped = true;
     }
@@ -55,6 +56,9 @@ static aw_status try_create_buffer(const aw_context *context, uint64_t bytes, cl
         return awi_cl_status(code, "clCreateBuffer");
     code = clEnqueueMigrateMemObjects(context->queue, 1, buffer,
                                       CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+    /* Overtaken by the buffer's first use, the migration would discard what that wrote. */
+    if (code == CL_SUCCESS && context->out_of_order)
+        code = clEnqueueBarrierWithWaitList(context->queue, 0, NULL, NULL);
     if (code != CL_SUCCESS) {
         clReleaseMemObject(*buffer);
         *buffer = NULL;
@@ -62,14 +66,21 @@ static aw_status try_create_buffer(const aw_context *context, uint64_t bytes, cl
     return awi_cl_status(code, "clEnqueueMigrateMemObjects");
 }
 
-aw_status awi_create_buffer(aw_context *context, uint64_t bytes, cl_mem *buffer)
+static aw_status check_buffer_size(const aw_context *context, uint64_t bytes)
 {
     const uint64_t limit = context->facts.info.max_buffer_bytes;
-    if (bytes > limit)
-        return awi_fail(AW_ERROR_LIMIT,
-                        "needs a buffer of %" PRIu64 " bytes, and the device's limit is %" PRIu64,
-                        bytes, limit);
-    aw_status status = try_create_buffer(context, bytes, buffer);
+    return bytes <= limit
+               ? AW_OK
+               : awi_fail(AW_ERROR_LIMIT,
+                          "needs a buffer of %" PRIu64 " bytes, and the device's limit is %" PRIu64,
+                          bytes, limit);
+}
+
+aw_status awi_create_buffer(aw_context *context, uint64_t bytes, cl_mem *buffer)
+{
+    aw_status status = check_buffer_size(context, bytes);
+    if (status == AW_OK)
+        status = try_create_buffer(context, bytes, buffer);
     if (status == AW_ERROR_NO_MEMORY && awi_pool_trim(context))
         status = try_create_buffer(context, bytes, buffer);
     return status;
@@ -127,13 +138,16 @@ static aw_status add_block(aw_context *context, uint64_t size, awi_block **added
 {
     /* The new block can do these blocks' work, so growing inputs do not pile them up. */
     drop_blocks(context, size / 2, size);
-    if (context->pool.limit && context->statistics.scratch_bytes + size > context->pool.limit)
+    if (context->pool.limit && context->pool.bytes + size > context->pool.limit)
         awi_pool_trim(context);
 
     awi_block *const block = calloc(1, sizeof *block);
     if (!block)
         return awi_out_of_memory();
-    const aw_status status = awi_create_buffer(context, size, &block->buffer);
+    block->buffer = (cl_mem)block;
+    const aw_status status = context->pool.is_imaginary
+                                 ? check_buffer_size(context, size)
+                                 : awi_create_buffer(context, size, &block->buffer);
     if (status != AW_OK) {
         free(block);
         return status;
@@ -141,8 +155,8 @@ static aw_status add_block(aw_context *context, uint64_t size, awi_block **added
     block->bytes = size;
     block->next = context->pool.blocks;
     *added = context->pool.blocks = block;
-    context->statistics.scratch_allocations++;
-    context->statistics.scratch_bytes += size;
+    context->statistics.scratch_allocations += !context->pool.is_imaginary;
+    context->pool.bytes += size;
     return AW_OK;
 }
 

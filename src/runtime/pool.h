@@ -17,8 +17,10 @@ typedef struct awi_block {
 typedef struct awi_pool {
     awi_block *blocks;
     uint64_t leases;
-    uint64_t limit; /* On the bytes of all blocks; 0 for none. */
-    uint64_t peak;  /* The most that the current call has needed at once. */
+    uint64_t bytes;    /* Of all blocks. */
+    uint64_t limit;    /* On `bytes`; 0 for none. */
+    uint64_t peak;     /* The most that the current call has needed at once. */
+    bool is_imaginary; /* Its buffers only tell blocks apart, and never go to the driver. */
 } awi_pool;
 
 /* Creates a buffer, and has the driver find its memory now and not at first use. */

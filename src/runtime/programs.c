@@ -5,6 +5,7 @@
 #include "runtime/source.h"
 #include "support/hash.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,9 +69,14 @@ static void store_binary(const aw_context *context, uint64_t disk_key, cl_progra
     if (ours == devices)
         return;
     binaries[ours] = malloc(sizes[ours]);
-    if (binaries[ours] && clGetProgramInfo(program, CL_PROGRAM_BINARIES, devices * sizeof *binaries,
-                                           binaries, NULL) == CL_SUCCESS)
-        awi_cache_store(context->cache_dir, disk_key, binaries[ours], sizes[ours]);
+    if (binaries[ours] &&
+        clGetProgramInfo(program, CL_PROGRAM_BINARIES, devices * sizeof *binaries, binaries,
+                         NULL) == CL_SUCCESS &&
+        !awi_cache_store(context->cache_dir, context->cache_limit, disk_key, binaries[ours],
+                         sizes[ours]))
+        awi_log(context, AW_LOG_WARNING,
+                "cannot cache in \"%s\", which this user and no other must be able to write",
+                context->cache_dir);
     free(binaries[ours]);
 }
 
@@ -108,14 +114,19 @@ static aw_status load_or_compile(aw_context *context, const awi_text *source, cl
     const uint64_t disk_key =
         awi_hash(awi_hash_string(context->facts.identity, context->facts.build_options),
                  source->chars, source->length);
+    awi_dump_source(context, disk_key, source);
     *program = context->cache_dir ? load_binary(context, disk_key) : NULL;
     if (*program) {
         context->statistics.programs_loaded++;
+        awi_log(context, AW_LOG_NOTE, "loaded program %016" PRIx64 " from the cache", disk_key);
         return AW_OK;
     }
+    const double start = awi_seconds_now();
     const aw_status status = compile(context, source->chars, program);
     if (status == AW_OK) {
         context->statistics.programs_compiled++;
+        awi_log(context, AW_LOG_NOTE, "compiled program %016" PRIx64 " in %.0f ms", disk_key,
+                1e3 * (awi_seconds_now() - start));
         if (context->cache_dir)
             store_binary(context, disk_key, *program);
     }

@@ -67,6 +67,7 @@ aw_status awi_read_settings(const aw_open_options *given, aw_open_options *setti
     aw_status status = awi_read_options(settings, sizeof *settings, given);
     default_text(&settings->kernel_dir, "ANYWARP_KERNEL_DIR");
     default_text(&settings->cache_dir, "ANYWARP_CACHE_DIR");
+    default_text(&settings->dump_dir, "ANYWARP_DUMP_DIR");
 
     uint32_t values[] = {settings->backend, settings->path, settings->lane_width,
                          settings->max_group_size};

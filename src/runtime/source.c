@@ -34,6 +34,7 @@ typedef struct file {
     awi_text label;
     unsigned long line;
     bool in_comment, guarded;
+    bool has_included; /* It has #line directives of ours, which a branch not taken would skip. */
 } file;
 
 static bool starts_with(const char *chars, const char *prefix)
@@ -208,6 +209,7 @@ static const char *take_directive(expansion *state, file *current, const char *l
     const char *const position = after(directive, "line");
     if (included) {
         const char *const rest = include(state, current, included);
+        current->has_included = true;
         return rest ? rest : line;
     }
     if (pragma && after(pragma, "once") && !current->guarded) {
@@ -221,6 +223,14 @@ static const char *take_directive(expansion *state, file *current, const char *l
     else if (after(directive, "endif") && state->open_conditions)
         state->open_conditions--;
     return line;
+}
+
+/* Whether the line from `line` to `end` ends a branch of a conditional, and is not continued. */
+static bool ends_branch(const char *line, const char *end)
+{
+    const char *const directive = after(line, "#");
+    return directive && (after(directive, "el") || after(directive, "endif")) &&
+           !memchr(line, '\\', (size_t)(end - line));
 }
 
 static void expand(expansion *state, const file *includer, const char *name, const char *text)
@@ -240,12 +250,17 @@ static void expand(expansion *state, const file *includer, const char *name, con
     if (starts_with(text, BYTE_ORDER_MARK))
         text += strlen(BYTE_ORDER_MARK);
 
-    for (; *text && state->status == AW_OK; current.line++) {
+    while (*text && state->status == AW_OK) {
+        const bool began_in_comment = current.in_comment;
         const char *const end = text + strcspn(text, "\n");
         const char *const rest = take_directive(state, &current, text);
         current.in_comment = ends_in_comment(rest, end, current.in_comment);
         awi_append(state->out, rest, (size_t)(end - rest));
         awi_append(state->out, "\n", 1);
+        current.line++;
+        if (current.has_included && !began_in_comment && !current.in_comment &&
+            ends_branch(text, end))
+            print_position(state, &current);
         text = *end ? end + 1 : end;
         if (state->out->length > AWI_MAX_SOURCE_BYTES)
             state->status = awi_fail(AW_ERROR_LIMIT,

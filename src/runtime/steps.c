@@ -71,7 +71,7 @@ void awi_plan_read(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t byte
                   (transfer){.buffer = buffer, .offset = offset, .bytes = bytes, .to_host = host});
 }
 
-static aw_status enqueue_launch(aw_context *context, const awi_launch_step *launch)
+static aw_status enqueue_launch(aw_context *context, const awi_launch_step *launch, cl_event *event)
 {
     for (cl_uint i = 0; i < launch->argument_count; i++) {
         const awi_argument *const argument = &launch->arguments[i];
@@ -84,36 +84,36 @@ static aw_status enqueue_launch(aw_context *context, const awi_launch_step *laun
     context->statistics.launches++;
     return awi_cl_status(clEnqueueNDRangeKernel(context->queue, launch->kernel, launch->dimensions,
                                                 NULL, launch->global_size, launch->group_size, 0,
-                                                NULL, NULL),
+                                                NULL, event),
                          "clEnqueueNDRangeKernel");
 }
 
-static aw_status enqueue(aw_context *context, const awi_step *step)
+static aw_status enqueue(aw_context *context, const awi_step *step, cl_event *event)
 {
     static const cl_uint zero = 0;
     cl_command_queue queue = context->queue;
     const transfer *const t = &step->as.transfer;
     switch (step->kind) {
     case STEP_LAUNCH:
-        return enqueue_launch(context, &step->as.launch);
+        return enqueue_launch(context, &step->as.launch, event);
     case STEP_CLEAR: {
         const size_t pattern_size = (t->offset | t->bytes) % sizeof zero ? 1 : sizeof zero;
         return awi_cl_status(clEnqueueFillBuffer(queue, t->buffer, &zero, pattern_size, t->offset,
-                                                 t->bytes, 0, NULL, NULL),
+                                                 t->bytes, 0, NULL, event),
                              "clEnqueueFillBuffer");
     }
     case STEP_COPY:
         return awi_cl_status(clEnqueueCopyBuffer(queue, t->source, t->buffer, t->source_offset,
-                                                 t->offset, t->bytes, 0, NULL, NULL),
+                                                 t->offset, t->bytes, 0, NULL, event),
                              "clEnqueueCopyBuffer");
     case STEP_WRITE:
         return awi_cl_status(clEnqueueWriteBuffer(queue, t->buffer, CL_FALSE, t->offset, t->bytes,
-                                                  t->from_host, 0, NULL, NULL),
+                                                  t->from_host, 0, NULL, event),
                              "clEnqueueWriteBuffer");
     case STEP_READ:
     default:
         return awi_cl_status(clEnqueueReadBuffer(queue, t->buffer, CL_FALSE, t->offset, t->bytes,
-                                                 t->to_host, 0, NULL, NULL),
+                                                 t->to_host, 0, NULL, event),
                              "clEnqueueReadBuffer");
     }
 }
@@ -129,40 +129,48 @@ static bool keep_order(awi_call *call)
                                    "clEnqueueBarrierWithWaitList"));
 }
 
+static void run_step(awi_call *call, const awi_step *step)
+{
+    cl_event event = NULL;
+    if (!awi_check(call, enqueue(call->context, step, call->context->is_timed ? &event : NULL)))
+        return;
+    if (event)
+        awi_extend_span(&call->span, event);
+    call->began = true;
+    call->reads_host |= step->kind == STEP_WRITE || step->kind == STEP_READ;
+}
+
 bool awi_run(awi_call *call)
 {
     const awi_step *step = call->first_step;
     call->first_step = NULL;
-    if (!step)
-        return awi_ok(call);
-    for (; keep_order(call) && step; step = step->next) {
-        if (!awi_check(call, enqueue(call->context, step)))
-            break;
-        call->began = true;
-        call->reads_host |= step->kind == STEP_WRITE || step->kind == STEP_READ;
+    if (call->mode != AWI_FOR_REAL && awi_ok(call)) {
+        /* Among the steps that are dropped may be the clearing of the tile state. */
+        call->context->tile_state.stale = true;
+        call->status = AWI_REHEARSED;
     }
+    if (!step || !awi_ok(call))
+        return awi_ok(call);
+    for (; keep_order(call) && step; step = step->next)
+        run_step(call, step);
     awi_pool_settle(&call->context->pool);
     return awi_ok(call);
 }
 
-/* A driver reports a kernel's crash at some later call, under any code. What tells a lost device
- * from a passing failure is that waiting fails again. */
-static aw_status finish(const aw_context *context)
-{
-    const cl_int code = clFinish(context->queue);
-    if (code != CL_SUCCESS && clFinish(context->queue) != CL_SUCCESS)
-        return awi_fail(AW_ERROR_DEVICE_LOST,
-                        "the device was lost: clFinish failed with OpenCL error %d", code);
-    return awi_cl_status(code, "clFinish");
-}
-
 bool awi_run_and_wait(awi_call *call)
 {
+    const bool had_error = !awi_ok(call);
+    awi_run(call);
     /* Even after an error, the driver must be done with host memory before the call returns. */
-    if (awi_run(call))
-        awi_check(call, finish(call->context));
-    else if (call->reads_host)
-        clFinish(call->context->queue);
+    if (call->mode != AWI_FOR_REAL || (had_error && !call->reads_host))
+        return false;
     call->reads_host = false;
-    return awi_ok(call);
+    /* A driver reports a kernel's crash at some later call, under any code. What tells a lost
+     * device from a passing failure is that waiting fails again. */
+    const cl_int code = clFinish(call->context->queue);
+    if (code != CL_SUCCESS && clFinish(call->context->queue) != CL_SUCCESS)
+        call->status = awi_fail(AW_ERROR_DEVICE_LOST,
+                                "%s: the device was lost: clFinish failed with OpenCL error %d",
+                                call->name, code);
+    return awi_ok(call) && awi_check(call, awi_cl_status(code, "clFinish"));
 }

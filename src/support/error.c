@@ -37,6 +37,7 @@ const char *aw_status_name(aw_status status)
         NAME_CASE(AW_ERROR_TRUNCATED);
         NAME_CASE(AW_ERROR_LATE_MEMORY);
         NAME_CASE(AW_ERROR_DRIVER);
+        NAME_CASE(AW_ERROR_TIMEOUT);
         NAME_CASE(AW_ERROR_DEVICE_LOST);
     }
     return "an unknown status";

@@ -1,11 +1,14 @@
 #include "support/os.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 struct awi_lock {
@@ -32,9 +35,31 @@ void awi_lock_acquire(awi_lock *lock)
     pthread_mutex_lock(&lock->mutex);
 }
 
+bool awi_lock_try(awi_lock *lock)
+{
+    return pthread_mutex_trylock(&lock->mutex) == 0;
+}
+
 void awi_lock_release(awi_lock *lock)
 {
     pthread_mutex_unlock(&lock->mutex);
+}
+
+static double seconds_of(struct timespec time)
+{
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+double awi_seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return seconds_of(now);
+}
+
+void awi_sleep(double seconds)
+{
+    nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
 }
 
 int awi_read_file(const char *path, size_t limit, awi_text *text)
@@ -83,6 +108,34 @@ bool awi_make_directories(const char *path)
     }
     free(walked);
     return made;
+}
+
+bool awi_is_private_directory(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == geteuid() &&
+           !(facts.st_mode & (S_IWGRP | S_IWOTH));
+}
+
+void awi_list_files(const char *dir,
+                    void (*visit)(void *data, const char *name, awi_file_facts facts), void *data)
+{
+    DIR *const listing = opendir(dir);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        struct stat facts;
+        if (fstatat(dirfd(listing), entry->d_name, &facts, AT_SYMLINK_NOFOLLOW) == 0 &&
+            S_ISREG(facts.st_mode))
+            visit(data, entry->d_name,
+                  (awi_file_facts){(uint64_t)facts.st_size, seconds_of(facts.st_mtim)});
+    }
+    closedir(listing);
+}
+
+void awi_touch_file(const char *path)
+{
+    utimensat(AT_FDCWD, path, NULL, 0);
 }
 
 char *awi_user_cache_dir(void)

@@ -10,7 +10,14 @@ typedef struct awi_lock awi_lock;
 awi_lock *awi_lock_new(void);
 void awi_lock_free(awi_lock *lock);
 void awi_lock_acquire(awi_lock *lock);
+bool awi_lock_try(awi_lock *lock);
 void awi_lock_release(awi_lock *lock);
+
+/* A clock that never runs backwards. */
+double awi_seconds_now(void);
+
+/* Sleeps for about `seconds`, which is below 1. */
+void awi_sleep(double seconds);
 
 /* Appends a file to `text`. Returns 0 or an errno value: EFBIG if it is longer than `limit`. */
 int awi_read_file(const char *path, size_t limit, awi_text *text);
@@ -20,6 +27,21 @@ bool awi_replace_file(const char *path, const void *bytes, size_t size);
 
 /* Makes a directory, and its parents, that only this user can enter. */
 bool awi_make_directories(const char *path);
+
+/* Whether `path` is a directory of this user's that no other can write. */
+bool awi_is_private_directory(const char *path);
+
+typedef struct awi_file_facts {
+    uint64_t bytes;
+    double modified; /* In seconds. */
+} awi_file_facts;
+
+/* Calls `visit` for each regular file in the directory. */
+void awi_list_files(const char *dir,
+                    void (*visit)(void *data, const char *name, awi_file_facts facts), void *data);
+
+/* Makes now the time at which a file was modified. */
+void awi_touch_file(const char *path);
 
 /* This user's cache directory for anywarp, to be freed; NULL if there is none. */
 char *awi_user_cache_dir(void);

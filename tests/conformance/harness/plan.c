@@ -166,7 +166,8 @@ verdict run_planned(const plan *p, const planned_trial *planned, char *message, 
     trial t = {.aw = planned->setting->aw,
                .device = planned->setting->device,
                .type = planned->type,
-               .max_length = p->max_length};
+               .max_length = p->max_length,
+               .rehearses = p->rehearses};
     for (const char *at = planned->name; *at; at++)
         t.random = random_bits(&t.random) + (unsigned char)*at;
     return run_trial(&t, planned->what->run, message, message_size);

@@ -42,6 +42,7 @@ typedef struct plan {
     planned_trial *trials;
     size_t trial_count;
     uint64_t max_length;
+    bool rehearses; /* For each trial. */
 } plan;
 
 /* On error the cause is in aw_last_error(). Close the plan either way. */

@@ -62,7 +62,7 @@ void expect_ok(trial *t, aw_status status)
 
 void expect_error(trial *t, aw_status status, aw_status expected, const char *words)
 {
-    if (status != expected || !strstr(aw_last_error(), words))
+    if (!t->rehearses && (status != expected || !strstr(aw_last_error(), words)))
         fail_trial(t, "expected %s with \"%s\", but got %s: %s", aw_status_name(expected), words,
                    aw_status_name(status), status == AW_OK ? "" : aw_last_error());
     (void)aw_wait(t->aw);
@@ -188,7 +188,7 @@ void expect_same(trial *t, const char *what, aw_type type, const void *actual, c
                  uint64_t count)
 {
     const size_t size = aw_type_size(type);
-    if (!count || memcmp(actual, expected, count * size) == 0)
+    if (t->rehearses || !count || memcmp(actual, expected, count * size) == 0)
         return;
     const unsigned char *got = actual, *wanted = expected;
     uint64_t i = 0;

@@ -19,6 +19,7 @@ typedef struct trial {
     uint64_t random;     /* For random_bits(); the same for every run of a trial. */
     uint64_t max_length; /* Slow devices and simulators are given less. */
     uint64_t tile_items; /* The largest tile of the latest call that expect_ok() saw. */
+    bool rehearses;      /* Kernels are only captured, so results are not judged. */
     struct trial_state *state;
 } trial;
 
@@ -49,8 +50,9 @@ typedef struct conformance_suite {
 _Noreturn void fail_trial(trial *t, const char *format, ...) __attribute__((format(printf, 2, 3)));
 _Noreturn void skip_trial(trial *t, const char *reason);
 
-#define expect(t, condition) \
-    ((condition) ? (void)0 : fail_trial(t, "line %d: expected %s", __LINE__, #condition))
+#define expect(t, condition)                 \
+    ((condition) || (t)->rehearses ? (void)0 \
+                                   : fail_trial(t, "line %d: expected %s", __LINE__, #condition))
 
 void expect_ok(trial *t, aw_status status);
 
