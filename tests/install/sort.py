@@ -8,7 +8,7 @@ AW_I32, AW_U32 = 5, 6
 
 
 class View(Structure):
-    _fields_ = [("private", c_uint64 * 337)]
+    _fields_ = [("private", c_uint64 * 385)]  # sizeof(aw_view) is 3080
 
 
 class SortOptions(Structure):
