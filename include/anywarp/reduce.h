@@ -10,8 +10,9 @@ AW_BEGIN_DECLS
 
 typedef struct aw_reduce_options {
     uint64_t size;
-    aw_function op; /**< Associative; it need not commute. AW_PLUS by default. */
-    aw_view init;   /**< One item, applied once on the left. */
+    aw_function op;       /**< Associative; it need not commute. AW_PLUS by default. */
+    aw_view init;         /**< One item, applied once on the left. */
+    aw_flag reproducible; /**< The same bits on every device; see below. */
 } aw_reduce_options;
 
 #define AW_REDUCE(...) AW_OPTIONS(aw_reduce_options, __VA_ARGS__)
@@ -22,6 +23,13 @@ typedef struct aw_reduce_options {
  * is required if the input is empty or has its length on the device.
  *
  * Overlap: `out` may be `init`. Repeatable: the same bits on every run.
+ *
+ * With `reproducible`, indices alone fix the order. The items are cut into blocks by the binary
+ * digits of their count, the largest first: 13 into 8, 4 and 1. A block's sum is that of its first
+ * half and its second. Then `init` and the blocks are combined from left to right. No multiply and
+ * add are fused, in your own functions either. So floats get the same bits, a NaN's payload aside,
+ * on all devices that keep denormals, as long as your functions round alike there: `+`, `-`, `*`
+ * and fma() do, while division and the maths functions need not.
  */
 AW_API aw_status aw_reduce(aw_context *context, aw_view in, aw_view out,
                            const aw_reduce_options *options);

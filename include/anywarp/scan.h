@@ -13,6 +13,7 @@ typedef struct aw_scan_options {
     aw_function op;    /**< Associative; it need not commute. AW_PLUS by default. */
     aw_view init;      /**< One item, applied once on the left. */
     aw_flag exclusive; /**< Leave `in[i]` out of `out[i]`. Your own operator then needs `init`. */
+    aw_flag reproducible; /**< Each output has the bits that a reproducible aw_reduce() gives. */
 } aw_scan_options;
 
 #define AW_SCAN(...) AW_OPTIONS(aw_scan_options, __VA_ARGS__)

@@ -6,8 +6,11 @@
 #include "support/hash.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MAX_OPTIONS_SIZE = 256 };
 
 typedef struct named_kernel {
     struct named_kernel *next;
@@ -30,10 +33,9 @@ awi_built *awi_find_program(const aw_context *context, uint64_t key)
     return built;
 }
 
-static cl_int build(const aw_context *context, cl_program program)
+static cl_int build(const aw_context *context, cl_program program, const char *options)
 {
-    return clBuildProgram(program, 1, &context->facts.info.id, context->facts.build_options, NULL,
-                          NULL);
+    return clBuildProgram(program, 1, &context->facts.info.id, options, NULL, NULL);
 }
 
 static cl_program load_binary(const aw_context *context, uint64_t disk_key)
@@ -45,7 +47,7 @@ static cl_program load_binary(const aw_context *context, uint64_t disk_key)
         program = clCreateProgramWithBinary(context->cl, 1, &context->facts.info.id, &binary.length,
                                             &bytes, NULL, NULL);
     }
-    if (program && build(context, program) != CL_SUCCESS) {
+    if (program && build(context, program, context->facts.build_options) != CL_SUCCESS) {
         clReleaseProgram(program);
         program = NULL;
     }
@@ -93,13 +95,14 @@ static aw_status report_build_log(const aw_context *context, cl_program program)
     return AW_ERROR_BUILD;
 }
 
-static aw_status compile(const aw_context *context, const char *source, cl_program *program)
+static aw_status compile(const aw_context *context, const char *source, const char *options,
+                         cl_program *program)
 {
     cl_int code;
     *program = clCreateProgramWithSource(context->cl, 1, &source, NULL, &code);
     if (code != CL_SUCCESS)
         return awi_cl_status(code, "clCreateProgramWithSource");
-    code = build(context, *program);
+    code = build(context, *program, options);
     if (code == CL_SUCCESS)
         return AW_OK;
     const aw_status status = code == CL_BUILD_PROGRAM_FAILURE
@@ -109,32 +112,38 @@ static aw_status compile(const aw_context *context, const char *source, cl_progr
     return status;
 }
 
-static aw_status load_or_compile(aw_context *context, const awi_text *source, cl_program *program)
+/* Only a program built from source is sure to describe its kernels' parameters, so one that must
+ * do so is left to the driver's own cache. */
+static aw_status load_or_compile(aw_context *context, const awi_text *source,
+                                 bool describes_parameters, cl_program *program)
 {
+    char options[MAX_OPTIONS_SIZE];
+    snprintf(options, sizeof options, "%s%s", context->facts.build_options,
+             describes_parameters ? " -cl-kernel-arg-info" : "");
     const uint64_t disk_key =
-        awi_hash(awi_hash_string(context->facts.identity, context->facts.build_options),
-                 source->chars, source->length);
+        awi_hash(awi_hash_string(context->facts.identity, options), source->chars, source->length);
     awi_dump_source(context, disk_key, source);
-    *program = context->cache_dir ? load_binary(context, disk_key) : NULL;
+    const bool is_cached = context->cache_dir && !describes_parameters;
+    *program = is_cached ? load_binary(context, disk_key) : NULL;
     if (*program) {
         context->statistics.programs_loaded++;
         awi_log(context, AW_LOG_NOTE, "loaded program %016" PRIx64 " from the cache", disk_key);
         return AW_OK;
     }
     const double start = awi_seconds_now();
-    const aw_status status = compile(context, source->chars, program);
+    const aw_status status = compile(context, source->chars, options, program);
     if (status == AW_OK) {
         context->statistics.programs_compiled++;
         awi_log(context, AW_LOG_NOTE, "compiled program %016" PRIx64 " in %.0f ms", disk_key,
                 1e3 * (awi_seconds_now() - start));
-        if (context->cache_dir)
+        if (is_cached)
             store_binary(context, disk_key, *program);
     }
     return status;
 }
 
-aw_status awi_build_program(aw_context *context, uint64_t key, const char *name, const char *source,
-                            awi_built **built)
+static aw_status add_program(aw_context *context, uint64_t key, const char *name,
+                             const char *source, bool describes_parameters, awi_built **built)
 {
     awi_built *const added = calloc(1, sizeof *added);
     if (!added)
@@ -143,7 +152,7 @@ aw_status awi_build_program(aw_context *context, uint64_t key, const char *name,
     awi_print_facts(&context->facts, &whole);
     aw_status status = awi_expand_source(context->kernel_dir, name, source, &whole);
     if (status == AW_OK)
-        status = load_or_compile(context, &whole, &added->program);
+        status = load_or_compile(context, &whole, describes_parameters, &added->program);
     awi_text_free(&whole);
     if (status != AW_OK) {
         free(added);
@@ -154,6 +163,18 @@ aw_status awi_build_program(aw_context *context, uint64_t key, const char *name,
     added->next = *bucket;
     *built = *bucket = added;
     return AW_OK;
+}
+
+aw_status awi_build_program(aw_context *context, uint64_t key, const char *name, const char *source,
+                            awi_built **built)
+{
+    return add_program(context, key, name, source, false, built);
+}
+
+aw_status awi_build_user_program(aw_context *context, uint64_t key, const char *name,
+                                 const char *source, awi_built **built)
+{
+    return add_program(context, key, name, source, true, built);
 }
 
 aw_status awi_get_kernel(aw_context *context, awi_built *built, const char *name, cl_kernel *kernel)

@@ -1,0 +1,4 @@
+suites += {
+  'reproducible': files('reproducible.c'),
+  'large': files('large.c', '../harness/formulas.c'),
+}

@@ -68,7 +68,7 @@ void expect_error(trial *t, aw_status status, aw_status expected, const char *wo
     (void)aw_wait(t->aw);
 }
 
-static void expect_cl(trial *t, cl_int code)
+void expect_cl(trial *t, cl_int code)
 {
     if (code != CL_SUCCESS)
         fail_trial(t, "OpenCL error %d while moving test data", code);
@@ -141,6 +141,20 @@ aw_view device_items(trial *t, aw_type type, const void *items, uint64_t count)
 aw_view device_output(trial *t, aw_type type, uint64_t count)
 {
     return device_items(t, type, NULL, count);
+}
+
+aw_view device_blank(trial *t, aw_type type, uint64_t count)
+{
+    const uint64_t bytes = count * aw_type_size(type);
+    if (bytes > t->device.max_buffer_bytes)
+        skip_trial(t, "the device has no buffer so large");
+    holding *const held = hold(t, 0);
+    cl_int code;
+    held->buffer = clCreateBuffer(aw_cl_context(t->aw), CL_MEM_READ_WRITE, bytes, NULL, &code);
+    expect_cl(t, code);
+    expect_cl(t, clEnqueueFillBuffer(aw_cl_queue(t->aw), held->buffer, &(const uint8_t){GUARD_BYTE},
+                                     1, 0, bytes, 0, NULL, NULL));
+    return aw_buffer(type, held->buffer, count);
 }
 
 /* Reads a view's whole buffer, which must be unchanged outside the view's first `written` items. */

@@ -55,6 +55,7 @@ _Noreturn void skip_trial(trial *t, const char *reason);
                                    : fail_trial(t, "line %d: expected %s", __LINE__, #condition))
 
 void expect_ok(trial *t, aw_status status);
+void expect_cl(trial *t, cl_int code);
 
 /* The status is `expected`, and the message contains `words`. Clears the error for aw_wait(). */
 void expect_error(trial *t, aw_status status, aw_status expected, const char *words);
@@ -73,6 +74,10 @@ aw_view device_output(trial *t, aw_type type, uint64_t count);
 
 /* These take what the three above returned. They wait, and check the guards. */
 void *download(trial *t, aw_view view);
+
+/* A whole buffer of GUARD_BYTE with no copy on the host; see formulas.h. Skips the trial if the
+ * device has no buffer so large. */
+aw_view device_blank(trial *t, aw_type type, uint64_t count);
 
 /* The view starts with `count` items that are `expected` bit for bit, and its other items are as
  * they were when it was made. */

@@ -1,0 +1,221 @@
+/* Reduce and scan in an order that only the indices decide; see aw_reduce().
+ *
+ * Slots: in, out, op, whole_length, and init if TREE_HAS_INIT. A block is an aligned run whose size
+ * is a power of two. Tiles and packets are blocks, so their sizes do not show in the result: the
+ * tiles' sums are the items of the next level up, where the same rule applies. A level has
+ * `whole_length >> shift` items.
+ */
+#include <anywarp/port/port.cl>
+
+#define TREE_LEAVES (AW_ROWS * AW_GROUP_SIZE)
+#define TREE_TILE_ITEMS (TREE_LEAVES * AW_PACKET)
+
+/* A heap of the sums of a tile's blocks: node 1 is the tile's, and the leaves are its packets'.
+ * Only blocks that the input fills have one. */
+typedef struct tree_heap {
+    out_t nodes[2 * TREE_LEAVES];
+} tree_heap;
+
+typedef struct tree_tile {
+    ulong number, first;
+    uint count;
+} tree_tile;
+
+typedef struct tree_sum {
+    out_t value;
+    bool exists;
+} tree_sum;
+
+AW_INLINE tree_sum tree_then(const aw_env *env, tree_sum sum, out_t next)
+{
+    if (sum.exists)
+        next = op_apply(env, sum.value, next);
+    return (tree_sum){next, true};
+}
+
+AW_INLINE ulong tree_length(const aw_env *env, uint shift)
+{
+    return whole_length_load(env, 0) >> shift;
+}
+
+AW_INLINE tree_tile tree_tile_at(ulong number, ulong length)
+{
+    const ulong first = number * TREE_TILE_ITEMS;
+    return (tree_tile){number, first, (uint)min(sub_sat(length, first), (ulong)TREE_TILE_ITEMS)};
+}
+
+AW_INLINE uint tree_leaf(uint row)
+{
+    return row * AW_GROUP_SIZE + aw_local_id();
+}
+
+AW_INLINE uint tree_items_in_leaf(tree_tile tile, uint leaf)
+{
+    return min(sub_sat(tile.count, leaf * AW_PACKET), (uint)AW_PACKET);
+}
+
+AW_INLINE void tree_load_packet(const aw_env *env, tree_tile tile, uint leaf, out_t *packet)
+{
+    const ulong first = tile.first + leaf * AW_PACKET;
+    if (tile.count == TREE_TILE_ITEMS) {
+        in_load_packet(env, first, packet);
+    } else {
+        AW_EACH(k, AW_PACKET)
+            if (k < tree_items_in_leaf(tile, leaf))
+                packet[k] = in_load(env, first + k);
+    }
+}
+
+/* Replaces each of the first `count` items by the sum of the largest block that ends with it. */
+AW_INLINE void tree_sum_packet(const aw_env *env, out_t *packet, uint count)
+{
+    AW_EACH(level, popcount((uint)AW_PACKET - 1))
+        AW_EACH(block, AW_PACKET / 2) {
+            const uint end = (block + 1) << (level + 1);
+            if (end <= AW_PACKET && end <= count)
+                packet[end - 1] = op_apply(env, packet[end - 1 - (1 << level)], packet[end - 1]);
+        }
+}
+
+/* Loads a tile, and sums its blocks into `packets` and `heap`. */
+AW_INLINE void tree_grow(const aw_env *env, tree_tile tile, out_t packets[AW_ROWS][AW_PACKET],
+                         local tree_heap *heap)
+{
+    AW_EACH(row, AW_ROWS)
+        tree_load_packet(env, tile, tree_leaf(row), packets[row]);
+    AW_EACH(row, AW_ROWS) {
+        const uint count = tree_items_in_leaf(tile, tree_leaf(row));
+        tree_sum_packet(env, packets[row], count);
+        if (count == AW_PACKET)
+            heap->nodes[TREE_LEAVES + tree_leaf(row)] = packets[row][AW_PACKET - 1];
+    }
+    uint filled = tile.count / AW_PACKET;
+    AW_ROLLED
+    for (uint first = TREE_LEAVES / 2; first > 0; first /= 2) {
+        aw_group_sync(); /* The level below is written. */
+        filled /= 2;
+        for (uint node = first + aw_local_id(); node < first + filled; node += AW_GROUP_SIZE)
+            heap->nodes[node] = op_apply(env, heap->nodes[2 * node], heap->nodes[2 * node + 1]);
+    }
+    aw_group_sync(); /* The heap is complete. */
+}
+
+/* What precedes the tile: `init`, or `above`, which the level above worked out. */
+AW_INLINE tree_sum tree_seed(const aw_env *env, tree_tile tile, global const out_t *above)
+{
+    tree_sum seed;
+    seed.exists = tile.number > 0 || TREE_HAS_INIT;
+    if (tile.number > 0)
+        seed.value = *above;
+#if TREE_HAS_INIT
+    else
+        seed.value = init_load(env, 0);
+#endif
+    return seed;
+}
+
+/* `sum`, and then the blocks before `leaf`: one for each bit of its number. */
+AW_INLINE tree_sum tree_before(const aw_env *env, local const tree_heap *heap, tree_sum sum,
+                               uint leaf)
+{
+    AW_EACH(depth, popcount((uint)TREE_LEAVES - 1)) {
+        const uint node = (TREE_LEAVES + leaf) / (TREE_LEAVES / 2 >> depth);
+        if (node % 2)
+            sum = tree_then(env, sum, heap->nodes[node - 1]);
+    }
+    return sum;
+}
+
+/* Turns what tree_sum_packet() left of the first `count` items into their inclusive sums. */
+AW_INLINE void tree_scan_packet(const aw_env *env, tree_sum before, out_t *packet, uint count)
+{
+    AW_EACH(k, AW_PACKET) {
+        const uint block_start = (k + 1) & k;
+        if (k < count)
+            packet[k] = block_start ? op_apply(env, packet[block_start - 1], packet[k])
+                                    : tree_then(env, before, packet[k]).value;
+    }
+}
+
+AW_KERNEL void tree_sum_tiles(AW_BINDINGS, uint shift, global out_t *sums)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local tree_heap heap;
+    const tree_tile tile = tree_tile_at(get_group_id(0), tree_length(env, shift));
+    out_t packets[AW_ROWS][AW_PACKET];
+    tree_grow(env, tile, packets, &heap);
+    if (aw_local_id() == 0 && tile.count == TREE_TILE_ITEMS)
+        sums[tile.number] = heap.nodes[1];
+}
+
+#if TREE_SCANS
+/* The last item of a full packet ends a larger block, so its sum is what precedes the next packet.
+ * `sums` holds the level above: the sum up to the end of each full tile. */
+AW_INLINE void tree_emit_packet(const aw_env *env, local const tree_heap *heap, tree_tile tile,
+                                global const out_t *sums, uint leaf, out_t *packet,
+                                bool is_exclusive)
+{
+    const uint count = tree_items_in_leaf(tile, leaf);
+    const tree_sum seed = tree_seed(env, tile, sums + sub_sat(tile.number, 1UL));
+    const tree_sum before = tree_before(env, heap, seed, leaf);
+    tree_scan_packet(env, before, packet, min(count, (uint)AW_PACKET - 1));
+    if (is_exclusive) {
+        AW_EACH(k, AW_PACKET - 1)
+            packet[AW_PACKET - 1 - k] = packet[AW_PACKET - 2 - k];
+        packet[0] = before.value;
+    } else if (count == AW_PACKET) {
+        packet[AW_PACKET - 1] = leaf + 1 < TREE_LEAVES
+                                    ? tree_before(env, heap, seed, leaf + 1).value
+                                    : sums[tile.number];
+    }
+
+    const ulong first = tile.first + leaf * AW_PACKET;
+    if (count == AW_PACKET) {
+        out_store_packet(env, first, packet);
+    } else {
+        AW_EACH(k, AW_PACKET)
+            if (k < count)
+                out_store(env, first + k, packet[k]);
+    }
+}
+
+AW_KERNEL void tree_scan_tiles(AW_BINDINGS, uint shift, global const out_t *sums, uint is_exclusive)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local tree_heap heap;
+    const tree_tile tile = tree_tile_at(get_group_id(0), tree_length(env, shift));
+    out_t packets[AW_ROWS][AW_PACKET];
+    tree_grow(env, tile, packets, &heap);
+    AW_EACH(row, AW_ROWS)
+        if (tree_items_in_leaf(tile, tree_leaf(row)) > 0)
+            tree_emit_packet(env, &heap, tile, sums, tree_leaf(row), packets[row], is_exclusive);
+}
+#else
+/* Adds the items after the last full tile to `above`, the sum of the level above. An empty sum is
+ * the slot `identity`, if TREE_HAS_IDENTITY. */
+AW_KERNEL void tree_add_tail(AW_BINDINGS, uint shift, global const out_t *above)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local tree_heap heap;
+    const ulong length = tree_length(env, shift);
+    const tree_tile tile = tree_tile_at(length / TREE_TILE_ITEMS, length);
+    out_t packets[AW_ROWS][AW_PACKET];
+    tree_grow(env, tile, packets, &heap);
+    const uint leaf = tile.count / AW_PACKET, count = tile.count % AW_PACKET;
+    if (aw_local_id() == 0) {
+        tree_sum sum = tree_before(env, &heap, tree_seed(env, tile, above), leaf);
+        out_t *const packet = packets[0];
+        tree_load_packet(env, tile, leaf, packet);
+        tree_sum_packet(env, packet, count);
+        tree_scan_packet(env, sum, packet, count);
+        AW_EACH(k, AW_PACKET)
+            if (k + 1 == count)
+                sum = (tree_sum){packet[k], true};
+#if TREE_HAS_IDENTITY
+        if (!sum.exists)
+            sum.value = identity_load(env, 0);
+#endif
+        out_store(env, 0, sum.value);
+    }
+}
+#endif
