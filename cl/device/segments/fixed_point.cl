@@ -19,6 +19,18 @@ AW_INLINE int fixed_fraction_bits(ulong length)
 
 #define FIXED_OVERLOAD AW_INLINE __attribute__((overloadable))
 
+/* `number` times 2^`shift`, by two factors, since one might not be in range. Cheaper than ldexp().
+ */
+#define FIXED_DEFINE_SHIFT(real, word, digits, max_exponent)                                  \
+    FIXED_OVERLOAD real fixed_shifted(real number, int shift)                                 \
+    {                                                                                         \
+        shift = min(shift, 2 * (max_exponent - 1));                                           \
+        shift = max(shift, 2 * (2 - max_exponent));                                           \
+        const word first = shift / 2 + max_exponent - 1;                                      \
+        const word second = shift - shift / 2 + max_exponent - 1;                             \
+        return number * as_##real(first << (digits - 1)) * as_##real(second << (digits - 1)); \
+    }
+
 /* clang-format off */
 
 /* Under an infinite peak, a bin sums only how many of its weights are minus infinity. */
@@ -33,16 +45,18 @@ AW_INLINE int fixed_fraction_bits(ulong length)
     } \
     FIXED_OVERLOAD real fixed_scaled(real weight, uint peak, int fraction_bits) \
     { \
-        return peak >= FIXED_MINUS_INFINITY \
-            ? (real)(weight == -INFINITY) : ldexp(weight, fraction_bits + FIXED_BIAS - (int)peak); \
+        const int shift = fraction_bits + FIXED_BIAS - (int)peak; \
+        return peak < FIXED_MINUS_INFINITY ? fixed_shifted(weight, shift) : weight == -INFINITY; \
     } \
     FIXED_OVERLOAD real fixed_unscaled(real sum, uint peak, int fraction_bits) \
     { \
-        return peak < FIXED_MINUS_INFINITY  ? ldexp(sum, (int)peak - FIXED_BIAS - fraction_bits) \
+        const int shift = fraction_bits + FIXED_BIAS - (int)peak; \
+        return peak < FIXED_MINUS_INFINITY  ? fixed_shifted(sum, -shift) \
              : peak == FIXED_MINUS_INFINITY ? -INFINITY \
              : peak == FIXED_PLUS_INFINITY && sum == 0 ? INFINITY : NAN; \
     }
 
+FIXED_DEFINE_SHIFT(float, uint, FLT_MANT_DIG, FLT_MAX_EXP)
 FIXED_DEFINE(float)
 
 /* clang-format on */
@@ -58,17 +72,18 @@ FIXED_OVERLOAD float fixed_to_real(ulong sum, uint peak, int fraction_bits)
 }
 
 #if AW_HAS_F64
+FIXED_DEFINE_SHIFT(double, ulong, DBL_MANT_DIG, DBL_MAX_EXP)
 FIXED_DEFINE(double)
 
 FIXED_OVERLOAD ulong2 fixed_from_real(double weight, uint peak, int fraction_bits)
 {
     const double scaled = fixed_scaled(weight, peak, fraction_bits), whole = rint(scaled);
-    return (ulong2)((long)whole, convert_long_rte(ldexp(scaled - whole, fraction_bits)));
+    return (ulong2)((long)whole, convert_long_rte(fixed_shifted(scaled - whole, fraction_bits)));
 }
 
 FIXED_OVERLOAD double fixed_to_real(ulong2 sum, uint peak, int fraction_bits)
 {
-    return fixed_unscaled((double)(long)sum.x + ldexp((double)(long)sum.y, -fraction_bits), peak,
-                          fraction_bits);
+    return fixed_unscaled((double)(long)sum.x + fixed_shifted((double)(long)sum.y, -fraction_bits),
+                          peak, fraction_bits);
 }
 #endif
