@@ -1,0 +1,1 @@
+suites += {'merge': files('merge.c', 'sorted.c')}

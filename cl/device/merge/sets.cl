@@ -1,0 +1,145 @@
+/* Set operations. Slots: those of sides.cl, which hold keys; a_pairs and out, which may have values
+ * too; b_pairs if SET_KEEPS_B; count; and truncated (a fault site).
+ *
+ * A work-item walks its share of the merge, and notes in two bit masks which sides each step took
+ * from. SET_KEEPS_A, SET_KEEPS_B and SET_KEEPS_BOTH say which steps yield an item. The warp then
+ * lists those items' places in the window, and copies them straight from the inputs. */
+#include "sides.cl"
+
+#define SET_WORD_BITS 32
+#define SET_WORDS AW_DIVIDE_UP(AW_ROWS, SET_WORD_BITS)
+#define SET_LOADS_IN_FLIGHT (sizeof(out_t) <= 16 ? 8 : 1)
+
+#define in_length merge_length
+#define carry_op(env, a, b) ((a) + (b))
+
+typedef union chain_stash {
+    merge_entry stage[SET_STAGES_KEYS ? MERGE_STAGE_ITEMS + 1 : 1];
+    ushort places[AW_WARPS][AW_STRIP_ITEMS];
+} chain_stash;
+
+#include <anywarp/device/chain.cl>
+
+#define AW_NAME place
+#define AW_TYPE uint
+#define AW_OP(a, b) ((a) + (b))
+#include <anywarp/warp.cl>
+
+typedef struct set_walk {
+    merge_cut start;
+    uint took_a[SET_WORDS], took_b[SET_WORDS];
+} set_walk;
+
+AW_INLINE carry_sum chain_seed(const aw_env *env)
+{
+    return carry_some(0);
+}
+
+/* The stage may be read one entry past a run, and the inputs may not. */
+AW_INLINE void set_fetch(const aw_env *env, merge_run run, uint i, merge_entry *head)
+{
+    if (SET_STAGES_KEYS || i < run.count)
+        *head = merge_at(env, run, i);
+}
+
+/* A step that takes two partners may overshoot the share by one, just as the next cut does. */
+AW_INLINE void set_take_walk(const aw_env *env, merge_window window, set_walk *walk)
+{
+    const uint a_count = window.a.count, b_count = window.b.count;
+    const uint rank = min(aw_local_id() * AW_ROWS, a_count + b_count), stop = rank + AW_ROWS;
+    walk->start = merge_cut_window(env, window, rank);
+    uint a = walk->start.a, b = walk->start.b;
+    merge_entry a_head, b_head;
+    set_fetch(env, window.a, a, &a_head);
+    set_fetch(env, window.b, b, &b_head);
+    AW_EACH(word, SET_WORDS)
+        walk->took_a[word] = walk->took_b[word] = 0;
+    AW_EACH(k, AW_ROWS) {
+        const bool has_a = a + b < stop && a < a_count, has_b = a + b < stop && b < b_count;
+        const bool takes_a = has_a && !(has_b && merge_precedes(env, b_head, a_head));
+        const bool takes_b =
+            has_b && (!takes_a || (MERGE_PAIRS_EQUALS && !merge_precedes(env, a_head, b_head)));
+        if (takes_a) {
+            walk->took_a[k / SET_WORD_BITS] |= 1U << k % SET_WORD_BITS;
+            set_fetch(env, window.a, ++a, &a_head);
+        }
+        if (takes_b) {
+            walk->took_b[k / SET_WORD_BITS] |= 1U << k % SET_WORD_BITS;
+            set_fetch(env, window.b, ++b, &b_head);
+        }
+    }
+}
+
+AW_INLINE uint set_yielding_steps(const set_walk *walk, uint word)
+{
+    const uint a = walk->took_a[word], b = walk->took_b[word];
+    return (SET_KEEPS_A ? a & ~b : 0) | (SET_KEEPS_B ? b & ~a : 0) | (SET_KEEPS_BOTH ? a & b : 0);
+}
+
+/* Places in `b` count on from those in `a`. */
+AW_INLINE void set_list_places(const set_walk *walk, uint a_count, local ushort *places)
+{
+    uint a = walk->start.a, b = a_count + walk->start.b;
+    AW_EACH(word, SET_WORDS) {
+        const uint took_a = walk->took_a[word], took_b = walk->took_b[word];
+        for (uint steps = set_yielding_steps(walk, word); steps; steps &= steps - 1) {
+            const uint this_step = steps & -steps, earlier = this_step - 1;
+            const bool is_from_a = !SET_KEEPS_B || took_a & this_step;
+            *places++ = (is_from_a ? a : b) + popcount((is_from_a ? took_a : took_b) & earlier);
+        }
+        a += popcount(took_a);
+        b += popcount(took_b);
+    }
+}
+
+AW_INLINE out_t set_item_at(const aw_env *env, merge_window window, uint place)
+{
+#if SET_KEEPS_B
+    if (place >= window.a.count)
+        return b_pairs_load(env, window.b.first + (place - window.a.count));
+#endif
+    return a_pairs_load(env, window.a.first + place);
+}
+
+AW_INLINE void set_copy_items(const aw_env *env, merge_window window, local const ushort *places,
+                              ulong first, uint count)
+{
+    AW_ROLLED
+    for (uint i = aw_lane(); i < count; i += SET_LOADS_IN_FLIGHT * AW_LANES) {
+        out_t items[SET_LOADS_IN_FLIGHT];
+        AW_EACH(k, SET_LOADS_IN_FLIGHT)
+            if (i + k * AW_LANES < count)
+                items[k] = set_item_at(env, window, places[i + k * AW_LANES]);
+        AW_EACH(k, SET_LOADS_IN_FLIGHT)
+            if (i + k * AW_LANES < count)
+                out_store(env, first + i + k * AW_LANES, items[k]);
+    }
+}
+
+AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
+{
+    local chain_stash *const stash = &link->storage->stash;
+    const merge_window window = merge_window_of(env, link->tile);
+    set_walk walk;
+    set_take_walk(env, SET_STAGES_KEYS ? merge_stage_window(env, stash->stage, window) : window,
+                  &walk);
+    uint own = 0;
+    AW_EACH(word, SET_WORDS)
+        own += popcount(set_yielding_steps(&walk, word));
+    const uint inclusive = place_warp_inclusive_scan(&link->storage->lanes, own, AW_LANES);
+    const uint count = aw_shuffle(&link->storage->lanes, inclusive, AW_LANES - 1);
+
+    chain_post(env, link, strip, count); /* Its barrier also frees the stage for the places. */
+    local ushort *const places = stash->places[aw_warp()];
+    if (link->emits)
+        set_list_places(&walk, window.a.count, places + inclusive - own);
+    const ulong first = chain_prefix(env, link).value, room = out_length(env);
+    if (link->emits)
+        set_copy_items(env, window, places, first, min(sub_sat(room, first), (ulong)count));
+    if (link->emits && chain_closes(link)) {
+        count_store(env, 0, first + count);
+        if (first + count > room)
+            aw_fault(env, truncated_load(env, 0));
+    }
+    aw_group_sync(); /* The places have been read, so the next tile may be staged. */
+}

@@ -1,0 +1,66 @@
+/* The tiles of the sorted slots `a` and `b`, between the `cuts` that cuts.cl found.
+ * If MERGE_PAIRS_EQUALS, cuts are balanced. */
+#pragma once
+
+#define MERGE_HAS_SIDES
+#include "stage.cl"
+
+/* The parts of both sides that make one tile. */
+typedef struct merge_window {
+    merge_run a, b;
+} merge_window;
+
+AW_INLINE ulong merge_length(const aw_env *env)
+{
+    return a_length(env) + b_length(env);
+}
+
+AW_INLINE merge_cut merge_cut_window(const aw_env *env, merge_window window, merge_index rank)
+{
+    return MERGE_PAIRS_EQUALS ? merge_balanced_path(env, window.a, window.b, rank)
+                              : merge_path(env, window.a, window.b, rank);
+}
+
+AW_INLINE cuts_t merge_cut_before(const aw_env *env, ulong tile)
+{
+    cuts_t cut = 0;
+    if (tile * AW_TILE_ITEMS >= merge_length(env))
+        cut = (cuts_t)((merge_index)a_length(env), (merge_index)b_length(env));
+    else if (tile > 0)
+        cut = cuts_load(env, tile);
+    return cut;
+}
+
+/* A balanced window may have one entry more than a tile. Cuts of unsorted input may cross, so the
+ * window is trimmed to that size. */
+AW_INLINE merge_window merge_window_of(const aw_env *env, ulong tile)
+{
+    const cuts_t begin = merge_cut_before(env, tile);
+    const cuts_t counts = max(merge_cut_before(env, tile + 1), begin) - begin;
+    const merge_index most = aw_items_in_tile(tile, merge_length(env)) + MERGE_PAIRS_EQUALS;
+    const merge_index a_count = min(counts.x, most);
+    return (merge_window){{begin.x, a_count, MERGE_SIDE_A},
+                          {begin.y, min(counts.y, most - a_count), MERGE_SIDE_B}};
+}
+
+/* Copies the window to the stage, `a` and then `b`, and returns it as it lies there. */
+AW_INLINE merge_window merge_stage_window(const aw_env *env, local merge_entry *stage,
+                                          merge_window window)
+{
+    const uint a_count = window.a.count, count = a_count + window.b.count;
+    const ulong a_first = (ulong)window.a.first + aw_local_id();
+    const ulong b_first = (ulong)window.b.first + aw_local_id() - a_count;
+    merge_entry entries[AW_ROWS];
+    AW_EACH(turn, merge_turns(count)) {
+        if (merge_striped(turn) < a_count)
+            entries[turn] = a_load(env, a_first + turn * AW_GROUP_SIZE);
+        else if (merge_striped(turn) < count)
+            entries[turn] = b_load(env, b_first + turn * AW_GROUP_SIZE);
+    }
+    if (MERGE_PAIRS_EQUALS && count > AW_TILE_ITEMS && aw_local_id() == 0)
+        stage[AW_TILE_ITEMS] = a_count > AW_TILE_ITEMS ? a_load(env, a_first + AW_TILE_ITEMS)
+                                                       : b_load(env, b_first + AW_TILE_ITEMS);
+    merge_fill_stage(stage, entries, count);
+    return (merge_window){merge_staged_run(stage, 0, a_count),
+                          merge_staged_run(stage, a_count, count)};
+}

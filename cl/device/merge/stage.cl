@@ -1,0 +1,97 @@
+/* Merging within a tile that lies in local memory, the stage.
+ *
+ * A work-item makes AW_ROWS consecutive entries of a merge. AW_ROWS is odd, so that lanes write
+ * theirs to different banks. */
+#pragma once
+
+#include "path.cl"
+
+/* A merge reads one entry past a run, and never looks at it. */
+#define MERGE_STAGE_ITEMS (AW_TILE_ITEMS + 1)
+
+/* The bound of a loop over a work-item's share of `count` entries: a constant, so that the loop
+ * unrolls, except on the serial path, whose tiles are long and often far from full. */
+AW_INLINE uint merge_turns(uint count)
+{
+    return AW_IS_SERIAL ? min(count, (uint)AW_ROWS) : AW_ROWS;
+}
+
+/* A work-item's place in each turn of a coalesced access. */
+AW_INLINE uint merge_striped(uint turn)
+{
+    return turn * AW_GROUP_SIZE + aw_local_id();
+}
+
+/* Stages what the work-group loaded in turns. */
+AW_INLINE void merge_fill_stage(local merge_entry *stage, const merge_entry entries[AW_ROWS],
+                                uint count)
+{
+    AW_EACH(turn, merge_turns(count))
+        if (merge_striped(turn) < count)
+            stage[merge_striped(turn)] = entries[turn];
+    aw_group_sync(); /* The stage is full. */
+}
+
+/* Neighbouring runs of the stage, and where this work-item's share of their merge starts. `place`
+ * is at most aw_local_id() * AW_ROWS; from `end` on, the work-item has no share. */
+typedef struct merge_task {
+    uint begin, middle, end, place;
+} merge_task;
+
+AW_INLINE void merge_share(const aw_env *env, local const merge_entry *stage, merge_task task,
+                           merge_entry merged[AW_ROWS])
+{
+    const merge_cut cut =
+        merge_path(env, merge_staged_run(stage, task.begin, task.middle),
+                   merge_staged_run(stage, task.middle, task.end), task.place - task.begin);
+    uint a = task.begin + (uint)cut.a, b = task.middle + (uint)cut.b;
+    merge_entry a_head = stage[a], b_head = stage[b];
+    AW_EACH(k, merge_turns(task.end - task.place)) {
+        const bool takes_b =
+            a >= task.middle || (b < task.end && merge_precedes(env, b_head, a_head));
+        merged[k] = takes_b ? b_head : a_head;
+        a += !takes_b;
+        b += takes_b;
+        /* One load for all lanes has fewer bank conflicts than one for each side. */
+        const merge_entry next = stage[takes_b ? b : a];
+        a_head = takes_b ? a_head : next;
+        b_head = takes_b ? next : b_head;
+    }
+}
+
+AW_INLINE void merge_put_share(local merge_entry *share, const merge_entry entries[AW_ROWS],
+                               uint count)
+{
+    if (count >= AW_ROWS) {
+        AW_EACH(k, AW_ROWS)
+            share[k] = entries[k];
+    } else {
+        AW_EACH(k, merge_turns(count))
+            if (k < count)
+                share[k] = entries[k];
+    }
+}
+
+/* The whole work-group replaces pairs of runs with their merges. */
+AW_INLINE void merge_round(const aw_env *env, local merge_entry *stage, merge_task task)
+{
+    merge_entry merged[AW_ROWS];
+    if (task.place < task.end)
+        merge_share(env, stage, task, merged);
+    aw_group_sync(); /* The runs have been read. */
+    if (task.place < task.end)
+        merge_put_share(stage + task.place, merged, task.end - task.place);
+    aw_group_sync(); /* The merges are there. */
+}
+
+#ifdef MERGE_STORES_STAGE
+/* Writes the stage's first `count` entries to the slot `out`. */
+AW_INLINE void merge_store_stage(const aw_env *env, local const merge_entry *stage, ulong first,
+                                 uint count)
+{
+    AW_EACH(turn, merge_turns(count))
+        if (merge_striped(turn) < count)
+            out_store(env, first + aw_local_id() + turn * AW_GROUP_SIZE,
+                      stage[merge_striped(turn)]);
+}
+#endif

@@ -1,0 +1,202 @@
+#include "primitives/merge/merge.h"
+
+#include "expr/operand.h"
+#include "primitives/merge/engine.h"
+#include "support/numbers.h"
+
+#include <inttypes.h>
+
+static const awi_tuning_row merge_rows[] = {
+    {"", 4, {256, 11, 4, 8}},       {"", 16, {128, 7, 16, 8}},       {"nvidia", 4, {256, 23, 4, 8}},
+    {"nvidia", 8, {256, 15, 8, 8}}, {"nvidia", 16, {256, 9, 16, 8}},
+};
+static const awi_family merge_family = AWI_FAMILY("merge", merge_rows);
+
+static const awi_tuning_row set_rows[] = {
+    {"", 4, {256, 11, 4, 8}},       {"", 16, {128, 7, 16, 8}},       {"nvidia", 4, {256, 31, 4, 8}},
+    {"nvidia", 8, {256, 19, 8, 8}}, {"nvidia", 16, {256, 9, 16, 8}},
+};
+static const awi_family set_family = AWI_FAMILY("sets", set_rows);
+
+/* Which steps of cl/device/merge/sets.cl yield an item, and whether a step may take two. */
+typedef struct set_rule {
+    bool keeps_a, keeps_b, keeps_both, pairs_equals;
+} set_rule;
+
+static const set_rule keep_all = {true, true, false, false};
+static const set_rule set_rules[] = {
+    [AW_UNION] = {true, true, true, true},
+    [AW_INTERSECTION] = {false, false, true, true},
+    [AW_DIFFERENCE] = {true, false, false, true},
+    [AW_SYMMETRIC_DIFFERENCE] = {true, true, false, true},
+};
+
+static uint64_t capacity_of(awi_merge merge)
+{
+    return merge.a.keys->capacity + merge.b.keys->capacity;
+}
+
+static awi_merge keys_of(awi_merge merge)
+{
+    merge.a.values = merge.b.values = merge.out.values = NULL;
+    return merge;
+}
+
+/* A program for a file that includes sides.cl. */
+static awi_program *new_program(awi_call *call, const char *file, awi_tile tile, awi_merge merge,
+                                const awi_range *cuts, bool pairs_equals)
+{
+    awi_program *const program =
+        awi_order_program(call, file, tile, (awi_order){.less = merge.less}, merge.a,
+                          awi_merge_index_type(capacity_of(merge)));
+    awi_define(program, "MERGE_PAIRS_EQUALS", pairs_equals);
+    awi_range_slot(program, "a", awi_entries(call, merge.a));
+    awi_range_slot(program, "b", awi_entries(call, merge.b));
+    awi_range_slot(program, "cuts", cuts);
+    return program;
+}
+
+static const awi_range *plan_cuts(awi_call *call, awi_merge merge, awi_tile tile, bool pairs_equals)
+{
+    const uint64_t tiles = awi_tile_count(tile, capacity_of(merge));
+    const awi_range *const cuts =
+        awi_scratch(call, AW_VECTOR(awi_merge_index_type(capacity_of(merge)), 2), tiles);
+    if (tiles > 1) {
+        const awi_tile seekers = awi_seeker_tile(call, merge.a.keys->type);
+        awi_program *const program =
+            new_program(call, "device/merge/cuts.cl", seekers, keys_of(merge), cuts, pairs_equals);
+        AWI_LAUNCH(program, "merge_find_cuts", awi_divide_up(tiles - 1, seekers.group_size),
+                   awi_arg_u32(tile.items));
+    }
+    return cuts;
+}
+
+static void add_output_slots(awi_call *call, awi_program *program, awi_merge merge)
+{
+    const awi_range *const out = awi_entries(call, merge.out);
+    const bool values_are_shorter = out->capacity < merge.out.keys->capacity;
+    awi_range_slot(program, "out", out);
+    awi_truncation_slot(program, "truncated", values_are_shorter ? merge.out.values : out,
+                        capacity_of(merge));
+}
+
+static void plan_walk(awi_call *call, awi_merge merge, set_rule rule, const awi_range *count)
+{
+    const aw_type key_type = merge.a.keys->type, carry = awi_count_type(capacity_of(merge));
+    const awi_tile tile = awi_merge_tile(call, &set_family, key_type);
+    const awi_range *const cuts = plan_cuts(call, merge, tile, rule.pairs_equals);
+    awi_program *const program =
+        new_program(call, "device/merge/sets.cl", tile, keys_of(merge), cuts, rule.pairs_equals);
+    awi_define_type(program, "carry_t", carry);
+    awi_define(program, "SET_STAGES_KEYS", awi_size_of(key_type) <= AWI_MAX_STAGED_BYTES);
+    awi_define(program, "SET_KEEPS_A", rule.keeps_a);
+    awi_define(program, "SET_KEEPS_B", rule.keeps_b);
+    awi_define(program, "SET_KEEPS_BOTH", rule.keeps_both);
+    awi_range_slot(program, "a_pairs", awi_entries(call, merge.a));
+    if (rule.keeps_b)
+        awi_range_slot(program, "b_pairs", awi_entries(call, merge.b));
+    awi_range_slot(program, "count", count);
+    add_output_slots(call, program, merge);
+    awi_launch_chain(call, program, (awi_chain){tile, capacity_of(merge), carry, true});
+}
+
+void awi_plan_set_operation(awi_call *call, awi_merge merge, aw_set_operation operation,
+                            const awi_range *count)
+{
+    if (awi_ok(call))
+        plan_walk(call, merge, set_rules[operation], count);
+}
+
+void awi_plan_merge(awi_call *call, awi_merge merge)
+{
+    const aw_type entry_type = awi_entries(call, merge.a)->type;
+    if (!awi_ok(call))
+        return;
+    if (awi_size_of(entry_type) > AWI_MAX_STAGED_BYTES) {
+        plan_walk(call, merge, keep_all, awi_discard(call, AW_U64, 1));
+        return;
+    }
+    const awi_tile tile = awi_merge_tile(call, &merge_family, entry_type);
+    const awi_range *const cuts = plan_cuts(call, merge, tile, false);
+    awi_program *const program =
+        new_program(call, "device/merge/merge.cl", tile, merge, cuts, false);
+    add_output_slots(call, program, merge);
+    awi_launch(program, "merge_tiles", awi_tile_count(tile, capacity_of(merge)), NULL, 0);
+}
+
+/* The outputs stay as the caller gave them, until unify_outputs(). */
+static awi_merge take_operands(awi_call *call, const aw_view *a, const aw_view *b,
+                               const aw_view *out, const aw_merge_options *options,
+                               bool needs_b_values)
+{
+    aw_merge_options own;
+    awi_options(call, &own, sizeof own, options);
+    awi_merge merge;
+    merge.a.keys = awi_input(call, "a", a);
+    merge.b.keys = awi_same_items(call, merge.a.keys, awi_input(call, "b", b));
+    merge.out.keys = awi_output(call, "out", out);
+    merge.less = awi_optional_function(call, "less", &own.less, AW_OPERATOR_LESS);
+    merge.a.values = awi_optional_input(call, "a_values", &own.a_values);
+    merge.b.values = awi_optional_input(call, "b_values", &own.b_values);
+    merge.out.values = awi_optional_output(call, "values_out", &own.values_out);
+    awi_require_both(call, "a_values", merge.a.values, "values_out", merge.out.values);
+    if (needs_b_values || merge.b.values)
+        awi_require_both(call, "a_values", merge.a.values, "b_values", merge.b.values);
+    if (merge.a.values && merge.b.values)
+        merge.b.values = awi_same_items(call, merge.a.values, merge.b.values);
+    merge.a = awi_pair_up(call, merge.a.keys, merge.a.values);
+    merge.b = awi_pair_up(call, merge.b.keys, merge.b.values);
+    return merge;
+}
+
+static void unify_outputs(awi_call *call, awi_merge *merge)
+{
+    merge->out.keys = awi_same_items(call, merge->a.keys, merge->out.keys);
+    if (merge->a.values && merge->out.values)
+        merge->out.values = awi_same_items(call, merge->a.values, merge->out.values);
+}
+
+/* For an output of a merge whose length the host knows. */
+static void require_room(awi_call *call, const awi_range *out, uint64_t length)
+{
+    if (out && out->capacity < length)
+        awi_refuse(call, AW_ERROR_SIZE, "%s: has %" PRIu64 " items, but `a` and `b` have %" PRIu64,
+                   out->label, out->capacity, length);
+}
+
+aw_status aw_merge(aw_context *context, aw_view a, aw_view b, aw_view out,
+                   const aw_merge_options *options)
+{
+    awi_call call = awi_call_open(context, __func__);
+    awi_merge merge = take_operands(&call, &a, &b, &out, options, true);
+    if (!merge.a.keys->dynamic && !merge.b.keys->dynamic) {
+        require_room(&call, merge.out.keys, capacity_of(merge));
+        require_room(&call, merge.out.values, capacity_of(merge));
+        const awi_range *const all = awi_as_long_as(
+            &call, awi_discard(&call, AW_U8, capacity_of(merge)), awi_entries(&call, merge.out));
+        awi_fills(&call, merge.out.keys, all);
+        awi_fills(&call, merge.out.values, all);
+    }
+    unify_outputs(&call, &merge);
+    if (awi_accept(&call))
+        awi_plan_merge(&call, merge);
+    return awi_finish(&call);
+}
+
+aw_status aw_merge_sets(aw_context *context, aw_view a, aw_view b, aw_view out, aw_view count,
+                        aw_set_operation operation, const aw_merge_options *options)
+{
+    awi_call call = awi_call_open(context, __func__);
+    const bool is_known = operation >= AW_UNION && operation <= AW_SYMMETRIC_DIFFERENCE;
+    if (!is_known)
+        awi_refuse(&call, AW_ERROR_ARGUMENT, "operation: %d is not a set operation",
+                   (int)operation);
+    awi_merge merge =
+        take_operands(&call, &a, &b, &out, options, is_known && set_rules[operation].keeps_b);
+    const awi_range *const length = awi_count_output(&call, "count", &count, capacity_of(merge));
+    awi_fills_pairs(&call, merge.out, length);
+    unify_outputs(&call, &merge);
+    if (awi_accept(&call))
+        awi_plan_set_operation(&call, merge, operation, length);
+    return awi_finish(&call);
+}

@@ -1,0 +1,22 @@
+/* Merges and set operations as steps of a larger call. As in core.h, arguments are trusted. */
+#ifndef AWI_MERGE_H
+#define AWI_MERGE_H
+
+#include "primitives/core.h"
+
+#include <anywarp/merge.h>
+
+/* Keys have one type, and so do values. `out` overlaps neither input. If it turns out too short it
+ * gets what fits, and AW_ERROR_TRUNCATED surfaces. */
+typedef struct awi_merge {
+    awi_pairs a, b, out;
+    const awi_function *less; /* NULL for AW_LESS. */
+} awi_merge;
+
+void awi_plan_merge(awi_call *call, awi_merge merge);
+
+/* `count` is one u64. */
+void awi_plan_set_operation(awi_call *call, awi_merge merge, aw_set_operation operation,
+                            const awi_range *count);
+
+#endif
