@@ -17,7 +17,7 @@
 /* An operator need have no identity, so a sum of no items is marked. */
 typedef struct carry_sum {
     carry_t value;
-    bool exists;
+    uint exists;
 } carry_sum;
 
 AW_INLINE carry_sum carry_none(void)
@@ -31,14 +31,19 @@ AW_INLINE carry_sum carry_some(carry_t value)
     return (carry_sum){value, true};
 }
 
+/* NVIDIA's compiler keeps a struct in memory if `?:` chooses it, so these two use `if`. */
 AW_INLINE carry_sum carry_then(const aw_env *env, carry_sum sum, carry_t next)
 {
-    return carry_some(sum.exists ? carry_op(env, sum.value, next) : next);
+    if (sum.exists)
+        next = carry_op(env, sum.value, next);
+    return carry_some(next);
 }
 
 AW_INLINE carry_sum carry_join(const aw_env *env, carry_sum sum, carry_sum next)
 {
-    return next.exists ? carry_then(env, sum, next.value) : sum;
+    if (next.exists)
+        sum = carry_then(env, sum, next.value);
+    return sum;
 }
 
 typedef struct carry_board {

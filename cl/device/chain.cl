@@ -28,7 +28,7 @@ typedef struct chain_link {
     ulong length, tile;
     bool emits;
     carry_sum before_tile;
-    carry_sum before_strip; /* Within the tile. */
+    uint strips; /* Of the tile, that have items. */
     carry_sum tile_sum;
 } chain_link;
 
@@ -43,57 +43,73 @@ AW_INLINE bool chain_closes(const chain_link *link)
     return chain_is_last_tile(link) && aw_local_id() == AW_GROUP_SIZE - 1;
 }
 
+/* The sum of the tile's first `warps` strips. */
+AW_INLINE carry_sum chain_fold_strips(const aw_env *env, const chain_link *link, uint warps)
+{
+    carry_sum sum = carry_none();
+    AW_EACH(warp, AW_WARPS)
+        if (warp < min(warps, link->strips))
+            sum = carry_then(env, sum, link->storage->strips.totals[warp]);
+    return sum;
+}
+
 #if CARRY_IS_LIVE
+AW_INLINE void chain_tell(const chain_link *link, carry_state state, carry_t sum)
+{
+    if (aw_lane() == 0 && !chain_is_last_tile(link))
+        carry_post(link->board, (uint)link->tile, state, sum);
+}
+
 AW_INLINE void chain_hand_on(const aw_env *env, const chain_link *link)
 {
-    const uint tile = (uint)link->tile;
-    const bool posts = aw_lane() == 0 && !chain_is_last_tile(link);
     carry_sum before = link->before_tile;
-    if (tile > 0) {
-        if (posts)
-            carry_post(link->board, tile, CARRY_OWN, link->tile_sum.value);
-        before = carry_some(carry_look_back(env, &link->storage->lanes, link->board, tile));
-    }
-    if (posts)
-        carry_post(link->board, tile, CARRY_INCLUSIVE,
-                   carry_then(env, before, link->tile_sum.value).value);
-    if (aw_lane() == 0)
+    if (link->tile > 0)
+        before =
+            carry_some(carry_look_back(env, &link->storage->lanes, link->board, (uint)link->tile));
+    if (aw_lane() == 0) {
+        chain_tell(link, CARRY_INCLUSIVE, carry_join(env, before, link->tile_sum).value);
         link->storage->before_tile = before;
+    }
 }
 #endif
 
-/* Hands in lane 0's sum of the strip, which is ignored if the strip is empty. Work that needs no
- * prefix belongs between this and chain_prefix(), where it hides the wait for earlier tiles. */
+/* Hands in lane 0's sum of the strip, which is ignored if the strip is empty. Later tiles wait for
+ * it, so work that the sum does not need belongs between this and chain_prefix(). */
 AW_INLINE void chain_post(const aw_env *env, chain_link *link, aw_strip strip, carry_t sum)
 {
-    local carry_t *const sums = link->storage->strips.totals;
     if (aw_lane() == 0)
-        sums[aw_warp()] = sum;
+        link->storage->strips.totals[aw_warp()] = sum;
     /* The sums are there. The tile has been read too, so later tiles may overwrite it. */
     aw_group_sync_global();
-
-    const uint items = aw_items_in_tile(link->tile, link->length);
-    link->before_strip = link->tile_sum = carry_none();
-    AW_EACH(warp, AW_WARPS) {
-        if (warp == aw_warp())
-            link->before_strip = link->tile_sum;
-        if (strip.is_whole || warp * AW_STRIP_ITEMS < items)
-            link->tile_sum = carry_then(env, link->tile_sum, sums[warp]);
-    }
+    link->strips = strip.is_whole
+                       ? AW_WARPS
+                       : AW_DIVIDE_UP(aw_items_in_tile(link->tile, link->length), AW_STRIP_ITEMS);
+    link->tile_sum = carry_none();
+    if (!CARRY_IS_LIVE || aw_warp() == 0)
+        link->tile_sum = chain_fold_strips(env, link, AW_WARPS);
 #if CARRY_IS_LIVE
-    if (aw_warp() == 0)
-        chain_hand_on(env, link);
+    if (aw_warp() == 0 && link->tile > 0)
+        chain_tell(link, CARRY_OWN, link->tile_sum.value);
 #endif
 }
 
 /* The seed and every item before this warp's strip. */
 AW_INLINE carry_sum chain_prefix(const aw_env *env, chain_link *link)
 {
-    aw_group_sync(); /* The look-back is over, and the strips' sums may be overwritten. */
-    const carry_sum before = CARRY_IS_LIVE ? link->storage->before_tile : link->before_tile;
-    if (!CARRY_IS_LIVE)
-        link->before_tile = carry_join(env, before, link->tile_sum);
-    return carry_join(env, before, link->before_strip);
+    carry_sum before_strip = carry_none();
+    if (aw_warp() > 0)
+        before_strip = chain_fold_strips(env, link, aw_warp());
+#if CARRY_IS_LIVE
+    if (aw_warp() == 0)
+        chain_hand_on(env, link);
+    aw_group_sync(); /* The look-back is over. */
+    const carry_sum before = link->storage->before_tile;
+#else
+    aw_group_sync(); /* The strips' sums may be overwritten. */
+    const carry_sum before = link->before_tile;
+    link->before_tile = carry_join(env, before, link->tile_sum);
+#endif
+    return carry_join(env, before, before_strip);
 }
 
 /* What comes before the first item, if anything. */

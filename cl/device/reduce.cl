@@ -59,9 +59,8 @@ AW_INLINE void reduce_finish(const aw_env *env, carry_sum sum)
     if (aw_local_id() != 0)
         return;
 #if REDUCE_HAS_INIT
-    sum = REDUCE_INIT_IS_FALLBACK && sum.exists
-              ? sum
-              : carry_join(env, carry_some(init_load(env, 0)), sum);
+    if (!REDUCE_INIT_IS_FALLBACK || !sum.exists)
+        sum = carry_join(env, carry_some(init_load(env, 0)), sum);
 #endif
     out_store(env, 0, sum.value);
 }

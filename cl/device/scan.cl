@@ -30,7 +30,14 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     AW_LOAD_STRIP(in, env, strip, items);
     AW_EACH(row, AW_ROWS)
         packets[row] = strip_fold_packet(env, strip, row, items[row]);
-    chain_post(env, link, strip, strip_scan(env, &link->storage->lanes, strip, packets));
+    local aw_lanes *const lanes = &link->storage->lanes;
+#if SCAN_COMMUTES
+    chain_post(env, link, strip, strip_sum_in_any_order(env, lanes, strip, packets));
+    if (link->emits)
+        strip_scan(env, lanes, strip, packets);
+#else
+    chain_post(env, link, strip, strip_scan(env, lanes, strip, packets));
+#endif
     carry_sum before_strip = chain_prefix(env, link);
     if (!link->emits)
         return;

@@ -9,11 +9,7 @@ typedef struct chain_stash {
 } chain_stash;
 
 #include "chain.cl"
-
-#define AW_NAME place
-#define AW_TYPE uint
-#define AW_OP(a, b) ((a) + (b))
-#include <anywarp/warp.cl>
+#include "strip_count.cl"
 
 AW_INLINE carry_sum chain_seed(const aw_env *env)
 {
@@ -38,36 +34,39 @@ AW_INLINE void select_judge(const aw_env *env, aw_strip strip, in_t items[AW_ROW
     }
 }
 
-/* Packs the kept items, and returns their number. */
-AW_INLINE uint select_pack(local aw_lanes *lanes, in_t items[AW_ROWS][AW_PACKET],
+AW_INLINE void select_pack(local aw_lanes *lanes, in_t items[AW_ROWS][AW_PACKET],
                            const uint keeps[AW_ROWS], local in_t *kept)
 {
-    uint count = 0;
+    uint places[AW_ROWS];
+    AW_EACH(row, AW_ROWS)
+        places[row] = popcount(keeps[row]);
+    strip_count_up(lanes, places);
     AW_EACH(row, AW_ROWS) {
-        const uint own = popcount(keeps[row]);
-        const uint inclusive = place_warp_inclusive_scan(lanes, own, AW_LANES);
-        uint place = count + inclusive - own;
-        count += aw_shuffle(lanes, inclusive, AW_LANES - 1);
+        local in_t *place = kept + places[row];
         AW_EACH(k, AW_PACKET) {
             const bool is_kept = keeps[row] >> k & 1;
             /* A lone lane overwrites what it does not keep, and so has no branch to mispredict. */
             if (is_kept || AW_LANES == 1)
-                kept[place] = items[row][k];
+                *place = items[row][k];
             place += is_kept;
         }
     }
-    return count;
 }
 
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
+    local aw_lanes *const lanes = &link->storage->lanes;
     in_t items[AW_ROWS][AW_PACKET];
-    uint keeps[AW_ROWS];
+    uint keeps[AW_ROWS], own = 0;
     AW_LOAD_STRIP(in, env, strip, items);
     select_judge(env, strip, items, keeps);
-    local in_t *const kept = link->storage->stash.kept[aw_warp()];
-    const uint count = select_pack(&link->storage->lanes, items, keeps, kept);
+    AW_EACH(row, AW_ROWS)
+        own += popcount(keeps[row]);
+    const uint count = aw_shuffle(lanes, strip_tally_warp_reduce(lanes, own, AW_LANES), 0);
     chain_post(env, link, strip, count);
+    local in_t *const kept = link->storage->stash.kept[aw_warp()];
+    if (link->emits)
+        select_pack(lanes, items, keeps, kept);
     const ulong first = chain_prefix(env, link).value;
     if (!link->emits)
         return;

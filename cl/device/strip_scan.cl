@@ -14,6 +14,17 @@ AW_INLINE carry_t strip_fold_packet(const aw_env *env, aw_strip strip, uint row,
     return sum;
 }
 
+/* Lane 0 gets the sum of the strip's packets, for an operator that commutes. */
+AW_INLINE carry_t strip_sum_in_any_order(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
+                                         const carry_t packets[AW_ROWS])
+{
+    carry_t own = packets[0];
+    AW_EACH(row, AW_ROWS - 1)
+        if (aw_holds(strip, row + 1, 0))
+            own = carry_op(env, own, packets[row + 1]);
+    return carry_warp_reduce(env, lanes, own, aw_lanes_in_row(strip, 0));
+}
+
 /* Replaces the sum of each of this lane's packets with the sum of all packets before it in the
  * strip; the very first becomes unspecified. Returns the strip's sum to every lane. */
 AW_INLINE carry_t strip_scan(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
@@ -37,6 +48,7 @@ AW_INLINE carry_t strip_scan(const aw_env *env, local aw_lanes *lanes, aw_strip 
 AW_INLINE carry_sum strip_before_packet(const aw_env *env, aw_strip strip, uint row,
                                         carry_sum before_strip, const carry_t packets[AW_ROWS])
 {
-    const bool follows = aw_place(row, 0) > 0 && aw_holds(strip, row, 0);
-    return follows ? carry_then(env, before_strip, packets[row]) : before_strip;
+    if (aw_place(row, 0) > 0 && aw_holds(strip, row, 0))
+        before_strip = carry_then(env, before_strip, packets[row]);
+    return before_strip;
 }

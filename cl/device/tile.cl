@@ -79,9 +79,22 @@ AW_INLINE ulong aw_index(aw_strip strip, uint row, uint k)
     return strip.first + aw_lane() * AW_PACKET + (row * AW_ROW_ITEMS + k);
 }
 
+/* With the constants on one side, every test shares one register. */
 AW_INLINE bool aw_holds(aw_strip strip, uint row, uint k)
 {
-    return strip.is_whole || aw_place(row, k) < strip.count;
+    return strip.is_whole || (int)(row * AW_ROW_ITEMS + k) < (int)(strip.count - aw_place(0, 0));
+}
+
+/* The other way to share out a tile: in each row, work-item i has the row's item i. */
+AW_INLINE bool aw_has_turn(uint row, uint count)
+{
+    return (int)(row * AW_GROUP_SIZE) < (int)(count - aw_local_id());
+}
+
+/* That item's index, if the tile starts at `first`. The row ends up in the instruction's offset. */
+AW_INLINE ulong aw_turn_index(long first, uint row)
+{
+    return first + aw_local_id() + row * AW_GROUP_SIZE;
 }
 
 /* The lanes that hold an item in `row` are the first this many. */

@@ -33,6 +33,7 @@ void awi_plan_scan(awi_call *call, awi_scan scan)
         awi_range_slot(program, "init", init);
     awi_define(program, "SCAN_HAS_INIT", init != NULL);
     awi_define(program, "SCAN_IS_EXCLUSIVE", scan.exclusive);
+    awi_define(program, "SCAN_COMMUTES", awi_commutes(op, type));
     awi_launch_chain(call, program,
                      (awi_chain){tile, scan.in->capacity, type, awi_is_exact(op, type)});
 }

@@ -159,9 +159,12 @@ static bool anywarp_batch(void *opaque, int calls)
 static void poison_outputs(const job *j)
 {
     static const unsigned char poison = POISON;
+    /* NVIDIA's driver never ends a fill of 2^31 patterns. */
+    const size_t most = 1U << 30;
     for (size_t i = 0; i < j->output_count; i++)
-        clEnqueueFillBuffer(aw_cl_queue(j->aw), aw_view_buffer(j->out[i], NULL), &poison, 1, 0,
-                            bytes_of(&j->out[i]), 0, NULL, NULL);
+        for (size_t done = 0, bytes = bytes_of(&j->out[i]); done < bytes; done += most)
+            clEnqueueFillBuffer(aw_cl_queue(j->aw), aw_view_buffer(j->out[i], NULL), &poison, 1,
+                                done, bytes - done < most ? bytes - done : most, 0, NULL, NULL);
 }
 
 timing time_anywarp(job *j, const row *r, bool checks)

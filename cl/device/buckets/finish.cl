@@ -32,11 +32,6 @@ typedef struct finish_storage {
     uint is_crowded, is_unsorted, ticket;
 } finish_storage;
 
-AW_INLINE uint finish_place(uint row)
-{
-    return row * AW_GROUP_SIZE + aw_local_id();
-}
-
 /* Turns the bins' counts into starts. No sum overflows 16 bits, so two share each addition. */
 AW_INLINE void finish_scan_bins(local finish_storage *storage)
 {
@@ -62,18 +57,17 @@ AW_INLINE void finish_bin(const aw_env *env, local finish_storage *storage, buck
     radix_rank own[AW_ROWS];
     uint seats[AW_ROWS]; /* A key's bin, above its place in that bin. */
     AW_EACH(row, AW_ROWS)
-        own[row] = finish_place(row) < count
-                       ? radix_rank_of(keys_load(env, first + aw_local_id() + row * AW_GROUP_SIZE))
-                       : RADIX_LAST_RANK;
+        if (aw_has_turn(row, count))
+            own[row] = radix_rank_of(keys_load(env, aw_turn_index(first, row)));
     AW_EACH(quad, FINISH_QUADS)
-        storage->bins.quads[finish_place(quad)] = 0;
+        storage->bins.quads[aw_turn_index(0, quad)] = 0;
     if (aw_local_id() == 0)
         storage->is_crowded = storage->is_unsorted = false;
     aw_group_sync(); /* The counters are zero. */
 
     uint fullest = 0;
     AW_EACH(row, AW_ROWS)
-        if (finish_place(row) < count) {
+        if (aw_has_turn(row, count)) {
             const uint bin = mul_hi((uint)bucket_position(map, own[row]), (uint)FINISH_BINS);
             const uint earlier = bucket_count_in(storage->bins.words, bin);
             seats[row] = bin << 16 | earlier;
@@ -84,11 +78,11 @@ AW_INLINE void finish_bin(const aw_env *env, local finish_storage *storage, buck
     aw_group_sync(); /* The counts are final. */
     finish_scan_bins(storage);
     aw_group_sync(); /* Every bin has its start. */
-    AW_EACH(row, AW_ROWS) {
-        const uint place = finish_place(row);
-        ranks[place < count ? storage->bins.starts[seats[row] >> 16] + (seats[row] & 0xffff)
-                            : place] = own[row];
-    }
+    AW_EACH(row, AW_ROWS)
+        if (aw_has_turn(row, count))
+            ranks[storage->bins.starts[seats[row] >> 16] + (seats[row] & 0xffff)] = own[row];
+    if (aw_local_id() < FINISH_ROUNDS)
+        ranks[count + aw_local_id()] = RADIX_LAST_RANK;
     aw_group_sync(); /* Every key is in its bin. */
 }
 
@@ -170,19 +164,16 @@ AW_INLINE void finish_bucket(const aw_env *env, local finish_storage *storage,
     finish_bitonic(ranks, storage->is_unsorted ? count : 0);
     finish_transpose(storage);
     AW_EACH(row, AW_ROWS)
-        if (finish_place(row) < count)
-            keys_store(env, (ulong)first + aw_local_id() + row * AW_GROUP_SIZE,
-                       bucket_key_of(ranks[finish_place(row)]));
+        if (aw_has_turn(row, count))
+            keys_store(env, aw_turn_index(first, row), bucket_key_of(ranks[aw_turn_index(0, row)]));
 }
 
 AW_KERNEL void bucket_finish(AW_BINDINGS, global bucket_plan *plan)
 {
     AW_OPEN_ENVIRONMENT(env);
     local finish_storage storage;
-    if (aw_local_id() < FINISH_ROUNDS) {
+    if (aw_local_id() < FINISH_ROUNDS)
         storage.padded[aw_local_id()] = 0;
-        storage.padded[FINISH_ROUNDS + AW_TILE_ITEMS + aw_local_id()] = RADIX_LAST_RANK;
-    }
     const uint buckets = plan->stable_length || plan->looks_sorted ? 0 : plan->bucket_count;
     BUCKET_FOR_TICKETS(bucket, buckets, &plan->tickets[BUCKET_FINISH], storage.ticket,
                        finish_bucket(env, &storage, plan, bucket));

@@ -14,8 +14,8 @@
 
 typedef struct partition_storage {
     keys_t keys[AW_TILE_ITEMS];
-    uint runs[BUCKET_FANOUT];  /* Each run's count, and then its start in `keys`. */
-    uint moves[BUCKET_FANOUT]; /* From a place in `keys` to one in the output. */
+    uint runs[BUCKET_FANOUT]; /* Each run's count, and then its start in `keys`. */
+    int moves[BUCKET_FANOUT]; /* From a place in `keys` to one in the output. */
     aw_lanes lanes;
     partition_block_storage scan;
     uint ticket;
@@ -37,17 +37,16 @@ AW_INLINE void partition_move(const aw_env *env, local partition_storage *storag
                               const partition_tile *tile, bool is_whole)
 {
     const uint id = aw_local_id();
-    const ulong first = (ulong)tile->first + id;
     keys_t keys[AW_ROWS];
     uint seats[AW_ROWS]; /* A key's run, below its place in that run. */
     AW_EACH(row, AW_ROWS)
-        if (is_whole || row * AW_GROUP_SIZE + id < tile->count)
-            keys[row] = keys_load(env, first + row * AW_GROUP_SIZE);
+        if (is_whole || aw_has_turn(row, tile->count))
+            keys[row] = keys_load(env, aw_turn_index(tile->first, row));
     if (id < BUCKET_FANOUT)
         storage->runs[id] = 0;
     aw_group_sync(); /* The counters are zero. */
     AW_EACH(row, AW_ROWS)
-        if (is_whole || row * AW_GROUP_SIZE + id < tile->count) {
+        if (is_whole || aw_has_turn(row, tile->count)) {
             const uint run = partition_run_of(tile, keys[row]);
             seats[row] = atomic_inc(&storage->runs[run]) * BUCKET_FANOUT + run;
         }
@@ -60,31 +59,30 @@ AW_INLINE void partition_move(const aw_env *env, local partition_storage *storag
         storage->runs[id] = start;
     aw_group_sync(); /* Every run has its start. */
     AW_EACH(row, AW_ROWS)
-        if (is_whole || row * AW_GROUP_SIZE + id < tile->count)
+        if (is_whole || aw_has_turn(row, tile->count))
             storage->keys[storage->runs[seats[row] % BUCKET_FANOUT] + seats[row] / BUCKET_FANOUT] =
                 keys[row];
     if (id < BUCKET_FANOUT)
         storage->moves[id] = claimed - start;
     aw_group_sync(); /* The keys are in runs, and each run has room in the output. */
 
-    AW_EACH(row, AW_ROWS) {
-        const uint place = row * AW_GROUP_SIZE + id;
-        if (is_whole || place < tile->count) {
-            const keys_t key = storage->keys[place];
-            sorted_keys_store(env, storage->moves[partition_run_of(tile, key)] + place, key);
+    AW_EACH(row, AW_ROWS)
+        if (is_whole || aw_has_turn(row, tile->count)) {
+            const keys_t key = storage->keys[aw_turn_index(0, row)];
+            sorted_keys_store(env, aw_turn_index(storage->moves[partition_run_of(tile, key)], row),
+                              key);
         }
-    }
 }
 
 AW_INLINE void partition_copy(const aw_env *env, uint first, uint count)
 {
     keys_t keys[AW_ROWS];
     AW_EACH(row, AW_ROWS)
-        if (row * AW_GROUP_SIZE + aw_local_id() < count)
-            keys[row] = keys_load(env, first + row * AW_GROUP_SIZE + aw_local_id());
+        if (aw_has_turn(row, count))
+            keys[row] = keys_load(env, aw_turn_index(first, row));
     AW_EACH(row, AW_ROWS)
-        if (row * AW_GROUP_SIZE + aw_local_id() < count)
-            sorted_keys_store(env, first + row * AW_GROUP_SIZE + aw_local_id(), keys[row]);
+        if (aw_has_turn(row, count))
+            sorted_keys_store(env, aw_turn_index(first, row), keys[row]);
     aw_group_sync(); /* All have read their ticket. */
 }
 

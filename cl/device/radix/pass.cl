@@ -15,9 +15,15 @@
 #define AW_OP(a, b) ((a) + (b))
 #include <anywarp/block.cl>
 
+#if RADIX_COUNTS_ARE_WIDE
+typedef long radix_move;
+#else
+typedef int radix_move;
+#endif
+
 typedef struct radix_pass_storage {
     radix_storage tile;
-    radix_count moves[RADIX_DIGITS]; /* From a place in the sorted tile to one in the output. */
+    radix_move moves[RADIX_DIGITS]; /* From a place in the sorted tile to one in the output. */
     radix_total_block_storage scan;
     uint ticket;
 } radix_pass_storage;
@@ -26,13 +32,12 @@ AW_INLINE void radix_write_tile(const aw_env *env, local radix_pass_storage *sto
                                 aw_strip strip, uint count, radix_field field)
 {
     aw_group_sync(); /* The tile is sorted, and its moves are known. */
-    AW_EACH(row, AW_ROWS) {
-        const uint place = row * AW_GROUP_SIZE + aw_local_id();
-        if (strip.is_whole || place < count) {
-            const radix_entry entry = storage->tile.entries[place];
-            radix_store(env, storage->moves[radix_digit(entry.key, field)] + place, entry);
+    AW_EACH(row, AW_ROWS)
+        if (strip.is_whole || aw_has_turn(row, count)) {
+            const radix_entry entry = storage->tile.entries[aw_turn_index(0, row)];
+            radix_store(env, aw_turn_index(storage->moves[radix_digit(entry.key, field)], row),
+                        entry);
         }
-    }
 }
 
 #if RADIX_IS_LIVE

@@ -82,7 +82,8 @@ static bool choose_sizes(awi_call *call, buckets *b)
     b->load = capacity -
               (uint32_t)awi_min(capacity, SPARE_DEVIATIONS * square_root(capacity) + capacity / 64);
     return b->partition.group_size >= FANOUT && b->finish.group_size >= FANOUT &&
-           capacity <= UINT16_MAX && b->sort->in.keys->capacity < (uint64_t)b->load * b->most;
+           capacity <= UINT16_MAX &&
+           b->sort->in.keys->capacity < awi_min(INT32_MAX, (uint64_t)b->load * b->most);
 }
 
 static awi_program *new_program(awi_call *call, const buckets *b, const char *file, awi_tile tile,

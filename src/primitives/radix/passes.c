@@ -3,7 +3,7 @@
 
 #include "support/numbers.h"
 
-enum { MAX_PASSES = 64 / AWI_RADIX_BITS, TAG_BITS = 2 };
+enum { MAX_PASSES = 64 / AWI_RADIX_BITS, TAG_BITS = 2, SIGN_BITS = 1 };
 
 static const awi_tuning_row pass_rows[] = {
     {"", 4, {256, 8, 8, 8}},        {"nvidia", 4, {384, 20, 4, 8}},
@@ -78,7 +78,7 @@ static plan prepare(awi_call *call, const awi_radix_sort *sort)
     plan p = {.sort = sort,
               .passes = (uint32_t)awi_divide_up(sort->end_bit - sort->begin_bit, AWI_RADIX_BITS),
               .tile = awi_radix_tile(call, &pass_family, sort->in),
-              .count_type = awi_count_type(is_live ? capacity << TAG_BITS : capacity)};
+              .count_type = awi_count_type(capacity << (is_live ? TAG_BITS : SIGN_BITS))};
     p.groups = awi_chunk_count(p.tile, capacity);
     const uint64_t columns = is_live ? awi_tile_count(p.tile, capacity) : p.groups;
     p.table = awi_scratch(call, p.count_type, columns * AWI_RADIX_DIGITS);
