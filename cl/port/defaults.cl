@@ -15,6 +15,27 @@ AW_INLINE uint aw_shuffle_down(local aw_lanes *lanes, uint word, uint distance)
 }
 #endif
 
+#ifndef AW_OWN_STEPS
+/* A warp's scan and reduction take a step for each `distance` of 1, 2, 4 and so on, which is the
+ * same in all lanes. In a scan, each lane that aw_scan_joins() puts this word on its left. */
+AW_INLINE uint aw_scan_step(local aw_lanes *lanes, uint word, uint distance)
+{
+    return aw_shuffle_up(lanes, word, distance);
+}
+
+AW_INLINE bool aw_scan_joins(uint distance)
+{
+    return aw_lane() >= distance;
+}
+
+/* In a reduction, lanes that are multiples of twice `distance` get the word of the lane `distance`
+ * above. The others get that of a lane no higher than that. */
+AW_INLINE uint aw_reduce_step(local aw_lanes *lanes, uint word, uint distance)
+{
+    return aw_shuffle_down(lanes, word, distance);
+}
+#endif
+
 #ifndef AW_OWN_MATCH
 /* The lanes whose `label` equals this lane's. Labels have `bits` bits, best a constant. */
 AW_INLINE aw_mask aw_match(local aw_lanes *lanes, uint label, uint bits)

@@ -1,7 +1,7 @@
 /* The port layer: lanes, and words shared between work-groups, on any vendor's device.
  *
  * The host defines the device's facts (AW_BACKEND, AW_LANES, ...) and AW_GROUP_SIZE, a whole number
- * of warps. Each back end then supplies:
+ * of warps. A group of 2 or 3 dimensions also has AW_GROUP_X, _Y and _Z. Each back end supplies:
  *
  *   aw_lanes                          local storage that every lane operation takes
  *   aw_warp_sync()                    orders a warp's accesses to local memory
@@ -33,6 +33,18 @@
 #define AW_BACKEND_KHRONOS 4
 #define AW_PATH_SERIAL 3
 
+#ifndef AW_GROUP_X
+#define AW_GROUP_X AW_GROUP_SIZE
+#define AW_GROUP_Y 1
+#define AW_GROUP_Z 1
+#endif
+
+/* Some drivers start a new sub-group with each row of the work-group. */
+#if (AW_BACKEND == AW_BACKEND_KHRONOS || defined(AW_ROWS_END_WARPS)) && AW_GROUP_X % AW_LANES != 0
+#undef AW_BACKEND
+#define AW_BACKEND AW_BACKEND_PLAIN
+#endif
+
 #define AW_IS_SERIAL (AW_PATH == AW_PATH_SERIAL)
 #define AW_NATIVE_LANES (AW_BACKEND != AW_BACKEND_PLAIN || AW_LANES == 1)
 #define AW_WARPS (AW_GROUP_SIZE / AW_LANES)
@@ -42,19 +54,20 @@
 #define AW_DIVIDE_UP(value, divisor) (((value) + (divisor)-1) / (divisor))
 #define AW_INLINE static inline __attribute__((always_inline))
 
-#if AW_PINS_WIDTH
+#if AW_BACKEND == AW_BACKEND_KHRONOS && AW_PINS_WIDTH
 #define AW_WIDTH_ATTRIBUTE __attribute__((intel_reqd_sub_group_size(AW_LANES)))
 #else
 #define AW_WIDTH_ATTRIBUTE
 #endif
-#define AW_KERNEL \
-    kernel __attribute__((reqd_work_group_size(AW_GROUP_SIZE, 1, 1))) AW_WIDTH_ATTRIBUTE
+#define AW_KERNEL                                                                    \
+    kernel __attribute__((reqd_work_group_size(AW_GROUP_X, AW_GROUP_Y, AW_GROUP_Z))) \
+    AW_WIDTH_ATTRIBUTE
 
 /* On a GPU, unrolling keeps private arrays in registers. A CPU's compiler vectorises a serial loop
  * by itself, and takes many seconds over lanes that are unrolled. So does any compiler over
  * bulky items, which would not fit in registers anyway. */
 #define AW_ROLLED _Pragma("unroll 1")
-#if defined(AW_HAS_BULKY_ITEMS)
+#if defined(AW_HAS_BULKY_ITEMS) || defined(AW_KEEPS_LOOPS)
 #define AW_UNROLL AW_ROLLED
 #elif !AW_IS_CPU
 #define AW_UNROLL _Pragma("unroll")
@@ -78,7 +91,10 @@ typedef uint aw_mask;
 
 AW_INLINE uint aw_local_id(void)
 {
-    return AW_GROUP_SIZE == 1 ? 0 : (uint)get_local_id(0);
+    const uint x = AW_GROUP_X == 1 ? 0 : (uint)get_local_id(0);
+    const uint y = AW_GROUP_Y == 1 ? 0 : (uint)get_local_id(1);
+    const uint z = AW_GROUP_Z == 1 ? 0 : (uint)get_local_id(2);
+    return x + AW_GROUP_X * (y + AW_GROUP_Y * z);
 }
 
 AW_INLINE uint aw_lane(void)
@@ -136,6 +152,8 @@ AW_INLINE uint aw_local_increment(local uint *counter)
 
 #if AW_BACKEND == AW_BACKEND_NVIDIA
 #include "nvidia.cl"
+#elif AW_BACKEND == AW_BACKEND_AMD
+#include "amd.cl"
 #elif AW_BACKEND == AW_BACKEND_KHRONOS
 #include "khronos.cl"
 #else

@@ -4,7 +4,8 @@
 
 #include <anywarp/base.h>
 
-enum { AWI_MAX_DEVICES = 64, AWI_VENDOR_NVIDIA = 0x10de, AWI_VENDOR_AMD = 0x1002 };
+enum { AWI_MAX_DEVICES = 64 };
+enum { AWI_VENDOR_AMD = 0x1002, AWI_VENDOR_INTEL = 0x8086, AWI_VENDOR_NVIDIA = 0x10de };
 
 /* Queries that the driver does not offer leave zeros. */
 typedef struct awi_answers {

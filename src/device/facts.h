@@ -3,21 +3,18 @@
 #ifndef AWI_FACTS_H
 #define AWI_FACTS_H
 
-#include "device/answers.h"
+#include "device/backends.h"
 #include "support/text.h"
 
 #include <anywarp/device.h>
 
 typedef struct awi_facts {
     aw_device_info info;
-    const char *vendor_key;     /* Selects tuning rows, as `info.architecture` does. */
-    const char *build_options;  /* For the back end in use. */
-    uint64_t identity;          /* A hash of the device and driver, for the disk cache. */
-    uint64_t probe_local_bytes; /* More local memory than the driver admits to; 0 if none. */
+    awi_terms terms;           /* Of the back end in use. */
+    const char *build_options; /* For every program. */
+    uint64_t identity;         /* A hash of the device and driver, for the disk cache. */
     uint32_t max_parameter_bytes;
-    uint32_t instruction_set; /* The back end's generation: 90 for sm_90. */
-    bool pins_width;          /* Kernels ask for their lane width. */
-    bool caches_binaries;     /* The driver has a cache that ours would only slow down. */
+    bool caches_binaries; /* The driver has a cache that ours would only slow down. */
 } awi_facts;
 
 /* What the user forces; zero leaves the choice to us. */

@@ -1,5 +1,6 @@
 sources += files(
   'answers.c',
+  'backends.c',
   'choose.c',
   'discover.c',
   'facts.c',

@@ -25,9 +25,11 @@ static uint32_t closeness(const awi_facts *facts, const char *device)
         return strcmp(device, "serial") == 0;
     if (!*device)
         return 1;
-    if (strcmp(device, facts->vendor_key) == 0)
+    if (strcmp(device, facts->terms.vendor_key) == 0)
         return 2;
-    return *facts->vendor_key && strcmp(device, facts->info.architecture) == 0 ? 3 : 0;
+    if (strcmp(device, facts->terms.design_key) == 0)
+        return 3;
+    return *facts->terms.vendor_key && strcmp(device, facts->info.architecture) == 0 ? 4 : 0;
 }
 
 aw_tile_shape awi_builtin_shape(const awi_facts *facts, const awi_family *family,
@@ -67,11 +69,17 @@ aw_status awi_check_shape(aw_tile_shape shape)
     return AW_OK;
 }
 
+static bool lanes_use_local_memory(const awi_facts *facts)
+{
+    return facts->info.backend == AW_BACKEND_PLAIN || facts->terms.width_rule == AWI_WIDTH_VARIES ||
+           (strcmp(facts->terms.design_key, "rdna") == 0 && facts->info.lane_width == 64);
+}
+
 static bool fits_local_memory(const awi_facts *facts, const awi_tile *tile, awi_demand demand)
 {
     const uint64_t warps = tile->group_size / facts->info.lane_width;
     const uint64_t row_items = (uint64_t)tile->group_size * tile->packet;
-    const uint64_t lane_bytes = facts->info.backend == AW_BACKEND_PLAIN ? sizeof(uint32_t) : 0;
+    const uint64_t lane_bytes = lanes_use_local_memory(facts) ? sizeof(uint32_t) : 0;
     const uint64_t bytes =
         row_items * tile->rows * demand.local_per_item + tile->group_size * lane_bytes +
         (tile->packet > 1 ? row_items * demand.local_per_packet_item : 0) +

@@ -8,4 +8,8 @@
  * plain one, unless it was forced. */
 aw_status awi_probe_facts(aw_context *context, const awi_answers *answers, awi_overrides overrides);
 
+/* Whether every kernel of a built program has the lane width of `facts`. Where the driver chooses
+ * for each kernel, one that has not must be built again with emulated lanes. */
+bool awi_keeps_width(const awi_facts *facts, cl_program program);
+
 #endif

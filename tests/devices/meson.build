@@ -7,3 +7,13 @@ pretence = declare_dependency(
 )
 
 executable('rehearse', 'rehearse.c', 'understudy.c', records, dependencies: [pretence, conformance])
+
+shared_module(
+  'disguise',
+  'disguise.c',
+  records,
+  name_prefix: '',
+  c_args: '-DMODEL_PATH="@0@"'.format(meson.current_source_dir() / 'amd_model.cl'),
+  include_directories: public_headers,
+  dependencies: [pretence, opencl],
+)

@@ -54,9 +54,9 @@
                 .version = "OpenCL 3.0 NEO ", .platform = "Intel(R) OpenCL Graphics",       \
                 .platform_version = "OpenCL 3.0 ",                                          \
                 .extensions = "cl_khr_int64_base_atomics " KHRONOS_LANES INTEL_LANES,       \
-                .type = CL_DEVICE_TYPE_GPU, .vendor_id = 0x8086, .compute_units = (units),  \
-                .unified_memory = (is_integrated), .max_group_size = 512,                   \
-                .max_parameter_bytes = 2048, .local_bytes = KIB(64),                        \
+                .type = CL_DEVICE_TYPE_GPU, .vendor_id = AWI_VENDOR_INTEL,                  \
+                .compute_units = (units), .unified_memory = (is_integrated),                \
+                .max_group_size = 512, .max_parameter_bytes = 2048, .local_bytes = KIB(64), \
                 .global_bytes = GIB(gibibytes), .max_buffer_bytes = GIB(4),                 \
                 .f32_config = CL_FP_DENORM, .intel_sub_group_sizes = {                      \
                     __VA_ARGS__                                                             \
@@ -85,9 +85,11 @@ static const device_record records[] = {
     {"gfx1100-wave64", 64, AMD("gfx1100", ROCM, 48, 32, GIB(24), GIB(20))},
     {"gfx1201-wave64", 64, AMD("gfx1201", ROCM, 32, 32, GIB(16), GIB(13))},
 
-    /* Made up. */
-    {"rusticl", 64, RUSTICL("AMD Radeon RX 7900 XTX (radeonsi, navi31)", KHRONOS_LANES)},
+    /* Made up, with the extensions that Mesa's source lists. */
+    {"rusticl", 64,
+     RUSTICL("AMD Radeon RX 7900 XTX (radeonsi, navi31)", "cl_khr_subgroup_shuffle")},
     {"rusticl-old", 64, RUSTICL("AMD Radeon RX 7900 XTX (gfx1100, LLVM 15.0.6)", "")},
+    /* Made up. */
     {"intel-arc", 0, INTEL_GPU("Intel(R) Arc(TM) A770 Graphics", CL_FALSE, 512, 15, 8, 16, 32)},
     {"intel-iris", 0, INTEL_GPU("Intel(R) Iris(R) Xe Graphics", CL_TRUE, 96, 28, 8, 16, 32)},
 
@@ -97,19 +99,19 @@ static const device_record records[] = {
      {USABLE, .name = "pthread-haswell-AMD EPYC", .vendor = "AuthenticAMD", .driver = "3.1+debian",
       .version = "OpenCL 3.0 PoCL HSTR: pthread-x86_64-pc-linux-gnu-haswell",
       .platform = "Portable Computing Language", .platform_version = "OpenCL 3.0 PoCL 3.1+debian",
-      .extensions = WIDE_TYPES, .type = CL_DEVICE_TYPE_CPU, .vendor_id = 0x8086, .compute_units = 2,
-      .unified_memory = CL_TRUE, .max_group_size = 4096, .max_parameter_bytes = 1024,
-      .local_bytes = KIB(512), .global_bytes = 23126052864, .max_buffer_bytes = GIB(8),
-      .f32_config = CL_FP_DENORM}},
+      .extensions = WIDE_TYPES, .type = CL_DEVICE_TYPE_CPU, .vendor_id = AWI_VENDOR_INTEL,
+      .compute_units = 2, .unified_memory = CL_TRUE, .max_group_size = 4096,
+      .max_parameter_bytes = 1024, .local_bytes = KIB(512), .global_bytes = 23126052864,
+      .max_buffer_bytes = GIB(8), .f32_config = CL_FP_DENORM}},
     {"intel-cpu",
      0,
      {USABLE, .name = "AMD EPYC", .vendor = "Intel(R) Corporation",
       .driver = "2026.22.10.0.01_160000", .version = "OpenCL 3.1 (Build 0)",
       .platform = "Intel(R) OpenCL", .platform_version = "OpenCL 3.1 LINUX",
       .extensions = WIDE_TYPES KHRONOS_LANES INTEL_LANES, .type = CL_DEVICE_TYPE_CPU,
-      .vendor_id = 0x8086, .compute_units = 2, .unified_memory = CL_TRUE, .max_group_size = 8192,
-      .max_parameter_bytes = 3840, .local_bytes = KIB(256), .global_bytes = 25273536512,
-      .max_buffer_bytes = 12636768256, .f32_config = CL_FP_DENORM,
+      .vendor_id = AWI_VENDOR_INTEL, .compute_units = 2, .unified_memory = CL_TRUE,
+      .max_group_size = 8192, .max_parameter_bytes = 3840, .local_bytes = KIB(256),
+      .global_bytes = 25273536512, .max_buffer_bytes = 12636768256, .f32_config = CL_FP_DENORM,
       .intel_sub_group_sizes = {4, 8, 16, 32, 64}}},
 };
 

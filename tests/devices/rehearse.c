@@ -54,6 +54,7 @@ static int rehearse(const device_record *record, uint64_t max_length, char *name
     if (open_plan(&p, &options) != AW_OK)
         return complain(record->key, aw_last_error());
     stand_in_for(record, print_program);
+    p.rehearses = true;
     for (size_t i = 0; i < p.trial_count; i++)
         if (strcmp(p.trials[i].name, name) == 0) {
             char message[4096];

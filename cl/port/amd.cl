@@ -1,0 +1,140 @@
+/* Lanes as AMD's wavefronts, through the builtins of its LLVM compiler. AW_INSTRUCTION_SET is the
+ * generation: 8 and 9 for GCN and CDNA, with 64 lanes; 10 and later for RDNA, with 32 or 64.
+ *
+ * A general shuffle goes through the local-memory unit, and must be waited for. Two kinds stay in
+ * the ALUs: reading one lane into a scalar register, and DPP, which moves words within rows of 16
+ * lanes. Scans and reductions are made of those alone.
+ */
+#pragma once
+
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+
+#define AW_IS_RDNA (AW_INSTRUCTION_SET >= 10)
+/* With 64 lanes, RDNA's permute instruction may keep each half of the wavefront to itself. */
+#define AW_PERMUTES_WHOLE_WARP (!AW_IS_RDNA || AW_LANES == 32)
+
+typedef struct aw_lanes {
+#if AW_PERMUTES_WHOLE_WARP
+    char unused;
+#else
+    uint words[AW_WARPS][AW_LANES];
+#endif
+} aw_lanes;
+
+/* A wavefront runs in step, so only the compiler needs holding back. */
+AW_INLINE void aw_warp_sync(void)
+{
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+/* `source` is the same in all lanes. */
+AW_INLINE uint aw_read_lane(uint word, uint source)
+{
+    return __builtin_amdgcn_readlane(word, source);
+}
+
+AW_INLINE uint aw_shuffle(local aw_lanes *lanes, uint word, uint source)
+{
+    if (__builtin_constant_p(source))
+        return aw_read_lane(word, source);
+#if AW_PERMUTES_WHOLE_WARP
+    return __builtin_amdgcn_ds_bpermute(source * sizeof word, word);
+#else
+    lanes->words[aw_warp()][aw_lane()] = word;
+    aw_warp_sync(); /* All have written. */
+    word = lanes->words[aw_warp()][source];
+    aw_warp_sync(); /* All have read, before the next shuffle writes. */
+    return word;
+#endif
+}
+
+AW_INLINE aw_mask aw_ballot(local aw_lanes *lanes, bool vote)
+{
+#if AW_LANES == 64 && __has_builtin(__builtin_amdgcn_ballot_w64)
+    return __builtin_amdgcn_ballot_w64(vote);
+#elif AW_LANES == 32 && __has_builtin(__builtin_amdgcn_ballot_w32)
+    return __builtin_amdgcn_ballot_w32(vote);
+#else
+    enum { NOT_EQUAL = 33 }; /* As LLVM numbers its comparisons. */
+    return (aw_mask)__builtin_amdgcn_uicmp(vote, 0, NOT_EQUAL);
+#endif
+}
+
+/* A DPP move's control must be a literal. A lane that has no source keeps its own word. */
+enum {
+    AW_DPP_ROW = 16,
+    AW_DPP_ROW_FROM_ABOVE = 0x100, /* Plus the distance. */
+    AW_DPP_ROW_FROM_BELOW = 0x110,
+    AW_DPP_WARP_FROM_NEXT = 0x130, /* RDNA lacks these two. */
+    AW_DPP_WARP_FROM_PREVIOUS = 0x138
+};
+#define AW_DPP(word, control) (uint) __builtin_amdgcn_update_dpp(word, word, control, 15, 15, false)
+#define AW_DPP_IN_ROW(word, direction, distance)     \
+    ((distance) == 1   ? AW_DPP(word, direction + 1) \
+     : (distance) == 2 ? AW_DPP(word, direction + 2) \
+     : (distance) == 4 ? AW_DPP(word, direction + 4) \
+                       : AW_DPP(word, direction + 8))
+
+#if !AW_IS_RDNA
+#define AW_OWN_SHIFTS
+AW_INLINE uint aw_shuffle_up(local aw_lanes *lanes, uint word, uint distance)
+{
+    return __builtin_constant_p(distance) && distance == 1
+               ? AW_DPP(word, AW_DPP_WARP_FROM_PREVIOUS)
+               : aw_shuffle(lanes, word, (aw_lane() - distance) % AW_LANES);
+}
+
+AW_INLINE uint aw_shuffle_down(local aw_lanes *lanes, uint word, uint distance)
+{
+    return __builtin_constant_p(distance) && distance == 1
+               ? AW_DPP(word, AW_DPP_WARP_FROM_NEXT)
+               : aw_shuffle(lanes, word, (aw_lane() + distance) % AW_LANES);
+}
+#endif
+
+/* The word of lane `source` of this lane's run of twice `distance` lanes, a row or more. */
+AW_INLINE uint aw_read_across_rows(uint word, uint source, uint distance)
+{
+    const uint in_first_run = aw_read_lane(word, source);
+    if (2 * distance == AW_LANES)
+        return in_first_run;
+    const uint in_second_run = aw_read_lane(word, 2 * distance + source);
+    return aw_lane() < 2 * distance ? in_first_run : in_second_run;
+}
+
+/* Hillis and Steele's scan within rows, then Sklansky's across them. */
+#define AW_OWN_STEPS
+AW_INLINE uint aw_scan_step(local aw_lanes *lanes, uint word, uint distance)
+{
+    return distance < AW_DPP_ROW ? AW_DPP_IN_ROW(word, AW_DPP_ROW_FROM_BELOW, distance)
+                                 : aw_read_across_rows(word, distance - 1, distance);
+}
+
+AW_INLINE bool aw_scan_joins(uint distance)
+{
+    return distance < AW_DPP_ROW ? aw_lane() % AW_DPP_ROW >= distance : aw_lane() & distance;
+}
+
+AW_INLINE uint aw_reduce_step(local aw_lanes *lanes, uint word, uint distance)
+{
+    return distance < AW_DPP_ROW ? AW_DPP_IN_ROW(word, AW_DPP_ROW_FROM_ABOVE, distance)
+                                 : aw_read_across_rows(word, distance, distance);
+}
+
+/* At device scope, loads and stores go past the caches that compute units keep to themselves. */
+#define AW_OWN_SHARED_WORDS
+#define AW_DEFINE_SHARED_WORD(peek, post, type)                                          \
+    AW_INLINE type peek(global type *word)                                               \
+    {                                                                                    \
+        return atomic_load_explicit((global atomic_##type *)word, memory_order_relaxed,  \
+                                    memory_scope_device);                                \
+    }                                                                                    \
+    AW_INLINE void post(global type *word, type value)                                   \
+    {                                                                                    \
+        atomic_store_explicit((global atomic_##type *)word, value, memory_order_relaxed, \
+                              memory_scope_device);                                      \
+    }
+AW_DEFINE_SHARED_WORD(aw_peek32, aw_post32, uint)
+AW_DEFINE_SHARED_WORD(aw_peek64, aw_post64, ulong)

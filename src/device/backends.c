@@ -1,0 +1,163 @@
+#include "device/backends.h"
+
+#include "support/error.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    DEFAULT_WIDTH = 32,
+    /* PTX's .sync lane operations and scoped loads came with Volta. */
+    VOLTA = 70,
+    HOPPER = 90,
+    HOPPER_LOCAL_BYTES = 200 << 10,
+    /* The generations of AMD's gfx numbers. Lane permutes and DPP came with the first. */
+    GCN3 = 8,
+    VEGA = 9,
+    RDNA1 = 10,
+    RDNA4 = 12
+};
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static uint32_t nvidia_target(const awi_answers *answers)
+{
+    return answers->nvidia_major * 10 + answers->nvidia_minor;
+}
+
+/* AMD's names are "gfx", a decimal generation, two hexadecimal digits, and perhaps features, as in
+ * "gfx90a:xnack-". Returns the length without the features, or 0 for another name. */
+static size_t gfx_length(const char *name)
+{
+    const size_t prefix = strlen("gfx");
+    const size_t digits = starts_with(name, "gfx") ? strspn(name + prefix, "0123456789abcdef") : 0;
+    return digits == 3 || digits == 4 ? prefix + digits : 0;
+}
+
+static uint32_t gfx_generation(const char *name)
+{
+    const size_t length = gfx_length(name);
+    char digits[3] = "";
+    if (length)
+        memcpy(digits, name + strlen("gfx"), length - strlen("gfx") - 2);
+    return (uint32_t)strtoul(digits, NULL, 10);
+}
+
+void awi_name_architecture(const awi_answers *answers, char *name, size_t size)
+{
+    if (nvidia_target(answers))
+        snprintf(name, size, "sm_%u", nvidia_target(answers));
+    else
+        snprintf(name, size, "%.*s", (int)gfx_length(answers->name), answers->name);
+}
+
+static awi_terms plain_terms(const awi_answers *answers)
+{
+    awi_terms terms = {
+        .widths = {DEFAULT_WIDTH}, .width_source = "default", .vendor_key = "", .design_key = ""};
+    if (answers->nvidia_warp_size) {
+        terms.widths[0] = answers->nvidia_warp_size;
+        terms.width_source = "CL_DEVICE_WARP_SIZE_NV";
+    } else if (answers->amd_wavefront_width) {
+        terms.widths[0] = answers->amd_wavefront_width;
+        terms.width_source = "CL_DEVICE_WAVEFRONT_WIDTH_AMD";
+    }
+    return terms;
+}
+
+static awi_terms nvidia_terms(const awi_answers *answers)
+{
+    if (!strstr(answers->platform, "NVIDIA") || nvidia_target(answers) < VOLTA)
+        return (awi_terms){0};
+    awi_terms terms = plain_terms(answers);
+    terms.vendor_key = "nvidia";
+    terms.instruction_set = nvidia_target(answers);
+    terms.probe_local_bytes = terms.instruction_set == HOPPER ? HOPPER_LOCAL_BYTES : 0;
+    terms.groups_may_wait = true;
+    return terms;
+}
+
+static bool is_cdna(const char *name)
+{
+    return starts_with(name, "gfx908") || starts_with(name, "gfx90a") ||
+           starts_with(name, "gfx94") || starts_with(name, "gfx95");
+}
+
+/* Only AMD's "Lightning" compiler has the builtins. Its older one and Mesa drive the same cards. */
+static awi_terms amd_terms(const awi_answers *answers)
+{
+    const uint32_t generation = gfx_generation(answers->name);
+    if (!starts_with(answers->platform, "AMD ") || !strstr(answers->driver, ",LC") ||
+        generation < GCN3)
+        return (awi_terms){0};
+    awi_terms terms = plain_terms(answers);
+    /* RDNA has both widths, and has been seen to report the one that it was not running. */
+    if (generation >= RDNA1)
+        terms.widths[1] = terms.widths[0] == 32 ? 64 : 32;
+    terms.vendor_key = "amd";
+    terms.design_key = generation >= RDNA1 ? "rdna" : is_cdna(answers->name) ? "cdna" : "gcn";
+    terms.instruction_set = generation;
+    terms.groups_may_wait = generation >= VEGA && generation <= RDNA4;
+    return terms;
+}
+
+static bool can_pin(const awi_answers *answers, uint32_t width)
+{
+    for (size_t i = 0; i < AWI_COUNT_OF(answers->intel_sub_group_sizes); i++)
+        if (answers->intel_sub_group_sizes[i] == width)
+            return true;
+    return false;
+}
+
+static awi_terms khronos_terms(const awi_answers *answers)
+{
+    /* The lanes of an Intel thread share 4 KiB of registers, which is too little for 32. */
+    static const uint32_t intel_order[AWI_MAX_WIDTHS] = {16, 32, 8, 64, 4};
+    static const uint32_t usual_order[AWI_MAX_WIDTHS] = {32, 64, 16, 8, 4};
+    const uint32_t *order = answers->vendor_id == AWI_VENDOR_INTEL ? intel_order : usual_order;
+    const bool pins = answers->intel_sub_group_sizes[0];
+
+    awi_terms terms = plain_terms(answers);
+    terms.has_khr_shuffle = awi_has_extension(answers, "cl_khr_subgroup_shuffle");
+    terms.has_khr_ballot = awi_has_extension(answers, "cl_khr_subgroup_ballot");
+    if (!terms.has_khr_shuffle && !awi_has_extension(answers, "cl_intel_subgroups"))
+        return (awi_terms){0};
+    /* Asking for a kernel's width takes OpenCL 2.1. */
+    if (!pins && strcmp(answers->version, "OpenCL 2.1") < 0)
+        return (awi_terms){0};
+    terms.widths[0] = 0;
+    for (uint32_t *next = terms.widths; *order; order++)
+        if (!pins || can_pin(answers, *order))
+            *next++ = *order;
+    terms.width_source = pins ? "CL_DEVICE_SUB_GROUP_SIZES_INTEL" : "default";
+    terms.width_rule = pins ? AWI_WIDTH_IS_PINNED : AWI_WIDTH_VARIES;
+    return terms;
+}
+
+awi_terms awi_terms_of(const awi_answers *answers, aw_backend backend)
+{
+    switch (backend) {
+    case AW_BACKEND_NVIDIA:
+        return nvidia_terms(answers);
+    case AW_BACKEND_AMD:
+        return amd_terms(answers);
+    case AW_BACKEND_KHRONOS:
+        return khronos_terms(answers);
+    default:
+        return plain_terms(answers);
+    }
+}
+
+const char *awi_build_options(const awi_answers *answers, aw_backend backend)
+{
+    if (backend == AW_BACKEND_AMD)
+        return "-cl-std=CL2.0 -cl-uniform-work-group-size";
+    /* Intel's sub-groups need only OpenCL C 1.2, and from OpenCL 3.0 on, 2.0 is optional. */
+    if (backend != AW_BACKEND_KHRONOS || starts_with(answers->version, "OpenCL 1."))
+        return "-cl-std=CL1.2";
+    return starts_with(answers->version, "OpenCL 2.") ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
+}

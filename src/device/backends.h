@@ -1,0 +1,37 @@
+/* Which back ends a device can run, and on what terms. */
+#ifndef AWI_BACKENDS_H
+#define AWI_BACKENDS_H
+
+#include "device/answers.h"
+
+#include <anywarp/device.h>
+
+enum { AWI_MAX_WIDTHS = 6 };
+
+/* How we know that a kernel's warps are as wide as it was compiled for. */
+typedef enum awi_width_rule {
+    AWI_WIDTH_IS_FIXED,  /* The device has one width, which a probe confirms. */
+    AWI_WIDTH_IS_PINNED, /* Each kernel asks for it. */
+    AWI_WIDTH_VARIES     /* The driver chooses for each kernel, so each is checked. */
+} awi_width_rule;
+
+typedef struct awi_terms {
+    uint32_t widths[AWI_MAX_WIDTHS + 1]; /* Likeliest or best first, then 0. */
+    const char *width_source;            /* Of the first. */
+    awi_width_rule width_rule;
+    const char *vendor_key, *design_key; /* Select tuning rows: "amd" and "rdna", or "". */
+    uint32_t instruction_set;            /* 90 for sm_90, 11 for gfx1100. */
+    uint64_t probe_local_bytes;          /* More than the driver admits to; 0 if none. */
+    bool has_khr_shuffle, has_khr_ballot;
+    bool groups_may_wait; /* OpenCL does not promise it, so this is an allow-list. */
+} awi_terms;
+
+/* There are no `widths` if the device cannot run the back end. */
+awi_terms awi_terms_of(const awi_answers *answers, aw_backend backend);
+
+const char *awi_build_options(const awi_answers *answers, aw_backend backend);
+
+/* Such as "sm_90" or "gfx90a"; empty if unknown. */
+void awi_name_architecture(const awi_answers *answers, char *name, size_t size);
+
+#endif
