@@ -61,7 +61,7 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     AW_LOAD_STRIP(in, env, strip, items);
     select_judge(env, strip, items, keeps);
     AW_EACH(row, AW_ROWS)
-        own += popcount(keeps[row]);
+        own += popcount(keeps[row] = aw_opaque(keeps[row]));
     const uint count = aw_shuffle(lanes, strip_tally_warp_reduce(lanes, own, AW_LANES), 0);
     chain_post(env, link, strip, count);
     local in_t *const kept = link->storage->stash.kept[aw_warp()];

@@ -3,7 +3,7 @@
  * coalesced access, and items are in order by row, then lane, then place in the packet. */
 #pragma once
 
-#include <anywarp/port/port.cl>
+#include <anywarp/port/opaque.cl>
 
 #define AW_ROW_ITEMS (AW_LANES * AW_PACKET)
 #define AW_STRIP_ITEMS (AW_ROWS * AW_ROW_ITEMS)
@@ -91,10 +91,15 @@ AW_INLINE bool aw_has_turn(uint row, uint count)
     return (int)(row * AW_GROUP_SIZE) < (int)(count - aw_local_id());
 }
 
+AW_INLINE uint aw_turn_place(uint row)
+{
+    return row * AW_GROUP_SIZE + aw_local_id();
+}
+
 /* That item's index, if the tile starts at `first`. The row ends up in the instruction's offset. */
 AW_INLINE ulong aw_turn_index(long first, uint row)
 {
-    return first + aw_local_id() + row * AW_GROUP_SIZE;
+    return aw_opaque64(first + aw_local_id()) + row * AW_GROUP_SIZE;
 }
 
 /* The lanes that hold an item in `row` are the first this many. */

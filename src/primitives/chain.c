@@ -1,5 +1,6 @@
 #include "primitives/chain.h"
 
+#include "runtime/residency.h"
 #include "support/numbers.h"
 
 uint64_t awi_tile_count(awi_tile tile, uint64_t capacity)
@@ -10,6 +11,13 @@ uint64_t awi_tile_count(awi_tile tile, uint64_t capacity)
 uint64_t awi_chunk_count(awi_tile tile, uint64_t capacity)
 {
     return awi_min(awi_tile_count(tile, capacity), tile.max_groups);
+}
+
+void awi_keep_resident(const awi_call *call, awi_program *program, awi_tile tile)
+{
+    if (!tile.is_bulky)
+        awi_define(program, AWI_RESIDENT_GROUPS,
+                   tile.max_groups / awi_facts_of(call)->info.compute_units);
 }
 
 aw_type awi_count_type(uint64_t largest)

@@ -9,6 +9,9 @@
 uint64_t awi_tile_count(awi_tile tile, uint64_t capacity);
 uint64_t awi_chunk_count(awi_tile tile, uint64_t capacity);
 
+/* Has the compiler leave registers for the tile shape's `groups_per_unit` work-groups at once. */
+void awi_keep_resident(const awi_call *call, awi_program *program, awi_tile tile);
+
 /* The narrower of u32 and u64 that counts to `largest`. */
 aw_type awi_count_type(uint64_t largest);
 

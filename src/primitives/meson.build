@@ -9,6 +9,7 @@ sources += files(
 )
 
 subdir('radix')
+subdir('limits')
 subdir('kernels')
 subdir('random')
 subdir('runs')

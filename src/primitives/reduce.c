@@ -3,9 +3,11 @@
 #include "expr/operand.h"
 #include "primitives/chain.h"
 #include "primitives/core.h"
+#include "primitives/limits/fixed_tree.h"
 
 static const awi_tuning_row rows[] = {
-    {"nvidia", 4, {512, 4, 16, 4}},
+    {"nvidia", 4, {256, 8, 16, 4}},
+    {"nvidia", 1, {256, 2, 16, 4}},
     {"serial", 4, {1, 1, 256, 4}},
 };
 static const awi_family family = AWI_FAMILY("reduce", rows);
@@ -34,6 +36,8 @@ void awi_plan_reduce(awi_call *call, const awi_range *in, const awi_range *out,
     awi_define(program, "REDUCE_INIT_IS_FALLBACK", !init);
     awi_define(program, "REDUCE_COMMUTES", awi_commutes(op, type));
 
+    awi_keep_resident(call, program, tile);
+
     const uint64_t groups = awi_chunk_count(tile, in->capacity);
     const awi_tile_slots board = awi_carry_board(call, program, type, groups);
     AWI_LAUNCH(program, "reduce", groups, board.words, board.epoch);
@@ -52,6 +56,7 @@ aw_status aw_reduce(aw_context *context, aw_view in, aw_view out, const aw_reduc
     const awi_function *const op = awi_optional_operator(&call, "op", &own.op);
     const awi_range *const init = awi_optional_item(&call, "init", &own.init, result->type);
     if (awi_accept(&call))
-        awi_plan_reduce(&call, items, result, op, init);
+        (own.reproducible ? awi_plan_reproducible_reduce : awi_plan_reduce)(&call, items, result,
+                                                                            op, init);
     return awi_finish(&call);
 }

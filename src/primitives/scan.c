@@ -3,10 +3,11 @@
 #include "expr/operand.h"
 #include "primitives/chain.h"
 #include "primitives/core.h"
+#include "primitives/limits/fixed_tree.h"
 
 static const awi_tuning_row rows[] = {
-    {"nvidia", 4, {512, 8, 16, 4}},
-    {"nvidia", 1, {512, 4, 16, 4}},
+    {"nvidia", 4, {512, 8, 16, 2}},
+    {"nvidia", 1, {512, 4, 16, 1}},
 };
 static const awi_family family = AWI_FAMILY("scan", rows);
 
@@ -34,6 +35,7 @@ void awi_plan_scan(awi_call *call, awi_scan scan)
     awi_define(program, "SCAN_HAS_INIT", init != NULL);
     awi_define(program, "SCAN_IS_EXCLUSIVE", scan.exclusive);
     awi_define(program, "SCAN_COMMUTES", awi_commutes(op, type));
+    awi_keep_resident(call, program, tile);
     awi_launch_chain(call, program,
                      (awi_chain){tile, scan.in->capacity, type, awi_is_exact(op, type)});
 }
@@ -52,6 +54,6 @@ aw_status aw_scan(aw_context *context, aw_view in, aw_view out, const aw_scan_op
     awi_fills(&call, scan.out, scan.in);
     scan.in = awi_fit(&call, scan.in, scan.out);
     if (awi_accept(&call))
-        awi_plan_scan(&call, scan);
+        (own.reproducible ? awi_plan_reproducible_scan : awi_plan_scan)(&call, scan);
     return awi_finish(&call);
 }

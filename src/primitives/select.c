@@ -10,7 +10,7 @@ enum { MAX_PACKET = 16 };
 
 static const awi_tuning_row rows[] = {
     {"nvidia", 4, {256, 8, 16, 4}},
-    {"nvidia", 1, {256, 4, 16, 4}},
+    {"nvidia", 1, {256, 2, 16, 4}},
 };
 static const awi_family family = AWI_FAMILY("select", rows);
 
@@ -34,6 +34,7 @@ static void plan_packing(awi_call *call, awi_select select, aw_type carry)
     awi_define(program, "SELECT_HAS_STENCIL", select.stencil != NULL);
     awi_define(program, "SELECT_INVERTS", select.invert);
     awi_truncation_slot(program, "truncated", select.out, select.in->capacity);
+    awi_keep_resident(call, program, tile);
     awi_launch_chain(call, program, (awi_chain){tile, select.in->capacity, carry, true});
 }
 

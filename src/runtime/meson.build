@@ -10,6 +10,7 @@ sources += files(
   'programs.c',
   'rehearsal.c',
   'report.c',
+  'residency.c',
   'settings.c',
   'shapes.c',
   'source.c',

@@ -2,6 +2,7 @@
 
 #include "runtime/context.h"
 #include "runtime/disk_cache.h"
+#include "runtime/residency.h"
 #include "runtime/source.h"
 #include "support/hash.h"
 
@@ -38,48 +39,73 @@ static cl_int build(const aw_context *context, cl_program program, const char *o
     return clBuildProgram(program, 1, &context->facts.info.id, options, NULL, NULL);
 }
 
-static cl_program load_binary(const aw_context *context, uint64_t disk_key)
+/* NULL if the driver will not take it. */
+static cl_program from_binary(const aw_context *context, const awi_text *binary)
 {
-    awi_text binary = {0};
-    cl_program program = NULL;
-    if (awi_cache_load(context->cache_dir, disk_key, &binary)) {
-        const unsigned char *bytes = (const unsigned char *)binary.chars;
-        program = clCreateProgramWithBinary(context->cl, 1, &context->facts.info.id, &binary.length,
-                                            &bytes, NULL, NULL);
-    }
+    const unsigned char *bytes = (const unsigned char *)binary->chars;
+    cl_program program = clCreateProgramWithBinary(context->cl, 1, &context->facts.info.id,
+                                                   &binary->length, &bytes, NULL, NULL);
     if (program && build(context, program, context->facts.build_options) != CL_SUCCESS) {
         clReleaseProgram(program);
         program = NULL;
     }
+    return program;
+}
+
+/* To be freed. A zero byte follows its `length`, which is 0 if the driver gives none. */
+static awi_text binary_of(cl_program program)
+{
+    /* An adopted OpenCL context may have several devices; only ours has a binary. */
+    size_t sizes[AWI_MAX_DEVICES] = {0};
+    char *binaries[AWI_MAX_DEVICES] = {0};
+    size_t answered = 0;
+    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &answered);
+    const size_t devices = answered / sizeof *sizes;
+    size_t ours = 0;
+    while (ours + 1 < devices && !sizes[ours])
+        ours++;
+    binaries[ours] = calloc(sizes[ours] + 1, 1);
+    const bool is_given = binaries[ours] && sizes[ours] &&
+                          clGetProgramInfo(program, CL_PROGRAM_BINARIES, devices * sizeof *binaries,
+                                           binaries, NULL) == CL_SUCCESS;
+    return (awi_text){.chars = binaries[ours], .length = is_given ? sizes[ours] : 0};
+}
+
+static cl_program load_binary(const aw_context *context, uint64_t disk_key)
+{
+    awi_text binary = {0};
+    cl_program program = awi_cache_load(context->cache_dir, disk_key, &binary)
+                             ? from_binary(context, &binary)
+                             : NULL;
     awi_text_free(&binary);
     return program;
 }
 
 static void store_binary(const aw_context *context, uint64_t disk_key, cl_program program)
 {
-    /* An adopted OpenCL context may have several devices; only ours has a binary. */
-    size_t sizes[AWI_MAX_DEVICES] = {0};
-    unsigned char *binaries[AWI_MAX_DEVICES] = {0};
-    size_t answered = 0;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &answered) !=
-        CL_SUCCESS)
-        return;
-    const size_t devices = answered / sizeof *sizes;
-    size_t ours = 0;
-    while (ours < devices && !sizes[ours])
-        ours++;
-    if (ours == devices)
-        return;
-    binaries[ours] = malloc(sizes[ours]);
-    if (binaries[ours] &&
-        clGetProgramInfo(program, CL_PROGRAM_BINARIES, devices * sizeof *binaries, binaries,
-                         NULL) == CL_SUCCESS &&
-        !awi_cache_store(context->cache_dir, context->cache_limit, disk_key, binaries[ours],
-                         sizes[ours]))
+    awi_text binary = binary_of(program);
+    if (binary.length && !awi_cache_store(context->cache_dir, context->cache_limit, disk_key,
+                                          binary.chars, binary.length))
         awi_log(context, AW_LOG_WARNING,
                 "cannot cache in \"%s\", which this user and no other must be able to write",
                 context->cache_dir);
-    free(binaries[ours]);
+    awi_text_free(&binary);
+}
+
+/* This is only for speed, so if it fails `*program` stays as it is. */
+static void make_resident(const aw_context *context, uint32_t groups, cl_program *program)
+{
+    awi_text binary = binary_of(*program), directed = {0};
+    if (binary.length)
+        awi_print_resident_binary(binary.chars, groups, &directed);
+    cl_program rebuilt =
+        directed.length && !directed.failed ? from_binary(context, &directed) : NULL;
+    if (rebuilt) {
+        clReleaseProgram(*program);
+        *program = rebuilt;
+    }
+    awi_text_free(&binary);
+    awi_text_free(&directed);
 }
 
 static aw_status report_build_log(const aw_context *context, cl_program program)
@@ -133,6 +159,9 @@ static aw_status load_or_compile(aw_context *context, const awi_text *source,
     const double start = awi_seconds_now();
     const aw_status status = compile(context, source->chars, options, program);
     if (status == AW_OK) {
+        const uint32_t resident_groups = awi_resident_groups(&context->facts, source->chars);
+        if (resident_groups)
+            make_resident(context, resident_groups, program);
         context->statistics.programs_compiled++;
         awi_log(context, AW_LOG_NOTE, "compiled program %016" PRIx64 " in %.0f ms", disk_key,
                 1e3 * (awi_seconds_now() - start));

@@ -6,6 +6,7 @@ peer_libraries = ['cudart']
 bench_dependencies = []
 bench_arguments = []
 subdir('core')
+subdir('limits')
 subdir('kernels')
 subdir('random')
 subdir('runs')

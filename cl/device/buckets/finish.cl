@@ -50,24 +50,25 @@ AW_INLINE void finish_scan_bins(local finish_storage *storage)
     }
 }
 
-/* Leaves the bucket in `ranks`, ordered by bin and padded with the last rank. */
+/* Leaves the bucket in `ranks`, ordered by bin and padded with the last rank. It has at least
+ * `full_rows`, a constant: those need no test, so their accesses overlap. */
 AW_INLINE void finish_bin(const aw_env *env, local finish_storage *storage, bucket_map map,
-                          ulong first, uint count, local radix_rank *ranks)
+                          ulong first, uint count, uint full_rows, local radix_rank *ranks)
 {
     radix_rank own[AW_ROWS];
     uint seats[AW_ROWS]; /* A key's bin, above its place in that bin. */
     AW_EACH(row, AW_ROWS)
-        if (aw_has_turn(row, count))
+        if (row < full_rows || aw_has_turn(row, count))
             own[row] = radix_rank_of(keys_load(env, aw_turn_index(first, row)));
     AW_EACH(quad, FINISH_QUADS)
-        storage->bins.quads[aw_turn_index(0, quad)] = 0;
+        storage->bins.quads[aw_turn_place(quad)] = 0;
     if (aw_local_id() == 0)
         storage->is_crowded = storage->is_unsorted = false;
     aw_group_sync(); /* The counters are zero. */
 
     uint fullest = 0;
     AW_EACH(row, AW_ROWS)
-        if (aw_has_turn(row, count)) {
+        if (row < full_rows || aw_has_turn(row, count)) {
             const uint bin = mul_hi((uint)bucket_position(map, own[row]), (uint)FINISH_BINS);
             const uint earlier = bucket_count_in(storage->bins.words, bin);
             seats[row] = bin << 16 | earlier;
@@ -79,7 +80,7 @@ AW_INLINE void finish_bin(const aw_env *env, local finish_storage *storage, buck
     finish_scan_bins(storage);
     aw_group_sync(); /* Every bin has its start. */
     AW_EACH(row, AW_ROWS)
-        if (aw_has_turn(row, count))
+        if (row < full_rows || aw_has_turn(row, count))
             ranks[storage->bins.starts[seats[row] >> 16] + (seats[row] & 0xffff)] = own[row];
     if (aw_local_id() < FINISH_ROUNDS)
         ranks[count + aw_local_id()] = RADIX_LAST_RANK;
@@ -157,7 +158,11 @@ AW_INLINE void finish_bucket(const aw_env *env, local finish_storage *storage,
 {
     local radix_rank *const ranks = storage->padded + FINISH_ROUNDS;
     const uint first = plan->starts[bucket], count = plan->starts[bucket + 1] - first;
-    finish_bin(env, storage, plan->map, first, count, ranks);
+    const uint usual_rows = AW_ROWS * 7 / 8;
+    if (!AW_IS_CPU && count >= usual_rows * AW_GROUP_SIZE)
+        finish_bin(env, storage, plan->map, first, count, usual_rows, ranks);
+    else
+        finish_bin(env, storage, plan->map, first, count, 0, ranks);
     if (storage->is_crowded)
         finish_sort_crowded_bins(storage, ranks, count);
     aw_group_sync(); /* Crowded bins are sorted, or it is known that some are not. */
@@ -165,7 +170,7 @@ AW_INLINE void finish_bucket(const aw_env *env, local finish_storage *storage,
     finish_transpose(storage);
     AW_EACH(row, AW_ROWS)
         if (aw_has_turn(row, count))
-            keys_store(env, aw_turn_index(first, row), bucket_key_of(ranks[aw_turn_index(0, row)]));
+            keys_store(env, aw_turn_index(first, row), bucket_key_of(ranks[aw_turn_place(row)]));
 }
 
 AW_KERNEL void bucket_finish(AW_BINDINGS, global bucket_plan *plan)

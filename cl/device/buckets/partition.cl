@@ -68,7 +68,7 @@ AW_INLINE void partition_move(const aw_env *env, local partition_storage *storag
 
     AW_EACH(row, AW_ROWS)
         if (is_whole || aw_has_turn(row, tile->count)) {
-            const keys_t key = storage->keys[aw_turn_index(0, row)];
+            const keys_t key = storage->keys[aw_turn_place(row)];
             sorted_keys_store(env, aw_turn_index(storage->moves[partition_run_of(tile, key)], row),
                               key);
         }

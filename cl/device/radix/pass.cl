@@ -34,7 +34,7 @@ AW_INLINE void radix_write_tile(const aw_env *env, local radix_pass_storage *sto
     aw_group_sync(); /* The tile is sorted, and its moves are known. */
     AW_EACH(row, AW_ROWS)
         if (strip.is_whole || aw_has_turn(row, count)) {
-            const radix_entry entry = storage->tile.entries[aw_turn_index(0, row)];
+            const radix_entry entry = storage->tile.entries[aw_turn_place(row)];
             radix_store(env, aw_turn_index(storage->moves[radix_digit(entry.key, field)], row),
                         entry);
         }

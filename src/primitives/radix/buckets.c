@@ -19,16 +19,14 @@ static const awi_family census_family = AWI_FAMILY("bucket_census", census_rows)
 static const awi_tuning_row partition_rows[] = {
     {"", 4, {256, 16, 4, 8}},
     {"", 8, {256, 12, 8, 8}},
-    {"nvidia", 4, {512, 16, 4, 4}},
-    {"nvidia", 8, {512, 12, 8, 4}},
+    {"nvidia", 4, {512, 16, 4, 2}},
+    {"nvidia", 8, {512, 12, 8, 2}},
 };
 static const awi_family partition_family = AWI_FAMILY("bucket_partition", partition_rows);
 
 static const awi_tuning_row finish_rows[] = {
-    {"", 4, {256, 17, 4, 8}},
-    {"", 8, {256, 9, 8, 8}},
-    {"sm_90", 4, {512, 17, 4, 4}},
-    {"sm_90", 8, {512, 11, 8, 4}},
+    {"", 4, {256, 17, 4, 8}},       {"", 8, {256, 9, 8, 8}},       {"nvidia", 4, {256, 19, 4, 3}},
+    {"nvidia", 8, {256, 11, 8, 3}}, {"sm_90", 4, {256, 33, 4, 2}}, {"sm_90", 8, {256, 21, 8, 2}},
 };
 static const awi_family finish_family = AWI_FAMILY("bucket_finish", finish_rows);
 

@@ -24,6 +24,7 @@ awi_program *awi_radix_program(awi_call *call, const char *file, awi_tile tile,
                                const awi_radix_sort *sort, const awi_range *keys)
 {
     awi_program *const program = awi_program_new(call, file, tile);
+    awi_keep_resident(call, program, tile);
     awi_range_slot(program, "keys", uncut(keys));
     awi_range_slot(program, "length", awi_length(call, sort->in.keys));
     awi_define_type(program, "radix_rank", awi_size_of(keys->type) > 4 ? AW_U64 : AW_U32);
