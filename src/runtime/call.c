@@ -12,7 +12,7 @@ awi_call awi_call_open_locked(aw_context *context, const char *name)
     aw_context *const real = context->real;
     awi_call call = {.context = real, .mode = (awi_mode)(context - real), .name = name};
     if (call.mode == AWI_DRY_RUN)
-        real->set_aside = awi_imagine_scratch(real, real->pool.limit);
+        real->set_aside = awi_imagine_scratch(real, awi_pool_assured_limit(&real->pool));
     if (real->lost)
         awi_refuse(&call, AW_ERROR_DEVICE_LOST, "the device was lost; close the context");
     return call;

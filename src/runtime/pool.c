@@ -108,12 +108,22 @@ static uint64_t what_is_left(uint64_t whole, uint64_t used)
 
 /* Under a limit, a call's blocks may together be larger than it asked by a fixed share of the
  * limit. What the call can get then does not depend on which blocks earlier calls left behind. */
+static uint64_t slack_of(const awi_pool *pool)
+{
+    return pool->is_imaginary ? 0 : pool->limit / SIZE_STEPS;
+}
+
+uint64_t awi_pool_assured_limit(const awi_pool *pool)
+{
+    return pool->limit - slack_of(pool);
+}
+
 static uint64_t largest_block_for(const awi_pool *pool, uint64_t bytes)
 {
     if (!pool->limit)
         return UINT64_MAX;
     const usage used = usage_of(pool);
-    const uint64_t spare = what_is_left(pool->limit / SIZE_STEPS, used.held - used.needed);
+    const uint64_t spare = what_is_left(slack_of(pool), used.held - used.needed);
     return awi_min(bytes + spare, what_is_left(pool->limit, used.held));
 }
 
@@ -130,7 +140,7 @@ uint64_t awi_pool_room(const aw_context *context)
         what_is_left(context->facts.info.global_bytes, context->allocations.bytes + used.held);
     if (!pool->limit)
         return unallocated;
-    const uint64_t assured = what_is_left(pool->limit - pool->limit / SIZE_STEPS, used.needed);
+    const uint64_t assured = what_is_left(awi_pool_assured_limit(pool), used.needed);
     return awi_min(unallocated, awi_min(assured, what_is_left(pool->limit, used.held)));
 }
 
@@ -189,7 +199,8 @@ static aw_status find_block(aw_context *context, uint64_t bytes, awi_block **blo
         return awi_fail(AW_ERROR_NO_MEMORY,
                         "needs at least %" PRIu64
                         " bytes of scratch memory, and the context's limit is %" PRIu64,
-                        usage_of(pool).held + bytes, pool->limit);
+                        usage_of(pool).held + bytes,
+                        pool->is_imaginary ? context->set_aside.pool.limit : pool->limit);
     const uint64_t largest = awi_min(allowed, context->facts.info.max_buffer_bytes);
     return add_block(context, awi_max(bytes, awi_min(block_size(bytes), largest)), block);
 }

@@ -29,6 +29,9 @@ aw_status awi_create_buffer(aw_context *context, uint64_t bytes, cl_mem *buffer)
 /* Leases a block until the end of the call, or until awi_pool_release(). */
 aw_status awi_pool_take(aw_context *context, uint64_t bytes, awi_block **block);
 
+/* The part of the limit that a call can count on, whatever blocks the pool has. */
+uint64_t awi_pool_assured_limit(const awi_pool *pool);
+
 /* Whether the limit lets the current call use all of `block` where it needs `bytes`. */
 bool awi_pool_allows(const awi_pool *pool, const awi_block *block, uint64_t bytes);
 

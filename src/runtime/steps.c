@@ -1,6 +1,7 @@
 #include "runtime/steps.h"
 
 #include "runtime/context.h"
+#include "support/numbers.h"
 
 typedef enum step_kind { STEP_LAUNCH, STEP_CLEAR, STEP_COPY, STEP_WRITE, STEP_READ } step_kind;
 
@@ -43,7 +44,13 @@ void awi_plan_launch(awi_call *call, awi_launch_step launch)
 
 void awi_plan_clear(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes)
 {
-    plan_transfer(call, STEP_CLEAR, (transfer){.buffer = buffer, .offset = offset, .bytes = bytes});
+    /* NVIDIA's driver does not end a fill of 2^31 bytes. */
+    enum { LONGEST_FILL = 1 << 30 };
+    for (uint64_t done = 0; done < bytes && awi_ok(call); done += LONGEST_FILL)
+        plan_transfer(call, STEP_CLEAR,
+                      (transfer){.buffer = buffer,
+                                 .offset = offset + done,
+                                 .bytes = awi_min(bytes - done, LONGEST_FILL)});
 }
 
 void awi_plan_buffer_copy(awi_call *call, cl_mem from, uint64_t from_offset, cl_mem to,

@@ -1,1 +1,1 @@
-sources += files('fixed_tree.c')
+sources += files('fixed_tree.c', 'piece_sort.c')

@@ -1,4 +1,5 @@
 suites += {
   'reproducible': files('reproducible.c'),
+  'scratch': files('scratch.c'),
   'large': files('large.c', '../harness/formulas.c'),
 }

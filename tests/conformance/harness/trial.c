@@ -74,6 +74,11 @@ void expect_cl(trial *t, cl_int code)
         fail_trial(t, "OpenCL error %d while moving test data", code);
 }
 
+static uint64_t at_most(uint64_t value, uint64_t limit)
+{
+    return value < limit ? value : limit;
+}
+
 static holding *hold(trial *t, size_t size)
 {
     enum { WIDEST_ALIGNMENT = 128 };
@@ -145,15 +150,19 @@ aw_view device_output(trial *t, aw_type type, uint64_t count)
 
 aw_view device_blank(trial *t, aw_type type, uint64_t count)
 {
-    const uint64_t bytes = count * aw_type_size(type);
+    /* NVIDIA's driver does not end a fill of 2^31 bytes. */
+    enum { LONGEST_FILL = 1 << 30 };
+    const uint32_t pattern = GUARD_BYTE * 0x01010101U;
+    const uint64_t bytes = (count * aw_type_size(type) / sizeof pattern + 1) * sizeof pattern;
     if (bytes > t->device.max_buffer_bytes)
         skip_trial(t, "the device has no buffer so large");
     holding *const held = hold(t, 0);
     cl_int code;
     held->buffer = clCreateBuffer(aw_cl_context(t->aw), CL_MEM_READ_WRITE, bytes, NULL, &code);
     expect_cl(t, code);
-    expect_cl(t, clEnqueueFillBuffer(aw_cl_queue(t->aw), held->buffer, &(const uint8_t){GUARD_BYTE},
-                                     1, 0, bytes, 0, NULL, NULL));
+    for (uint64_t at = 0; at < bytes; at += LONGEST_FILL)
+        expect_cl(t, clEnqueueFillBuffer(aw_cl_queue(t->aw), held->buffer, &pattern, sizeof pattern,
+                                         at, at_most(bytes - at, LONGEST_FILL), 0, NULL, NULL));
     return aw_buffer(type, held->buffer, count);
 }
 
@@ -230,11 +239,6 @@ void expect_untouched(trial *t, const char *what, aw_view view)
     read_checked(t, what, &view, 0);
 }
 
-static uint64_t at_most(uint64_t value, uint64_t limit)
-{
-    return value < limit ? value : limit;
-}
-
 /* More than the device runs at once. */
 static uint64_t many_tiles(const trial *t)
 {
@@ -286,6 +290,7 @@ verdict run_trial(trial *t, void (*run)(trial *t), char *message, size_t message
     t->tile_items = 256;
     t->state = &state;
     run_until_exit(t, run);
+    (void)aw_limit_scratch(t->aw, 0);
     (void)aw_wait(t->aw);
     release_since(&state, NULL);
     t->state = NULL;

@@ -1,0 +1,1 @@
+row_sets += {'limits': files('limits.c')}
