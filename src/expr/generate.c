@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static void print_struct(aw_type type, awi_text *source)
+void awi_generate_struct(aw_type type, awi_text *source)
 {
     const aw_layout *const layout = awi_layout_of(type);
     if (!layout)
@@ -17,7 +17,7 @@ static void print_struct(aw_type type, awi_text *source)
     if (strstr(awi_chars(source), mark))
         return;
     for (size_t i = 0; i < layout->member_count; i++)
-        print_struct(layout->members[i].type, source);
+        awi_generate_struct(layout->members[i].type, source);
     awi_print(source, "%stypedef struct %s {\n", mark, layout->name);
     for (size_t i = 0; i < layout->member_count; i++) {
         const aw_member *const member = &layout->members[i];
@@ -33,13 +33,13 @@ static void print_struct(aw_type type, awi_text *source)
 static void print_types(const awi_program *program, awi_text *source)
 {
     for (const awi_node *node = program->first_node; node; node = node->next) {
-        print_struct(node->range ? node->range->type : node->signature.result, source);
+        awi_generate_struct(node->range ? node->range->type : node->signature.result, source);
         for (uint32_t i = 0; i < node->signature.input_count; i++)
-            print_struct(node->signature.inputs[i], source);
+            awi_generate_struct(node->signature.inputs[i], source);
     }
     for (const awi_definition *at = program->definitions; at; at = at->next)
         if (at->type) {
-            print_struct(at->type, source);
+            awi_generate_struct(at->type, source);
             awi_print(source, "typedef %s %s;\n", awi_item_name(at->type).chars, at->name);
         }
 }

@@ -60,6 +60,9 @@ void awi_generate_range(const awi_node *node, awi_text *source);
 void awi_generate_prototype(const awi_node *node, awi_text *source);
 void awi_generate_function(const awi_node *node, awi_text *source);
 
+/* Prints the typedefs of a struct and of those within it, unless `source` has them already. */
+void awi_generate_struct(aw_type type, awi_text *source);
+
 /* Refuses a built-in operator that does not have `signature`. */
 aw_status awi_check_builtin(aw_operator which, const awi_signature *signature);
 

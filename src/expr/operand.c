@@ -99,14 +99,23 @@ const awi_range *awi_optional_item(awi_call *call, const char *label, const aw_v
     return awi_convert(call, add_range(call, item, AWI_ROLE_READ_ONE), type);
 }
 
-const awi_range *awi_item_output(awi_call *call, const char *label, const aw_view *view)
+const awi_range *awi_items_output(awi_call *call, const char *label, const aw_view *view,
+                                  uint32_t count)
 {
     const awi_range *const all = awi_lower_view(call, label, view, AWI_ROLE_WRITE);
-    if (!all->capacity || all->dynamic)
-        awi_refuse(call, AW_ERROR_SIZE, "%s: %s", label,
-                   all->dynamic ? "takes one item, so its length cannot be on the device"
-                                : "has no room for an item");
-    const awi_range *const item = add_range(call, awi_slice(call, all, 0, 1), AWI_ROLE_WRITE);
+    if (all->dynamic)
+        awi_refuse(call, AW_ERROR_SIZE, "%s: takes %s, so its length cannot be on the device",
+                   label, count == 1 ? "one item" : "a fixed number of items");
+    else if (!all->capacity)
+        awi_refuse(call, AW_ERROR_SIZE, "%s: has no room for an item", label);
+    else if (all->capacity < count)
+        awi_refuse(call, AW_ERROR_SIZE, "%s: has no room for %u items", label, count);
+    return add_range(call, awi_slice(call, all, 0, count), AWI_ROLE_WRITE);
+}
+
+const awi_range *awi_item_output(awi_call *call, const char *label, const aw_view *view)
+{
+    const awi_range *const item = awi_items_output(call, label, view, 1);
     awi_fills(call, item, item);
     return item;
 }

@@ -56,6 +56,10 @@ const awi_function *awi_optional_operator(awi_call *call, const char *label,
 const awi_range *awi_optional_item(awi_call *call, const char *label, const aw_view *view,
                                    aw_type type);
 
+/* The first `count` items of an output. */
+const awi_range *awi_items_output(awi_call *call, const char *label, const aw_view *view,
+                                  uint32_t count);
+
 /* The first item of an output, which the call will write. */
 const awi_range *awi_item_output(awi_call *call, const char *label, const aw_view *view);
 

@@ -341,6 +341,17 @@ bool awi_is_contiguous(const awi_range *range)
     return range->kind == AWI_MEMORY && range->step == awi_size_of(range->type);
 }
 
+uint32_t awi_widest_item(const awi_range *range)
+{
+    /* A zip's members move apart from each other, and a count is read but once. */
+    uint64_t widest = range->kind == AWI_ZIP ? 0 : awi_size_of(range->type);
+    const bool is_cut =
+        range->kind == AWI_TAKE || range->kind == AWI_DROP || range->kind == AWI_FIT;
+    for (uint32_t i = 0; i < (is_cut ? 1 : range->child_count); i++)
+        widest = awi_max(widest, awi_widest_item(range->children[i]));
+    return (uint32_t)widest;
+}
+
 const awi_function *awi_keep_function(awi_call *call, awi_function function)
 {
     if (!function.label)

@@ -149,6 +149,10 @@ const awi_range *awi_pair_with(awi_call *call, const awi_range *in, const awi_ra
 /* Whether `range` is memory with no gaps, in rising order, and so has a pointer. */
 bool awi_is_contiguous(const awi_range *range);
 
+/* The size of the largest item that reading or writing `range` goes through, for choosing a tile.
+ */
+uint32_t awi_widest_item(const awi_range *range);
+
 /* A planner's own functions. The texts must be string literals. */
 const awi_function *awi_keep_function(awi_call *call, awi_function function);
 const awi_function *awi_builtin(awi_call *call, aw_operator which);

@@ -15,7 +15,7 @@ static const awi_family family = AWI_FAMILY("copy", rows);
 void awi_plan_copy_where(awi_call *call, const awi_range *in, const awi_range *out,
                          const awi_range *where)
 {
-    const uint32_t item_bytes = (uint32_t)awi_max(awi_size_of(in->type), awi_size_of(out->type));
+    const uint32_t item_bytes = (uint32_t)awi_max(awi_widest_item(in), awi_widest_item(out));
     const awi_tile tile = awi_choose_tile(call, &family, (awi_demand){.item_bytes = item_bytes});
     awi_program *const program = awi_program_new(call, "device/copy.cl", tile);
     awi_range_slot(program, "in", awi_convert(call, in, out->type));
