@@ -67,7 +67,7 @@
  * by itself, and takes many seconds over lanes that are unrolled. So does any compiler over
  * bulky items, which would not fit in registers anyway. */
 #define AW_ROLLED _Pragma("unroll 1")
-#if defined(AW_HAS_BULKY_ITEMS) || defined(AW_KEEPS_LOOPS)
+#if defined(AW_HAS_BULKY_ITEMS)
 #define AW_UNROLL AW_ROLLED
 #elif !AW_IS_CPU
 #define AW_UNROLL _Pragma("unroll")

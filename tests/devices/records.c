@@ -48,19 +48,20 @@
                 .max_buffer_bytes = GIB(2)                                                      \
     }
 
-#define INTEL_GPU(name_, is_integrated, units, gibibytes, ...)                              \
-    {                                                                                       \
-        USABLE, .name = {name_}, .vendor = "Intel(R) Corporation", .driver = "24.35.30872", \
-                .version = "OpenCL 3.0 NEO ", .platform = "Intel(R) OpenCL Graphics",       \
-                .platform_version = "OpenCL 3.0 ",                                          \
-                .extensions = "cl_khr_int64_base_atomics " KHRONOS_LANES INTEL_LANES,       \
-                .type = CL_DEVICE_TYPE_GPU, .vendor_id = AWI_VENDOR_INTEL,                  \
-                .compute_units = (units), .unified_memory = (is_integrated),                \
-                .max_group_size = 512, .max_parameter_bytes = 2048, .local_bytes = KIB(64), \
-                .global_bytes = GIB(gibibytes), .max_buffer_bytes = GIB(4),                 \
-                .f32_config = CL_FP_DENORM, .intel_sub_group_sizes = {                      \
-                    __VA_ARGS__                                                             \
-                }                                                                           \
+#define INTEL_GPU(name_, is_integrated, units, gibibytes, version_, lanes)                         \
+    {                                                                                              \
+        USABLE,                                                                                    \
+            .name = {name_}, .vendor = "Intel(R) Corporation", .driver = "24.35.30872",            \
+            .version = {version_}, .platform = "Intel(R) OpenCL Graphics",                         \
+            .platform_version = "OpenCL 3.0 ", .extensions = "cl_khr_int64_base_atomics " lanes,   \
+            .type = CL_DEVICE_TYPE_GPU, .vendor_id = AWI_VENDOR_INTEL, .compute_units = (units),   \
+            .unified_memory = (is_integrated), .max_group_size = 512, .max_parameter_bytes = 2048, \
+            .local_bytes = KIB(64), .global_bytes = GIB(gibibytes), .max_buffer_bytes = GIB(4),    \
+            .f32_config = CL_FP_DENORM, .intel_sub_group_sizes = {                                 \
+                8,                                                                                 \
+                16,                                                                                \
+                32                                                                                 \
+            }                                                                                      \
     }
 
 static const device_record records[] = {
@@ -90,8 +91,14 @@ static const device_record records[] = {
      RUSTICL("AMD Radeon RX 7900 XTX (radeonsi, navi31)", "cl_khr_subgroup_shuffle")},
     {"rusticl-old", 64, RUSTICL("AMD Radeon RX 7900 XTX (gfx1100, LLVM 15.0.6)", "")},
     /* Made up. */
-    {"intel-arc", 0, INTEL_GPU("Intel(R) Arc(TM) A770 Graphics", CL_FALSE, 512, 15, 8, 16, 32)},
-    {"intel-iris", 0, INTEL_GPU("Intel(R) Iris(R) Xe Graphics", CL_TRUE, 96, 28, 8, 16, 32)},
+    {"intel-arc", 0,
+     INTEL_GPU("Intel(R) Arc(TM) A770 Graphics", CL_FALSE, 512, 15, "OpenCL 3.0 NEO ",
+               KHRONOS_LANES INTEL_LANES)},
+    {"intel-iris", 0,
+     INTEL_GPU("Intel(R) Iris(R) Xe Graphics", CL_TRUE, 96, 28, "OpenCL 3.0 NEO ",
+               KHRONOS_LANES INTEL_LANES)},
+    {"intel-gen9", 0,
+     INTEL_GPU("Intel(R) Gen9 HD Graphics NEO", CL_TRUE, 24, 12, "OpenCL 2.1 NEO ", INTEL_LANES)},
 
     /* Recorded. */
     {"pocl",
