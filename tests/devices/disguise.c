@@ -12,17 +12,13 @@ static _Thread_local bool is_probe; /* The latest program. */
 
 __attribute__((constructor)) static void put_on_disguise(void)
 {
-    static awi_answers answers;
     const char *const key = getenv("DISGUISE");
     record = find_record(key ? key : "");
     if (!record) {
         fputs("DISGUISE does not name a record\n", stderr);
         exit(EXIT_FAILURE);
     }
-    answers = record->answers;
-    /* The cases take their lengths from this. */
-    answers.compute_units = 1;
-    pretend_to_be(&answers);
+    pretend_to_be(&record->answers);
 }
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,

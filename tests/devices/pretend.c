@@ -9,7 +9,10 @@ static const awi_answers *pretended;
 
 void pretend_to_be(const awi_answers *answers)
 {
-    pretended = answers;
+    static awi_answers shrunk;
+    shrunk = *answers;
+    shrunk.compute_units = 1;
+    pretended = &shrunk;
 }
 
 any_function loader_function(const char *name)

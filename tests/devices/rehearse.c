@@ -4,7 +4,7 @@
  *   rehearse RECORD MAX_LENGTH TRIAL  prints each program's build options and source, each followed
  *                                     by a zero byte
  *
- * The overrides ANYWARP_BACKEND, ANYWARP_PATH and ANYWARP_WIDTH apply. No kernel runs, so a case
+ * Overrides such as ANYWARP_PATH apply. No kernel runs, so a case
  * may well crash over its results: what it printed until then stands.
  */
 #include "plan.h"
@@ -42,13 +42,13 @@ static int complain(const char *subject, const char *problem)
 
 static int rehearse(const device_record *record, uint64_t max_length, char *name)
 {
-    /* Any override keeps the plan to one setting, and this one changes nothing. */
-    const plan_options options = {
-        .open = {.size = sizeof options.open, .cache_dir = "off", .max_group_size = UINT32_MAX},
-        .filters = &name,
-        .filter_count = 1,
-        .max_length = max_length};
+    const plan_options options = {.open = {.size = sizeof options.open, .cache_dir = "off"},
+                                  .filters = &name,
+                                  .filter_count = 1,
+                                  .max_length = max_length};
     static plan p;
+    /* With any override, the plan has only one setting. */
+    setenv("ANYWARP_PATH", "auto", false);
     /* The probes that fail are none of the device's programs. */
     stand_in_for(record, NULL);
     if (open_plan(&p, &options) != AW_OK)

@@ -4,9 +4,8 @@ import os
 import re
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -16,7 +15,8 @@ KERNELS = Path(os.environ.get("ANYWARP_KERNEL_DIR", ROOT / "cl"))
 JOBS = int(os.environ.get("ANYWARP_JOBS", len(os.sched_getaffinity(0))))
 REHEARSE = BUILD / "tests/devices/rehearse"
 REHEARSAL_SECONDS = 60
-DEFAULT_LENGTH = 0
+SHORT, LONG = 40000, 2000003  # Limits on the lengths of inputs.
+ATTEMPTS = 4  # At a kernel file, before concluding that a setting does not use it.
 
 
 def in_parallel(function, items):
@@ -59,14 +59,53 @@ class Program:
 
 
 @dataclass(frozen=True)
-class Rehearsal:
-    trial: str
-    programs: tuple
-    seconds: float
+class Setting:
+    """A device of records.c, and the library's overrides."""
 
-    @cached_property
+    record: str
+    backend: str = "auto"
+    path: str = "auto"
+    width: int = 0
+    max_group_size: int = 0
+
+    @property
+    def variables(self):
+        names = ("backend", "path", "width", "max_group_size")
+        return {f"ANYWARP_{name.upper()}": str(getattr(self, name)) for name in names}
+
+
+@dataclass(frozen=True)
+class Scene:
+    trial: str
+    setting: Setting
+    max_length: int = LONG
+
+    @property
+    def programs(self):
+        return rehearse(self)
+
+    @property
     def files(self):
         return frozenset().union(*(program.files for program in self.programs))
+
+
+@cache
+def rehearse(scene):
+    try:
+        run = subprocess.run(
+            [REHEARSE, scene.setting.record, str(scene.max_length), scene.trial],
+            env=environment(**scene.setting.variables),
+            capture_output=True,
+            timeout=REHEARSAL_SECONDS,
+            check=False,
+        )
+        if run.returncode > 0:
+            sys.exit(run.stderr.decode(errors="replace"))
+        output = run.stdout
+    except subprocess.TimeoutExpired as expired:
+        output = expired.stdout or b""
+    texts = output.decode(errors="replace").split("\0")
+    return tuple(map(Program, texts[0:-1:2], texts[1:-1:2]))
 
 
 @cache
@@ -81,43 +120,49 @@ def trials_named(names):
     return trials or sys.exit("no trial has such a name; see anywarp-conform --list")
 
 
-def first_of_each_case(trials):
+def one_of_each_case():
     firsts = {}
-    for trial in trials:
+    for trial in all_trials():
         firsts.setdefault(trial.partition(":")[0], trial)
     return list(firsts.values())
 
 
 @cache
-def rehearse(trial, record, max_length=DEFAULT_LENGTH, **overrides):
-    """`overrides` are the library's, in lower case: backend, path and width."""
-    variables = {f"ANYWARP_{name.upper()}": str(value) for name, value in overrides.items()}
-    start = time.monotonic()
-    try:
-        run = subprocess.run(
-            [REHEARSE, record, str(max_length), trial],
-            env=environment(**variables),
-            capture_output=True,
-            timeout=REHEARSAL_SECONDS,
-            check=False,
-        )
-        if run.returncode > 0:
-            sys.exit(run.stderr.decode(errors="replace"))
-        output = run.stdout
-    except subprocess.TimeoutExpired as expired:
-        output = expired.stdout or b""
-    texts = output.decode(errors="replace").split("\0")
-    programs = tuple(map(Program, texts[0:-1:2], texts[1:-1:2]))
-    return Rehearsal(trial, programs, time.monotonic() - start)
+def catalogue():
+    """For each kernel file, the scenes that build it. Cheap scenes are tried first, and the others
+    only while a file has none."""
+    scenes = {file: [] for file in kernel_files()}
+    roomy = Setting("sm_90")
+    searches = (
+        (one_of_each_case(), roomy, SHORT),
+        (one_of_each_case(), replace(roomy, path="multi-pass"), SHORT),
+        (all_trials(), roomy, SHORT),
+        (one_of_each_case(), Setting("pocl"), SHORT),
+        (one_of_each_case(), roomy, LONG),
+    )
+    for trials, setting, max_length in searches:
+        missing = {file for file, found in scenes.items() if not found}
+        tried = [Scene(trial, setting, max_length) for trial in trials if missing]
+        for scene, files in zip(tried, in_parallel(lambda scene: scene.files, tried)):
+            for file in files & missing:
+                scenes[file].append(scene)
+    return scenes
 
 
-def cover(rehearsals, files, cost, turn=0):
-    """A few rehearsals that between them build as many of `files` as can be. Where several are
-    about as cheap, `turn` picks among them."""
-    missing, chosen = set(files), []
-    while useful := [rehearsal for rehearsal in rehearsals if rehearsal.files & missing]:
-        prices = [cost(rehearsal) / len(rehearsal.files & missing) for rehearsal in useful]
-        cheap = [each for each, price in zip(useful, prices) if price <= 1.5 * min(prices)]
-        chosen.append(cheap[turn % len(cheap)])
-        missing -= chosen[-1].files
+def cover(*restagings, turn=0):
+    """A few scenes that build each kernel file that a setting uses. Each restaging turns a scene of
+    the catalogue into one for that setting; later ones are a last resort. `turn` picks among the
+    scenes that have about the fewest programs."""
+    chosen, built = [], set()
+    for file, known in sorted(catalogue().items(), key=lambda entry: (len(entry[1]), entry[0])):
+        if file in built or not known:
+            continue
+        fewest = min(len(scene.programs) for scene in known)
+        known = sorted(known, key=lambda scene: max(len(scene.programs), fewest + 1))
+        cheap = sum(len(scene.programs) <= fewest + 1 for scene in known)
+        known = known[turn % cheap :] + known[: turn % cheap]
+        staged = (restage(scene) for restage in restagings for scene in known[:ATTEMPTS])
+        if found := next((scene for scene in staged if file in scene.files), None):
+            chosen.append(found)
+            built |= found.files
     return chosen

@@ -7,9 +7,11 @@ kernel uses. Without, compiles enough programs that every kernel file meets ever
 import argparse
 import re
 import sys
+from dataclasses import replace
 
 import survey
 from compilers import TARGETS, CompileError
+from survey import Scene, Setting
 
 RESULTS = survey.BUILD / "targets"
 HEADING = f"{'target':15}{'trial':34}{'kernel':26}group rows packet  regs spill stack  local"
@@ -45,29 +47,63 @@ def check(job):
     return lines, faults
 
 
-def every_program(targets, trials, **overrides):
-    pairs = [(target, trial) for target in targets for trial in trials]
-    rehearsals = survey.in_parallel(
-        lambda pair: survey.rehearse(pair[1], pair[0].name, **overrides), pairs
-    )
+def every_program(target, trials, path):
+    scenes = [Scene(trial, Setting(target.name, path=path)) for trial in trials]
     jobs = {}
-    for (target, trial), rehearsal in zip(pairs, rehearsals):
-        for program in rehearsal.programs:
-            jobs.setdefault((target, program), (target, trial, program))
+    for scene, programs in zip(scenes, survey.in_parallel(survey.rehearse, scenes)):
+        for program in programs:
+            jobs.setdefault(program, (target, scene.trial, program))
     return list(jobs.values())
 
 
-def main():
-    by_name = {target.name: target for target in TARGETS}
+def one_program_a_file(target):
+    def restage(scene):
+        return replace(scene, setting=replace(scene.setting, record=target.name))
+
+    jobs, built = [], set()
+    for scene in survey.cover(restage, turn=TARGETS.index(target)):
+        for program in scene.programs:
+            if program.files - built:
+                jobs.append((target, scene.trial, program))
+                built |= program.files
+    return jobs
+
+
+def gaps_in(jobs, targets):
+    """Kernel files that no trial builds are faults. Some are rightly unused on some targets."""
+    faults = []
+    for file, scenes in sorted(survey.catalogue().items()):
+        met = {target for target, _, program in jobs if file in program.files}
+        if not scenes:
+            faults.append(f"no conformance trial builds {file}")
+        elif unmet := [target.name for target in targets if target not in met]:
+            print(f"{file} is not used on", *unmet)
+    return faults
+
+
+def parse_arguments():
     parser = argparse.ArgumentParser(prog="tools/check targets", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME")
-    parser.add_argument("--target", action="append", choices=by_name, type=str.lower)
-    parser.add_argument("--path", default="auto", choices=("auto", "single-pass", "multi-pass"))
-    asked = parser.parse_args()
-    targets = [by_name[name] for name in asked.target or by_name]
+    parser.add_argument("--full", action="store_true", help="every program of every trial")
+    parser.add_argument("--target", action="append", type=str.lower,
+                        choices=[target.name for target in TARGETS])
+    parser.add_argument("--path", default="auto", type=str.lower,
+                        choices=("auto", "single-pass", "multi-pass"))
+    return parser.parse_args()
 
-    jobs = every_program(targets, survey.trials_named(asked.names), path=asked.path)
-    faults = [] if jobs else ["the trials built no program"]
+
+def main():
+    asked = parse_arguments()
+    targets = [target for target in TARGETS if not asked.target or target.name in asked.target]
+    if asked.names or asked.full:
+        trials = survey.trials_named(asked.names)
+        jobs = [job for target in targets for job in every_program(target, trials, asked.path)]
+        faults = [] if jobs else ["the trials built no program"]
+    else:
+        survey.catalogue()
+        jobs = [job for some in survey.in_parallel(one_program_a_file, targets) for job in some]
+        faults = gaps_in(jobs, targets)
+
     print(HEADING)
     for lines, found in survey.in_parallel(check, jobs):
         for line in lines:

@@ -1,0 +1,109 @@
+"""Runs the conformance cases through each back end at each lane width, on CPUs.
+
+With NAMEs, runs the trials whose names contain one on every setting. Without, each case runs on one
+of the settings, each kernel file on all of them, and a planted 32-bit lane mask must be caught.
+"""
+
+import argparse
+import hashlib
+import os
+import re
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import running
+import survey
+from survey import Scene, Setting
+
+DISGUISE = survey.BUILD / "tests/devices/disguise.so"
+MODEL = Path(__file__).with_name("amd_model.cl")
+
+# Intel's CPU runtime passes for each record but PoCL's.
+SETTINGS = {
+    "khronos-32": Setting("intel-cpu", "khronos", "single-pass", 32),
+    "khronos-64": Setting("intel-cpu", "khronos", "multi-pass", 64),
+    "intel-16": Setting("intel-gen9", "khronos"),
+    "cdna-64": Setting("gfx90a", "amd"),
+    "rdna-32": Setting("gfx1100", "amd"),
+    "rdna-64": Setting("gfx1100-wave64", "amd"),
+    "plain-32": Setting("pocl", "plain", "single-pass", 32),
+    "plain-64": Setting("pocl", "plain", "multi-pass", 64),
+}
+NAMES = {setting: name for name, setting in SETTINGS.items()}
+
+
+def run(scene, **variables):
+    name = NAMES[scene.setting]
+    if scene.setting.record == "pocl":
+        # One compute unit, as in the rehearsal.
+        outcome = running.conform(scene, "pocl", POCL_MAX_PTHREAD_COUNT="1", **variables)
+    else:
+        # The library cannot see the model, so its cache of binaries must not outlive one.
+        model = hashlib.sha256(MODEL.read_bytes()).hexdigest()[:12]
+        outcome = running.conform(
+            scene,
+            "0",
+            OCL_ICD_VENDORS=f"{os.environ['ANYWARP_INTEL_CL']}/etc/OpenCL/vendors",
+            LD_PRELOAD=str(DISGUISE),
+            DISGUISE=scene.setting.record,
+            ANYWARP_CACHE_DIR=str(survey.BUILD / "widths" / model / name),
+            **variables,
+        )
+    ran_as_asked = re.search(rf" {scene.setting.backend} +\S+ +{name[-2:]} ", outcome.output)
+    return replace(outcome, passed=outcome.passed and bool(ran_as_asked))
+
+
+def rotation(settings):
+    def covering(setting):
+        turn = settings.index(setting)
+        return survey.cover(lambda scene: replace(scene, setting=setting), turn=turn)
+
+    survey.catalogue()
+    scenes = [scene for some in survey.in_parallel(covering, settings) for scene in some]
+    # tools/check already runs every case on PoCL, which compiles slowly.
+    native = [setting for setting in settings if setting.record != "pocl"]
+    covered = {scene.trial for scene in scenes if scene.setting in native}
+    rest = [trial for trial in survey.one_of_each_case() if native and trial not in covered]
+    return scenes + [
+        Scene(trial, native[turn % len(native)], survey.SHORT) for turn, trial in enumerate(rest)
+    ]
+
+
+def catches_narrow_mask():
+    """The fault must be harmless at width 32, and give wrong results at 64."""
+    with running.planted("port/port.cl", "((aw_mask)1 << lane) - 1", "(1U << lane) - 1") as kernels:
+        narrow, wide = (
+            run(Scene("sort/pairs:u32", SETTINGS[name], survey.SHORT), ANYWARP_KERNEL_DIR=kernels)
+            for name in ("rdna-32", "cdna-64")
+        )
+    caught = narrow.passed and re.search(r"\] is \S+, not ", wide.output)
+    print("a planted 32-bit lane mask is", "caught" if caught else "MISSED")
+    if not caught:
+        print(narrow.output, wide.output)
+    return caught
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="tools/check widths", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME")
+    parser.add_argument("--full", action="store_true", help="every trial on every setting")
+    parser.add_argument("--setting", action="append", choices=SETTINGS, type=str.lower)
+    parser.add_argument("--max-length", type=int, default=survey.SHORT, metavar="N",
+                        help="for NAMEs and --full; default %(default)s")
+    asked = parser.parse_args()
+    settings = [SETTINGS[name] for name in asked.setting or SETTINGS]
+
+    if asked.names or asked.full:
+        trials = survey.trials_named(asked.names)
+        scenes = [Scene(trial, each, asked.max_length) for each in settings for trial in trials]
+    else:
+        scenes = rotation(settings)
+    failures = running.count_failures(run, scenes, lambda scene: NAMES[scene.setting])
+    failures += not asked.names and not catches_narrow_mask()
+    print(f"{len(scenes)} trials, {failures} failures")
+    return bool(failures)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
