@@ -1,3 +1,3 @@
-foreach name : ['view', 'item']
+foreach name : ['view', 'item', 'move', 'query', 'runs', 'partition']
   suites += {name: files(name + '.c')}
 endforeach

@@ -1,0 +1,84 @@
+/* Slots: in, less, indices and values, and greater if EXTREMES_HAS_GREATER. The outputs have an
+ * item for each end that is sought: the least if EXTREMES_OF_LEAST, then the greatest if
+ * EXTREMES_OF_GREATEST. A `candidate_t` is an item (s0) and its index (s1). */
+#include <anywarp/device/tile.cl>
+
+#define EXTREMES_ENDS (EXTREMES_OF_LEAST + EXTREMES_OF_GREATEST)
+#define EXTREMES_NO_INDEX ULONG_MAX
+
+typedef struct poll_t {
+    candidate_t ends[EXTREMES_ENDS];
+} poll_t;
+
+AW_INLINE bool extremes_beats(const aw_env *env, uint end, in_t a, in_t b)
+{
+    if (end == 0 && EXTREMES_OF_LEAST)
+        return less_apply(env, a, b);
+#if EXTREMES_HAS_GREATER
+    return greater_apply(env, a, b);
+#else
+    return less_apply(env, b, a);
+#endif
+}
+
+AW_INLINE poll_t poll_better(const aw_env *env, poll_t a, poll_t b)
+{
+    AW_EACH(end, EXTREMES_ENDS) {
+        const bool is_in_order = a.ends[end].s1 <= b.ends[end].s1;
+        const candidate_t earlier = is_in_order ? a.ends[end] : b.ends[end];
+        const candidate_t later = is_in_order ? b.ends[end] : a.ends[end];
+        const bool later_wins =
+            later.s1 != EXTREMES_NO_INDEX && extremes_beats(env, end, later.s0, earlier.s0);
+        a.ends[end] = later_wins ? later : earlier;
+    }
+    return a;
+}
+
+AW_INLINE void poll_finish(const aw_env *env, poll_t best)
+{
+    AW_EACH(end, EXTREMES_ENDS) {
+        const bool exists = best.ends[end].s1 != EXTREMES_NO_INDEX;
+        indices_store(env, end, exists ? best.ends[end].s1 : 0);
+        if (exists)
+            values_store(env, end, best.ends[end].s0);
+    }
+}
+
+#include "poll.cl"
+
+/* A work-item meets its items in rising order, so one comparison settles each. */
+AW_INLINE void extremes_of_strip(const aw_env *env, aw_strip strip, poll_t *best)
+{
+    in_t items[AW_ROWS][AW_PACKET];
+    AW_LOAD_STRIP(in, env, strip, items);
+    AW_EACH(end, EXTREMES_ENDS) {
+        uint winner = UINT_MAX;
+        AW_EACH_HELD(strip, row, k)
+            if (extremes_beats(env, end, items[row][k], best->ends[end].s0)) {
+                best->ends[end].s0 = items[row][k];
+                winner = row * AW_ROW_ITEMS + k;
+            }
+        if (winner != UINT_MAX)
+            best->ends[end].s1 = aw_index(strip, 0, 0) + winner;
+    }
+}
+
+AW_KERNEL void extremes(AW_BINDINGS, global poll_t *of_group)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local poll_storage storage;
+    const ulong length = in_length(env), tiles = aw_tile_count(length);
+    const ulong first = aw_index(aw_strip_of(get_group_id(0), length), 0, 0);
+    candidate_t own = {.s1 = EXTREMES_NO_INDEX};
+    if (first < length)
+        own = (candidate_t){in_load(env, first), first};
+    poll_t best;
+    AW_EACH(end, EXTREMES_ENDS)
+        best.ends[end] = own;
+
+    for (ulong tile = get_group_id(0); tile < tiles; tile += get_num_groups(0)) {
+        aw_strip strip = aw_strip_of(tile, length);
+        AW_SPECIALISE(strip, extremes_of_strip(env, strip, &best));
+    }
+    poll_hand_in(env, of_group, poll_group(env, &storage, best));
+}

@@ -1,0 +1,22 @@
+/* Where runs begin among the keys of the slot `in`, by the function `equal`. */
+#pragma once
+
+#include "marks.cl"
+#include "neighbours.cl"
+
+AW_INLINE strip_marks runs_find_heads(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
+                                      const neighbour_strip *keys)
+{
+    strip_marks heads = {{0}};
+    AW_EACH(row, AW_ROWS) {
+        in_t before = neighbour_of_packet(lanes, keys, row);
+        AW_EACH(k, AW_PACKET) {
+            if (aw_holds(strip, row, k))
+                marks_set(&heads, row, k,
+                          neighbour_is_missing(strip, row, k) ||
+                              !equal_apply(env, before, keys->items[row][k]));
+            before = keys->items[row][k];
+        }
+    }
+    return heads;
+}

@@ -1,0 +1,62 @@
+/* Slots: in for the keys, values, out, op, equal, and init if SCAN_HAS_INIT, which
+ * SCAN_IS_EXCLUSIVE implies. */
+#include "sums.cl"
+
+typedef struct chain_stash {
+    values_t turntable[AW_WARPS][AW_TURNS_ROWS(out) ? AW_ROW_ITEMS : 1];
+} chain_stash;
+
+#include <anywarp/device/chain.cl>
+
+AW_INLINE carry_sum chain_seed(const aw_env *env)
+{
+    return carry_none();
+}
+
+/* The sum of its run before this lane's packet in `row`; unspecified before the very first item. */
+AW_INLINE values_t scan_before_packet(const aw_env *env, aw_strip strip, uint row,
+                                      values_t before_strip, const runs_sums *sums)
+{
+    const bool began_earlier = aw_place(row, 0) <= sums->first_headed && aw_holds(strip, row, 0);
+    return aw_place(row, 0) == 0 ? before_strip
+                                 : runs_add(env, before_strip, sums->before[row], !began_earlier);
+}
+
+AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
+{
+    neighbour_strip keys;
+    values_t values[AW_ROWS][AW_PACKET];
+    neighbour_load(env, strip, &keys);
+    AW_LOAD_STRIP(values, env, strip, values);
+    const strip_marks heads = runs_find_heads(env, &link->storage->lanes, strip, &keys);
+#if SCAN_HAS_INIT
+    const values_t init = init_load(env, 0);
+    AW_EACH_HELD(strip, row, k)
+        values[row][k] = runs_add(env, init, values[row][k], !marks_has(&heads, row, k));
+#endif
+    runs_sums sums;
+    runs_sum_strip(env, &link->storage->lanes, strip, &heads, values, &sums);
+    chain_post(env, link, strip, (carry_t){sums.first_headed != RUNS_NO_HEAD, sums.at_end});
+    const values_t before_strip = chain_prefix(env, link).value.s1;
+    if (!link->emits)
+        return;
+
+    AW_EACH(row, AW_ROWS) {
+        values_t sum = scan_before_packet(env, strip, row, before_strip, &sums);
+        AW_EACH(k, AW_PACKET) {
+            const values_t before = sum;
+            if (aw_holds(strip, row, k))
+                sum = runs_add(env, sum, values[row][k], marks_has(&heads, row, k));
+#if SCAN_IS_EXCLUSIVE
+            values[row][k] = marks_has(&heads, row, k) ? init : before;
+#else
+            values[row][k] = sum;
+#endif
+        }
+    }
+#if AW_TURNS_ROWS(out)
+    AW_STORE_STRIP_TURNED(out, env, strip, values, link->storage->stash.turntable[aw_warp()]);
+#else
+    AW_STORE_STRIP(out, env, strip, values);
+#endif
+}

@@ -1,0 +1,67 @@
+/* Sums by `op` of the slot `values` that start again at the head of each run.
+ * A stretch of items carries how many heads it has (s0), and its sum since the last of them (s1).
+ */
+#pragma once
+
+#include "heads.cl"
+
+#define AW_NAME runs_value
+#define AW_TYPE values_t
+#include <anywarp/warp.cl>
+
+AW_INLINE values_t runs_add(const aw_env *env, values_t sum, values_t next, bool starts_again)
+{
+    return starts_again ? next : op_apply(env, sum, next);
+}
+
+AW_INLINE carry_t carry_op(const aw_env *env, carry_t a, carry_t b)
+{
+    return (carry_t){a.s0 + b.s0, runs_add(env, a.s1, b.s1, b.s0 > 0)};
+}
+
+enum { RUNS_NO_HEAD = AW_STRIP_ITEMS };
+
+/* These sums go back to the nearest head, or failing that to the start of the strip. */
+typedef struct runs_sums {
+    values_t before[AW_ROWS]; /* Each of this lane's packets; unspecified for the very first. */
+    values_t at_end;
+    uint first_headed; /* The place of the first packet with a head, or RUNS_NO_HEAD. */
+} runs_sums;
+
+/* Hillis and Steele's scan, in which a lane takes from no more than `reach` lanes below it. */
+AW_INLINE values_t runs_scan_lanes(const aw_env *env, local aw_lanes *lanes, values_t sum,
+                                   uint reach)
+{
+    AW_UNROLL
+    for (uint distance = 1; distance < AW_LANES; distance *= 2)
+        sum = runs_add(env, runs_value_shuffle_up(lanes, sum, distance), sum, distance > reach);
+    return sum;
+}
+
+AW_INLINE void runs_sum_strip(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
+                              const strip_marks *heads, values_t values[AW_ROWS][AW_PACKET],
+                              runs_sums *sums)
+{
+    sums->first_headed = RUNS_NO_HEAD;
+    AW_EACH(row, AW_ROWS) {
+        values_t sum = values[row][0];
+        AW_EACH(k, AW_PACKET - 1)
+            if (aw_holds(strip, row, k + 1))
+                sum = runs_add(env, sum, values[row][k + 1], marks_has(heads, row, k + 1));
+
+        const uint busy = aw_lanes_in_row(strip, row);
+        const aw_mask headed = aw_ballot(lanes, marks_of_packet(heads, row) != 0);
+        const aw_mask nearer = headed & AW_ALL_LANES >> (AW_LANES - 1 - aw_lane());
+        sum = runs_scan_lanes(env, lanes, sum,
+                              aw_lane() < busy ? aw_lane() - aw_last_lane(nearer | 1) : 0);
+        sum = runs_add(env, sums->at_end, sum, row == 0 || nearer || aw_lane() >= busy);
+
+        const values_t below = runs_value_shuffle_up(lanes, sum, 1);
+        const values_t whole_row = runs_value_shuffle(lanes, sum, max(busy, 1U) - 1);
+        sums->before[row] = row > 0 && aw_lane() == 0 ? sums->at_end : below;
+        if (row == 0 || busy > 0)
+            sums->at_end = whole_row;
+        if (headed && sums->first_headed == RUNS_NO_HEAD)
+            sums->first_headed = row * AW_ROW_ITEMS + aw_first_lane(headed) * AW_PACKET;
+    }
+}

@@ -1,0 +1,123 @@
+/* Slots: in, out, count and equal; values and values_out if UNIQUE_HAS_VALUES; starts if
+ * UNIQUE_HAS_STARTS; lengths if UNIQUE_HAS_LENGTHS.
+ *
+ * A stretch of items carries how many heads it has (s0), and for lengths, the index of the last of
+ * them (s1). A run's length is written by the warp that holds the next head.
+ */
+#include "heads.cl"
+
+#define UNIQUE_HAS_PLACES (UNIQUE_HAS_STARTS || UNIQUE_HAS_LENGTHS)
+
+AW_INLINE carry_t carry_op(const aw_env *env, carry_t a, carry_t b)
+{
+    carry_t sum = b.s0 > 0 ? b : a;
+    sum.s0 = a.s0 + b.s0;
+    return sum;
+}
+
+/* What one warp keeps of each head. */
+typedef struct unique_heads {
+    in_t keys[AW_STRIP_ITEMS];
+#if UNIQUE_HAS_VALUES
+    values_t values[AW_STRIP_ITEMS];
+#endif
+#if UNIQUE_HAS_PLACES
+    ushort places[AW_STRIP_ITEMS];
+#endif
+} unique_heads;
+
+typedef struct chain_stash {
+    unique_heads of_warp[AW_WARPS];
+} chain_stash;
+
+#include <anywarp/device/chain.cl>
+
+AW_INLINE carry_sum chain_seed(const aw_env *env)
+{
+    return carry_some((carry_t){0});
+}
+
+AW_INLINE carry_t unique_pack(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
+                              local unique_heads *packed)
+{
+    neighbour_strip keys;
+    neighbour_load(env, strip, &keys);
+#if UNIQUE_HAS_VALUES
+    values_t values[AW_ROWS][AW_PACKET];
+    AW_LOAD_STRIP(values, env, strip, values);
+#endif
+    const strip_marks heads = runs_find_heads(env, lanes, strip, &keys);
+    uint ranks[AW_ROWS];
+    carry_t own = {marks_rank(lanes, &heads, ranks)};
+    MARKS_PACK(&heads, ranks, packed->keys, keys.items[row][k]);
+#if UNIQUE_HAS_VALUES
+    MARKS_PACK(&heads, ranks, packed->values, values[row][k]);
+#endif
+#if UNIQUE_HAS_PLACES
+    MARKS_PACK(&heads, ranks, packed->places, aw_place(row, k));
+#endif
+#if UNIQUE_HAS_LENGTHS
+    aw_warp_sync(); /* The last head's place is there. */
+    if (own.s0 > 0)
+        own.s1 = strip.first + packed->places[own.s0 - 1];
+#endif
+    return own;
+}
+
+#if UNIQUE_HAS_LENGTHS
+/* Writes the length of the last run of `before`, which ends at the index `end`. */
+AW_INLINE void unique_end_run(const aw_env *env, carry_t before, ulong end)
+{
+    if (before.s0 > 0 && before.s0 <= lengths_length(env))
+        lengths_store(env, before.s0 - 1, end - before.s1);
+}
+#endif
+
+AW_INLINE void unique_write(const aw_env *env, aw_strip strip, local const unique_heads *packed,
+                            carry_t before, uint count)
+{
+    const ulong first = before.s0;
+    MARKS_WRITE(out, env, first, count, packed->keys[i]);
+#if UNIQUE_HAS_VALUES
+    MARKS_WRITE(values_out, env, first, count, packed->values[i]);
+#endif
+#if UNIQUE_HAS_STARTS
+    MARKS_WRITE(starts, env, first, count, strip.first + packed->places[i]);
+#endif
+#if UNIQUE_HAS_LENGTHS
+    MARKS_WRITE(lengths, env, first, sub_sat(count, 1U), packed->places[i + 1] - packed->places[i]);
+    if (count > 0 && aw_lane() == 0)
+        unique_end_run(env, before, strip.first + packed->places[0]);
+#endif
+}
+
+AW_INLINE void unique_close(const aw_env *env, carry_t total, ulong length)
+{
+    count_store(env, 0, total.s0);
+    MARKS_CHECK_ROOM(out, env, total.s0);
+#if UNIQUE_HAS_VALUES
+    MARKS_CHECK_ROOM(values_out, env, total.s0);
+#endif
+#if UNIQUE_HAS_STARTS
+    MARKS_CHECK_ROOM(starts, env, total.s0);
+#endif
+#if UNIQUE_HAS_LENGTHS
+    MARKS_CHECK_ROOM(lengths, env, total.s0);
+    unique_end_run(env, total, length);
+#endif
+}
+
+AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
+{
+    local unique_heads *const packed = &link->storage->stash.of_warp[aw_warp()];
+    const carry_t own = unique_pack(env, &link->storage->lanes, strip, packed);
+    chain_post(env, link, strip, own);
+    const carry_t before = chain_prefix(env, link).value;
+    if (!link->emits)
+        return;
+
+    unique_write(env, strip, packed, before, own.s0);
+    if (chain_closes(link))
+        unique_close(env, carry_op(env, before, own), link->length);
+    aw_warp_sync(); /* The stash is free for the next tile. */
+}

@@ -1,0 +1,134 @@
+/* Reductions and scans that start again at each run of keys. */
+#include <anywarp/runs.h>
+
+#include "expr/operand.h"
+#include "primitives/runs/runs.h"
+#include "primitives/runs/strips.h"
+#include "support/numbers.h"
+
+static const awi_tuning_row reduce_rows[] = {{"nvidia", 4, {512, 4, 16, 4}}};
+static const awi_tuning_row scan_rows[] = {{"nvidia", 4, {512, 4, 16, 4}}};
+static const awi_family reduce_family = AWI_FAMILY("reduce-by-key", reduce_rows);
+static const awi_family scan_family = AWI_FAMILY("scan-by-key", scan_rows);
+
+/* What sums.cl needs to add up `values`, in the type of `out`, by the runs of `keys`. */
+typedef struct run_sums {
+    const awi_range *values;
+    const awi_function *op;
+    aw_type carry;
+    awi_demand demand;
+} run_sums;
+
+static run_sums describe_sums(awi_call *call, awi_pairs in, const awi_range *out,
+                              const awi_function *op)
+{
+    const aw_type carry =
+        awi_zip_type(call, (aw_type[]){awi_count_type(in.keys->capacity), out->type}, 2);
+    return (run_sums){
+        awi_convert(call, in.values, out->type),
+        op ? op : awi_builtin(call, AW_OPERATOR_PLUS),
+        carry,
+        {.item_bytes = (uint32_t)awi_max(awi_size_of(in.keys->type), awi_size_of(out->type)),
+         .local_per_warp = 2 * awi_size_of(carry),
+         .local_fixed = awi_size_of(carry),
+         .max_packet = AWI_MAX_MARKED_PACKET}};
+}
+
+static void launch_sums(awi_call *call, awi_program *program, awi_tile tile, const awi_range *keys,
+                        const run_sums *sums)
+{
+    const aw_type type = sums->values->type;
+    awi_define_type(program, "carry_t", sums->carry);
+    awi_range_slot(program, "values", sums->values);
+    awi_function_slot(program, "op", sums->op, awi_operator_on(type));
+    awi_launch_chain(call, program,
+                     (awi_chain){tile, keys->capacity, sums->carry, awi_is_exact(sums->op, type)});
+}
+
+void awi_plan_reduce_by_key(awi_call *call, awi_reduce_by_key reduce)
+{
+    run_sums sums = describe_sums(call, reduce.in, reduce.out.values, reduce.op);
+    const awi_pairs in = awi_plan_safe_packing(call, (awi_pairs){reduce.in.keys, sums.values},
+                                               reduce.out, sums.carry);
+    sums.values = in.values;
+    sums.demand.local_per_item = awi_size_of(in.keys->type) + awi_size_of(in.values->type);
+    const awi_tile tile = awi_choose_tile(call, &reduce_family, sums.demand);
+
+    awi_program *const program = awi_program_new(call, "device/runs/reduce_by_key.cl", tile);
+    awi_head_slots(call, program, tile, in.keys, reduce.equal, reduce.out.keys);
+    AWI_COUNTED_OUTPUT_SLOT(program, "out", reduce.out.keys, in.keys->capacity);
+    AWI_COUNTED_OUTPUT_SLOT(program, "values_out", reduce.out.values, in.keys->capacity);
+    awi_range_slot(program, "count", reduce.count);
+    launch_sums(call, program, tile, in.keys, &sums);
+}
+
+void awi_plan_scan_by_key(awi_call *call, const awi_range *keys, const awi_function *equal,
+                          awi_scan scan)
+{
+    run_sums sums = describe_sums(call, (awi_pairs){keys, scan.in}, scan.out, scan.op);
+    const awi_range *const init =
+        scan.init || !scan.exclusive ? scan.init : awi_identity(call, sums.op, scan.out->type);
+    if (scan.exclusive && !init)
+        awi_refuse(call, AW_ERROR_ARGUMENT,
+                   "init: is required for an exclusive scan, since `%s` has no known identity",
+                   sums.op->label);
+    sums.demand.local_per_packet_item = awi_size_of(scan.out->type);
+    const awi_tile tile = awi_choose_tile(call, &scan_family, sums.demand);
+
+    awi_program *const program = awi_program_new(call, "device/runs/scan_by_key.cl", tile);
+    awi_head_slots(call, program, tile, keys, equal, scan.out);
+    awi_range_slot(program, "out", scan.out);
+    if (init)
+        awi_range_slot(program, "init", init);
+    awi_define(program, "SCAN_HAS_INIT", init != NULL);
+    awi_define(program, "SCAN_IS_EXCLUSIVE", scan.exclusive);
+    launch_sums(call, program, tile, keys, &sums);
+}
+
+aw_status aw_reduce_by_key(aw_context *context, aw_view keys, aw_view values, aw_view keys_out,
+                           aw_view values_out, aw_view count,
+                           const aw_reduce_by_key_options *options)
+{
+    awi_call call = awi_call_open(context, __func__);
+    aw_reduce_by_key_options own;
+    awi_options(&call, &own, sizeof own, options);
+    awi_reduce_by_key reduce = {.in.keys = awi_input(&call, "keys", &keys)};
+    reduce.in.values = awi_input(&call, "values", &values);
+    reduce.out.keys = awi_output(&call, "keys_out", &keys_out);
+    reduce.out.values = awi_output(&call, "values_out", &values_out);
+    reduce.count = awi_count_output(&call, "count", &count, reduce.in.keys->capacity);
+    reduce.equal = awi_optional_function(&call, "equal", &own.equal, AW_OPERATOR_EQUAL);
+    reduce.op = awi_optional_operator(&call, "op", &own.op);
+    awi_allow_in_place(&call, reduce.in.keys, reduce.out.keys);
+    awi_allow_in_place(&call, reduce.in.values, reduce.out.values);
+    awi_fills_counted(&call, reduce.out.keys, reduce.count);
+    awi_fills_counted(&call, reduce.out.values, reduce.count);
+    reduce.out.keys = awi_same_items(&call, reduce.in.keys, reduce.out.keys);
+    reduce.in.keys = awi_pair_with(&call, reduce.in.keys, reduce.in.values);
+    if (awi_accept(&call))
+        awi_plan_reduce_by_key(&call, reduce);
+    return awi_finish(&call);
+}
+
+aw_status aw_scan_by_key(aw_context *context, aw_view keys, aw_view values, aw_view out,
+                         const aw_scan_by_key_options *options)
+{
+    awi_call call = awi_call_open(context, __func__);
+    aw_scan_by_key_options own;
+    awi_options(&call, &own, sizeof own, options);
+    const awi_range *by = awi_input(&call, "keys", &keys);
+    awi_scan scan = {.in = awi_input(&call, "values", &values), .exclusive = own.exclusive};
+    scan.out = awi_output(&call, "out", &out);
+    const awi_function *const equal =
+        awi_optional_function(&call, "equal", &own.equal, AW_OPERATOR_EQUAL);
+    scan.op = awi_optional_operator(&call, "op", &own.op);
+    scan.init = awi_optional_item(&call, "init", &own.init, scan.out->type);
+    awi_allow_in_place(&call, by, scan.out);
+    awi_allow_in_place(&call, scan.in, scan.out);
+    by = awi_pair_with(&call, by, scan.in);
+    awi_fills(&call, scan.out, by);
+    by = awi_fit(&call, by, scan.out);
+    if (awi_accept(&call))
+        awi_plan_scan_by_key(&call, by, equal, scan);
+    return awi_finish(&call);
+}

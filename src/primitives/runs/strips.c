@@ -1,0 +1,44 @@
+#include "primitives/runs/strips.h"
+
+#include "expr/footprint.h"
+
+const awi_range *awi_plan_safe_input(awi_call *call, const awi_range *in, const awi_range *out)
+{
+    return in && out && awi_overlaps(call, in, out) ? awi_plan_stash(call, in) : in;
+}
+
+awi_pairs awi_plan_safe_packing(awi_call *call, awi_pairs in, awi_pairs out, aw_type carry)
+{
+    if (!awi_is_single_pass(call, awi_size_of(carry))) {
+        in.keys = awi_plan_safe_input(call, in.keys, out.keys);
+        in.values = awi_plan_safe_input(call, in.values, out.values);
+    }
+    return in;
+}
+
+void awi_neighbour_slots(awi_call *call, awi_program *program, awi_tile tile, const awi_range *in,
+                         const awi_range *out)
+{
+    const uint32_t strip = awi_facts_of(call)->info.lane_width * tile.rows * tile.packet;
+    const bool has_edges = awi_overlaps(call, in, out);
+    awi_range_slot(program, "in", in);
+    awi_define(program, "NEIGHBOURS_HAS_EDGES", has_edges);
+    if (has_edges) {
+        const awi_range *const edges = awi_window(call, in, strip - 1, strip, in->capacity / strip);
+        awi_range_slot(program, "edges", awi_plan_stash(call, edges));
+    }
+}
+
+void awi_head_slots(awi_call *call, awi_program *program, awi_tile tile, const awi_range *keys,
+                    const awi_function *equal, const awi_range *out)
+{
+    awi_neighbour_slots(call, program, tile, keys, out);
+    awi_function_slot(program, "equal", equal ? equal : awi_builtin(call, AW_OPERATOR_EQUAL),
+                      awi_comparison_of(keys->type));
+}
+
+void awi_launch_poll(awi_program *program, awi_argument of_group, uint64_t groups)
+{
+    if (groups > 1)
+        AWI_LAUNCH(program, "poll_groups", 1, of_group, awi_arg_u32((uint32_t)groups));
+}
