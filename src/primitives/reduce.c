@@ -6,7 +6,7 @@
 #include "primitives/limits/fixed_tree.h"
 
 static const awi_tuning_row rows[] = {
-    {"nvidia", 4, {256, 8, 16, 4}},
+    {"nvidia", 4, {512, 8, 16, 2}},
     {"nvidia", 1, {256, 2, 16, 4}},
     {"serial", 4, {1, 1, 256, 4}},
 };

@@ -6,7 +6,7 @@
 #include "primitives/limits/fixed_tree.h"
 
 static const awi_tuning_row rows[] = {
-    {"nvidia", 4, {512, 8, 16, 2}},
+    {"nvidia", 4, {256, 8, 16, 4}},
     {"nvidia", 1, {512, 4, 16, 1}},
 };
 static const awi_family family = AWI_FAMILY("scan", rows);

@@ -9,6 +9,8 @@
 enum { MAX_PACKET = 16 };
 
 static const awi_tuning_row rows[] = {
+    {"sm_90", 4, {256, 20, 16, 2}},
+    {"sm_90", 1, {256, 2, 16, 4}},
     {"nvidia", 4, {256, 8, 16, 4}},
     {"nvidia", 1, {256, 2, 16, 4}},
 };

@@ -20,7 +20,7 @@ static const awi_tuning_row partition_rows[] = {
     {"", 4, {256, 16, 4, 8}},
     {"", 8, {256, 12, 8, 8}},
     {"nvidia", 4, {512, 16, 4, 2}},
-    {"nvidia", 8, {512, 12, 8, 2}},
+    {"nvidia", 8, {384, 16, 8, 2}},
 };
 static const awi_family partition_family = AWI_FAMILY("bucket_partition", partition_rows);
 

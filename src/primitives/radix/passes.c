@@ -6,8 +6,8 @@
 enum { MAX_PASSES = 64 / AWI_RADIX_BITS, TAG_BITS = 2, SIGN_BITS = 1 };
 
 static const awi_tuning_row pass_rows[] = {
-    {"", 4, {256, 8, 8, 8}},        {"nvidia", 4, {384, 20, 4, 2}},
-    {"nvidia", 8, {384, 16, 8, 2}}, {"nvidia", 16, {256, 12, 16, 2}},
+    {"", 4, {256, 8, 8, 8}},        {"nvidia", 4, {256, 40, 4, 2}},
+    {"nvidia", 8, {256, 32, 8, 2}}, {"nvidia", 16, {256, 18, 16, 2}},
     {"serial", 4, {1, 8, 16, 1}},
 };
 static const awi_family pass_family = AWI_FAMILY("radix_pass", pass_rows);
