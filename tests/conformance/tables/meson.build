@@ -1,0 +1,3 @@
+foreach name : ['hash', 'list_rank', 'multisplit']
+  suites += {name: files(name + '.c')}
+endforeach

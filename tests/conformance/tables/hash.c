@@ -1,0 +1,288 @@
+#include "fixtures.h"
+
+#include <string.h>
+
+/* The serial map: the keys' indices in the order of a stable sort. */
+typedef struct map {
+    aw_type type;
+    const void *keys;
+    const uint32_t *order;
+    uint64_t count, distinct;
+} map;
+
+typedef struct run {
+    uint32_t first, count; /* Within the map's order. */
+} run;
+
+static long double key_at(const map *m, uint64_t place)
+{
+    return number_at(m->type, m->keys, m->order[place]);
+}
+
+static map make_map(trial *t, aw_type type, const void *keys, uint64_t n)
+{
+    map m = {type, keys, stable_order(t, type, keys, n, false), n, 0};
+    for (uint64_t i = 0; i < n; i++)
+        m.distinct += i == 0 || key_at(&m, i) != key_at(&m, i - 1);
+    return m;
+}
+
+static uint32_t keys_before(const map *m, long double key, bool with_equal)
+{
+    uint64_t low = 0, high = m->count;
+    while (low < high) {
+        const uint64_t middle = (low + high) / 2;
+        if (key_at(m, middle) < key || (with_equal && key_at(m, middle) == key))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (uint32_t)low;
+}
+
+static run look_up(const map *m, const void *sought, uint64_t i)
+{
+    const long double key = number_at(m->type, sought, i);
+    const uint32_t first = keys_before(m, key, false);
+    return (run){first, keys_before(m, key, true) - first};
+}
+
+/* A third repeat an earlier key, and the first few are the values that other tables reserve. */
+static void *repeating_keys(trial *t, aw_type type, uint64_t n)
+{
+    void *const keys = random_items(t, type, n, ANY_BITS);
+    fill_random(&t->random, type, keys, n < 40 ? n : 40, AWKWARD);
+    for (uint64_t i = 1; i < n; i += 3)
+        set_bits(type, keys, i, bits_at(type, keys, random_below(&t->random, i)));
+    return keys;
+}
+
+/* All the map's keys, and then `strangers` others. */
+static void *keys_to_seek(trial *t, const map *m, uint64_t strangers)
+{
+    char *const sought = host_items(t, m->type, m->count + strangers);
+    const size_t bytes = m->count * aw_type_size(m->type);
+    memcpy(sought, m->keys, bytes);
+    memcpy(sought + bytes, repeating_keys(t, m->type, strangers),
+           strangers * aw_type_size(m->type));
+    return sought;
+}
+
+static aw_hash_table new_table(trial *t, aw_type key_type, uint64_t capacity,
+                               const aw_hash_alloc_options *options)
+{
+    aw_hash_table table;
+    expect_ok(t, aw_hash_alloc(t->aw, key_type, capacity, &table, options));
+    return table;
+}
+
+/* The table maps each of the map's keys to the u32 value of its first occurrence. */
+static void expect_contents(trial *t, const aw_hash_table *table, const map *m,
+                            const uint32_t *values)
+{
+    const uint64_t n = m->count + m->count / 2 + 50;
+    const void *const sought = keys_to_seek(t, m, n - m->count);
+    uint32_t *const expected = host_items(t, AW_U32, n);
+    uint8_t *const is_there = host_items(t, AW_U8, n);
+    for (uint64_t i = 0; i < n; i++) {
+        const run match = look_up(m, sought, i);
+        is_there[i] = match.count > 0;
+        expected[i] = match.count ? values[m->order[match.first]] : UINT32_MAX;
+    }
+    const aw_view out = device_items_at(t, AW_U32, NULL, n + 1, 3);
+    const aw_view found = device_output(t, AW_U8, n);
+    expect_ok(t, aw_hash_find(t->aw, *table, device_items(t, m->type, sought, n), out,
+                              AW_HASH_FIND(.found = found)));
+    expect_items(t, "out", out, expected, n);
+    expect_items(t, "found", found, is_there, n);
+}
+
+static aw_view build(trial *t, const aw_hash_table *table, const map *m, const uint32_t *values)
+{
+    const aw_view count = device_output(t, AW_U32, 1);
+    expect_ok(t, aw_hash_build(t->aw, device_items(t, m->type, m->keys, m->count), *table,
+                               AW_HASH_BUILD(.values = device_items(t, AW_U32, values, m->count),
+                                             .count = count)));
+    return count;
+}
+
+static void expect_basic_table(trial *t, const map *m, uint64_t capacity, uint64_t load_percent)
+{
+    const uint32_t *const values = random_items(t, AW_U32, m->count, ANY_BITS);
+    const aw_hash_table table =
+        new_table(t, m->type, capacity, AW_HASH_ALLOC(.load_percent = load_percent));
+    expect_number(t, "the count", build(t, &table, m, values), m->distinct);
+    expect_contents(t, &table, m, values);
+    expect_ok(t, aw_free(t->aw, table.memory));
+}
+
+static void basic(trial *t)
+{
+    FOR_EACH_LENGTH(t, n) {
+        const map m = make_map(t, t->type, repeating_keys(t, t->type, n), n);
+        expect_basic_table(t, &m, m.distinct, 0);
+        expect_basic_table(t, &m, m.distinct, 100);
+        expect_basic_table(t, &m, 50 * m.distinct % 100000 + m.distinct, 25);
+    }
+}
+
+/* The key that a table hashes to `code`. */
+static uint32_t key_with_code(uint32_t code)
+{
+    code = (code ^ code >> 16) * 0x7ed1b41dU;
+    code = (code ^ code >> 13 ^ code >> 26) * 0xa5cb9243U;
+    return code ^ code >> 16;
+}
+
+/* All keys have one home: at the table's start, in its middle, or at its end. */
+static void colliding_keys(trial *t)
+{
+    const uint32_t n = (uint32_t)long_length(t) / 8;
+    const uint32_t firsts[] = {0, UINT32_MAX / 3, UINT32_MAX - 2 * (n - 1)};
+    for (size_t place = 0; place < COUNT_OF(firsts); place++) {
+        uint32_t *const keys = host_items(t, AW_U32, n);
+        for (uint32_t i = 0; i < n; i++)
+            keys[i] = key_with_code(firsts[place] + 2 * i);
+        const map m = make_map(t, AW_U32, keys, n);
+        expect_basic_table(t, &m, n, place == 1 ? 100 : 0);
+    }
+}
+
+static void full_table_keeps_its_keys(trial *t)
+{
+    enum { CAPACITY = 1000 };
+    const uint32_t *const numbers = index_items(t, 2 * CAPACITY + 1);
+    const map none = make_map(t, AW_U32, numbers, 0), fit = make_map(t, AW_U32, numbers, CAPACITY),
+              too_many = make_map(t, AW_U32, numbers + CAPACITY, CAPACITY + 1);
+    const aw_hash_table table = new_table(t, AW_U32, CAPACITY, NULL);
+    expect_contents(t, &table, &none, numbers);
+    build(t, &table, &fit, numbers);
+    const aw_view needed = build(t, &table, &too_many, numbers);
+    expect_error(t, aw_wait(t->aw), AW_ERROR_TRUNCATED, "aw_hash_build: table: is full");
+    expect_number(t, "the count", needed, CAPACITY + 1);
+    expect_contents(t, &table, &fit, numbers);
+    build(t, &table, &none, numbers);
+    expect_contents(t, &table, &none, numbers);
+    expect_ok(t, aw_free(t->aw, table.memory));
+}
+
+static void expect_compacted(trial *t, uint64_t n)
+{
+    const map m = make_map(t, t->type, repeating_keys(t, t->type, n), n);
+    const aw_view keys = device_items(t, t->type, m.keys, n), count = device_output(t, AW_U32, 1);
+    const aw_view distinct = device_output(t, t->type, m.distinct);
+    const aw_view numbers = device_output(t, AW_U32, n);
+    const aw_hash_table table = new_table(t, t->type, n, AW_HASH_ALLOC(.kind = AW_HASH_COMPACTING));
+    expect_ok(
+        t, aw_hash_build(t->aw, keys, table, AW_HASH_BUILD(.distinct = distinct, .count = count)));
+    expect_ok(t, aw_hash_find(t->aw, table, keys, numbers, NULL));
+    expect_number(t, "the count", count, m.distinct);
+    const uint32_t *const found = download(t, numbers);
+    const void *const listed = download(t, distinct);
+    for (uint64_t i = 0; i < n; i++)
+        expect(t, found[i] < m.distinct &&
+                      bits_at(t->type, listed, found[i]) == bits_at(t->type, m.keys, i));
+    if (n) {
+        const aw_view too_short = device_output(t, t->type, m.distinct - 1);
+        expect_ok(t, aw_hash_build(t->aw, keys, table,
+                                   AW_HASH_BUILD(.distinct = too_short, .count = count)));
+        expect_error(t, aw_wait(t->aw), AW_ERROR_TRUNCATED, "distinct: is too short");
+        expect_items(t, "distinct", too_short, listed, m.distinct - 1);
+    }
+    expect_ok(t, aw_free(t->aw, table.memory));
+}
+
+static void compacting(trial *t)
+{
+    expect_compacted(t, 0);
+    expect_compacted(t, long_length(t));
+}
+
+/* The keys' length is on the device, and their values are their indices. */
+static void multi_value(trial *t)
+{
+    const uint64_t room = long_length(t) / 4, n = room - 100, total = n + 500;
+    const void *const keys = repeating_keys(t, t->type, room);
+    const map m = make_map(t, t->type, keys, n);
+    const aw_view live =
+        aw_take(device_items(t, t->type, keys, room), device_items(t, AW_U64, &n, 1));
+    const aw_view grouped = device_output(t, AW_U32, room);
+    const aw_hash_table table =
+        new_table(t, t->type, m.distinct, AW_HASH_ALLOC(.kind = AW_HASH_MULTI_VALUE));
+    expect_ok(t, aw_hash_build(t->aw, live, table, AW_HASH_BUILD(.grouped = grouped)));
+
+    const void *const sought = keys_to_seek(t, &m, total - n);
+    const aw_view firsts = device_output(t, AW_U32, total),
+                  counts = device_output(t, AW_U32, total);
+    expect_ok(t, aw_hash_find(t->aw, table, device_items(t, t->type, sought, total),
+                              aw_zip(firsts, counts), NULL));
+    const uint32_t *const values = download(t, grouped), *const first = download(t, firsts),
+                          *const count = download(t, counts);
+    expect_items(t, "grouped", grouped, values, n);
+    for (uint64_t i = 0; i < total; i++) {
+        const run match = look_up(&m, sought, i);
+        expect(t, count[i] == match.count && first[i] <= n - match.count &&
+                      memcmp(values + first[i], m.order + match.first,
+                             match.count * sizeof *values) == 0);
+    }
+    expect_ok(t, aw_free(t->aw, table.memory));
+}
+
+static void struct_values_on_the_host(trial *t)
+{
+    enum { WORDS = 3 };
+    const int64_t keys[] = {INT64_MIN, -1, 0, -1}, sought[] = {0, 7, -1, INT64_MIN};
+    const uint32_t values[][WORDS] = {{1, 2, 3}, {4, 5, 6}, {7, 8, 9}, {10, 11, 12}},
+                   missing[WORDS] = {0, 13, 0},
+                   expected[][WORDS] = {{7, 8, 9}, {0, 13, 0}, {4, 5, 6}, {1, 2, 3}};
+    uint32_t out[COUNT_OF(sought)][WORDS];
+    const aw_type type = words_type(WORDS);
+    const aw_hash_table table = new_table(t, AW_I64, 3, AW_HASH_ALLOC(.value_type = type));
+    expect_ok(t,
+              aw_hash_build(t->aw, aw_host_const(AW_I64, keys, COUNT_OF(keys)), table,
+                            AW_HASH_BUILD(.values = aw_host_const(type, values, COUNT_OF(keys)))));
+    expect_ok(t, aw_hash_find(t->aw, table, aw_host_const(AW_I64, sought, COUNT_OF(sought)),
+                              aw_host(type, out, COUNT_OF(out)),
+                              AW_HASH_FIND(.missing = aw_host_const(type, missing, 1))));
+    expect_same(t, "out", type, out, expected, COUNT_OF(out));
+    expect_ok(t, aw_free(t->aw, table.memory));
+}
+
+static void refusals(trial *t)
+{
+    aw_hash_table table;
+    const aw_view keys = device_output(t, AW_U32, 9), floats = device_output(t, AW_F32, 9);
+    expect_error(t, aw_hash_alloc(t->aw, AW_F32, 9, &table, NULL), AW_ERROR_TYPE, "key_type:");
+    expect_error(t, aw_hash_build(t->aw, keys, table, NULL), AW_ERROR_TYPE, "key_type:");
+    expect_error(t, aw_hash_alloc(t->aw, AW_U32, AW_MAX_HASH_KEYS + 1, &table, NULL),
+                 AW_ERROR_LIMIT, "capacity:");
+    expect_error(t, aw_hash_alloc(t->aw, AW_U32, 9, &table, AW_HASH_ALLOC(.load_percent = 101)),
+                 AW_ERROR_ARGUMENT, "load_percent:");
+
+    table = new_table(t, AW_U32, 9, NULL);
+    expect_error(t, aw_hash_build(t->aw, floats, table, NULL), AW_ERROR_TYPE,
+                 "keys: its items are f32, but those of `table` are u32");
+    expect_error(t, aw_hash_build(t->aw, keys, table, AW_HASH_BUILD(.values = floats)),
+                 AW_ERROR_TYPE, "values: its items are f32");
+    expect_error(t, aw_hash_build(t->aw, keys, table, AW_HASH_BUILD(.grouped = floats)),
+                 AW_ERROR_ARGUMENT, "grouped: is only for a multi-value table");
+    expect_error(t, aw_hash_find(t->aw, table, keys, floats, NULL), AW_ERROR_TYPE, "out:");
+    aw_hash_table altered = table;
+    altered.capacity = 1000;
+    expect_error(t, aw_hash_build(t->aw, keys, altered, NULL), AW_ERROR_ARGUMENT,
+                 "table: is not as aw_hash_alloc() made it");
+    expect_ok(t, aw_free(t->aw, table.memory));
+    expect_error(t, aw_hash_find(t->aw, table, keys, keys, NULL), AW_ERROR_ARGUMENT, "table:");
+    expect_untouched(t, "out", floats);
+}
+
+static const conformance_case cases[] = {
+    {"hash/basic", basic, EVERY_SETTING, TYPES(AW_U32, AW_I64)},
+    {"hash/colliding-keys", colliding_keys, FIRST_SETTING},
+    {"hash/full", full_table_keeps_its_keys, FIRST_SETTING},
+    {"hash/compacting", compacting, FIRST_SETTING, TYPES(AW_U64)},
+    {"hash/multi-value", multi_value, FIRST_SETTING, TYPES(AW_I32)},
+    {"hash/struct-values", struct_values_on_the_host, FIRST_SETTING},
+    {"hash/refusals", refusals, FIRST_SETTING},
+};
+SUITE(hash, cases);

@@ -1,0 +1,89 @@
+#include "peers.h"
+#include "row.h"
+
+#include <stdlib.h>
+
+enum { SOUGHT, KEYS };
+
+#define KEY_COUNT (UINT64_C(1) << 26)
+
+/* Keys rise with their index, so that a table of indices gives what a binary search does. Each is
+ * somewhere in its own share of the type's range. */
+static uint64_t key_at(const job *j, uint64_t index)
+{
+    const uint64_t share = (j->parameter == AW_U32 ? UINT32_MAX : UINT64_MAX) / j->n;
+    uint64_t seed = index;
+    return index * share + random_below(&seed, share);
+}
+
+static uint64_t index_sought(const job *j, uint64_t i)
+{
+    uint64_t seed = ~i;
+    return random_below(&seed, j->n);
+}
+
+static aw_hash_table *table_of(const job *j)
+{
+    return j->state;
+}
+
+static void prepare_build(job *j)
+{
+    const aw_type type = (aw_type)j->parameter;
+    void *const sought = add_input(j, type, j->n), *const keys = add_input(j, type, j->n);
+    for (uint64_t i = 0; i < j->n; i++) {
+        set_bits(type, sought, i, key_at(j, index_sought(j, i)));
+        set_bits(type, keys, i, key_at(j, i));
+    }
+    add_output(j, AW_U32, j->n);
+    j->state = must_allocate(1, sizeof(aw_hash_table));
+    aw_hash_alloc(j->aw, type, j->n, table_of(j), NULL);
+}
+
+static void prepare_find(job *j)
+{
+    prepare_build(j);
+    aw_hash_build(j->aw, aw_host((aw_type)j->parameter, j->host_in[KEYS], j->n), *table_of(j),
+                  NULL);
+}
+
+static aw_status run_build(job *j)
+{
+    return aw_hash_build(j->aw, j->in[KEYS], *table_of(j), NULL);
+}
+
+static aw_status run_find(job *j)
+{
+    return aw_hash_find(j->aw, *table_of(j), j->in[SOUGHT], j->out[0], NULL);
+}
+
+static bool check_find(const job *j)
+{
+    const uint32_t *const out = j->host_out[0];
+    for (uint64_t i = 0; i < j->n; i++)
+        if (out[i] != index_sought(j, i))
+            return false;
+    return true;
+}
+
+static bool check_build(const job *j)
+{
+    const aw_view out = aw_host(AW_U32, j->host_out[0], j->n);
+    return aw_hash_find(j->aw, *table_of(j), j->in[SOUGHT], out, NULL) == AW_OK && check_find(j);
+}
+
+static void free_table(job *j)
+{
+    aw_free(j->aw, table_of(j)->memory);
+    free(j->state);
+}
+
+#define FIND prepare_find, run_find, check_find, "Thrust"
+#define TABLE(key_type) .parameter = (key_type), .items = KEY_COUNT, .finish = free_table
+
+static const row rows[] = {
+    {"hash/find-u32", FIND, PEER(thrust_search_keys_u32), 2.0, TABLE(AW_U32)},
+    {"hash/find-u64", FIND, PEER(thrust_search_keys_u64), 2.0, TABLE(AW_U64)},
+    {"hash/build-u32", prepare_build, run_build, check_build, TABLE(AW_U32)},
+};
+ROWS(hash, rows);
