@@ -1,0 +1,5 @@
+suites += {
+  'text_sorting': files('sorting.c', 'prose.c', 'reference.c', 'samples.c'),
+  'text_transforms': files('transforms.c'),
+  'compression': files('compression.c', 'stream_reference.c'),
+}

@@ -1,0 +1,44 @@
+/* The transform of Burrows and Wheeler (1994), and the steps of its inverse.
+ *
+ * Row 0 is the empty suffix, and row r the r-th suffix in order. The transform is the byte before
+ * each row, but for the primary row, the whole text.
+ */
+#include <anywarp/device/tables/each.cl>
+
+AW_INLINE uint bwt_row_of(uint index, uint primary)
+{
+    return index + (index >= primary);
+}
+
+/* `ranks` has the row of each suffix. */
+AW_KERNEL void bwt_gather(AW_BINDINGS, uint length, global const uchar *text,
+                          global const uint *suffixes, global const uint *ranks, global uchar *out)
+{
+    AW_EACH_OWN(i, length) {
+        const uint row = bwt_row_of(i, ranks[0]);
+        out[i] = text[(row ? suffixes[row - 1] : length) - 1];
+    }
+}
+
+/* Sorting the transform gives each row's first byte, and where that byte stood gives the row of the
+ * next suffix. This turns those indices into a list in which node k is row k + 1. */
+AW_KERNEL void bwt_link(AW_BINDINGS, uint length, global const ulong *primary, global uint *links,
+                        global ulong *head, uint bad_primary)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    const ulong row = *primary;
+    if (aw_leads_launch()) {
+        *head = row - 1;
+        if (row > length || (length && !row))
+            aw_fault(env, bad_primary);
+    }
+    AW_EACH_OWN(node, length)
+        links[node] = bwt_row_of(links[node], row) - 1;
+}
+
+AW_KERNEL void bwt_scatter(AW_BINDINGS, uint length, global const uchar *first_bytes,
+                           global const uint *ranks, global uchar *text)
+{
+    AW_EACH_OWN(node, length)
+        text[ranks[node]] = first_bytes[node];
+}

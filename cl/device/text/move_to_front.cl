@@ -1,0 +1,155 @@
+/* Move-to-front coding (Bentley, Sleator, Tarjan and Wei, 1986), or if MTF_UNDOES, its inverse.
+ *
+ * A work-item takes a stretch of MTF_STRETCH_BYTES. What a stretch does to the list can be found
+ * without knowing the list, and such effects compose. So a scan of them gives the list at the start
+ * of each stretch, and a second run through the stretch gives its output.
+ */
+#include <anywarp/device/tables/each.cl>
+
+#include "packet.cl"
+
+#define MTF_WORDS (TEXT_SYMBOLS / 4)
+#define MTF_EVERY_BYTE 0x01010101U
+
+/* The list that some input leaves, if it finds the list in rising order. In coding, the first
+ * `moved` symbols are those that the input has. */
+typedef struct mtf_effect {
+    uint list[MTF_WORDS];
+    uint moved;
+} mtf_effect;
+
+_Static_assert(sizeof(mtf_effect) == MTF_EFFECT_BYTES, "the size on the host");
+
+/* A work-item's list has four symbols a word. Its words are a row apart, so all in one bank. */
+typedef struct mtf_row {
+    uint words[AW_GROUP_SIZE];
+} mtf_row;
+
+AW_INLINE local uint *mtf_word(local mtf_row *rows, uint word)
+{
+    return &rows[word].words[aw_local_id()];
+}
+
+/* Moves `symbol` to the front, a word at a time, and returns the place it had. */
+AW_INLINE uint mtf_promote(local mtf_row *rows, uint symbol)
+{
+    uint carry = symbol, words = 0, hits = 0;
+    while (!hits) {
+        local uint *const word = mtf_word(rows, words++);
+        const uint old = *word, differences = old ^ symbol * MTF_EVERY_BYTE;
+        /* The lowest bit set is the top bit of the symbol's byte, if the word has it. */
+        hits = (differences - MTF_EVERY_BYTE) & ~differences & MTF_EVERY_BYTE << 7;
+        *word = bitselect(old, old << 8 | carry, hits ^ (hits - 1));
+        carry = old >> 24;
+    }
+    return 4 * (words - 1) + popcount(hits ^ (hits - 1)) / 8 - 1;
+}
+
+AW_INLINE uchar mtf_convert(local mtf_row *rows, uchar byte)
+{
+    if (!MTF_UNDOES)
+        return mtf_promote(rows, byte);
+    const uchar symbol = *mtf_word(rows, byte / 4) >> byte % 4 * 8;
+    mtf_promote(rows, symbol);
+    return symbol;
+}
+
+AW_INLINE uint mtf_rising_word(uint word)
+{
+    return 0x03020100 + 4 * word * MTF_EVERY_BYTE;
+}
+
+/* These stretches are all whole. */
+AW_KERNEL void mtf_find_effects(AW_BINDINGS, uint count, global const uchar *in,
+                                global mtf_effect *effects)
+{
+    local mtf_row rows[MTF_WORDS];
+    AW_EACH_OWN(stretch, count) {
+        for (uint word = 0; word < MTF_WORDS; word++)
+            *mtf_word(rows, word) = mtf_rising_word(word);
+        uint moved = 0;
+        for (uint at = 0; at < MTF_STRETCH_BYTES; at += TEXT_PACKET_BYTES) {
+            const text_packet packet = text_load_packet(in, stretch * MTF_STRETCH_BYTES + at);
+            AW_EACH(k, TEXT_PACKET_BYTES)
+                moved += mtf_convert(rows, packet.bytes[k]) >= moved;
+        }
+        for (uint word = 0; word < MTF_WORDS; word++)
+            effects[stretch].list[word] = *mtf_word(rows, word);
+        effects[stretch].moved = moved;
+    }
+}
+
+#if MTF_UNDOES
+
+/* In decoding, an effect permutes places. */
+AW_INLINE void mtf_put_after(local mtf_row *rows, global const mtf_effect *earlier,
+                             global mtf_effect *later)
+{
+    global const uchar *const before = (global const uchar *)earlier->list;
+    for (uint word = 0; word < MTF_WORDS; word++) {
+        const uchar4 places = as_uchar4(later->list[word]);
+        later->list[word] = as_uint(
+            (uchar4)(before[places.s0], before[places.s1], before[places.s2], before[places.s3]));
+    }
+}
+
+#else
+
+/* The symbols that `later` moved stay in front, and the others follow as `earlier` left them. */
+AW_INLINE void mtf_put_after(local mtf_row *rows, global const mtf_effect *earlier,
+                             global mtf_effect *later)
+{
+    global uchar *const list = (global uchar *)later->list;
+    uint end = later->moved;
+    for (uint word = 0; word < TEXT_SYMBOLS / 32; word++)
+        *mtf_word(rows, word) = 0;
+    for (uint place = 0; place < end; place++)
+        *mtf_word(rows, list[place] / 32) |= 1U << list[place] % 32;
+
+    const uint moved_earlier = earlier->moved;
+    uint moved = end;
+    for (uint word = 0; word < MTF_WORDS; word++) {
+        const uint symbols = earlier->list[word];
+        AW_EACH(k, 4) {
+            const uchar symbol = symbols >> 8 * k;
+            if (!(*mtf_word(rows, symbol / 32) >> symbol % 32 & 1)) {
+                list[end++] = symbol;
+                moved += 4 * word + k < moved_earlier;
+            }
+        }
+    }
+    later->moved = moved;
+}
+
+#endif
+
+/* One level of Brent and Kung's scan: `count` effects, from `first` on and 2 `distance` apart, each
+ * take in the one `distance` before. */
+AW_KERNEL void mtf_join_effects(AW_BINDINGS, uint count, uint first, uint distance,
+                                global mtf_effect *effects)
+{
+    local mtf_row rows[TEXT_SYMBOLS / 32];
+    AW_EACH_OWN(i, count) {
+        global mtf_effect *const later = effects + first + 2 * distance * i;
+        mtf_put_after(rows, later - distance, later);
+    }
+}
+
+/* `effects` has that of all input up to the end of each stretch. */
+AW_KERNEL void mtf_emit(AW_BINDINGS, uint length, global const uchar *in,
+                        global const mtf_effect *effects, global uchar *out)
+{
+    local mtf_row rows[MTF_WORDS];
+    AW_EACH_OWN(number, AW_DIVIDE_UP(length, MTF_STRETCH_BYTES)) {
+        for (uint word = 0; word < MTF_WORDS; word++)
+            *mtf_word(rows, word) = number ? effects[number - 1].list[word] : mtf_rising_word(word);
+        const text_stretch stretch = text_stretch_of(number, MTF_STRETCH_BYTES, length);
+        for (uint at = stretch.begin; at < stretch.end; at += TEXT_PACKET_BYTES) {
+            text_packet packet = text_load_packet(in, at);
+            AW_EACH(k, TEXT_PACKET_BYTES)
+                if (at + k < stretch.end)
+                    packet.bytes[k] = mtf_convert(rows, packet.bytes[k]);
+            text_store_packet(out, at, packet);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+/* For work-items that each go through a stretch of bytes alone, and so move them in wide words.
+ * Text in scratch memory is padded to a whole packet, and stretches start on one. */
+#pragma once
+
+#include <anywarp/port/port.cl>
+
+#define TEXT_PACKET_BYTES 16
+#define TEXT_SYMBOLS 256
+
+typedef union text_packet {
+    uint4 word;
+    uchar bytes[TEXT_PACKET_BYTES];
+} text_packet;
+
+typedef struct text_stretch {
+    uint begin, end;
+} text_stretch;
+
+/* Stretch `number`, where each but the last has `bytes` of the text's `length`. */
+AW_INLINE text_stretch text_stretch_of(uint number, uint bytes, uint length)
+{
+    const uint begin = min(number * bytes, length);
+    return (text_stretch){begin, min(begin + bytes, length)};
+}
+
+AW_INLINE text_packet text_load_packet(global const uchar *text, uint at)
+{
+    return (text_packet){*(global const uint4 *)(text + at)};
+}
+
+AW_INLINE void text_store_packet(global uchar *text, uint at, text_packet packet)
+{
+    *(global uint4 *)(text + at) = packet.word;
+}

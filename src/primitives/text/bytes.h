@@ -1,0 +1,36 @@
+/* Text between the caller's views and scratch memory.
+ *
+ * The steps in this directory work on bare scratch, whose capacity is its length. So their programs
+ * serve every kind of view, and outputs may overlap inputs. */
+#ifndef AWI_BYTES_H
+#define AWI_BYTES_H
+
+#include <anywarp/text.h>
+
+#include "expr/operand.h"
+#include "expr/program.h"
+
+/* An operand of bytes. An input past `limit` is refused. */
+const awi_range *awi_text_input(awi_call *call, const char *label, const aw_view *view,
+                                uint64_t limit);
+const awi_range *awi_text_output(awi_call *call, const char *label, const aw_view *view);
+
+/* Takes options that have no fields. */
+void awi_text_options(awi_call *call, const aw_text_options *options);
+
+/* `in`, for a call that writes one item of `out` for each, after reading them all. */
+const awi_range *awi_text_fit(awi_call *call, const awi_range *in, const awi_range *out);
+
+/* The length of `range`. Waits if that is on the device. */
+uint64_t awi_read_length(awi_call *call, const awi_range *range);
+
+/* Scratch bytes, padded as cl/device/text/packet.cl needs. */
+const awi_range *awi_text_scratch(awi_call *call, uint64_t length);
+
+/* A copy of `in` in such scratch. Waits if its length is on the device. */
+const awi_range *awi_plan_text_stash(awi_call *call, const awi_range *in);
+
+/* The kernel argument for the length of scratch. */
+awi_argument awi_arg_length(const awi_range *scratch);
+
+#endif

@@ -1,0 +1,49 @@
+#include "primitives/text/stages.h"
+
+#include "primitives/core.h"
+#include "primitives/text/ties.h"
+#include "support/numbers.h"
+
+enum { FIRST_BYTES = 7, FIRST_KEY_BITS = 8 * FIRST_BYTES + AWI_TIE_TAIL_BITS };
+
+void awi_plan_suffix_sort(awi_call *call, const awi_range *text, const awi_range *suffixes,
+                          const awi_range *ranks)
+{
+    const uint64_t mark = awi_scratch_mark(call);
+    const awi_each each = awi_each_program(call, "device/text/suffixes.cl");
+    awi_define(each.program, "SUFFIX_FIRST_BYTES", FIRST_BYTES);
+    awi_ties ties = awi_open_ties(call, suffixes, ranks);
+    if (ties.count) {
+        AWI_LAUNCH_EACH(each, "suffixes_first_keys", ties.count, awi_arg_scratch(text),
+                        awi_arg_length(text), awi_arg_scratch(ties.keys));
+        awi_break_ties(call, &ties, 0, FIRST_KEY_BITS);
+    }
+    const uint32_t rank_bits = awi_bit_width(text->capacity);
+    for (uint64_t depth = FIRST_BYTES; ties.count; depth *= 2) {
+        AWI_LAUNCH_EACH(each, "suffixes_next_keys", ties.count, awi_arg_u32(ties.count),
+                        awi_arg_scratch(ties.items), awi_arg_scratch(ties.groups),
+                        awi_arg_scratch(ranks), awi_arg_length(text), awi_arg_u64(depth),
+                        awi_arg_u32(rank_bits), awi_arg_scratch(ties.keys));
+        /* The last bit is set in all these keys. */
+        awi_break_ties(call, &ties, 1, 1 + rank_bits + awi_group_bits(&ties));
+    }
+    awi_scratch_release(call, mark);
+}
+
+aw_status aw_suffix_array(aw_context *context, aw_view text, aw_view suffixes,
+                          const aw_text_options *options)
+{
+    awi_call call = awi_call_open(context, __func__);
+    awi_text_options(&call, options);
+    const awi_range *in = awi_text_input(&call, "text", &text, AW_MAX_TEXT_LENGTH);
+    const awi_range *const out = awi_output(&call, "suffixes", &suffixes);
+    awi_require_integers(&call, out, awi_max(in->capacity, 1) - 1);
+    in = awi_text_fit(&call, in, out);
+    if (awi_accept(&call)) {
+        const awi_range *const bytes = awi_plan_text_stash(&call, in);
+        const awi_range *const order = awi_scratch(&call, AW_U32, bytes->capacity);
+        awi_plan_suffix_sort(&call, bytes, order, awi_scratch_like(&call, order));
+        awi_plan_copy(&call, order, out);
+    }
+    return awi_finish(&call);
+}
