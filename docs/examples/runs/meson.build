@@ -1,0 +1,4 @@
+examples += {
+  'count-distinct': files('count_distinct.c'),
+  'remove-flagged': files('remove_flagged.c'),
+}
