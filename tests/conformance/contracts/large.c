@@ -98,9 +98,27 @@ static void sorts_words(trial *t)
     expect_ok(t, aw_trim_scratch(t->aw));
 }
 
+static void counts_bins(trial *t)
+{
+    const aw_view in = periodic_bytes(t);
+    uint64_t counts[PERIOD];
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        for (size_t bin = 0; bin < PERIOD; bin++)
+            counts[bin] = lengths[i] / PERIOD + (bin < lengths[i] % PERIOD);
+        const aw_view bins = device_output(t, AW_U64, PERIOD);
+        expect_ok(t, aw_histogram(t->aw, aw_slice(in, 0, lengths[i]), bins, NULL));
+        expect_items(t, "the counts", bins, counts, PERIOD);
+    }
+    const aw_view one_bin = device_output(t, AW_U64, 1);
+    expect_ok(t, aw_histogram(t->aw, in, one_bin,
+                              AW_HISTOGRAM(.lower = aw_u32(0), .upper = aw_u32(PERIOD))));
+    expect_items(t, "the count of all", one_bin, &LONGEST, 1);
+}
+
 static const conformance_case cases[] = {
     {"large/reduce", reduces, LARGE},         {"large/scan", scans, LARGE},
     {"large/select", selects, LARGE},         {"large/sort-bytes", sorts_bytes, LARGE},
     {"large/sort-pairs", sorts_pairs, LARGE}, {"large/sort-words", sorts_words, LARGE},
+    {"large/histogram", counts_bins, LARGE},
 };
 SUITE(large, cases);

@@ -9,12 +9,13 @@
 
 enum { GUARD_ITEMS = 256, SHOWN_BYTES = 16 };
 
-/* Host memory, and the buffer that was made from it, if any. */
+/* Host memory, with the buffer that was made from it, if any; or a context. */
 typedef struct holding {
     struct holding *next;
     char *bytes;
     size_t size;
     cl_mem buffer;
+    aw_context *context;
 } holding;
 
 typedef struct trial_state {
@@ -99,11 +100,36 @@ static void release_since(trial_state *state, const holding *kept)
     while (state->holdings != kept) {
         holding *const held = state->holdings;
         state->holdings = held->next;
+        aw_close(held->context);
         if (held->buffer)
             clReleaseMemObject(held->buffer);
         free(held->bytes);
         free(held);
     }
+}
+
+aw_context *open_context(trial *t, aw_open_options options)
+{
+    holding *const held = hold(t, 0);
+    options.size = sizeof options;
+    expect_ok(t, aw_open(&held->context, &options));
+    return held->context;
+}
+
+aw_context *open_beside(trial *t, cl_command_queue_properties properties, aw_open_options options)
+{
+    holding *const held = hold(t, 0);
+    cl_int code;
+    options.queue = clCreateCommandQueue(aw_cl_context(t->aw), t->device.id, properties, &code);
+    if (code == CL_INVALID_QUEUE_PROPERTIES)
+        skip_trial(t, "the device has no such queue");
+    expect_cl(t, code);
+    options.size = sizeof options;
+    options.kernel_dir = options.kernel_dir ? options.kernel_dir : aw_kernel_dir(t->aw);
+    const aw_status status = aw_open(&held->context, &options);
+    clReleaseCommandQueue(options.queue);
+    expect_ok(t, status);
+    return held->context;
 }
 
 void *host_memory(trial *t, uint64_t count, size_t size)

@@ -60,6 +60,11 @@ void expect_cl(trial *t, cl_int code);
 /* The status is `expected`, and the message contains `words`. Clears the error for aw_wait(). */
 void expect_error(trial *t, aw_status status, aw_status expected, const char *words);
 
+/* Another context, which the trial closes. The second has a new queue in the OpenCL context of the
+ * trial's, so can use the trial's buffers. */
+aw_context *open_context(trial *t, aw_open_options options);
+aw_context *open_beside(trial *t, cl_command_queue_properties properties, aw_open_options options);
+
 /* Zeroed host memory for `count` items of `size` bytes. */
 void *host_memory(trial *t, uint64_t count, size_t size);
 void *host_items(trial *t, aw_type type, uint64_t count);
