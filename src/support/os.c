@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +11,98 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+static double seconds_of(struct timespec time)
+{
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+/* MinGW has the rest of the POSIX that this file uses. */
+#ifdef _WIN32
+
+#include <utime.h>
+#include <windows.h>
+
+static bool make_directory(const char *path)
+{
+    return mkdir(path) == 0 || errno == EEXIST;
+}
+
+static bool move_over(const char *from, const char *to)
+{
+    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) != 0;
+}
+
+static bool find_plain_file(const char *path, awi_file_facts *found)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
+        return false;
+    *found = (awi_file_facts){(uint64_t)facts.st_size, (double)facts.st_mtime};
+    return true;
+}
+
+/* Access lists are not examined. Those of the default directory, in the profile, are private. */
+bool awi_is_private_directory(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+void awi_touch_file(const char *path)
+{
+    utime(path, NULL);
+}
+
+char *awi_user_cache_dir(void)
+{
+    const char *const base = getenv("LOCALAPPDATA");
+    return base && *base ? awi_format("%s/anywarp", base) : NULL;
+}
+
+#else
+
+static bool make_directory(const char *path)
+{
+    return mkdir(path, S_IRWXU) == 0 || errno == EEXIST;
+}
+
+static bool move_over(const char *from, const char *to)
+{
+    return rename(from, to) == 0;
+}
+
+static bool find_plain_file(const char *path, awi_file_facts *found)
+{
+    struct stat facts;
+    if (lstat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
+        return false;
+    *found = (awi_file_facts){(uint64_t)facts.st_size, seconds_of(facts.st_mtim)};
+    return true;
+}
+
+bool awi_is_private_directory(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == geteuid() &&
+           !(facts.st_mode & (S_IWGRP | S_IWOTH));
+}
+
+void awi_touch_file(const char *path)
+{
+    utimensat(AT_FDCWD, path, NULL, 0);
+}
+
+char *awi_user_cache_dir(void)
+{
+    const char *const base = getenv("XDG_CACHE_HOME");
+    if (base && *base)
+        return awi_format("%s/anywarp", base);
+    const char *const home = getenv("HOME");
+    return home && *home ? awi_format("%s/.cache/anywarp", home) : NULL;
+}
+
+#endif
 
 struct awi_lock {
     pthread_mutex_t mutex;
@@ -43,11 +136,6 @@ bool awi_lock_try(awi_lock *lock)
 void awi_lock_release(awi_lock *lock)
 {
     pthread_mutex_unlock(&lock->mutex);
-}
-
-static double seconds_of(struct timespec time)
-{
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
 double awi_seconds_now(void)
@@ -86,8 +174,8 @@ bool awi_replace_file(const char *path, const void *bytes, size_t size)
     const int file = temporary ? mkstemp(temporary) : -1;
     bool replaced = false;
     if (file >= 0) {
-        const bool written = write(file, bytes, size) == (ssize_t)size;
-        replaced = close(file) == 0 && written && rename(temporary, path) == 0;
+        const bool written = size <= INT_MAX && write(file, bytes, (unsigned)size) == (ssize_t)size;
+        replaced = close(file) == 0 && written && move_over(temporary, path);
         if (!replaced)
             remove(temporary);
     }
@@ -103,18 +191,11 @@ bool awi_make_directories(const char *path)
     bool made = false;
     for (char *slash = strchr(walked + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        made = mkdir(walked, S_IRWXU) == 0 || errno == EEXIST;
+        made = make_directory(walked);
         *slash = '/';
     }
     free(walked);
     return made;
-}
-
-bool awi_is_private_directory(const char *path)
-{
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == geteuid() &&
-           !(facts.st_mode & (S_IWGRP | S_IWOTH));
 }
 
 void awi_list_files(const char *dir,
@@ -124,27 +205,13 @@ void awi_list_files(const char *dir,
     if (!listing)
         return;
     for (const struct dirent *entry; (entry = readdir(listing));) {
-        struct stat facts;
-        if (fstatat(dirfd(listing), entry->d_name, &facts, AT_SYMLINK_NOFOLLOW) == 0 &&
-            S_ISREG(facts.st_mode))
-            visit(data, entry->d_name,
-                  (awi_file_facts){(uint64_t)facts.st_size, seconds_of(facts.st_mtim)});
+        char *const path = awi_format("%s/%s", dir, entry->d_name);
+        awi_file_facts facts;
+        if (path && find_plain_file(path, &facts))
+            visit(data, entry->d_name, facts);
+        free(path);
     }
     closedir(listing);
-}
-
-void awi_touch_file(const char *path)
-{
-    utimensat(AT_FDCWD, path, NULL, 0);
-}
-
-char *awi_user_cache_dir(void)
-{
-    const char *const base = getenv("XDG_CACHE_HOME");
-    if (base && *base)
-        return awi_format("%s/anywarp", base);
-    const char *const home = getenv("HOME");
-    return home && *home ? awi_format("%s/.cache/anywarp", home) : NULL;
 }
 
 bool awi_has_nvidia_driver(void)
