@@ -26,12 +26,15 @@ static bool matches(const awi_answers *device, const char *word)
            contains(device->platform, word) || contains(device->platform_version, word);
 }
 
+/* Of two drivers for one card, the vendor's own has the faster back end. */
 static int rank(const awi_answers *device)
 {
-    const bool tuned =
+    const bool is_tuned_vendor =
         awi_class_of(device) != AW_DEVICE_CPU &&
         (device->vendor_id == AWI_VENDOR_NVIDIA || device->vendor_id == AWI_VENDOR_AMD);
-    return 2 * (int)awi_class_of(device) + tuned;
+    const bool has_vendor_lanes = awi_terms_of(device, AW_BACKEND_NVIDIA).widths[0] ||
+                                  awi_terms_of(device, AW_BACKEND_AMD).widths[0];
+    return 3 * (int)awi_class_of(device) + is_tuned_vendor + has_vendor_lanes;
 }
 
 static bool is_better(const awi_answers *a, const awi_answers *b)

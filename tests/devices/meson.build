@@ -1,19 +1,34 @@
 records = files('records.c')
+replies = files('reply.c', '../../src/device/queries.c')
 pretence = declare_dependency(
-  sources: files('pretend.c', '../../src/device/queries.c'),
+  sources: [records, replies, files('pretend.c')],
   compile_args: '-D_GNU_SOURCE',
-  include_directories: private_headers,
-  dependencies: cc.find_library('dl', required: false),
+  include_directories: [public_headers, private_headers],
+  dependencies: [opencl, cc.find_library('dl', required: false)],
 )
 
-executable('rehearse', 'rehearse.c', 'understudy.c', records, dependencies: [pretence, conformance])
+device_tests = {
+  'facts': [records, anywarp_internal],
+  'discovery': [[records, 'reply.c'], anywarp_internal],
+  'probe': ['understudy.c', [pretence, anywarp]],
+  'no_f64': [[], [pretence, anywarp]],
+}
+foreach name, parts : device_tests
+  test(
+    name.replace('_', ' '),
+    executable('test-' + name, 'test_@0@.c'.format(name), parts[0], dependencies: [parts[1], cmocka]),
+    suite: 'devices',
+    timeout: 120,
+  )
+endforeach
+test('loader', python, args: [files('test_loader.py'), info], suite: 'devices')
 
+# For the suites widths, targets and races.
+executable('rehearse', 'rehearse.c', 'understudy.c', dependencies: [pretence, conformance])
 shared_module(
   'disguise',
   'disguise.c',
-  records,
   name_prefix: '',
   c_args: '-DMODEL_PATH="@0@"'.format(meson.current_source_dir() / 'amd_model.cl'),
-  include_directories: public_headers,
-  dependencies: [pretence, opencl],
+  dependencies: pretence,
 )

@@ -14,7 +14,4 @@ typedef void (*any_function)(void);
 any_function loader_function(const char *name);
 #define LOADERS(function) ((__typeof__(&(function)))loader_function(#function))
 
-/* Replies to a query as a driver does. */
-cl_int reply(const void *answer, size_t answer_size, size_t room, void *value, size_t *size);
-
 #endif

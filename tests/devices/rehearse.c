@@ -1,6 +1,7 @@
 /* Captures the programs that the library generates for a device that is not there.
  *
- *   rehearse                          lists the trials that launch kernels
+ *   rehearse kernels                  lists the trials that test kernels
+ *   rehearse host                     lists those that test the host's side
  *   rehearse RECORD MAX_LENGTH TRIAL  prints each program's build options and source, each followed
  *                                     by a zero byte
  *
@@ -20,11 +21,11 @@ static void print_program(const char *options, const char *source)
     fflush(stdout);
 }
 
-static int list_trials(void)
+static int list_trials(bool of_host)
 {
     for (size_t i = 0; case_at(i); i++) {
         const conformance_case *const what = case_at(i);
-        if (what->reach != EVERY_SETTING && what->reach != ANY_SETTING)
+        if (what->reach == LARGE || (what->reach == FIRST_SETTING) != of_host)
             continue;
         if (!what->types)
             puts(what->name);
@@ -67,10 +68,10 @@ static int rehearse(const device_record *record, uint64_t max_length, char *name
 
 int main(int argc, char **argv)
 {
-    if (argc == 1)
-        return list_trials();
+    if (argc == 2)
+        return list_trials(strcmp(argv[1], "host") == 0);
     if (argc != 4)
-        return complain("usage", "rehearse [RECORD MAX_LENGTH TRIAL]");
+        return complain("usage", "rehearse kernels | host | RECORD MAX_LENGTH TRIAL");
     const device_record *const record = find_record(argv[1]);
     return record ? rehearse(record, strtoull(argv[2], NULL, 10), argv[3])
                   : complain(argv[1], "there is no such record");

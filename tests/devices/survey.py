@@ -109,8 +109,8 @@ def rehearse(scene):
 
 
 @cache
-def all_trials():
-    return subprocess.run([REHEARSE], capture_output=True, text=True, check=True).stdout.split()
+def all_trials(side="kernels"):
+    return subprocess.check_output([REHEARSE, side], text=True).split()
 
 
 def trials_named(names):
@@ -136,6 +136,7 @@ def catalogue():
     searches = (
         (one_of_each_case(), roomy, SHORT),
         (one_of_each_case(), replace(roomy, path="multi-pass"), SHORT),
+        (all_trials("host"), roomy, SHORT),
         (all_trials(), roomy, SHORT),
         (one_of_each_case(), Setting("pocl"), SHORT),
         (one_of_each_case(), roomy, LONG),

@@ -75,6 +75,13 @@ cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *er
     return created(kernel, errcode_ret);
 }
 
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel *kernels,
+                                cl_uint *num_kernels_ret)
+{
+    *num_kernels_ret = 0;
+    return CL_SUCCESS;
+}
+
 cl_int clReleaseKernel(cl_kernel kernel)
 {
     free(kernel);

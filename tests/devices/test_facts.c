@@ -1,0 +1,181 @@
+/* What the properties layer makes of recorded answers. */
+#include "device/tuning.h"
+#include "testing.h"
+
+#include <stdio.h>
+
+static aw_status derive(const char *key, awi_overrides overrides, awi_facts *facts)
+{
+    return awi_derive_facts(&find_record(key)->answers, overrides, facts);
+}
+
+static awi_facts facts_of(const char *key, awi_overrides overrides)
+{
+    awi_facts facts;
+    assert_int_equal(derive(key, overrides, &facts), AW_OK);
+    return facts;
+}
+
+/* The back end, path, width, architecture and language, in words. */
+static void assert_runs_as(const char *key, awi_overrides overrides, const char *expected)
+{
+    const awi_facts facts = facts_of(key, overrides);
+    char actual[128];
+    snprintf(actual, sizeof actual, "%s %s %u [%s] %.5s", aw_backend_name(facts.info.backend),
+             aw_path_name(facts.info.path), facts.info.lane_width, facts.info.architecture,
+             facts.build_options + strlen("-cl-std="));
+    if (strcmp(actual, expected) != 0)
+        fail_msg("%s runs as \"%s\", not \"%s\"", key, actual, expected);
+}
+
+static void each_device_gets_its_back_end(void **state)
+{
+    (void)state;
+    static const char *const expected[][2] = {
+        {"sm_90", "nvidia single-pass 32 [sm_90] CL1.2"},
+        {"sm_75", "nvidia single-pass 32 [sm_75] CL1.2"},
+        {"sm_61", "plain multi-pass 32 [sm_61] CL1.2"},
+        {"gfx900", "amd single-pass 64 [gfx900] CL2.0"},
+        {"gfx906", "amd single-pass 64 [gfx906] CL2.0"},
+        {"gfx906-hsail", "plain multi-pass 64 [gfx906] CL1.2"},
+        {"gfx90a", "amd single-pass 64 [gfx90a] CL2.0"},
+        {"gfx942", "amd single-pass 64 [gfx942] CL2.0"},
+        {"gfx1012", "amd single-pass 32 [gfx1012] CL2.0"},
+        {"gfx1201", "amd single-pass 32 [gfx1201] CL2.0"},
+        {"rusticl", "khronos multi-pass 32 [] CL3.0"},
+        {"rusticl-old", "plain multi-pass 32 [] CL1.2"},
+        {"intel-arc", "khronos multi-pass 16 [] CL3.0"},
+        {"intel-gen9", "khronos multi-pass 16 [] CL2.0"},
+        {"intel-cpu", "plain serial 1 [] CL1.2"},
+        {"pocl", "plain serial 1 [] CL1.2"},
+        {"oclgrind", "plain serial 1 [] CL1.2"},
+    };
+    for (size_t i = 0; i < AWI_COUNT_OF(expected); i++)
+        assert_runs_as(expected[i][0], (awi_overrides){0}, expected[i][1]);
+}
+
+static void only_listed_generations_wait(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name;
+        aw_backend backend;
+    } unlisted[] = {{"gfx701", AW_BACKEND_PLAIN},    {"gfx803", AW_BACKEND_AMD},
+                    {"gfx1300", AW_BACKEND_AMD},     {"gfx", AW_BACKEND_PLAIN},
+                    {"gfx110000", AW_BACKEND_PLAIN}, {"Ellesmere", AW_BACKEND_PLAIN}};
+    for (size_t i = 0; i < AWI_COUNT_OF(unlisted); i++) {
+        awi_answers answers = find_record("gfx900")->answers;
+        snprintf(answers.name, sizeof answers.name, "%s", unlisted[i].name);
+        awi_facts facts;
+        assert_int_equal(awi_derive_facts(&answers, (awi_overrides){0}, &facts), AW_OK);
+        assert_int_equal(facts.info.backend, unlisted[i].backend);
+        assert_int_equal(facts.info.path, AW_PATH_MULTI_PASS);
+    }
+}
+
+static void sub_groups_are_pinned_or_checked(void **state)
+{
+    (void)state;
+    const awi_terms arc = facts_of("intel-arc", (awi_overrides){0}).terms;
+    const awi_terms gen9 = facts_of("intel-gen9", (awi_overrides){0}).terms;
+    const awi_terms mesa = facts_of("rusticl", (awi_overrides){0}).terms;
+    assert_true(arc.width_rule == AWI_WIDTH_IS_PINNED && arc.has_khr_shuffle && arc.has_khr_ballot);
+    assert_true(gen9.width_rule == AWI_WIDTH_IS_PINNED && !gen9.has_khr_shuffle);
+    assert_true(mesa.width_rule == AWI_WIDTH_VARIES && !mesa.has_khr_ballot);
+}
+
+static void overrides_apply(void **state)
+{
+    (void)state;
+    assert_runs_as("gfx1100", (awi_overrides){.lane_width = 64},
+                   "amd single-pass 64 [gfx1100] CL2.0");
+    assert_runs_as("gfx90a", (awi_overrides){.lane_width = 32},
+                   "plain multi-pass 32 [gfx90a] CL1.2");
+    assert_runs_as("gfx90a", (awi_overrides){.path = AW_PATH_SERIAL},
+                   "plain serial 1 [gfx90a] CL1.2");
+    assert_runs_as("sm_90", (awi_overrides){.max_group_size = 12},
+                   "plain multi-pass 8 [sm_90] CL1.2");
+    assert_runs_as("intel-arc", (awi_overrides){.max_group_size = 12},
+                   "khronos multi-pass 8 [] CL3.0");
+    assert_runs_as("intel-cpu", (awi_overrides){.backend = AW_BACKEND_KHRONOS, .lane_width = 64},
+                   "khronos multi-pass 64 [] CL3.0");
+    assert_runs_as("pocl", (awi_overrides){.lane_width = 64}, "plain multi-pass 64 [] CL1.2");
+}
+
+static void impossible_overrides_are_refused(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *key;
+        awi_overrides overrides;
+        const char *cause;
+    } refusals[] = {
+        {"sm_61", {.backend = AW_BACKEND_NVIDIA}, "cannot run the nvidia back end"},
+        {"sm_90", {.backend = AW_BACKEND_KHRONOS}, "cannot run the khronos back end"},
+        {"sm_90", {.backend = AW_BACKEND_NVIDIA, .lane_width = 64}, "at width 64"},
+        {"rusticl", {.backend = AW_BACKEND_AMD}, "cannot run the amd back end"},
+        {"gfx906-hsail", {.backend = AW_BACKEND_AMD}, "cannot run the amd back end"},
+        {"gfx90a", {.backend = AW_BACKEND_AMD, .max_group_size = 32}, "groups of up to 32"},
+        {"gfx90a", {.backend = AW_BACKEND_AMD, .path = AW_PATH_SERIAL}, "needs the plain"},
+        {"intel-arc", {.backend = AW_BACKEND_KHRONOS, .lane_width = 64}, "at width 64"},
+        {"rusticl", {.path = AW_PATH_SINGLE_PASS}, "64-bit atomics"},
+    };
+    awi_facts facts;
+    for (size_t i = 0; i < AWI_COUNT_OF(refusals); i++)
+        assert_refused(derive(refusals[i].key, refusals[i].overrides, &facts), AW_ERROR_UNSUPPORTED,
+                       refusals[i].cause);
+    assert_refused(derive("pocl", (awi_overrides){.lane_width = 48}, &facts), AW_ERROR_ARGUMENT,
+                   "not a power of two");
+}
+
+/* Each row is known by its number of rows. */
+static uint32_t row_for(const char *key, uint32_t item_bytes)
+{
+    static const awi_tuning_row rows[] = {
+        {"", 4, {64, 1, 4, 1}},     {"amd", 4, {64, 2, 4, 1}},    {"amd", 16, {64, 3, 4, 1}},
+        {"cdna", 4, {64, 4, 4, 1}}, {"gfx942", 4, {64, 5, 4, 1}}, {"gfx906", 4, {64, 6, 4, 1}},
+    };
+    static const awi_family family = AWI_FAMILY("made_up", rows);
+    const awi_facts facts = facts_of(key, (awi_overrides){0});
+    return awi_builtin_shape(&facts, &family, item_bytes).rows;
+}
+
+static void the_most_particular_tuning_row_wins(void **state)
+{
+    (void)state;
+    assert_int_equal(row_for("sm_90", 4), 1);
+    assert_int_equal(row_for("gfx906-hsail", 4), 1);
+    assert_int_equal(row_for("gfx1100", 8), 2);
+    assert_int_equal(row_for("gfx1100", 12), 3);
+    assert_int_equal(row_for("gfx90a", 16), 4);
+    assert_int_equal(row_for("gfx942", 4), 5);
+    assert_int_equal(row_for("gfx906", 4), 6);
+}
+
+static void tiles_fit_every_device(void **state)
+{
+    (void)state;
+    const aw_tile_shape largest = {1024, 64, 256, 1};
+    for (size_t i = 0; record_at(i); i++) {
+        const awi_facts facts = facts_of(record_at(i)->key, (awi_overrides){0});
+        const awi_tile tile =
+            awi_fit_shape(&facts, largest, (awi_demand){.item_bytes = 8, .local_per_item = 16});
+        assert_in_range(tile.group_size, 1, facts.info.max_group_size);
+        assert_int_equal(tile.group_size % facts.info.lane_width, 0);
+        assert_in_range(16 * (uint64_t)tile.items, 1, facts.info.local_bytes);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_device_gets_its_back_end),
+        cmocka_unit_test(only_listed_generations_wait),
+        cmocka_unit_test(sub_groups_are_pinned_or_checked),
+        cmocka_unit_test(overrides_apply),
+        cmocka_unit_test(impossible_overrides_are_refused),
+        cmocka_unit_test(the_most_particular_tuning_row_wins),
+        cmocka_unit_test(tiles_fit_every_device),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
