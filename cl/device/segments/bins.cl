@@ -17,7 +17,11 @@ typedef struct bin_span {
 } bin_span;
 
 #define BIN_OUTSIDE UINT_MAX
-#define BIN_NONE ((bin_span){BIN_OUTSIDE, BIN_OUTSIDE})
+
+AW_INLINE bin_span bin_span_if(bool is_inside, uint first, uint last)
+{
+    return (bin_span){is_inside ? first : BIN_OUTSIDE, is_inside ? last : BIN_OUTSIDE};
+}
 
 /* The numbers of an item of `type`, which all have the type `number`. */
 #define BIN_NUMBERS(type, number)                      \
@@ -41,7 +45,7 @@ AW_INLINE bin_span bin_guess(const aw_env *env, const bin_rule *rule, level_t sa
 {
     const bool is_inside =
         sample >= 0 && sample < (level_t)(1U << 31) && (uint)sample < rule->count;
-    return is_inside ? (bin_span){(uint)sample, (uint)sample} : BIN_NONE;
+    return bin_span_if(is_inside, (uint)sample, (uint)sample);
 }
 
 #elif BINS_KIND == BINS_EVEN
@@ -86,7 +90,7 @@ AW_INLINE bin_span bin_guess(const aw_env *env, const bin_rule *rule, level_t sa
     uint bin = 0;
     for (uint rest = rule->count; rest > 1; rest -= rest / 2)
         bin += sample >= edges_load(env, rule->first_edge + bin + rest / 2) ? rest / 2 : 0;
-    return sample >= rule->lower && sample < rule->upper ? (bin_span){bin, bin} : BIN_NONE;
+    return bin_span_if(sample >= rule->lower && sample < rule->upper, bin, bin);
 }
 
 #endif
@@ -98,8 +102,10 @@ AW_INLINE uint bin_find(const aw_env *env, const bin_rule *rule, level_t sample)
     span.last = min(span.last, rule->count - 1);
     while (span.first < span.last) {
         const uint middle = span.last - (span.last - span.first) / 2;
-        span = bin_is_reached(rule, sample, middle) ? (bin_span){middle, span.last}
-                                                    : (bin_span){span.first, middle - 1};
+        if (bin_is_reached(rule, sample, middle))
+            span.first = middle;
+        else
+            span.last = middle - 1;
     }
 #endif
     return span.first;

@@ -35,7 +35,7 @@ AW_INLINE bin_span bin_guess(const aw_env *env, const bin_rule *rule, level_t sa
     const bool is_inside = sample >= rule->lower && sample < rule->upper;
     const level_t units = is_inside ? fma(sample, rule->unit, -rule->lower * rule->unit) : 0;
     const uint first = (uint)(units * rule->slowest), last = (uint)(units * rule->fastest);
-    return is_inside ? (bin_span){first, last} : BIN_NONE;
+    return bin_span_if(is_inside, first, last);
 }
 
 /* A 128-bit signed number, and a float as a 61-bit mantissa and its exponent. */

@@ -32,7 +32,7 @@ AW_INLINE bin_span bin_guess(const aw_env *env, const bin_rule *rule, level_t sa
     const ulong steps = (ulong)sample - rule->lower;
     const uint bin = (uint)steps * rule->whole + (uint)mul_hi(steps, rule->fraction);
     const bool may_be_high = rule->span > UINT_MAX && steps * rule->fraction < steps;
-    return steps < rule->span ? (bin_span){bin - may_be_high, bin} : BIN_NONE;
+    return bin_span_if(steps < rule->span, bin - may_be_high, bin);
 }
 
 /* Whether steps * count is at least bin * span. */

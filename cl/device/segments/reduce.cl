@@ -1,0 +1,18 @@
+/* Slots: in, out, init, and those of sums.cl. */
+typedef out_t sum_t;
+
+#include "fold.cl"
+
+AW_INLINE void sums_load(const aw_env *env, walk_strip strip, sum_t items[AW_ROWS][AW_PACKET])
+{
+    WALK_LOAD_STRIP(in, env, strip, items);
+}
+
+AW_INLINE void fold_store(const aw_env *env, walk_index segment, sum_t sum, bool is_empty)
+{
+    if (is_empty)
+        sum = init_load(env, 0);
+    else if (!REDUCE_INIT_IS_FALLBACK)
+        sum = op_apply(env, init_load(env, 0), sum);
+    out_store(env, segment, sum);
+}

@@ -1,0 +1,13 @@
+/* The list of long segments, which sort_short.cl writes for sort_long.cl. Each is cut into
+ * stretches of SORT_STRETCH_ITEMS, and has an entry for each of them. */
+#pragma once
+
+typedef struct sort_ledger {
+    uint stretches;
+    uint has_bad_offsets; /* If so, the list is not to be read. */
+} sort_ledger;
+
+typedef struct sort_stretch {
+    ulong first, length; /* Of its segment. */
+    ulong first_stretch;
+} sort_stretch;

@@ -1,0 +1,177 @@
+/* Sorts each segment that fits in a tile, and lists the others. Slots: keys, sorted_keys, those of
+ * walk.cl, and if RADIX_HAS_VALUES, values and sorted_values.
+ *
+ * A work-group takes its chunk's segments in batches: as many at a time as it has workers for (see
+ * merge_runs.cl). Unless RUNS_KEEP_PLACES, keys are integers that their ranks give back.
+ */
+#include <anywarp/device/radix/key.cl>
+
+#include "merge_runs.cl"
+#include "sort_lists.cl"
+#include "walk.cl"
+
+#define AW_NAME sort_workers
+#define AW_TYPE uint
+#define AW_OP(a, b) ((a) + (b))
+#include <anywarp/block.cl>
+
+#define SORT_WORKERS (AW_GROUP_SIZE * AW_ROWS)
+#define SORT_TURNS (AW_ROWS * AW_PACKET)
+
+typedef struct sort_storage {
+    runs_storage runs;
+    /* For each segment on offer: its first place, and the first of its workers. */
+    ushort places[SORT_WORKERS + 1], first_workers[SORT_WORKERS + 1];
+    uint taken, longest;
+    uint first_stretch;
+    aw_lanes lanes;
+    sort_workers_block_storage scan;
+} sort_storage;
+
+typedef struct sort_batch {
+    walk_index first_item;
+    uint segments, items, longest;
+} sort_batch;
+
+/* Takes segments from the chunk's first on, up to one that is long or bad, or lacks workers. */
+AW_INLINE sort_batch sort_choose_batch(const aw_env *env, local sort_storage *storage,
+                                       walk_chunk chunk)
+{
+    const walk_index first_item = walk_offset(env, chunk.segment), limit = item_count_load(env, 0);
+    const uint first_own = aw_local_id() * AW_ROWS;
+    uint lengths[AW_ROWS], own_workers = 0;
+    AW_EACH(row, AW_ROWS) {
+        const walk_index segment = chunk.segment + first_own + row;
+        const walk_index begin = walk_offset(env, min(segment, chunk.end_segment));
+        const walk_index end = walk_offset(env, min(segment + 1, chunk.end_segment));
+        const bool is_short = segment < chunk.end_segment && begin <= end && end <= limit &&
+                              end - begin <= AW_TILE_ITEMS;
+        lengths[row] = is_short ? end - begin : AW_TILE_ITEMS + 1;
+        own_workers += AW_DIVIDE_UP(lengths[row], AW_PACKET);
+        storage->places[first_own + row + 1] = end - first_item;
+    }
+    if (aw_local_id() == 0)
+        storage->places[0] = storage->first_workers[0] = storage->longest = 0;
+    uint worker =
+        sort_workers_block_exclusive_scan(&storage->lanes, &storage->scan, own_workers, 0);
+    AW_EACH(row, AW_ROWS) {
+        const uint number = first_own + row, next = worker + AW_DIVIDE_UP(lengths[row], AW_PACKET);
+        const bool is_taken = next <= SORT_WORKERS;
+        storage->first_workers[number + 1] = min(next, SORT_WORKERS + 1U);
+        if (is_taken ? number == SORT_WORKERS - 1 : worker <= SORT_WORKERS)
+            storage->taken = number + is_taken;
+        if (is_taken && lengths[row] > AW_PACKET)
+            atomic_max(&storage->longest, lengths[row]);
+        worker = next;
+    }
+    aw_group_sync(); /* The batch is laid out. */
+    return (sort_batch){first_item, storage->taken, storage->places[storage->taken],
+                        storage->longest};
+}
+
+AW_INLINE runs_worker sort_find_worker(local const sort_storage *storage, uint number)
+{
+    uint segment = 0;
+    AW_UNROLL
+    for (uint rest = SORT_WORKERS; rest > 1; rest -= rest / 2)
+        segment += storage->first_workers[segment + rest / 2] <= number ? rest / 2 : 0;
+    runs_worker worker = {0};
+    const uint next = storage->first_workers[segment + 1];
+    if (number < next && next <= SORT_WORKERS) {
+        worker.begin = storage->places[segment];
+        worker.end = storage->places[segment + 1];
+        worker.own = worker.begin + (number - storage->first_workers[segment]) * AW_PACKET;
+    }
+    return worker;
+}
+
+AW_INLINE void sort_write_batch(const aw_env *env, local const runs_storage *runs, sort_batch batch)
+{
+#if RUNS_KEEP_PLACES
+    keys_t keys[SORT_TURNS];
+#if RADIX_HAS_VALUES
+    values_t values[SORT_TURNS];
+#endif
+    AW_EACH(turn, SORT_TURNS)
+        if (aw_has_turn(turn, batch.items)) {
+            const ulong from = batch.first_item + runs->places[RUNS_GAPPED(aw_turn_place(turn))];
+            keys[turn] = keys_load(env, from);
+#if RADIX_HAS_VALUES
+            values[turn] = values_load(env, from);
+#endif
+        }
+    aw_group_sync_global(); /* All have read the input, which may now be overwritten. */
+    AW_EACH(turn, SORT_TURNS)
+        if (aw_has_turn(turn, batch.items)) {
+            sorted_keys_store(env, aw_turn_index(batch.first_item, turn), keys[turn]);
+#if RADIX_HAS_VALUES
+            sorted_values_store(env, aw_turn_index(batch.first_item, turn), values[turn]);
+#endif
+        }
+#else
+    /* An integer's rank differs from it by the same bits, whichever way it goes. */
+    AW_EACH(turn, SORT_TURNS)
+        if (aw_has_turn(turn, batch.items))
+            sorted_keys_store(env, aw_turn_index(batch.first_item, turn),
+                              runs->ranks[RUNS_GAPPED(aw_turn_place(turn))] ^ radix_rank_of(0));
+#endif
+}
+
+AW_INLINE void sort_batch_of_segments(const aw_env *env, local sort_storage *storage,
+                                      sort_batch batch, radix_rank sorted_bits)
+{
+    keys_t keys[SORT_TURNS];
+    AW_EACH(turn, SORT_TURNS)
+        if (aw_has_turn(turn, batch.items))
+            keys[turn] = keys_load(env, aw_turn_index(batch.first_item, turn));
+    runs_worker workers[AW_ROWS];
+    AW_EACH(row, AW_ROWS)
+        workers[row] = sort_find_worker(storage, aw_turn_place(row));
+    AW_EACH(turn, SORT_TURNS)
+        if (aw_has_turn(turn, batch.items)) {
+#if RUNS_KEEP_PLACES
+            const runs_entry entry = {radix_rank_of(keys[turn]) & sorted_bits, aw_turn_place(turn)};
+#else
+            const runs_entry entry = {radix_rank_of(keys[turn])};
+#endif
+            runs_put(&storage->runs, aw_turn_place(turn), entry);
+        }
+    aw_group_sync(); /* The entries are there, and the batch's layout is free for the next. */
+    runs_sort(&storage->runs, workers, batch.longest);
+    sort_write_batch(env, &storage->runs, batch);
+}
+
+/* Deals with a segment that no batch takes, if `is_left_over`. */
+AW_INLINE void sort_list_segment(const aw_env *env, local sort_storage *storage, walk_index segment,
+                                 bool is_left_over, global sort_ledger *ledger,
+                                 global sort_stretch *list, uint room)
+{
+    const walk_index begin = walk_offset(env, segment), end = walk_offset(env, segment + 1);
+    const bool is_bad = begin > end || end > item_count_load(env, 0);
+    const uint count = is_left_over && !is_bad ? AW_DIVIDE_UP(end - begin, SORT_STRETCH_ITEMS) : 0;
+    if (is_bad && aw_local_id() == 0) {
+        walk_complain(env);
+        atomic_or(&ledger->has_bad_offsets, true);
+    }
+    if (count && aw_local_id() == 0)
+        storage->first_stretch = atomic_add(&ledger->stretches, count);
+    aw_group_sync(); /* The segment has its place in the list. */
+    const ulong first = storage->first_stretch;
+    for (ulong i = aw_local_id(); i < count && first + i < room; i += AW_GROUP_SIZE)
+        list[first + i] = (sort_stretch){begin, end - begin, first};
+}
+
+AW_KERNEL void sort_short(AW_BINDINGS, ulong sorted_bits, global sort_ledger *ledger,
+                          global sort_stretch *list, uint room)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local sort_storage storage;
+    const walk_path path = walk_path_of(env, get_num_groups(0));
+    walk_chunk chunk = walk_search(env, path, get_group_id(0));
+    while (chunk.segment < chunk.end_segment) {
+        const sort_batch batch = sort_choose_batch(env, &storage, chunk);
+        sort_batch_of_segments(env, &storage, batch, sorted_bits);
+        sort_list_segment(env, &storage, chunk.segment, !batch.segments, ledger, list, room);
+        chunk.segment += max(batch.segments, 1U);
+    }
+}

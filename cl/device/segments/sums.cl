@@ -1,0 +1,157 @@
+/* Running sums that start afresh with each segment, along a warp's chunk. Slots: op, and those of
+ * walk.cl. The including file defines `sum_t`, and afterwards sums_load().
+ *
+ * A head is an item to which the sum so far is not added. Places that the chunk lacks are heads
+ * too, so the operator never sees them, and needs no identity.
+ */
+#pragma once
+
+#include "walk.cl"
+
+#define AW_NAME sum
+#define AW_TYPE sum_t
+#define AW_CONTEXT const aw_env *
+#define AW_OP(a, b) op_apply(context, a, b)
+#include <anywarp/warp.cl>
+
+typedef struct sums_marks {
+    uint heads[AW_WARPS][AW_LANES];
+    aw_lanes lanes;
+} sums_marks;
+
+typedef struct sums_storage {
+    sum_t sums[AW_WARPS][AW_STRIP_ITEMS] __attribute__((aligned(16)));
+    sums_marks marks;
+} sums_storage;
+
+/* Loads the places that the chunk has, and leaves the others alone. */
+AW_INLINE void sums_load(const aw_env *env, walk_strip strip, sum_t items[AW_ROWS][AW_PACKET]);
+
+AW_INLINE sum_t sums_nothing(void)
+{
+    return ((sum_words){{0}}).item;
+}
+
+AW_INLINE void sums_begin(local sums_marks *marks, walk_chunk chunk, bool starts_afresh)
+{
+    marks->heads[aw_warp()][aw_lane()] = 0;
+    aw_warp_sync(); /* The marks are clear. */
+    if (starts_afresh && aw_lane() == 0)
+        walk_mark(marks->heads[aw_warp()], chunk.item % AW_ROW_ITEMS);
+}
+
+/* Loads a strip and passes its ends. Returns this lane's heads. Places that the chunk lacks hold
+ * `carry`, which so reaches its first item. */
+AW_INLINE uint sums_read(const aw_env *env, local sums_marks *marks, walk_chunk *chunk,
+                         walk_strip strip, sum_t carry, sum_t items[AW_ROWS][AW_PACKET])
+{
+    uint heads = 0;
+    if (!walk_is_whole(strip))
+        AW_EACH(row, AW_ROWS)
+            AW_EACH(k, AW_PACKET) {
+                items[row][k] = carry;
+                heads |= walk_holds(strip, row, k) ? 0 : walk_bit(row, k);
+            }
+    sums_load(env, strip, items);
+    local uint *const words = marks->heads[aw_warp()];
+    walk_pass_ends(env, &marks->lanes, chunk, strip, true, words);
+    aw_warp_sync(); /* Every head is marked. */
+    heads |= words[aw_lane()];
+    words[aw_lane()] = 0;
+    aw_warp_sync(); /* The marks are clear for the next strip. */
+    return heads;
+}
+
+AW_INLINE sum_t sums_then(const aw_env *env, sum_t sum, sum_t item, bool is_head)
+{
+    if (!is_head)
+        item = op_apply(env, sum, item);
+    return item;
+}
+
+/* The running sum at the end of each lane's packet, given that within the packet. */
+AW_INLINE sum_t sums_across_lanes(const aw_env *env, local aw_lanes *lanes, sum_t sum,
+                                  bool has_head, sum_t carry)
+{
+    const aw_mask barriers =
+        aw_ballot(lanes, has_head) & (AW_ALL_LANES >> (AW_LANES - 1 - aw_lane()));
+    const uint reach = aw_lane() - aw_last_lane(barriers | 1);
+    AW_UNROLL
+    for (uint distance = 1; distance < AW_LANES; distance *= 2)
+        sum = sums_then(env, sum_shuffle_up(lanes, sum, distance), sum, distance > reach);
+    return sums_then(env, carry, sum, barriers != 0);
+}
+
+/* Replaces each item with the running sum up to it, or if `is_exclusive` the one before that.
+ * Returns the running sum at the strip's last place. */
+AW_INLINE sum_t sums_scan(const aw_env *env, local aw_lanes *lanes, sum_t items[AW_ROWS][AW_PACKET],
+                          uint heads, sum_t carry, bool is_exclusive)
+{
+    AW_EACH(row, AW_ROWS) {
+        sum_t sum = items[row][0];
+        AW_EACH(k, AW_PACKET - 1)
+            sum = sums_then(env, sum, items[row][k + 1], heads & walk_bit(row, k + 1));
+        const uint packet_bits = 2 * walk_bit(row, AW_PACKET - 1) - walk_bit(row, 0);
+        const sum_t at_end = sums_across_lanes(env, lanes, sum, heads & packet_bits, carry);
+        sum = sum_shuffle_up(lanes, at_end, 1);
+        if (aw_lane() == 0)
+            sum = carry;
+        carry = sum_shuffle(lanes, at_end, AW_LANES - 1);
+        AW_EACH(k, AW_PACKET) {
+            const sum_t next = sums_then(env, sum, items[row][k], heads & walk_bit(row, k));
+            items[row][k] = sum;
+            if (!is_exclusive)
+                items[row][k] = next;
+            sum = next;
+        }
+    }
+    return carry;
+}
+
+/* The sum of a whole strip, in any order. */
+AW_INLINE sum_t sums_total(const aw_env *env, local aw_lanes *lanes,
+                           sum_t items[AW_ROWS][AW_PACKET])
+{
+    sum_t sum = items[0][0];
+    AW_EACH(row, AW_ROWS)
+        AW_EACH(k, AW_PACKET)
+            sum = sums_then(env, sum, items[row][k], row + k == 0);
+    return sum_shuffle(lanes, sum_warp_reduce(env, lanes, sum, AW_LANES), 0);
+}
+
+/* Walks a strip, and returns the running sum at its last item. If a segment ends in the strip, all
+ * its running sums are left in the storage. */
+AW_INLINE sum_t sums_advance(const aw_env *env, local sums_storage *storage, walk_chunk *chunk,
+                             walk_strip strip, sum_t carry)
+{
+    local aw_lanes *const lanes = &storage->marks.lanes;
+    local sum_t *const sums = storage->sums[aw_warp()];
+    const walk_index segment = chunk->segment;
+    sum_t items[AW_ROWS][AW_PACKET];
+    const uint heads = sums_read(env, &storage->marks, chunk, strip, carry, items);
+    /* Emulated lanes have no branch here, since it would hold barriers. */
+    if (SUMS_COMMUTE && AW_NATIVE_LANES && !aw_ballot(lanes, heads || chunk->segment != segment)) {
+        carry = op_apply(env, carry, sums_total(env, lanes, items));
+    } else {
+        sums_scan(env, lanes, items, heads, carry, false);
+        AW_EACH(row, AW_ROWS)
+            AW_EACH(k, AW_PACKET)
+                sums[aw_place(row, k)] = items[row][k];
+        aw_warp_sync(); /* Any lane may read any sum. */
+        carry = sums[max(strip.end, 1U) - 1];
+    }
+    return carry;
+}
+
+/* The sum of the `count` chunks' tails before this warp's chunk; unspecified for none.
+ * A chunk's tail is the running sum at its last item. */
+AW_INLINE sum_t sums_of_tails(const aw_env *env, local aw_lanes *lanes, global const sum_t *tails,
+                              uint count)
+{
+    tails += walk_own_number() - count;
+    const uint each = max(AW_DIVIDE_UP(count, AW_LANES), 1U), begin = aw_lane() * each;
+    sum_t sum = sums_nothing();
+    for (uint i = begin; i < min(begin + each, count); i++)
+        sum = sums_then(env, sum, tails[i], i == begin);
+    return sum_shuffle(lanes, sum_warp_reduce(env, lanes, sum, AW_DIVIDE_UP(count, each)), 0);
+}

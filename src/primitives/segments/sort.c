@@ -1,0 +1,238 @@
+/* Short segments are sorted in local memory, and the rest together by a radix sort. */
+#include <anywarp/segments.h>
+
+#include "expr/operand.h"
+#include "primitives/radix/radix.h"
+#include "primitives/segments/walk.h"
+#include "support/numbers.h"
+
+enum {
+    /* Larger values stay put while their indices are sorted, and then move once. */
+    MAX_CARRIED_BYTES = 16,
+    /* Places in a tile are 16 bits. A small work-group takes on more workers a work-item. */
+    MAX_RUN = 16,
+    MIN_WORKERS = 128,
+    /* Shares differ in cost, so there are this many for each work-group that runs at once. */
+    WAVES = 8,
+    MIN_STRETCH_ITEMS = 16384,
+    /* The layouts of cl/device/segments/sort_lists.cl. */
+    LEDGER_WORDS = 2,
+    STRETCH_WORDS = 3
+};
+
+/* A run has as many entries as its packet would have u32. */
+static const awi_tuning_row short_rows[] = {
+    {"", 4, {256, 1, 64, 2}},
+    {"nvidia", 4, {256, 1, 64, 4}},
+    {"serial", 4, {1, 1, 32, 1}},
+};
+static const awi_family short_family = AWI_FAMILY("segmented_sort_short", short_rows);
+
+static const awi_tuning_row long_rows[] = {
+    {"", 4, {256, 8, 8, 2}},        {"nvidia", 4, {384, 16, 4, 3}},
+    {"nvidia", 8, {384, 12, 8, 2}}, {"nvidia", 16, {256, 12, 16, 2}},
+    {"serial", 4, {1, 8, 16, 1}},
+};
+static const awi_family long_family = AWI_FAMILY("segmented_sort_long", long_rows);
+
+typedef struct long_list {
+    awi_tile tile;
+    uint32_t stretch_items;
+    uint64_t room; /* In stretches. */
+    const awi_range *ledger, *entries;
+} long_list;
+
+static bool keeps_places(const awi_radix_sort *sort)
+{
+    const aw_type type = sort->in.keys->type;
+    return sort->in.values || !awi_is_integer(type) ||
+           sort->end_bit - sort->begin_bit < 8 * awi_size_of(type);
+}
+
+static awi_tile short_tile(awi_call *call, const awi_radix_sort *sort)
+{
+    const uint32_t rank_bytes = awi_size_of(sort->in.keys->type) > 4 ? 8 : 4;
+    /* One more byte an item holds the gaps, and the layout of a batch. */
+    const uint32_t item_bytes = rank_bytes + (keeps_places(sort) ? 2 : 0) + 1;
+    awi_tile tile = awi_choose_tile(
+        call, &short_family,
+        (awi_demand){.item_bytes = 4, .local_per_item = item_bytes, .max_packet = MAX_RUN});
+    tile.rows = (uint32_t)awi_max(1, MIN_WORKERS / tile.group_size);
+    tile.items = tile.group_size * tile.rows * tile.packet;
+    return tile;
+}
+
+static long_list new_list(awi_call *call, const awi_radix_sort *sort, uint32_t longest_short)
+{
+    const uint64_t capacity = sort->in.keys->capacity;
+    long_list list = {.tile = awi_radix_tile(call, &long_family, sort->in)};
+    list.stretch_items = (uint32_t)awi_round_up(MIN_STRETCH_ITEMS, list.tile.items);
+    if (capacity > longest_short)
+        list.room = capacity / (longest_short + 1) + capacity / list.stretch_items;
+    list.ledger = awi_scratch(call, AW_U32, LEDGER_WORDS);
+    list.entries = awi_scratch(call, AW_U64, list.room * STRETCH_WORDS);
+    if (list.room)
+        awi_plan_zero(call, list.ledger);
+    return list;
+}
+
+static uint64_t low_bits(uint32_t count)
+{
+    return count ? UINT64_MAX >> (64 - count) : 0;
+}
+
+static void plan_short(awi_call *call, const awi_radix_sort *sort, awi_segments segments,
+                       awi_tile tile, const long_list *list)
+{
+    awi_program *const program =
+        awi_radix_program(call, "device/segments/sort_short.cl", tile, sort, sort->in.keys);
+    tile.max_groups *= WAVES;
+    const awi_walk walk = awi_walk_of(call, program, tile, segments, sort->in.keys);
+    awi_radix_move_slots(program, sort->in, sort->out);
+    awi_define(program, "RUNS_KEEP_PLACES", keeps_places(sort));
+    awi_define(program, "SORT_STRETCH_ITEMS", list->stretch_items);
+    AWI_LAUNCH(program, "sort_short", walk.groups,
+               awi_arg_u64(low_bits(sort->end_bit) & ~low_bits(sort->begin_bit)),
+               awi_arg_scratch(list->ledger), awi_arg_scratch(list->entries),
+               awi_arg_u32((uint32_t)list->room));
+}
+
+/* One item: the stretches in the list, times `each`. */
+static const awi_range *listed(awi_call *call, const long_list *list, uint64_t each)
+{
+    return awi_map(call, AW_U64, awi_expr(call, "b || a > c ? 0 : a * d"),
+                   AWI_RANGES(awi_slice(call, list->ledger, 0, 1),
+                              awi_slice(call, list->ledger, 1, 1), awi_number(call, list->room),
+                              awi_number(call, each)));
+}
+
+/* `pass` sorts by at most one digit. */
+static void plan_pass(awi_call *call, const awi_radix_sort *pass, const long_list *list,
+                      const awi_range *table)
+{
+    awi_program *const program =
+        awi_radix_program(call, "device/segments/sort_long.cl", list->tile, pass, pass->in.keys);
+    awi_radix_move_slots(program, pass->in, pass->out);
+    awi_range_slot(program, "stretches", listed(call, list, 1));
+    awi_define_type(program, "radix_count", table->type);
+    awi_define(program, "RADIX_IS_LIVE", false);
+    awi_define(program, "SORT_STRETCH_ITEMS", list->stretch_items);
+    const uint32_t bits = pass->end_bit - pass->begin_bit;
+    const awi_argument arguments[] = {awi_arg_u32(bits ? pass->begin_bit : 0),
+                                      awi_arg_u32((uint32_t)low_bits(bits)),
+                                      awi_arg_scratch(list->entries), awi_arg_scratch(table)};
+    const uint64_t groups = awi_min(list->room, (uint64_t)list->tile.max_groups * WAVES / 2);
+    awi_launch(program, "sort_count", groups, arguments, AWI_COUNT_OF(arguments));
+    const uint64_t mark = awi_scratch_mark(call);
+    awi_plan_scan(call,
+                  (awi_scan){.in = awi_take(call, table, listed(call, list, AWI_RADIX_DIGITS)),
+                             .out = table,
+                             .exclusive = true});
+    awi_scratch_release(call, mark);
+    awi_launch(program, "sort_move", groups, arguments, AWI_COUNT_OF(arguments));
+}
+
+/* Passes come in twos, to scratch and back, so none overwrites what it reads. */
+static void plan_long(awi_call *call, const awi_radix_sort *sort, const long_list *list)
+{
+    const uint32_t bits = sort->end_bit - sort->begin_bit;
+    const uint32_t passes = 2 * (uint32_t)awi_max(1, awi_divide_up(bits, 2 * AWI_RADIX_BITS));
+    const awi_range *const table =
+        awi_scratch(call, awi_count_type(sort->in.keys->capacity), list->room * AWI_RADIX_DIGITS);
+    const awi_pairs spare = awi_radix_scratch(call, sort->in);
+    const bool out_is_storage = awi_radix_is_storage(sort->out.keys) &&
+                                (!sort->out.values || awi_radix_is_storage(sort->out.values));
+    const awi_pairs rest =
+        out_is_storage || passes == 2 ? sort->out : awi_radix_scratch(call, sort->in);
+
+    awi_radix_sort pass = *sort;
+    for (uint32_t number = 1; number <= passes; number++) {
+        pass.out = number == passes ? sort->out : number % 2 ? spare : rest;
+        pass.end_bit = sort->begin_bit + bits * number / passes;
+        plan_pass(call, &pass, list, table);
+        pass.in = pass.out;
+        pass.begin_bit = pass.end_bit;
+    }
+}
+
+static void plan_carrying(awi_call *call, const awi_radix_sort *sort, awi_segments segments)
+{
+    const awi_tile tile = short_tile(call, sort);
+    const long_list list = new_list(call, sort, tile.items);
+    plan_short(call, sort, segments, tile, &list);
+    if (list.room)
+        plan_long(call, sort, &list);
+}
+
+/* Indices count from 1, so that 0 marks the items outside the segments. */
+static void plan_by_index(awi_call *call, awi_radix_sort sort, awi_segments segments)
+{
+    const awi_range *values = sort.in.values, *const sorted_values = sort.out.values;
+    if (awi_overlaps(call, values, sort.out.keys) || awi_overlaps(call, values, sorted_values))
+        values = awi_plan_stash(call, values);
+    const uint64_t capacity = sort.in.keys->capacity;
+    const aw_type index = awi_count_type(capacity);
+    sort.in.values = awi_as_long_as(call, awi_counting(call, index, 1, capacity), sort.in.keys);
+    sort.out.values = awi_scratch(call, index, capacity);
+    awi_plan_zero(call, sort.out.values);
+    plan_carrying(call, &sort, segments);
+    const awi_range *const order =
+        awi_map(call, index, awi_expr(call, "a - 1"), &sort.out.values, 1);
+    awi_plan_copy_where(call, awi_gather(call, values, order), sorted_values, sort.out.values);
+}
+
+static void take_bits(awi_call *call, aw_bit_range bits, awi_radix_sort *sort)
+{
+    const uint32_t key_bits = 8 * awi_size_of(sort->in.keys->type);
+    sort->begin_bit = bits.begin;
+    sort->end_bit = bits.given || bits.begin || bits.end ? bits.end : key_bits;
+    if (sort->begin_bit > sort->end_bit || sort->end_bit > key_bits)
+        awi_refuse(call, AW_ERROR_ARGUMENT, "bits: [%u, %u) is not a range within a key's %u bits",
+                   bits.begin, bits.end, key_bits);
+}
+
+static void take_values(awi_call *call, const aw_segmented_sort_options *options,
+                        awi_radix_sort *sort)
+{
+    const awi_range *const in = awi_optional_input(call, "values_in", &options->values_in);
+    const awi_range *const out = awi_optional_output(call, "values_out", &options->values_out);
+    if (!in != !out)
+        awi_refuse(call, AW_ERROR_ARGUMENT, "%s: is required, since `%s` is given",
+                   in ? "values_out" : "values_in", in ? "values_in" : "values_out");
+    if (!in || !out)
+        return;
+    awi_allow_in_place(call, in, out);
+    awi_allow_in_place(call, in, sort->out.keys);
+    awi_allow_in_place(call, sort->in.keys, out);
+    sort->in.keys = awi_fit(call, awi_pair_with(call, sort->in.keys, in), out);
+    sort->in.values = in;
+    sort->out.values = awi_same_items(call, in, out);
+}
+
+aw_status aw_segmented_sort(aw_context *context, aw_view in, aw_view offsets, aw_view out,
+                            const aw_segmented_sort_options *options)
+{
+    awi_call call = awi_call_open(context, __func__);
+    aw_segmented_sort_options own;
+    awi_options(&call, &own, sizeof own, options);
+    awi_radix_sort sort = {.descending = own.descending};
+    sort.in.keys = awi_input(&call, "in", &in);
+    const awi_segments segments =
+        awi_segments_of(&call, awi_integers_input(&call, "offsets", &offsets));
+    sort.out.keys = awi_output(&call, "out", &out);
+    awi_allow_in_place(&call, sort.in.keys, sort.out.keys);
+    take_values(&call, &own, &sort);
+    sort.in.keys = awi_fit(&call, sort.in.keys, sort.out.keys);
+    sort.out.keys = awi_same_items(&call, sort.in.keys, sort.out.keys);
+    if (!awi_scalar_of(sort.in.keys->type))
+        awi_refuse(&call, AW_ERROR_TYPE, "in: its items are %s, not scalars",
+                   awi_name_of(sort.in.keys->type).chars);
+    take_bits(&call, own.bits, &sort);
+    if (awi_accept(&call)) {
+        if (sort.in.values && awi_size_of(sort.in.values->type) > MAX_CARRIED_BYTES)
+            plan_by_index(&call, sort, segments);
+        else
+            plan_carrying(&call, &sort, segments);
+    }
+    return awi_finish(&call);
+}

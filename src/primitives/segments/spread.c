@@ -1,0 +1,125 @@
+/* Run-length decoding and batched copies. */
+#include <anywarp/segments.h>
+
+#include "expr/operand.h"
+#include "primitives/core.h"
+#include "primitives/segments/walk.h"
+#include "runtime/faults.h"
+#include "support/numbers.h"
+
+static const awi_tuning_row rows[] = {
+    {"", 4, {256, 4, 16, 8}},
+    {"nvidia", 4, {256, 8, 16, 12}},
+    {"serial", 4, {1, 4, 16, 4}},
+};
+static const awi_family family = AWI_FAMILY("spread", rows);
+
+typedef struct spread {
+    const awi_range *in, *lengths, *out;
+    const awi_range *room; /* Has an item for each that may be made. */
+    uint64_t most;         /* The largest sum of lengths that is not an error. */
+} spread;
+
+/* 0, and then the sums of the lengths. A negative one converts to a huge one, and never wraps. */
+static const awi_range *plan_offsets(awi_call *call, const awi_range *lengths)
+{
+    const awi_range *const sums = awi_scratch(call, AW_U64, lengths->capacity + 1);
+    awi_plan_zero(call, awi_slice(call, sums, 0, 1));
+    awi_plan_scan(call, (awi_scan){.in = lengths,
+                                   .out = awi_slice(call, sums, 1, lengths->capacity),
+                                   .op = awi_expr(call, "add_sat(a, b)")});
+    return sums;
+}
+
+static awi_walk new_walk(awi_call *call, spread s, const awi_range *sums)
+{
+    const awi_range *const room = awi_constant(call, awi_length(call, s.room), sums->capacity);
+    const awi_segments segments = {
+        awi_map(call, AW_U64, awi_builtin(call, AW_OPERATOR_MIN), AWI_RANGES(sums, room)),
+        s.lengths};
+    const awi_tile tile = awi_walk_tile(
+        call, &family, (awi_demand){.item_bytes = awi_size_of(s.out->type), .max_packet = 1});
+    const awi_walk walk = awi_walk_of(
+        call, awi_program_new(call, "device/segments/spread.cl", tile), tile, segments, s.room);
+    awi_range_slot(walk.program, "in", awi_convert(call, s.in, s.out->type));
+    awi_range_slot(walk.program, "out", s.out);
+    awi_range_slot(walk.program, "total", awi_gather(call, sums, awi_length(call, s.lengths)));
+    awi_range_slot(walk.program, "most", awi_number(call, awi_min(s.most, INT64_MAX)));
+    awi_site_slot(call, walk.program, "bad_length",
+                  awi_fault(call, AW_ERROR_DATA, s.lengths->label,
+                            "a length is negative, or their sum is too large to count"));
+    awi_truncation_slot(walk.program, "truncated", s.room, UINT64_MAX);
+    return walk;
+}
+
+static void plan_decoding(awi_call *call, spread s, const awi_range *count, const awi_range *ranks)
+{
+    const awi_walk walk = new_walk(call, s, plan_offsets(call, s.lengths));
+    awi_define(walk.program, "SPREAD_COPIES", false);
+    awi_define(walk.program, "SPREAD_HAS_RANKS", ranks != NULL);
+    awi_range_slot(walk.program, "count", awi_convert(call, count, AW_U64));
+    if (ranks)
+        awi_range_slot(walk.program, "ranks", awi_convert(call, ranks, AW_U64));
+    awi_launch(walk.program, "spread", walk.groups, NULL, 0);
+}
+
+aw_status aw_run_length_decode(aw_context *context, aw_view in, aw_view lengths, aw_view out,
+                               aw_view count, const aw_run_length_decode_options *options)
+{
+    awi_call call = awi_call_open(context, __func__);
+    aw_run_length_decode_options own;
+    awi_options(&call, &own, sizeof own, options);
+    spread s = {0};
+    s.in = awi_input(&call, "in", &in);
+    s.lengths = awi_pair_with(&call, awi_integers_input(&call, "lengths", &lengths), s.in);
+    s.room = s.out = awi_output(&call, "out", &out);
+    const awi_range *const total = awi_item_output(&call, "count", &count);
+    awi_require_integers(&call, total, s.out->capacity);
+    const awi_range *const ranks = awi_optional_output(&call, "ranks", &own.ranks);
+    if (ranks) {
+        awi_require_integers(&call, ranks, awi_max(s.out->capacity, 1) - 1);
+        s.room = awi_fit(&call, s.out, ranks);
+    }
+    if (awi_accept(&call)) {
+        s.most = awi_largest(total->type);
+        plan_decoding(&call, s, total, ranks);
+    }
+    return awi_finish(&call);
+}
+
+static void plan_copies(awi_call *call, spread s, const awi_range *starts,
+                        const awi_range *out_starts)
+{
+    const awi_range *const sums = plan_offsets(call, s.lengths);
+    const awi_walk walk = new_walk(call, s, sums);
+    awi_define(walk.program, "SPREAD_COPIES", true);
+    awi_range_slot(walk.program, "starts", awi_convert(call, starts, AW_U64));
+    awi_range_slot(walk.program, "out_starts",
+                   awi_convert(call, out_starts ? out_starts : sums, AW_U64));
+    awi_site_slot(call, walk.program, "bad_start",
+                  awi_fault(call, AW_ERROR_DATA, "starts", "a piece is not within `in`"));
+    awi_site_slot(call, walk.program, "bad_out_start",
+                  awi_fault(call, AW_ERROR_DATA, "out_starts", "a piece is not within `out`"));
+    awi_launch(walk.program, "spread", walk.groups, NULL, 0);
+}
+
+aw_status aw_batched_copy(aw_context *context, aw_view in, aw_view starts, aw_view lengths,
+                          aw_view out, const aw_batched_copy_options *options)
+{
+    awi_call call = awi_call_open(context, __func__);
+    aw_batched_copy_options own;
+    awi_options(&call, &own, sizeof own, options);
+    spread s = {.most = UINT64_MAX};
+    s.in = awi_input(&call, "in", &in);
+    const awi_range *const from = awi_integers_input(&call, "starts", &starts);
+    s.lengths = awi_pair_with(&call, awi_integers_input(&call, "lengths", &lengths), from);
+    s.room = s.out = awi_output(&call, "out", &out);
+    const awi_range *const to = awi_optional_input(&call, "out_starts", &own.out_starts);
+    if (to) {
+        awi_require_integers(&call, to, 0);
+        s.lengths = awi_pair_with(&call, s.lengths, to);
+    }
+    if (awi_accept(&call))
+        plan_copies(&call, s, from, to);
+    return awi_finish(&call);
+}

@@ -1,0 +1,98 @@
+#include "layouts.h"
+
+#include <string.h>
+
+/* The order that sorts each segment stably, and leaves other items where they are. */
+static uint32_t *segmented_order(trial *t, aw_type type, const void *keys, uint64_t n,
+                                 layout segments, bool descending)
+{
+    const uint32_t *const overall = stable_order(t, type, keys, n, descending);
+    uint32_t *const order = index_items(t, n), *const owners = host_items(t, AW_U32, n);
+    uint32_t *const next = host_items(t, AW_U32, segments.count);
+    for (uint32_t k = 0; k < segments.count; k++) {
+        next[k] = segments.offsets[k];
+        for (uint64_t i = segments.offsets[k]; i < segments.offsets[k + 1]; i++)
+            owners[i] = k + 1;
+    }
+    for (uint64_t i = 0; i < n; i++)
+        if (owners[overall[i]])
+            order[next[owners[overall[i]] - 1]++] = overall[i];
+    return order;
+}
+
+/* `out` holds the segments of `items` in `order`, and elsewhere what device_output() left. */
+static void expect_moved(trial *t, const char *what, aw_view out, const void *items,
+                         const uint32_t *order, layout segments)
+{
+    const aw_type type = aw_view_type(out);
+    const uint64_t end = segments.offsets[segments.count];
+    void *const expected = reordered(t, type, items, order, end);
+    memset(expected, GUARD_BYTE, segments.offsets[0] * aw_type_size(type));
+    expect_items(t, what, out, expected, end);
+}
+
+static void keys_in_place(trial *t)
+{
+    const uint64_t lengths[] = {0, 1, 1000, long_length(t)};
+    for (size_t turn = 0; turn < COUNT_OF(lengths) * LAYOUT_KINDS; turn++) {
+        const uint64_t n = lengths[turn / LAYOUT_KINDS];
+        const layout segments = make_layout(t, turn % LAYOUT_KINDS, n);
+        const void *const keys = random_items(t, t->type, n, turn % 3 == 2 ? AWKWARD : ANY_BITS);
+        const uint32_t *const order = segmented_order(t, t->type, keys, n, segments, false);
+        const aw_view both = device_items(t, t->type, keys, n);
+        expect_ok(t, aw_segmented_sort(t->aw, both, segments.view, both, NULL));
+        expect_items(t, "keys", both, reordered(t, t->type, keys, order, n), n);
+    }
+    for (int which = 0; which < BAD_LAYOUTS; which++) {
+        const aw_view both = device_output(t, t->type, long_length(t));
+        const layout bad = make_bad_layout(t, which, long_length(t));
+        expect_ok(t, aw_segmented_sort(t->aw, both, bad.view, both, NULL));
+        expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "offsets: an offset falls");
+        download(t, both);
+    }
+}
+
+static void pairs_descending(trial *t)
+{
+    const uint64_t n = long_length(t);
+    const uint32_t *const values = index_items(t, n);
+    for (layout_kind kind = 0; kind < LAYOUT_KINDS; kind++) {
+        const layout segments = make_layout(t, kind, n);
+        const void *const keys = random_items(t, t->type, n, kind ? AWKWARD : ANY_BITS);
+        const uint32_t *const order = segmented_order(t, t->type, keys, n, segments, true);
+        const aw_view out = device_output(t, t->type, n), moved = device_output(t, AW_U32, n);
+        expect_ok(t, aw_segmented_sort(
+                         t->aw, device_items(t, t->type, keys, n), segments.view, out,
+                         AW_SEGMENTED_SORT(.descending = true, .values_out = moved,
+                                           .values_in = device_items(t, AW_U32, values, n))));
+        expect_moved(t, "keys", out, keys, order, segments);
+        expect_moved(t, "values", moved, values, order, segments);
+    }
+}
+
+static void large_values_by_bits(trial *t)
+{
+    enum { BEGIN = 3, END = 12 };
+    const aw_type type = words_type(33);
+    const uint64_t n = long_length(t) / 4;
+    const layout segments = make_layout(t, MIXED_SEGMENTS, n);
+    const uint16_t *const keys = random_items(t, AW_U16, n, ANY_BITS);
+    const void *const values = random_items(t, type, n, ANY_BITS);
+    uint16_t *const fields = host_items(t, AW_U16, n);
+    for (uint64_t i = 0; i < n; i++)
+        fields[i] = (uint16_t)(keys[i] % (1U << END) >> BEGIN);
+    const uint32_t *const order = segmented_order(t, AW_U16, fields, n, segments, false);
+    const aw_view out = device_output(t, AW_U16, n), both = device_items(t, type, values, n);
+    expect_ok(t, aw_segmented_sort(t->aw, device_items(t, AW_U16, keys, n), segments.view, out,
+                                   AW_SEGMENTED_SORT(.values_in = both, .values_out = both,
+                                                     .bits = aw_bits(BEGIN, END))));
+    expect_moved(t, "keys", out, keys, order, segments);
+    expect_items(t, "values", both, reordered(t, type, values, order, n), n);
+}
+
+static const conformance_case cases[] = {
+    {"segmented-sort/keys", keys_in_place, EVERY_SETTING, TYPES(AW_U32, AW_I64, AW_I8)},
+    {"segmented-sort/pairs", pairs_descending, ANY_SETTING, TYPES(AW_F32, AW_F64)},
+    {"segmented-sort/bits-and-large-values", large_values_by_bits, ANY_SETTING},
+};
+SUITE(segmented_sort, cases);

@@ -1,0 +1,93 @@
+#include "layouts.h"
+
+static int32_t *lengths_of(trial *t, layout runs)
+{
+    int32_t *const lengths = host_items(t, AW_I32, runs.count);
+    for (uint64_t k = 0; k < runs.count; k++)
+        lengths[k] = (int32_t)(runs.offsets[k + 1] - runs.offsets[k]);
+    return lengths;
+}
+
+/* The outputs have room for `room` items. */
+static void decode_layout(trial *t, layout_kind kind, uint64_t n, uint64_t room)
+{
+    const layout runs = make_layout(t, kind, n);
+    const int32_t *const lengths = lengths_of(t, runs);
+    const uint32_t *const items = random_items(t, AW_U32, runs.count, ANY_BITS);
+    uint32_t *const decoded = host_items(t, AW_U32, n), *const ranks = host_items(t, AW_U32, n);
+    uint64_t total = 0;
+    for (uint64_t k = 0; k < runs.count; k++)
+        for (uint32_t rank = 0; rank < (uint32_t)lengths[k]; rank++) {
+            decoded[total] = items[k];
+            ranks[total++] = rank;
+        }
+    const aw_view out = device_output(t, AW_U32, room), places = device_output(t, AW_U32, room);
+    const aw_view count = device_output(t, AW_U32, 1);
+    expect_ok(t, aw_run_length_decode(t->aw, device_items(t, AW_U32, items, runs.count),
+                                      device_items(t, AW_I32, lengths, runs.count), out, count,
+                                      AW_RUN_LENGTH_DECODE(.ranks = places)));
+    if (total > room)
+        expect_error(t, aw_wait(t->aw), AW_ERROR_TRUNCATED, "out: is too short");
+    expect_number(t, "the count", count, total);
+    expect_items(t, "decoded", out, decoded, total < room ? total : room);
+    expect_items(t, "ranks", places, ranks, total < room ? total : room);
+}
+
+static void decode(trial *t)
+{
+    FOR_EACH_LENGTH(t, n)
+        for (layout_kind kind = 0; kind < LAYOUT_KINDS; kind++)
+            decode_layout(t, kind, n, n);
+    decode_layout(t, MIXED_SEGMENTS, long_length(t), long_length(t) / 2);
+
+    const aw_view out = device_output(t, AW_U32, 9), count = device_output(t, AW_U32, 1);
+    const aw_view lengths = device_items(t, AW_I32, (int32_t[]){4, -1, 2, 1}, 4);
+    expect_ok(t, aw_run_length_decode(t->aw, device_output(t, AW_U32, 4), lengths, out, count,
+                                      AW_RUN_LENGTH_DECODE(.ranks = device_output(t, AW_U32, 9))));
+    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "lengths: a length is negative");
+    download(t, out);
+}
+
+/* Pieces come from anywhere, and go to `out` from its end backwards. */
+static void batched_copy(trial *t)
+{
+    const uint64_t n = long_length(t);
+    const layout pieces = make_layout(t, MIXED_SEGMENTS, n);
+    const int32_t *const lengths = lengths_of(t, pieces);
+    const uint8_t *const bytes = random_items(t, AW_U8, n, ANY_BITS);
+    uint64_t *const from = host_items(t, AW_U64, pieces.count);
+    uint64_t *const to = host_items(t, AW_U64, pieces.count);
+    uint8_t *const placed = guard_items(t, AW_U8, n), *const packed = host_items(t, AW_U8, n);
+    uint64_t total = 0;
+    for (uint64_t k = 0; k < pieces.count; k++) {
+        from[k] = random_below(&t->random, n - (uint64_t)lengths[k] + 1);
+        to[k] = n - pieces.offsets[k + 1];
+        for (uint64_t i = 0; i < (uint64_t)lengths[k]; i++)
+            packed[total++] = placed[to[k] + i] = bytes[from[k] + i];
+    }
+    const aw_view in = device_items(t, AW_U8, bytes, n);
+    const aw_view sizes = device_items(t, AW_I32, lengths, pieces.count);
+    const aw_view starts = aw_host(AW_U64, from, pieces.count);
+    const aw_batched_copy_options *const options =
+        AW_BATCHED_COPY(.out_starts = aw_host(AW_U64, to, pieces.count));
+    aw_view out = device_output(t, AW_U8, n);
+    expect_ok(t, aw_batched_copy(t->aw, in, starts, sizes, out, NULL));
+    expect_items(t, "pieces end to end", out, packed, total);
+    out = device_output(t, AW_U8, n);
+    expect_ok(t, aw_batched_copy(t->aw, in, starts, sizes, out, options));
+    expect_items(t, "placed pieces", out, placed, n);
+
+    to[3] = UINT64_MAX - 1;
+    expect_error(t, aw_batched_copy(t->aw, in, starts, sizes, out, options), AW_ERROR_DATA,
+                 "out_starts: a piece is not within `out`");
+    from[3] = n - 1;
+    expect_error(t, aw_batched_copy(t->aw, in, starts, sizes, out, NULL), AW_ERROR_DATA,
+                 "starts: a piece is not within `in`");
+    download(t, out);
+}
+
+static const conformance_case cases[] = {
+    {"run-length-decode/ranks", decode, EVERY_SETTING},
+    {"batched-copy/bytes", batched_copy, ANY_SETTING},
+};
+SUITE(spread, cases);
