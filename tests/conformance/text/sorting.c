@@ -122,7 +122,7 @@ static void bad_input_is_an_error(trial *t)
 }
 
 static const conformance_case cases[] = {
-    {"suffix-array/short", suffix_arrays, FIRST_SETTING},
+    {"suffix-array/short", suffix_arrays, ANY_SETTING},
     {"suffix-array/long", long_suffix_arrays, FIRST_SETTING},
     {"sort-strings/order", strings, ANY_SETTING},
     {"sort-strings/long-prefixes", long_common_prefixes, FIRST_SETTING},

@@ -76,7 +76,7 @@ static void move_to_front(trial *t)
 }
 
 static const conformance_case cases[] = {
-    {"burrows-wheeler/round-trip", burrows_wheeler, FIRST_SETTING},
+    {"burrows-wheeler/round-trips", burrows_wheeler, ANY_SETTING},
     {"burrows-wheeler/not-a-transform", undoes_only_transforms, FIRST_SETTING},
     {"move-to-front/both-ways", move_to_front, EVERY_SETTING},
 };
