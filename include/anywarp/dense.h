@@ -1,3 +1,68 @@
+/** @file
+ * Dense matrices and tridiagonal systems. Their sizes are known on the host, so none of their views
+ * may have its length on the device.
+ */
 #ifndef ANYWARP_DENSE_H
 #define ANYWARP_DENSE_H
+
+#include <anywarp/function.h>
+
+AW_BEGIN_DECLS
+
+/** A view seen as a matrix. Make it with aw_row_major() or aw_column_major(). */
+typedef struct aw_matrix {
+    aw_view items;
+    uint64_t rows, columns;
+    uint64_t leading; /**< Items from one row's start to the next's, or one column's. */
+    aw_flag by_columns;
+} aw_matrix;
+
+/** `leading` is BLAS's leading dimension, or 0 if there are no gaps. Gaps are never touched, but
+ * count as part of the matrix where overlap is concerned. */
+AW_API aw_matrix aw_row_major(aw_view items, uint64_t rows, uint64_t columns, uint64_t leading);
+AW_API aw_matrix aw_column_major(aw_view items, uint64_t rows, uint64_t columns, uint64_t leading);
+
+/** The same items, with rows for columns. Nothing moves. */
+AW_API aw_matrix aw_transposed(aw_matrix matrix);
+
+/** Writes the transpose of `in` to `out`. They have items of any one type, and do not overlap. */
+AW_API aw_status aw_transpose(aw_context *context, aw_matrix in, aw_matrix out);
+
+typedef struct aw_multiply_options {
+    uint64_t size;
+    aw_view alpha; /**< One item; 1 by default. */
+    aw_view beta;  /**< One item; 0 by default. If it is 0, what `c` held is ignored, NaNs too. */
+} aw_multiply_options;
+
+#define AW_MULTIPLY(...) AW_OPTIONS(aw_multiply_options, __VA_ARGS__)
+
+/** `c = alpha * a * b + beta * c`, computed in the type of `c`, which is AW_F32 or AW_F64.
+ *
+ * Overlap: `c` overlaps neither input. Repeatable: the same bits on every run.
+ */
+AW_API aw_status aw_multiply(aw_context *context, aw_matrix a, aw_matrix b, aw_matrix c,
+                             const aw_multiply_options *options);
+
+typedef struct aw_tridiagonal_options {
+    uint64_t size;
+    uint64_t
+        system_size; /**< The equations in each system, which lie end to end; 0 for one system. */
+} aw_tridiagonal_options;
+
+#define AW_TRIDIAGONAL(...) AW_OPTIONS(aw_tridiagonal_options, __VA_ARGS__)
+
+/** Solves `lower[i] x[i-1] + diagonal[i] x[i] + upper[i] x[i+1] = right[i]`, in the type of `x`,
+ * which is AW_F32 or AW_F64. A system's first `lower` and last `upper` are ignored.
+ *
+ * Rows are not exchanged, which suits systems that are diagonally dominant or positive definite.
+ * A zero pivot surfaces as AW_ERROR_DATA.
+ *
+ * Overlap: `x` may be exactly `right`. Repeatable: the same bits on every run.
+ */
+AW_API aw_status aw_solve_tridiagonal(aw_context *context, aw_view lower, aw_view diagonal,
+                                      aw_view upper, aw_view right, aw_view x,
+                                      const aw_tridiagonal_options *options);
+
+AW_END_DECLS
+
 #endif

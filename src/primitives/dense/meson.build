@@ -1,0 +1,1 @@
+sources += files('matrix.c', 'multiply.c', 'transpose.c', 'tridiagonal.c')

@@ -1,0 +1,1 @@
+suites += {'dense': files('dense.c')}

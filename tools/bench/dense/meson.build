@@ -1,0 +1,3 @@
+row_sets += {'dense': files('dense.c')}
+peer_sources += files('dense_peers.cu')
+peer_libraries += ['cublas', 'cusparse']

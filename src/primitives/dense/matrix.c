@@ -1,0 +1,88 @@
+#include "primitives/dense/matrix.h"
+
+#include "support/numbers.h"
+
+#include <inttypes.h>
+
+aw_matrix aw_row_major(aw_view items, uint64_t rows, uint64_t columns, uint64_t leading)
+{
+    return (aw_matrix){items, rows, columns, leading, false};
+}
+
+aw_matrix aw_column_major(aw_view items, uint64_t rows, uint64_t columns, uint64_t leading)
+{
+    return (aw_matrix){items, rows, columns, leading, true};
+}
+
+aw_matrix aw_transposed(aw_matrix matrix)
+{
+    return (aw_matrix){matrix.items, matrix.columns, matrix.rows, matrix.leading,
+                       !matrix.by_columns};
+}
+
+awi_matrix awi_transposed(awi_matrix matrix)
+{
+    return (awi_matrix){matrix.items, matrix.columns, matrix.rows, matrix.leading,
+                        !matrix.by_columns};
+}
+
+void awi_require_host_length(awi_call *call, const awi_range *range)
+{
+    if (range->dynamic)
+        awi_refuse(call, AW_ERROR_ARGUMENT, "%s: its length cannot be on the device", range->label);
+}
+
+void awi_require_reals(awi_call *call, const awi_range *range)
+{
+    if (range->type != AW_F32 && range->type != AW_F64)
+        awi_refuse(call, AW_ERROR_TYPE, "%s: its items are %s, not f32 or f64", range->label,
+                   awi_name_of(range->type).chars);
+}
+
+static awi_matrix checked(awi_call *call, const aw_matrix *given, const awi_range *items)
+{
+    const uint64_t lines = given->by_columns ? given->columns : given->rows;
+    const uint64_t length = given->by_columns ? given->rows : given->columns;
+    const uint64_t leading = given->leading ? given->leading : length;
+    awi_require_host_length(call, items);
+    if (leading < length)
+        awi_refuse(call, AW_ERROR_ARGUMENT,
+                   "%s: the leading dimension %" PRIu64 " is less than the %" PRIu64
+                   " items of a %s",
+                   items->label, leading, length, given->by_columns ? "column" : "row");
+    else if (lines && length &&
+             (length > items->capacity || lines - 1 > (items->capacity - length) / leading))
+        awi_refuse(call, AW_ERROR_SIZE,
+                   "%s: has %" PRIu64 " items, too few for %" PRIu64 " by %" PRIu64
+                   " with a leading dimension of %" PRIu64,
+                   items->label, items->capacity, given->rows, given->columns, leading);
+    return (awi_matrix){items, given->rows, given->columns, leading, given->by_columns};
+}
+
+awi_matrix awi_matrix_input(awi_call *call, const char *label, const aw_matrix *matrix)
+{
+    return checked(call, matrix, awi_input(call, label, &matrix->items));
+}
+
+awi_matrix awi_matrix_output(awi_call *call, const char *label, const aw_matrix *matrix)
+{
+    return checked(call, matrix, awi_output(call, label, &matrix->items));
+}
+
+void awi_require_shape(awi_call *call, const awi_matrix *matrix, uint64_t rows, uint64_t columns)
+{
+    if (matrix->rows != rows || matrix->columns != columns)
+        awi_refuse(call, AW_ERROR_SIZE,
+                   "%s: is %" PRIu64 " by %" PRIu64 ", but must be %" PRIu64 " by %" PRIu64,
+                   matrix->items->label, matrix->rows, matrix->columns, rows, columns);
+}
+
+uint64_t awi_square_count(awi_call *call, const awi_matrix *matrix, uint64_t side)
+{
+    const uint64_t count = awi_divide_up(matrix->rows, side) * awi_divide_up(matrix->columns, side);
+    if (count > INT32_MAX)
+        awi_refuse(call, AW_ERROR_LIMIT,
+                   "%s: has more than 2^31 squares of %" PRIu64 " items a side",
+                   matrix->items->label, side);
+    return count;
+}

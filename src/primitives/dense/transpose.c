@@ -1,0 +1,44 @@
+#include "primitives/chain.h"
+#include "primitives/dense/matrix.h"
+
+static const awi_tuning_row rows[] = {
+    {"", 4, {256, 16, 4, 8}},
+    {"", 8, {128, 8, 8, 8}},
+    {"serial", 4, {1, 64, 8, 8}},
+};
+static const awi_family family = AWI_FAMILY("transpose", rows);
+
+/* `in` and `out` have one shape. */
+static void plan_copy(awi_call *call, awi_matrix in, awi_matrix out)
+{
+    if (in.by_columns) {
+        in = awi_transposed(in);
+        out = awi_transposed(out);
+    }
+    const uint32_t bytes = awi_size_of(in.items->type);
+    const awi_tile tile = awi_choose_tile(
+        call, &family, (awi_demand){.item_bytes = bytes, .local_per_item = bytes, .max_packet = 1});
+    uint32_t side = 1;
+    while (4 * side * side <= tile.items &&
+           (uint64_t)2 * side * (2 * side + 1) * bytes <= awi_facts_of(call)->info.local_bytes)
+        side *= 2;
+    awi_program *const program = awi_program_new(call, "device/dense/transpose.cl", tile);
+    awi_range_slot(program, "in", in.items);
+    awi_range_slot(program, "out", out.items);
+    awi_define(program, "TRANSPOSE_SIDE", side);
+    awi_define(program, "TRANSPOSE_TURNS", out.by_columns);
+    AWI_LAUNCH(program, "transpose", awi_square_count(call, &in, side), awi_arg_u64(in.rows),
+               awi_arg_u64(in.columns), awi_arg_u64(in.leading), awi_arg_u64(out.leading));
+}
+
+aw_status aw_transpose(aw_context *context, aw_matrix in, aw_matrix out)
+{
+    awi_call call = awi_call_open(context, __func__);
+    const awi_matrix from = awi_matrix_input(&call, "in", &in);
+    awi_matrix to = awi_matrix_output(&call, "out", &out);
+    awi_require_shape(&call, &to, from.columns, from.rows);
+    to.items = awi_same_items(&call, from.items, to.items);
+    if (awi_accept(&call))
+        plan_copy(&call, from, awi_transposed(to));
+    return awi_finish(&call);
+}
