@@ -16,9 +16,9 @@ AW_INLINE void differences_strip(const aw_env *env, local differences_storage *s
         in_t before = neighbour_of_packet(&storage->lanes, &loaded, row);
         AW_EACH(k, AW_PACKET) {
             const in_t item = loaded.items[row][k];
-            if (aw_holds(strip, row, k))
-                results[row][k] =
-                    neighbour_is_missing(strip, row, k) ? item : op_apply(env, item, before);
+            results[row][k] = item;
+            if (aw_holds(strip, row, k) && !neighbour_is_missing(strip, row, k))
+                results[row][k] = op_apply(env, item, before);
             before = item;
         }
     }

@@ -24,12 +24,15 @@ AW_INLINE bool extremes_beats(const aw_env *env, uint end, in_t a, in_t b)
 AW_INLINE poll_t poll_better(const aw_env *env, poll_t a, poll_t b)
 {
     AW_EACH(end, EXTREMES_ENDS) {
-        const bool is_in_order = a.ends[end].s1 <= b.ends[end].s1;
-        const candidate_t earlier = is_in_order ? a.ends[end] : b.ends[end];
-        const candidate_t later = is_in_order ? b.ends[end] : a.ends[end];
-        const bool later_wins =
-            later.s1 != EXTREMES_NO_INDEX && extremes_beats(env, end, later.s0, earlier.s0);
-        a.ends[end] = later_wins ? later : earlier;
+        const candidate_t own = a.ends[end], other = b.ends[end];
+        bool other_wins = other.s1 < own.s1;
+        if (max(own.s1, other.s1) != EXTREMES_NO_INDEX)
+            other_wins = other_wins ? !extremes_beats(env, end, own.s0, other.s0)
+                                    : extremes_beats(env, end, other.s0, own.s0);
+        if (other_wins) {
+            a.ends[end].s0 = other.s0;
+            a.ends[end].s1 = other.s1;
+        }
     }
     return a;
 }

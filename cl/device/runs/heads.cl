@@ -18,5 +18,6 @@ AW_INLINE strip_marks runs_find_heads(const aw_env *env, local aw_lanes *lanes, 
             before = keys->items[row][k];
         }
     }
+    marks_seal(&heads);
     return heads;
 }

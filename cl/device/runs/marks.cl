@@ -2,23 +2,13 @@
  * local memory, and then writes them side by side. Packets have at most 16 items. */
 #pragma once
 
-#include <anywarp/device/tile.cl>
+#include <anywarp/device/strip_count.cl>
 
-#define AW_NAME marks
-#define AW_TYPE uint
-#define AW_OP(a, b) ((a) + (b))
-#include <anywarp/warp.cl>
-
-enum {
-    MARKS_ROWS_A_WORD = 32 / AW_PACKET,
-    /* The counts of several rows share a word, and so one scan. */
-    MARKS_COUNT_BITS = AW_ROW_ITEMS < 256 ? 8 : 16,
-    MARKS_COUNTS_A_WORD = 32 / MARKS_COUNT_BITS
-};
+enum { MARKS_ROWS_A_WORD = 32 / AW_PACKET, MARKS_WORDS = AW_DIVIDE_UP(AW_ROWS, MARKS_ROWS_A_WORD) };
 
 /* Those of one lane. */
 typedef struct strip_marks {
-    uint words[AW_DIVIDE_UP(AW_ROWS, MARKS_ROWS_A_WORD)];
+    uint words[MARKS_WORDS];
 } strip_marks;
 
 AW_INLINE void marks_set(strip_marks *marks, uint row, uint k, bool is_marked)
@@ -38,27 +28,28 @@ AW_INLINE bool marks_has(const strip_marks *marks, uint row, uint k)
     return marks_of_packet(marks, row) >> k & 1;
 }
 
-/* Sets `ranks` to the number of marks before each of this lane's packets, and returns the strip's.
- */
-AW_INLINE uint marks_rank(local aw_lanes *lanes, const strip_marks *marks, uint ranks[AW_ROWS])
+/* Follows the last marks_set(), or the compiler would keep each bit in a register of its own. */
+AW_INLINE void marks_seal(strip_marks *marks)
 {
-    const uint mask = (1U << MARKS_COUNT_BITS) - 1;
-    uint total = 0;
-    AW_EACH(word, AW_DIVIDE_UP(AW_ROWS, MARKS_COUNTS_A_WORD)) {
-        const uint first_row = word * MARKS_COUNTS_A_WORD;
-        uint own = 0;
-        AW_EACH(r, MARKS_COUNTS_A_WORD)
-            if (first_row + r < AW_ROWS)
-                own += popcount(marks_of_packet(marks, first_row + r)) << r * MARKS_COUNT_BITS;
-        const uint inclusive = marks_warp_inclusive_scan(lanes, own, AW_LANES);
-        const uint whole_rows = aw_shuffle(lanes, inclusive, AW_LANES - 1);
-        AW_EACH(r, MARKS_COUNTS_A_WORD)
-            if (first_row + r < AW_ROWS) {
-                ranks[first_row + r] = total + ((inclusive - own) >> r * MARKS_COUNT_BITS & mask);
-                total += whole_rows >> r * MARKS_COUNT_BITS & mask;
-            }
-    }
-    return total;
+    AW_EACH(word, MARKS_WORDS)
+        marks->words[word] = aw_opaque(marks->words[word]);
+}
+
+/* The number in the whole strip. */
+AW_INLINE uint marks_count(local aw_lanes *lanes, const strip_marks *marks)
+{
+    uint own = 0;
+    AW_EACH(word, MARKS_WORDS)
+        own += popcount(marks->words[word]);
+    return aw_shuffle(lanes, strip_tally_warp_reduce(lanes, own, AW_LANES), 0);
+}
+
+/* Sets `ranks` to the number of marks before each of this lane's packets. */
+AW_INLINE void marks_rank(local aw_lanes *lanes, const strip_marks *marks, uint ranks[AW_ROWS])
+{
+    AW_EACH(row, AW_ROWS)
+        ranks[row] = popcount(marks_of_packet(marks, row));
+    strip_count_up(lanes, ranks);
 }
 
 /* clang-format off */

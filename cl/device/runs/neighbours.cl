@@ -38,7 +38,10 @@ AW_INLINE bool neighbour_is_missing(aw_strip strip, uint row, uint k)
  * which the last lane's comes from the row above. */
 AW_INLINE in_t neighbour_of_packet(local aw_lanes *lanes, const neighbour_strip *loaded, uint row)
 {
-    const in_t above = row > 0 ? loaded->items[row - 1][AW_PACKET - 1] : loaded->edge;
-    const in_t last = aw_lane() == AW_LANES - 1 ? above : loaded->items[row][AW_PACKET - 1];
+    in_t last = loaded->items[row][AW_PACKET - 1];
+    if (aw_lane() == AW_LANES - 1 && row > 0)
+        last = loaded->items[row - 1][AW_PACKET - 1];
+    if (aw_lane() == AW_LANES - 1 && row == 0)
+        last = loaded->edge;
     return neighbour_shuffle(lanes, last, (aw_lane() - 1) % AW_LANES);
 }

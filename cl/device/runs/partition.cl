@@ -32,7 +32,6 @@ AW_INLINE carry_sum chain_seed(const aw_env *env)
 /* The items of a strip that are in one part. */
 typedef struct partition_part {
     strip_marks marks;
-    uint ranks[AW_ROWS];
     uint count;
 } partition_part;
 
@@ -49,22 +48,29 @@ AW_INLINE void partition_judge(const aw_env *env, local aw_lanes *lanes, aw_stri
     AW_EACH_HELD(strip, row, k)
         marks_set(&first->marks, row, k,
                   predicate_apply(env, judged[row][k], aw_index(strip, row, k)));
-    first->count = marks_rank(lanes, &first->marks, first->ranks);
+    marks_seal(&first->marks);
+    first->count = marks_count(lanes, &first->marks);
 #if PARTITION_HAS_MIDDLE
     AW_EACH_HELD(strip, row, k)
         marks_set(&middle->marks, row, k,
                   !marks_has(&first->marks, row, k) &&
                       second_apply(env, judged[row][k], aw_index(strip, row, k)));
-    middle->count = marks_rank(lanes, &middle->marks, middle->ranks);
+    marks_seal(&middle->marks);
+    middle->count = marks_count(lanes, &middle->marks);
 #endif
 }
 
-AW_INLINE void partition_sort(aw_strip strip, in_t items[AW_ROWS][AW_PACKET],
+AW_INLINE void partition_sort(local aw_lanes *lanes, aw_strip strip, in_t items[AW_ROWS][AW_PACKET],
                               const partition_part *first, const partition_part *middle,
                               local in_t *sorted)
 {
+    uint first_ranks[AW_ROWS], middle_ranks[AW_ROWS] = {0};
+    marks_rank(lanes, &first->marks, first_ranks);
+#if PARTITION_HAS_MIDDLE
+    marks_rank(lanes, &middle->marks, middle_ranks);
+#endif
     AW_EACH(row, AW_ROWS) {
-        uint firsts = first->ranks[row], middles = middle->ranks[row];
+        uint firsts = first_ranks[row], middles = middle_ranks[row];
         AW_EACH(k, AW_PACKET) {
             const bool is_first = marks_has(&first->marks, row, k);
             const bool is_middle = PARTITION_HAS_MIDDLE && marks_has(&middle->marks, row, k);
@@ -96,10 +102,10 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     AW_LOAD_STRIP(in, env, strip, items);
     partition_part first = {{{0}}}, middle = {{{0}}};
     partition_judge(env, &link->storage->lanes, strip, items, &first, &middle);
-    partition_sort(strip, items, &first, &middle, sorted);
-
     const carry_t own = PARTITION_SIZES(first.count, middle.count);
     chain_post(env, link, strip, own);
+    if (link->emits)
+        partition_sort(&link->storage->lanes, strip, items, &first, &middle, sorted);
     const carry_t before = chain_prefix(env, link).value;
     if (!link->emits)
         return;
@@ -115,5 +121,4 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     MARKS_WRITE(rest, env, rest_index, strip.count - chosen, sorted[chosen + i]);
     if (chain_closes(link))
         partition_close(env, before + own, link->length);
-    aw_warp_sync(); /* The stash is free for the next tile. */
 }

@@ -61,16 +61,19 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     AW_LOAD_STRIP(values, env, strip, values);
 
     const strip_marks heads = runs_find_heads(env, lanes, strip, &keys);
-    uint ranks[AW_ROWS];
-    const uint count = marks_rank(lanes, &heads, ranks);
-    MARKS_PACK(&heads, ranks, packed->keys, keys.items[row][k]);
+    const uint count = marks_count(lanes, &heads);
     runs_sums sums;
     runs_sum_strip(env, lanes, strip, &heads, values, &sums);
-    reduce_sum_before(env, strip, &heads, &sums, values);
-    MARKS_PACK(&heads, ranks, packed->ended, values[row][k]);
-
     const carry_t own = {count, sums.at_end};
     chain_post(env, link, strip, own);
+
+    if (link->emits) {
+        uint ranks[AW_ROWS];
+        marks_rank(lanes, &heads, ranks);
+        reduce_sum_before(env, strip, &heads, &sums, values);
+        MARKS_PACK(&heads, ranks, packed->keys, keys.items[row][k]);
+        MARKS_PACK(&heads, ranks, packed->ended, values[row][k]);
+    }
     const carry_sum before = chain_prefix(env, link);
     if (!link->emits)
         return;
@@ -78,11 +81,12 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     const ulong first = before.exists ? before.value.s0 : 0;
     MARKS_WRITE(out, env, first, count, packed->keys[i]);
     MARKS_WRITE(values_out, env, first, sub_sat(count, 1U), packed->ended[i + 1]);
-    if (aw_lane() == 0 && count > 0 && before.exists)
-        reduce_end_run(env, marks_has(&heads, 0, 0)
-                                ? before.value
-                                : carry_op(env, before.value, (carry_t){0, packed->ended[0]}));
+    if (aw_lane() == 0 && count > 0 && before.exists) {
+        carry_t earlier = before.value;
+        if (!marks_has(&heads, 0, 0))
+            earlier.s1 = op_apply(env, earlier.s1, packed->ended[0]);
+        reduce_end_run(env, earlier);
+    }
     if (chain_closes(link))
-        reduce_close(env, strip.count > 0 ? carry_then(env, before, own) : before);
-    aw_warp_sync(); /* The stash is free for the next tile. */
+        reduce_close(env, carry_join(env, before, (carry_sum){own, strip.count > 0}));
 }

@@ -18,8 +18,10 @@ AW_INLINE values_t scan_before_packet(const aw_env *env, aw_strip strip, uint ro
                                       values_t before_strip, const runs_sums *sums)
 {
     const bool began_earlier = aw_place(row, 0) <= sums->first_headed && aw_holds(strip, row, 0);
-    return aw_place(row, 0) == 0 ? before_strip
-                                 : runs_add(env, before_strip, sums->before[row], !began_earlier);
+    values_t sum = before_strip;
+    if (aw_place(row, 0) > 0)
+        sum = runs_add(env, sum, sums->before[row], !began_earlier);
+    return sum;
 }
 
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
@@ -48,7 +50,9 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
             if (aw_holds(strip, row, k))
                 sum = runs_add(env, sum, values[row][k], marks_has(&heads, row, k));
 #if SCAN_IS_EXCLUSIVE
-            values[row][k] = marks_has(&heads, row, k) ? init : before;
+            values[row][k] = before;
+            if (marks_has(&heads, row, k))
+                values[row][k] = init;
 #else
             values[row][k] = sum;
 #endif

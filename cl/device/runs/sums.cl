@@ -11,7 +11,9 @@
 
 AW_INLINE values_t runs_add(const aw_env *env, values_t sum, values_t next, bool starts_again)
 {
-    return starts_again ? next : op_apply(env, sum, next);
+    if (!starts_again)
+        next = op_apply(env, sum, next);
+    return next;
 }
 
 AW_INLINE carry_t carry_op(const aw_env *env, carry_t a, carry_t b)
@@ -56,9 +58,10 @@ AW_INLINE void runs_sum_strip(const aw_env *env, local aw_lanes *lanes, aw_strip
                               aw_lane() < busy ? aw_lane() - aw_last_lane(nearer | 1) : 0);
         sum = runs_add(env, sums->at_end, sum, row == 0 || nearer || aw_lane() >= busy);
 
-        const values_t below = runs_value_shuffle_up(lanes, sum, 1);
         const values_t whole_row = runs_value_shuffle(lanes, sum, max(busy, 1U) - 1);
-        sums->before[row] = row > 0 && aw_lane() == 0 ? sums->at_end : below;
+        sums->before[row] = runs_value_shuffle_up(lanes, sum, 1);
+        if (row > 0 && aw_lane() == 0)
+            sums->before[row] = sums->at_end;
         if (row == 0 || busy > 0)
             sums->at_end = whole_row;
         if (headed && sums->first_headed == RUNS_NO_HEAD)

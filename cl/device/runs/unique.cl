@@ -10,9 +10,11 @@
 
 AW_INLINE carry_t carry_op(const aw_env *env, carry_t a, carry_t b)
 {
-    carry_t sum = b.s0 > 0 ? b : a;
-    sum.s0 = a.s0 + b.s0;
-    return sum;
+    a.s0 += b.s0;
+#if UNIQUE_HAS_LENGTHS
+    a.s1 = b.s0 > 0 ? b.s1 : a.s1;
+#endif
+    return a;
 }
 
 /* What one warp keeps of each head. */
@@ -37,34 +39,24 @@ AW_INLINE carry_sum chain_seed(const aw_env *env)
     return carry_some((carry_t){0});
 }
 
-AW_INLINE carry_t unique_pack(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
-                              local unique_heads *packed)
-{
-    neighbour_strip keys;
-    neighbour_load(env, strip, &keys);
-#if UNIQUE_HAS_VALUES
-    values_t values[AW_ROWS][AW_PACKET];
-    AW_LOAD_STRIP(values, env, strip, values);
-#endif
-    const strip_marks heads = runs_find_heads(env, lanes, strip, &keys);
-    uint ranks[AW_ROWS];
-    carry_t own = {marks_rank(lanes, &heads, ranks)};
-    MARKS_PACK(&heads, ranks, packed->keys, keys.items[row][k]);
-#if UNIQUE_HAS_VALUES
-    MARKS_PACK(&heads, ranks, packed->values, values[row][k]);
-#endif
-#if UNIQUE_HAS_PLACES
-    MARKS_PACK(&heads, ranks, packed->places, aw_place(row, k));
-#endif
 #if UNIQUE_HAS_LENGTHS
-    aw_warp_sync(); /* The last head's place is there. */
-    if (own.s0 > 0)
-        own.s1 = strip.first + packed->places[own.s0 - 1];
-#endif
-    return own;
+#define AW_NAME unique_latest
+#define AW_TYPE uint
+#define AW_OP(a, b) max(a, b)
+#include <anywarp/warp.cl>
+
+/* The place of the strip's last head, if it has any. */
+AW_INLINE uint unique_last_head(local aw_lanes *lanes, const strip_marks *heads)
+{
+    uint place = 0;
+    AW_EACH(word, MARKS_WORDS) {
+        const uint bit = 32 * word + 31 - clz(heads->words[word]);
+        if (heads->words[word])
+            place = aw_place(bit / AW_PACKET, bit % AW_PACKET);
+    }
+    return aw_shuffle(lanes, unique_latest_warp_reduce(lanes, place, AW_LANES), 0);
 }
 
-#if UNIQUE_HAS_LENGTHS
 /* Writes the length of the last run of `before`, which ends at the index `end`. */
 AW_INLINE void unique_end_run(const aw_env *env, carry_t before, ulong end)
 {
@@ -109,9 +101,32 @@ AW_INLINE void unique_close(const aw_env *env, carry_t total, ulong length)
 
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
-    local unique_heads *const packed = &link->storage->stash.of_warp[aw_warp()];
-    const carry_t own = unique_pack(env, &link->storage->lanes, strip, packed);
+    local aw_lanes *const lanes = &link->storage->lanes;
+    neighbour_strip keys;
+    neighbour_load(env, strip, &keys);
+#if UNIQUE_HAS_VALUES
+    values_t values[AW_ROWS][AW_PACKET];
+    AW_LOAD_STRIP(values, env, strip, values);
+#endif
+    const strip_marks heads = runs_find_heads(env, lanes, strip, &keys);
+    carry_t own = {marks_count(lanes, &heads)};
+#if UNIQUE_HAS_LENGTHS
+    own.s1 = strip.first + unique_last_head(lanes, &heads);
+#endif
     chain_post(env, link, strip, own);
+
+    local unique_heads *const packed = &link->storage->stash.of_warp[aw_warp()];
+    if (link->emits) {
+        uint ranks[AW_ROWS];
+        marks_rank(lanes, &heads, ranks);
+        MARKS_PACK(&heads, ranks, packed->keys, keys.items[row][k]);
+#if UNIQUE_HAS_VALUES
+        MARKS_PACK(&heads, ranks, packed->values, values[row][k]);
+#endif
+#if UNIQUE_HAS_PLACES
+        MARKS_PACK(&heads, ranks, packed->places, aw_place(row, k));
+#endif
+    }
     const carry_t before = chain_prefix(env, link).value;
     if (!link->emits)
         return;
@@ -119,5 +134,4 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     unique_write(env, strip, packed, before, own.s0);
     if (chain_closes(link))
         unique_close(env, carry_op(env, before, own), link->length);
-    aw_warp_sync(); /* The stash is free for the next tile. */
 }

@@ -6,8 +6,8 @@
 #include "primitives/runs/strips.h"
 #include "support/numbers.h"
 
-static const awi_tuning_row reduce_rows[] = {{"nvidia", 4, {512, 4, 16, 4}}};
-static const awi_tuning_row scan_rows[] = {{"nvidia", 4, {512, 4, 16, 4}}};
+static const awi_tuning_row reduce_rows[] = {{"nvidia", 4, {512, 4, 16, 2}}};
+static const awi_tuning_row scan_rows[] = {{"nvidia", 4, {512, 4, 16, 2}}};
 static const awi_family reduce_family = AWI_FAMILY("reduce-by-key", reduce_rows);
 static const awi_family scan_family = AWI_FAMILY("scan-by-key", scan_rows);
 
@@ -41,6 +41,7 @@ static void launch_sums(awi_call *call, awi_program *program, awi_tile tile, con
     awi_define_type(program, "carry_t", sums->carry);
     awi_range_slot(program, "values", sums->values);
     awi_function_slot(program, "op", sums->op, awi_operator_on(type));
+    awi_keep_resident(call, program, tile);
     awi_launch_chain(call, program,
                      (awi_chain){tile, keys->capacity, sums->carry, awi_is_exact(sums->op, type)});
 }

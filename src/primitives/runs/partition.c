@@ -55,6 +55,7 @@ static void plan_split(awi_call *call, const partition *split)
         AWI_COUNTED_OUTPUT_SLOT(program, "middle", split->middle, most);
         awi_range_slot(program, "middle_start", split->middle_start);
     }
+    awi_keep_resident(call, program, tile);
     awi_launch_chain(call, program, (awi_chain){tile, most, carry, true});
 }
 

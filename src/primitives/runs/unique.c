@@ -7,7 +7,7 @@
 
 static const awi_tuning_row key_rows[] = {{"nvidia", 4, {256, 8, 16, 4}},
                                           {"nvidia", 1, {256, 2, 16, 4}}};
-static const awi_tuning_row pair_rows[] = {{"nvidia", 4, {512, 4, 16, 4}}};
+static const awi_tuning_row pair_rows[] = {{"nvidia", 4, {512, 4, 16, 2}}};
 static const awi_family key_family = AWI_FAMILY("unique", key_rows);
 static const awi_family pair_family = AWI_FAMILY("unique-pairs", pair_rows);
 
@@ -47,6 +47,7 @@ void awi_plan_unique(awi_call *call, awi_unique unique)
         AWI_COUNTED_OUTPUT_SLOT(program, "starts", unique.starts, most);
     if (unique.lengths)
         AWI_COUNTED_OUTPUT_SLOT(program, "lengths", unique.lengths, most);
+    awi_keep_resident(call, program, tile);
     awi_launch_chain(call, program, (awi_chain){tile, most, carry, true});
 }
 
