@@ -52,6 +52,30 @@ AW_API aw_status aw_merge_sets(aw_context *context, aw_view a, aw_view b, aw_vie
                                aw_view count, aw_set_operation operation,
                                const aw_merge_options *options);
 
+typedef struct aw_join_options {
+    uint64_t size;
+    aw_function less;   /**< As for aw_merge(). */
+    aw_view a_values;   /**< Items of any type, one for each key of `a`, */
+    aw_view b_values;   /**< and of any type for `b`. */
+    aw_view values_out; /**< Gets an item for each match. */
+    /** Makes that item from the two keys' values. Without it, the item is a zip of both, so with
+     * aw_counting() values a join lists the matches' indices. */
+    aw_function combine;
+} aw_join_options;
+
+#define AW_JOIN(...) AW_OPTIONS(aw_join_options, __VA_ARGS__)
+
+/** The inner join: for each key of `a` in turn, and each equal key of `b` in turn, writes the key
+ * of `a` to `out`. So a key that is m times in `a` and n times in `b` makes m * n matches.
+ * Only `b` need be sorted.
+ *
+ * `count` is one integer wide enough for the capacity of `out`, and gets the number of matches. If
+ * `out` turns out too short it gets what fits, `count` gets the full number or else the largest it
+ * can hold, and AW_ERROR_TRUNCATED surfaces.
+ */
+AW_API aw_status aw_join(aw_context *context, aw_view a, aw_view b, aw_view out, aw_view count,
+                         const aw_join_options *options);
+
 AW_END_DECLS
 
 #endif

@@ -23,17 +23,33 @@ typedef struct aw_sort_options {
     aw_view values_in;  /**< Items of any type that travel with the keys. */
     aw_view values_out; /**< Where they end up. */
     /** Compare only these bits of each key's rank: the key itself if unsigned, with the sign bit
-     * flipped if signed, and with all bits flipped for a negative float. */
+     * flipped if signed, and with all bits flipped for a negative float.
+     * It needs scalar keys, and no `less` of your own. */
     aw_bit_range bits;
+    /** Your own order: whether its first key goes strictly before its second. If that is not a
+     * strict weak order, as "a < b" is not among NaNs, the outputs' items are unspecified, but the
+     * call still ends and touches nothing outside its views. */
+    aw_function less;
+    /** The keys, one for each item of the input, if they are not the items themselves: an
+     * aw_field() or aw_map() of the input, say, or an aw_zip() of several, the weightiest first. */
+    aw_view by;
+    /** Gets the index in the input of each item of the output. Integers wide enough for any such
+     * index. If these are all you need, make `out` an aw_discard(). */
+    aw_view indices;
 } aw_sort_options;
 
 #define AW_SORT(...) AW_OPTIONS(aw_sort_options, __VA_ARGS__)
 
 /** Sorts `in` into `out`. Equal keys keep their order, descending too.
  *
- * -0 equals +0, and NaNs come last in either direction. Keys keep their bits.
+ * Without `less`, -0 equals +0, NaNs come last in either direction, and vectors, zips and structs
+ * compare member by member. Keys keep their bits.
+ *
+ * Scalar keys, and keys of several integers that fit in 32 bits, take a radix sort. Others, and any
+ * with `less`, take a merge sort.
  *
  * Overlap: all input is read before any output is written, so outputs may overlap inputs freely.
+ * Repeatable: the same bits on every run.
  */
 AW_API aw_status aw_sort(aw_context *context, aw_view in, aw_view out,
                          const aw_sort_options *options);

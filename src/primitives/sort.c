@@ -1,50 +1,185 @@
 #include <anywarp/sort.h>
 
 #include "expr/operand.h"
-#include "primitives/core.h"
+#include "primitives/merge/engine.h"
+#include "primitives/merge/sort.h"
+#include "support/numbers.h"
+
+#include <string.h>
+
+/* Beyond this, a radix sort that carries the key as a value is slower than a merge sort. */
+enum { MAX_PACKED_BITS = 32 };
 
 aw_bit_range aw_bits(uint32_t begin, uint32_t end)
 {
     return (aw_bit_range){begin, end, true};
 }
 
-static void take_bits(awi_call *call, aw_bit_range bits, awi_radix_sort *sort)
+static bool is_builtin_order(const awi_function *less)
 {
-    const uint32_t key_bits = 8 * awi_size_of(sort->in.keys->type);
-    sort->begin_bit = bits.begin;
-    sort->end_bit = bits.given || bits.begin || bits.end ? bits.end : key_bits;
-    if (sort->begin_bit > sort->end_bit || sort->end_bit > key_bits)
-        awi_refuse(call, AW_ERROR_ARGUMENT, "bits: [%u, %u) is not a range within a key's %u bits",
-                   bits.begin, bits.end, key_bits);
+    return !less || less->builtin == AW_OPERATOR_LESS || less->builtin == AW_OPERATOR_GREATER;
 }
 
-/* Takes the keys and values, cut to one length and with outputs of the inputs' types. */
-static void take_pairs(awi_call *call, const aw_view *in, const aw_view *out,
-                       const aw_sort_options *options, awi_pairs *from, awi_pairs *to)
+/* For a built-in order. */
+static bool descends(awi_sort sort)
 {
-    from->keys = awi_input(call, "in", in);
-    to->keys = awi_output(call, "out", out);
-    from->values = awi_optional_input(call, "values_in", &options->values_in);
-    to->values = awi_optional_output(call, "values_out", &options->values_out);
-    if (!from->values != !to->values)
-        awi_refuse(call, AW_ERROR_ARGUMENT, "%s: is required, since `%s` is given",
-                   from->values ? "values_out" : "values_in",
-                   from->values ? "values_in" : "values_out");
+    return sort.descending != (sort.less && sort.less->builtin == AW_OPERATOR_GREATER);
+}
 
-    const awi_range *const outputs[] = {to->keys, to->values};
-    for (size_t i = 0; i < AWI_COUNT_OF(outputs); i++) {
-        awi_allow_overlap(call, from->keys, outputs[i]);
-        awi_allow_overlap(call, from->values, outputs[i]);
-        if (!from->values || !from->values->dynamic)
-            awi_fills(call, outputs[i], from->keys);
+awi_sort awi_settle_order(awi_call *call, awi_sort sort)
+{
+    if (is_builtin_order(sort.less)) {
+        sort.less = awi_builtin(call, descends(sort) ? AW_OPERATOR_GREATER : AW_OPERATOR_LESS);
+        sort.descending = false;
     }
-    from->keys = awi_fit(call, from->keys, to->keys);
-    to->keys = awi_same_items(call, from->keys, to->keys);
-    if (from->values && to->values) {
-        from->keys = awi_fit(call, awi_pair_with(call, from->keys, from->values), to->values);
-        to->values = awi_same_items(call, from->values, to->values);
-        from->values = awi_as_long_as(call, from->values, from->keys);
+    return sort;
+}
+
+/* The bits of all the scalars of `type`, if they are integers that can be packed; otherwise 0. */
+static uint32_t packed_bits(aw_type type)
+{
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < awi_scalar_count(type); i++) {
+        const aw_type scalar = awi_scalar_at(type, i, NULL);
+        bits += 8 * awi_size_of(scalar);
+        if (!awi_is_integer(scalar) || bits > MAX_PACKED_BITS)
+            return 0;
     }
+    return bits;
+}
+
+/* Each key as one u32 with the same order. */
+static const awi_range *packed_keys(awi_call *call, const awi_range *keys)
+{
+    awi_text text = {0};
+    uint32_t shift = packed_bits(keys->type);
+    for (uint32_t i = 0; shift > 0; i++) {
+        awi_print(&text, "%s((uint)a", i ? " | " : "");
+        const awi_scalar *const scalar = awi_scalar_of(awi_scalar_at(keys->type, i, &text));
+        shift -= 8 * scalar->size;
+        awi_print(&text, " - (uint)%s) << %u", scalar->lowest, shift);
+    }
+    if (text.failed)
+        awi_check(call, awi_out_of_memory());
+    const size_t size = strlen(awi_chars(&text)) + 1;
+    char *const kept = awi_host_memory(call, size);
+    if (kept)
+        memcpy(kept, awi_chars(&text), size);
+    awi_text_free(&text);
+    return awi_map(call, AW_U32, awi_expr(call, kept), &keys, 1);
+}
+
+static void plan_packed(awi_call *call, awi_sort sort)
+{
+    const awi_range *const keys = sort.in.keys;
+    const bool carries_keys = sort.out.keys->kind != AWI_DISCARD;
+    const awi_pairs in = {packed_keys(call, keys),
+                          carries_keys ? awi_entries(call, sort.in) : sort.in.values};
+    const awi_pairs out = {awi_discard(call, AW_U32, keys->capacity),
+                           carries_keys ? awi_entries(call, sort.out) : sort.out.values};
+    awi_plan_radix_sort(call,
+                        (awi_radix_sort){in, out, descends(sort), 0, packed_bits(keys->type)});
+}
+
+void awi_plan_sort(awi_call *call, awi_sort sort)
+{
+    const aw_type type = sort.in.keys->type;
+    if (is_builtin_order(sort.less) && awi_scalar_of(type))
+        awi_plan_radix_sort(
+            call, (awi_radix_sort){sort.in, sort.out, descends(sort), 0, 8 * awi_size_of(type)});
+    else if (is_builtin_order(sort.less) && packed_bits(type))
+        plan_packed(call, sort);
+    else
+        awi_plan_merge_sort(call, sort);
+}
+
+/* The views of a call. Any but `in` and `out` may be NULL. */
+typedef struct operands {
+    const awi_range *in, *by, *values_in;
+    const awi_range *out, *values_out, *indices;
+} operands;
+
+static operands take_operands(awi_call *call, const aw_view *in, const aw_view *out,
+                              const aw_sort_options *options)
+{
+    operands o;
+    o.in = awi_input(call, "in", in);
+    o.out = awi_output(call, "out", out);
+    o.by = awi_optional_input(call, "by", &options->by);
+    o.values_in = awi_optional_input(call, "values_in", &options->values_in);
+    o.values_out = awi_optional_output(call, "values_out", &options->values_out);
+    o.indices = awi_optional_output(call, "indices", &options->indices);
+    awi_require_both(call, "values_in", o.values_in, "values_out", o.values_out);
+
+    const awi_range *const inputs[] = {o.in, o.by, o.values_in};
+    const awi_range *const outputs[] = {o.out, o.values_out, o.indices};
+    for (size_t i = 0; i < AWI_COUNT_OF(inputs); i++) {
+        for (size_t k = 0; k < AWI_COUNT_OF(outputs); k++)
+            awi_allow_overlap(call, inputs[i], outputs[k]);
+    }
+    /* From here on, `in` is cut to the length of all. */
+    for (size_t i = 1; i < AWI_COUNT_OF(inputs); i++)
+        o.in = inputs[i] ? awi_pair_with(call, o.in, inputs[i]) : o.in;
+    for (size_t k = 0; k < AWI_COUNT_OF(outputs); k++)
+        o.in = outputs[k] ? awi_fit(call, o.in, outputs[k]) : o.in;
+    for (size_t k = 0; k < AWI_COUNT_OF(outputs); k++)
+        awi_fills(call, outputs[k], o.in);
+    if (o.indices)
+        awi_require_integers(call, o.indices, awi_max(o.in->capacity, 1) - 1);
+    return o;
+}
+
+/* All that travels with the keys. */
+typedef struct cargo {
+    const awi_range *in[3], *out[3];
+    uint32_t count;
+} cargo;
+
+static void load(cargo *c, const awi_range *in, const awi_range *out)
+{
+    c->in[c->count] = in;
+    c->out[c->count++] = out;
+}
+
+static const awi_range *bundled(awi_call *call, const awi_range *const *ranges, uint32_t count)
+{
+    return count > 1 ? awi_zip(call, ranges, count) : ranges[0];
+}
+
+static awi_sort as_pairs(awi_call *call, operands o)
+{
+    const awi_range *const out = awi_same_items(call, o.in, o.out);
+    cargo c = {0};
+    if (o.by && o.out->kind != AWI_DISCARD)
+        load(&c, o.in, out);
+    if (o.values_in && o.values_out)
+        load(&c, awi_as_long_as(call, o.values_in, o.in),
+             awi_same_items(call, o.values_in, o.values_out));
+    if (o.indices) {
+        const awi_range *const indices = awi_indices_of(call, o.in);
+        load(&c, indices, awi_convert(call, o.indices, indices->type));
+    }
+    return (awi_sort){
+        {o.by ? awi_as_long_as(call, o.by, o.in) : o.in, bundled(call, c.in, c.count)},
+        {o.by ? awi_discard(call, o.by->type, o.in->capacity) : out,
+         bundled(call, c.out, c.count)}};
+}
+
+/* Returns whether a range of bits is given. */
+static bool check_bits(awi_call *call, aw_bit_range bits, awi_sort sort)
+{
+    if (!bits.given && !bits.begin && !bits.end)
+        return false;
+    const aw_type type = sort.in.keys->type;
+    if (!is_builtin_order(sort.less))
+        awi_refuse(call, AW_ERROR_ARGUMENT, "bits: cannot be given with a `less` of your own");
+    else if (!awi_scalar_of(type))
+        awi_refuse(call, AW_ERROR_TYPE, "bits: the keys are %s, not scalars",
+                   awi_name_of(type).chars);
+    else if (bits.begin > bits.end || bits.end > 8 * awi_size_of(type))
+        awi_refuse(call, AW_ERROR_ARGUMENT, "bits: [%u, %u) is not a range within a key's %u bits",
+                   bits.begin, bits.end, 8 * awi_size_of(type));
+    return true;
 }
 
 aw_status aw_sort(aw_context *context, aw_view in, aw_view out, const aw_sort_options *options)
@@ -52,13 +187,14 @@ aw_status aw_sort(aw_context *context, aw_view in, aw_view out, const aw_sort_op
     awi_call call = awi_call_open(context, __func__);
     aw_sort_options own;
     awi_options(&call, &own, sizeof own, options);
-    awi_radix_sort sort = {.descending = own.descending};
-    take_pairs(&call, &in, &out, &own, &sort.in, &sort.out);
-    if (!awi_scalar_of(sort.in.keys->type))
-        awi_refuse(&call, AW_ERROR_TYPE, "in: its items are %s, not scalars",
-                   awi_name_of(sort.in.keys->type).chars);
-    take_bits(&call, own.bits, &sort);
-    if (awi_accept(&call))
-        awi_plan_radix_sort(&call, sort);
+    awi_sort sort = as_pairs(&call, take_operands(&call, &in, &out, &own));
+    sort.less = awi_optional_function(&call, "less", &own.less, AW_OPERATOR_LESS);
+    sort.descending = own.descending;
+    const bool has_bits = check_bits(&call, own.bits, sort);
+    if (awi_accept(&call) && has_bits)
+        awi_plan_radix_sort(&call, (awi_radix_sort){sort.in, sort.out, descends(sort),
+                                                    own.bits.begin, own.bits.end});
+    else if (awi_ok(&call))
+        awi_plan_sort(&call, sort);
     return awi_finish(&call);
 }

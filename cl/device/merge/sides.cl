@@ -52,9 +52,9 @@ AW_INLINE merge_window merge_stage_window(const aw_env *env, local merge_entry *
     const ulong b_first = (ulong)window.b.first + aw_local_id() - a_count;
     merge_entry entries[AW_ROWS];
     AW_EACH(turn, merge_turns(count)) {
-        if (merge_striped(turn) < a_count)
+        if (merge_has_turn(turn, a_count))
             entries[turn] = a_load(env, a_first + turn * AW_GROUP_SIZE);
-        else if (merge_striped(turn) < count)
+        else if (merge_has_turn(turn, count))
             entries[turn] = b_load(env, b_first + turn * AW_GROUP_SIZE);
     }
     if (MERGE_PAIRS_EQUALS && count > AW_TILE_ITEMS && aw_local_id() == 0)

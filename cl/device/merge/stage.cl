@@ -22,12 +22,18 @@ AW_INLINE uint merge_striped(uint turn)
     return turn * AW_GROUP_SIZE + aw_local_id();
 }
 
+/* Whether that place is below `count`. Written so, all turns' tests share one register. */
+AW_INLINE bool merge_has_turn(uint turn, uint count)
+{
+    return (int)(turn * AW_GROUP_SIZE) < (int)(count - aw_local_id());
+}
+
 /* Stages what the work-group loaded in turns. */
 AW_INLINE void merge_fill_stage(local merge_entry *stage, const merge_entry entries[AW_ROWS],
                                 uint count)
 {
     AW_EACH(turn, merge_turns(count))
-        if (merge_striped(turn) < count)
+        if (merge_has_turn(turn, count))
             stage[merge_striped(turn)] = entries[turn];
     aw_group_sync(); /* The stage is full. */
 }
@@ -49,13 +55,17 @@ AW_INLINE void merge_share(const aw_env *env, local const merge_entry *stage, me
     AW_EACH(k, merge_turns(task.end - task.place)) {
         const bool takes_b =
             a >= task.middle || (b < task.end && merge_precedes(env, b_head, a_head));
-        merged[k] = takes_b ? b_head : a_head;
+        merged[k] = a_head;
+        if (takes_b)
+            merged[k] = b_head;
         a += !takes_b;
         b += takes_b;
         /* One load for all lanes has fewer bank conflicts than one for each side. */
         const merge_entry next = stage[takes_b ? b : a];
-        a_head = takes_b ? a_head : next;
-        b_head = takes_b ? next : b_head;
+        if (takes_b)
+            b_head = next;
+        if (!takes_b)
+            a_head = next;
     }
 }
 
@@ -90,7 +100,7 @@ AW_INLINE void merge_store_stage(const aw_env *env, local const merge_entry *sta
                                  uint count)
 {
     AW_EACH(turn, merge_turns(count))
-        if (merge_striped(turn) < count)
+        if (merge_has_turn(turn, count))
             out_store(env, first + aw_local_id() + turn * AW_GROUP_SIZE,
                       stage[merge_striped(turn)]);
 }

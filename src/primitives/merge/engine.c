@@ -19,6 +19,12 @@ const awi_range *awi_entries(awi_call *call, awi_pairs pairs)
     return pairs.values ? awi_zip(call, AWI_RANGES(pairs.keys, pairs.values)) : pairs.keys;
 }
 
+const awi_range *awi_indices_of(awi_call *call, const awi_range *model)
+{
+    const uint64_t capacity = model->capacity;
+    return awi_as_long_as(call, awi_counting(call, awi_count_type(capacity), 0, capacity), model);
+}
+
 aw_type awi_merge_index_type(uint64_t capacity)
 {
     return capacity <= INT32_MAX ? AW_U32 : AW_U64;

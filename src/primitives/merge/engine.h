@@ -11,6 +11,9 @@ enum { AWI_MAX_STAGED_BYTES = 64 };
 /* The keys, or if there are values, a zip of both. */
 const awi_range *awi_entries(awi_call *call, awi_pairs pairs);
 
+/* 0, 1, 2, and so on, as long as `model`. */
+const awi_range *awi_indices_of(awi_call *call, const awi_range *model);
+
 /* The type of `merge_index`, for `capacity` entries. */
 aw_type awi_merge_index_type(uint64_t capacity);
 

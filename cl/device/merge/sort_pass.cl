@@ -1,0 +1,174 @@
+/* One pass of a merge sort: each bundle of `ways` sorted runs, at most SORT_WAYS, becomes one run.
+ * Slots: in, out, length, cuts.
+ *
+ * A pass reads and writes memory once, but does the work of log2(ways) passes of a two-way sort.
+ * `sort_find_cuts` finds how much of each run goes before each tile of the bundle's output.
+ * `sort_merge_tiles` then stages a tile's pieces side by side, and merges them in rounds. */
+#define MERGE_STORES_STAGE
+#include "stage.cl"
+
+#define SORT_PASS_PARAMETERS ulong run_items, uint ways, uint tile_items, ulong bundle_tiles
+#define SORT_PASS ((sort_pass){run_items, ways, tile_items, bundle_tiles})
+
+typedef struct sort_pass {
+    ulong run_items;
+    uint ways;
+    uint tile_items; /* Short enough that every pair of pieces can have work-items of its own. */
+    ulong bundle_tiles;
+} sort_pass;
+
+/* A tile of the output. */
+typedef struct sort_tile {
+    ulong bundle_first, bundle_items;
+    ulong rank; /* Of its first entry, within the bundle. */
+} sort_tile;
+
+AW_INLINE sort_tile sort_tile_at(const aw_env *env, sort_pass pass, ulong number)
+{
+    const ulong bundle = number / pass.bundle_tiles, whole = pass.ways * pass.run_items;
+    return (sort_tile){bundle * whole, min(sub_sat(length_load(env, 0), bundle * whole), whole),
+                       (number - bundle * pass.bundle_tiles) * pass.tile_items};
+}
+
+AW_INLINE merge_index sort_run_length(sort_pass pass, sort_tile tile, uint way)
+{
+    return min(sub_sat(tile.bundle_items, way * pass.run_items), pass.run_items);
+}
+
+/* A search for the lowest entries of a bundle, which takes `step` of them at a time. */
+typedef struct sort_search {
+    merge_index left[SORT_WAYS];   /* Entries of each run that are not taken, */
+    merge_index next[SORT_WAYS];   /* and the first of them, within the bundle. */
+    merge_entry probes[SORT_WAYS]; /* The last of the next `step`, if there are that many. */
+} sort_search;
+
+/* Takes a step in the run with the lowest probe; of equals, the first. */
+AW_INLINE void sort_take_step(const aw_env *env, sort_search *search, ulong first, merge_index step)
+{
+    uint best = SORT_WAYS;
+    merge_index next = 0, left = 0;
+    merge_entry probe = search->probes[0];
+    AW_EACH(way, SORT_WAYS)
+        if (search->left[way] >= step &&
+            (best == SORT_WAYS || merge_precedes(env, search->probes[way], probe))) {
+            best = way;
+            probe = search->probes[way];
+            next = search->next[way] + step;
+            left = search->left[way] - step;
+        }
+    if (left >= step)
+        probe = in_load(env, first + next + step - 1);
+    AW_EACH(way, SORT_WAYS)
+        if (way == best) {
+            search->probes[way] = probe;
+            search->next[way] = next;
+            search->left[way] = left;
+        }
+}
+
+/* Every other run has fewer than `step` entries below the lowest probe. So while more than
+ * ways * (step - 1) entries are wanted, the step up to that probe takes only wanted ones. */
+AW_INLINE void sort_find_cut(const aw_env *env, sort_pass pass, sort_tile tile, ulong number)
+{
+    sort_search search;
+    AW_EACH(way, SORT_WAYS) {
+        search.next[way] = way * pass.run_items;
+        search.left[way] = sort_run_length(pass, tile, way);
+    }
+    merge_index wanted = tile.rank;
+    const uint doublings = 63 - (uint)clz((ulong)(wanted / pass.ways | 1));
+    for (merge_index step = (merge_index)1 << doublings; wanted > 0; step /= 2) {
+        AW_EACH(way, SORT_WAYS)
+            if (search.left[way] >= step)
+                search.probes[way] = in_load(env, tile.bundle_first + search.next[way] + step - 1);
+        for (; wanted > pass.ways * (step - 1); wanted -= step)
+            sort_take_step(env, &search, tile.bundle_first, step);
+    }
+    AW_EACH(way, SORT_WAYS)
+        cuts_store(env, number * SORT_WAYS + way,
+                   sort_run_length(pass, tile, way) - search.left[way]);
+}
+
+AW_KERNEL void sort_find_cuts(AW_BINDINGS, SORT_PASS_PARAMETERS)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    const sort_tile tile = sort_tile_at(env, SORT_PASS, get_global_id(0));
+    if (tile.rank < tile.bundle_items)
+        sort_find_cut(env, SORT_PASS, tile, get_global_id(0));
+}
+
+typedef struct sort_pieces {
+    ulong shifts[SORT_WAYS];    /* From a place in the stage to an index of the input. */
+    uint bounds[SORT_WAYS + 1]; /* Where each piece starts in the stage, and the last ends. */
+    ulong first;                /* The tile's place in the output. */
+} sort_pieces;
+
+/* Under an inconsistent order, cuts may cross. The pieces are then trimmed to fill the tile. */
+AW_INLINE void sort_lay_out(const aw_env *env, sort_pass pass, local sort_pieces *pieces)
+{
+    const ulong number = get_group_id(0);
+    const sort_tile tile = sort_tile_at(env, pass, number);
+    const ulong rest = sub_sat(tile.bundle_items, tile.rank);
+    const uint count = min(rest, (ulong)pass.tile_items);
+    merge_index begins[SORT_WAYS], ends[SORT_WAYS];
+    AW_EACH(way, SORT_WAYS) {
+        begins[way] = count ? cuts_load(env, number * SORT_WAYS + way) : 0;
+        ends[way] = rest > count ? cuts_load(env, (number + 1) * SORT_WAYS + way)
+                                 : sort_run_length(pass, tile, way);
+    }
+    uint place = pieces->bounds[0] = 0;
+    AW_EACH(way, SORT_WAYS) {
+        pieces->shifts[way] = tile.bundle_first + way * pass.run_items + begins[way] - place;
+        place += min(max(ends[way], begins[way]) - begins[way], (merge_index)(count - place));
+        pieces->bounds[way + 1] = place;
+    }
+    pieces->first = tile.bundle_first + tile.rank;
+}
+
+AW_INLINE void sort_stage_pieces(const aw_env *env, local merge_entry *stage,
+                                 local const sort_pieces *pieces, uint count)
+{
+    merge_entry entries[AW_ROWS];
+    uint way = 0, end = 0;
+    ulong first = 0;
+    AW_EACH(turn, merge_turns(count))
+        if (merge_has_turn(turn, count)) {
+            AW_ROLLED
+            for (; !merge_has_turn(turn, end); way++) {
+                first = pieces->shifts[way] + aw_local_id();
+                end = pieces->bounds[way + 1];
+            }
+            entries[turn] = in_load(env, first + turn * AW_GROUP_SIZE);
+        }
+    merge_fill_stage(stage, entries, count);
+}
+
+/* This work-item's task in the round that merges runs of `width` pieces. */
+AW_INLINE merge_task sort_task(local const sort_pieces *pieces, uint width)
+{
+    uint way = 0, skipped = aw_local_id();
+    AW_ROLLED
+    for (; way + 2 * width < SORT_WAYS; way += 2 * width) {
+        const uint items = pieces->bounds[way + 2 * width] - pieces->bounds[way];
+        if (skipped * AW_ROWS < items)
+            break;
+        skipped -= AW_DIVIDE_UP(items, AW_ROWS);
+    }
+    return (merge_task){pieces->bounds[way], pieces->bounds[way + width],
+                        pieces->bounds[way + 2 * width], pieces->bounds[way] + skipped * AW_ROWS};
+}
+
+AW_KERNEL void sort_merge_tiles(AW_BINDINGS, SORT_PASS_PARAMETERS)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local merge_entry stage[MERGE_STAGE_ITEMS];
+    local sort_pieces pieces;
+    if (aw_local_id() == 0)
+        sort_lay_out(env, SORT_PASS, &pieces);
+    aw_group_sync(); /* The layout is there. */
+    sort_stage_pieces(env, stage, &pieces, pieces.bounds[SORT_WAYS]);
+    AW_ROLLED
+    for (uint width = 1; width < ways; width *= 2)
+        merge_round(env, stage, sort_task(&pieces, width));
+    merge_store_stage(env, stage, pieces.first, pieces.bounds[SORT_WAYS]);
+}

@@ -1,0 +1,22 @@
+/* Sorting by any keys, as a step of a larger call. As in core.h, arguments are trusted. */
+#ifndef AWI_MERGE_SORT_H
+#define AWI_MERGE_SORT_H
+
+#include "primitives/core.h"
+
+/* Stable. Outputs have the inputs' types, and may overlap them in any way. */
+typedef struct awi_sort {
+    awi_pairs in, out;
+    const awi_function *less; /* NULL for AW_LESS. */
+    bool descending;
+} awi_sort;
+
+/* Folds `descending` into `less` where that is a built-in order, which keeps NaNs last. */
+awi_sort awi_settle_order(awi_call *call, awi_sort sort);
+
+/* Takes the radix sort where it can, and otherwise the merge sort. */
+void awi_plan_sort(awi_call *call, awi_sort sort);
+
+void awi_plan_merge_sort(awi_call *call, awi_sort sort);
+
+#endif

@@ -1,0 +1,185 @@
+#include "sorted.h"
+
+static void comparator_is_stable(trial *t)
+{
+    FOR_EACH_LENGTH(t, n) {
+        const void *const keys = random_items(t, AW_U32, n, n % 3 ? AWKWARD : ANY_BITS);
+        const aw_view both = device_items(t, AW_U32, keys, n),
+                      indices = device_output(t, AW_U32, n);
+        expect_ok(t,
+                  aw_sort(t->aw, both, both, AW_SORT(.less = fickle_less(0), .indices = indices)));
+        const uint32_t *const order = stable_order(t, AW_U32, keys, n, false);
+        expect_items(t, "indices", indices, order, n);
+        expect_items(t, "keys", both, reordered(t, AW_U32, keys, order, n), n);
+    }
+}
+
+/* Keys that differ only in the bits that the comparator ignores must keep their order. */
+static void expect_coarsely_sorted(trial *t, const uint32_t *keys, uint64_t n)
+{
+    uint32_t *const coarse = host_items(t, AW_U32, n);
+    for (uint64_t i = 0; i < n; i++)
+        coarse[i] = keys[i] >> 20;
+    const aw_view out = device_items_at(t, AW_U32, NULL, n + 1, 3);
+    expect_ok(t, aw_sort(t->aw, device_items(t, AW_U32, keys, n), out,
+                         AW_SORT(.less = aw_expr("a >> 20 < b >> 20"), .descending = true)));
+    expect_items(t, "keys", out,
+                 reordered(t, AW_U32, keys, stable_order(t, AW_U32, coarse, n, true), n), n);
+}
+
+static void comparator_descending(trial *t)
+{
+    FOR_EACH_LENGTH(t, n)
+        expect_coarsely_sorted(t, random_items(t, AW_U32, n, ANY_BITS), n);
+    const uint64_t n = long_length(t);
+    expect_coarsely_sorted(t, sorted_keys(t, AW_U32, n, 0, false), n);
+    expect_coarsely_sorted(t, sorted_keys(t, AW_U32, n, 0, true), n);
+}
+
+static void inconsistent_comparator_stays_in_bounds(trial *t)
+{
+    const uint64_t n = long_length(t);
+    for (uint32_t chaos = 1; chaos < 4; chaos++) {
+        const uint32_t *const keys = random_items(t, AW_U32, n, chaos == 1 ? AWKWARD : ANY_BITS);
+        const aw_view both = device_items(t, AW_U32, keys, n),
+                      indices = device_output(t, AW_U32, n);
+        expect_ok(
+            t, aw_sort(t->aw, both, both, AW_SORT(.less = fickle_less(chaos), .indices = indices)));
+        const uint32_t *const order = download(t, indices);
+        for (uint64_t i = 0; i < n; i++)
+            expect(t, order[i] < n);
+        expect_items(t, "keys", both, reordered(t, AW_U32, keys, order, n), n);
+    }
+}
+
+static void comparator_sees_only_input(trial *t)
+{
+    const aw_view flag = device_items(t, AW_U32, &(uint32_t){0}, 1);
+    const aw_function less = aw_bind_writable(
+        aw_body("if ((a & 255) != 77 || (b & 255) != 77) *flag = 1; return a < b;"), "flag", flag);
+    FOR_EACH_LENGTH(t, n) {
+        uint64_t *const keys = random_items(t, AW_U64, n + 9, ANY_BITS);
+        for (uint64_t i = 0; i < n; i++)
+            keys[i] = keys[i] << 8 | 77;
+        const aw_view all = device_items(t, AW_U64, keys, n + 9);
+        expect_ok(t, aw_sort(t->aw, aw_take(all, device_items(t, AW_U64, &n, 1)), all,
+                             AW_SORT(.less = less)));
+        expect_items(t, "keys", all,
+                     reordered(t, AW_U64, keys, stable_order(t, AW_U64, keys, n, false), n), n);
+    }
+    expect_number(t, "the flag", flag, 0);
+}
+
+/* The stable order by `major` and then `minor`. */
+static uint32_t *order_by_two(trial *t, aw_type major_type, const void *major, aw_type minor_type,
+                              const void *minor, uint64_t n, bool descending)
+{
+    const uint32_t *const by_minor = stable_order(t, minor_type, minor, n, descending);
+    const void *const moved = reordered(t, major_type, major, by_minor, n);
+    return reordered(t, AW_U32, by_minor, stable_order(t, major_type, moved, n, descending), n);
+}
+
+static void expect_sorted_zip(trial *t, aw_type major_type, aw_type minor_type, bool descending)
+{
+    const uint64_t n = long_length(t) / 3;
+    const void *const major = random_items(t, major_type, n, AWKWARD);
+    const void *const minor = random_items(t, minor_type, n, AWKWARD);
+    const aw_view majors = device_items(t, major_type, major, n);
+    const aw_view minors = device_items(t, minor_type, minor, n), both = aw_zip(majors, minors);
+    expect_ok(t, aw_sort(t->aw, both, both, AW_SORT(.descending = descending)));
+    const uint32_t *const order =
+        order_by_two(t, major_type, major, minor_type, minor, n, descending);
+    expect_items(t, "major keys", majors, reordered(t, major_type, major, order, n), n);
+    expect_items(t, "minor keys", minors, reordered(t, minor_type, minor, order, n), n);
+}
+
+static void zip_of_wide_keys(trial *t)
+{
+    expect_sorted_zip(t, AW_F32, AW_I64, true);
+}
+
+static void zip_of_narrow_keys(trial *t)
+{
+    expect_sorted_zip(t, AW_I8, AW_U16, false);
+}
+
+static void expect_sorted_structs(trial *t, uint32_t words, aw_sort_options options)
+{
+    const aw_type type = words_type(words);
+    const uint64_t n = long_length(t) / 10;
+    const uint32_t *const keys = random_items(t, AW_U32, n, AWKWARD);
+    const void *const items = keyed_words(t, words, keys, n);
+    const aw_view both = device_items(t, type, items, n);
+    if (!options.size)
+        options = *AW_SORT(.by = aw_field(both, "word[0]"));
+    options.indices = device_output(t, AW_U32, n);
+    expect_ok(t, aw_sort(t->aw, both, both, &options));
+    const uint32_t *const order = stable_order(t, AW_U32, keys, n, false);
+    expect_items(t, "indices", options.indices, order, n);
+    expect_items(t, "items", both, reordered(t, type, items, order, n), n);
+}
+
+static void by_extracted_key(trial *t)
+{
+    expect_sorted_structs(t, 3, (aw_sort_options){0});
+}
+
+static void large_struct_keys(trial *t)
+{
+    expect_sorted_structs(t, 64, *AW_SORT(.less = by_first_word()));
+}
+
+static void large_values_by_several_keys(trial *t)
+{
+    const aw_type type = words_type(33);
+    const uint64_t n = long_length(t) / 10;
+    const void *const items = random_items(t, type, n, ANY_BITS);
+    const void *const major = random_items(t, AW_I32, n, SMALL_NUMBERS);
+    const void *const minor = random_items(t, AW_F32, n, AWKWARD);
+    const aw_view by = aw_zip(device_items(t, AW_I32, major, n), device_items(t, AW_F32, minor, n));
+    const aw_view out = device_output(t, type, n);
+    expect_ok(t, aw_sort(t->aw, device_items(t, type, items, n), out, AW_SORT(.by = by)));
+    const uint32_t *const order = order_by_two(t, AW_I32, major, AW_F32, minor, n, false);
+    expect_items(t, "items", out, reordered(t, type, items, order, n), n);
+}
+
+static void argsort(trial *t)
+{
+    int64_t indices[6] = {0};
+    const aw_view keys = aw_host_const(AW_I32, (const int32_t[]){5, -1, 5, 0, -1, 7}, 6);
+    expect_ok(t, aw_sort(t->aw, keys, aw_discard(AW_I32, 6),
+                         AW_SORT(.indices = aw_host(AW_I64, indices, 6))));
+    expect_same(t, "indices", AW_I64, indices, (const int64_t[]){1, 4, 3, 0, 2, 5}, 6);
+}
+
+static void refusals(trial *t)
+{
+    const aw_view keys = device_output(t, AW_U32, 300), pair = aw_zip(keys, aw_discard(AW_U8, 300));
+    expect_error(
+        t, aw_sort(t->aw, keys, keys, AW_SORT(.less = aw_expr("a < b"), .bits = aw_bits(0, 8))),
+        AW_ERROR_ARGUMENT, "bits: cannot be given with a `less`");
+    expect_error(
+        t, aw_sort(t->aw, keys, keys, AW_SORT(.by = aw_zip(keys, keys), .bits = aw_bits(0, 8))),
+        AW_ERROR_TYPE, "bits: the keys are");
+    expect_error(t, aw_sort(t->aw, keys, keys, AW_SORT(.by = aw_slice(keys, 0, 5))), AW_ERROR_SIZE,
+                 "by: has 5 items");
+    expect_error(t, aw_sort(t->aw, keys, keys, AW_SORT(.indices = aw_discard(AW_U8, 300))),
+                 AW_ERROR_TYPE, "indices: u8 is too narrow");
+    expect_error(t, aw_sort(t->aw, keys, pair, NULL), AW_ERROR_TYPE, "out: its items are");
+    expect_untouched(t, "keys", keys);
+}
+
+static const conformance_case cases[] = {
+    {"sort/comparator", comparator_is_stable, EVERY_SETTING},
+    {"sort/comparator-descending", comparator_descending, FIRST_SETTING},
+    {"sort/comparator-inconsistent", inconsistent_comparator_stays_in_bounds, EVERY_SETTING},
+    {"sort/comparator-sees-input", comparator_sees_only_input, ANY_SETTING},
+    {"sort/wide-zip", zip_of_wide_keys, FIRST_SETTING},
+    {"sort/narrow-zip", zip_of_narrow_keys, FIRST_SETTING},
+    {"sort/by-key", by_extracted_key, FIRST_SETTING},
+    {"sort/by-several-keys", large_values_by_several_keys, FIRST_SETTING},
+    {"sort/large-keys", large_struct_keys, ANY_SETTING},
+    {"sort/argsort", argsort, FIRST_SETTING},
+    {"sort/refusals", refusals, FIRST_SETTING},
+};
+SUITE(sort_forms, cases);
