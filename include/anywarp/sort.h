@@ -48,6 +48,9 @@ typedef struct aw_sort_options {
  * Scalar keys, and keys of several integers that fit in 32 bits, take a radix sort. Others, and any
  * with `less`, take a merge sort.
  *
+ * Under a scratch limit (see aw_limit_scratch()) scalar keys are sorted in up to 32 pieces that are
+ * then merged, if the outputs are memory that is exactly, or apart from, the inputs.
+ *
  * Overlap: all input is read before any output is written, so outputs may overlap inputs freely.
  * Repeatable: the same bits on every run.
  */

@@ -1,6 +1,7 @@
 #include <anywarp/sort.h>
 
 #include "expr/operand.h"
+#include "primitives/limits/piece_sort.h"
 #include "primitives/merge/engine.h"
 #include "primitives/merge/sort.h"
 #include "support/numbers.h"
@@ -24,6 +25,11 @@ static bool is_builtin_order(const awi_function *less)
 static bool descends(awi_sort sort)
 {
     return sort.descending != (sort.less && sort.less->builtin == AW_OPERATOR_GREATER);
+}
+
+static bool takes_scalar_sort(awi_sort sort)
+{
+    return is_builtin_order(sort.less) && awi_scalar_of(sort.in.keys->type);
 }
 
 awi_sort awi_settle_order(awi_call *call, awi_sort sort)
@@ -84,7 +90,7 @@ static void plan_packed(awi_call *call, awi_sort sort)
 void awi_plan_sort(awi_call *call, awi_sort sort)
 {
     const aw_type type = sort.in.keys->type;
-    if (is_builtin_order(sort.less) && awi_scalar_of(type))
+    if (takes_scalar_sort(sort))
         awi_plan_radix_sort(
             call, (awi_radix_sort){sort.in, sort.out, descends(sort), 0, 8 * awi_size_of(type)});
     else if (is_builtin_order(sort.less) && packed_bits(type))
@@ -165,21 +171,27 @@ static awi_sort as_pairs(awi_call *call, operands o)
          bundled(call, c.out, c.count)}};
 }
 
-/* Returns whether a range of bits is given. */
-static bool check_bits(awi_call *call, aw_bit_range bits, awi_sort sort)
+static bool are_given(aw_bit_range bits)
 {
-    if (!bits.given && !bits.begin && !bits.end)
-        return false;
-    const aw_type type = sort.in.keys->type;
-    if (!is_builtin_order(sort.less))
-        awi_refuse(call, AW_ERROR_ARGUMENT, "bits: cannot be given with a `less` of your own");
-    else if (!awi_scalar_of(type))
-        awi_refuse(call, AW_ERROR_TYPE, "bits: the keys are %s, not scalars",
-                   awi_name_of(type).chars);
-    else if (bits.begin > bits.end || bits.end > 8 * awi_size_of(type))
+    return bits.given || bits.begin || bits.end;
+}
+
+void awi_take_bits(awi_call *call, aw_bit_range bits, awi_radix_sort *sort)
+{
+    const uint32_t key_bits = 8 * awi_size_of(sort->in.keys->type);
+    sort->begin_bit = bits.begin;
+    sort->end_bit = are_given(bits) ? bits.end : key_bits;
+    if (sort->begin_bit > sort->end_bit || sort->end_bit > key_bits)
         awi_refuse(call, AW_ERROR_ARGUMENT, "bits: [%u, %u) is not a range within a key's %u bits",
-                   bits.begin, bits.end, 8 * awi_size_of(type));
-    return true;
+                   bits.begin, bits.end, key_bits);
+}
+
+static void sort_scalars(awi_call *call, awi_sort sort, aw_bit_range bits)
+{
+    awi_radix_sort by_bits = {sort.in, sort.out, descends(sort)};
+    awi_take_bits(call, bits, &by_bits);
+    if (awi_accept(call))
+        awi_plan_bounded_sort(call, by_bits);
 }
 
 aw_status aw_sort(aw_context *context, aw_view in, aw_view out, const aw_sort_options *options)
@@ -190,11 +202,14 @@ aw_status aw_sort(aw_context *context, aw_view in, aw_view out, const aw_sort_op
     awi_sort sort = as_pairs(&call, take_operands(&call, &in, &out, &own));
     sort.less = awi_optional_function(&call, "less", &own.less, AW_OPERATOR_LESS);
     sort.descending = own.descending;
-    const bool has_bits = check_bits(&call, own.bits, sort);
-    if (awi_accept(&call) && has_bits)
-        awi_plan_radix_sort(&call, (awi_radix_sort){sort.in, sort.out, descends(sort),
-                                                    own.bits.begin, own.bits.end});
-    else if (awi_ok(&call))
+    if (takes_scalar_sort(sort))
+        sort_scalars(&call, sort, own.bits);
+    else if (are_given(own.bits) && !is_builtin_order(sort.less))
+        awi_refuse(&call, AW_ERROR_ARGUMENT, "bits: cannot be given with a `less` of your own");
+    else if (are_given(own.bits))
+        awi_refuse(&call, AW_ERROR_TYPE, "bits: the keys are %s, not scalars",
+                   awi_name_of(sort.in.keys->type).chars);
+    else if (awi_accept(&call))
         awi_plan_sort(&call, sort);
     return awi_finish(&call);
 }

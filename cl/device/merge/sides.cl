@@ -35,12 +35,11 @@ AW_INLINE cuts_t merge_cut_before(const aw_env *env, ulong tile)
  * window is trimmed to that size. */
 AW_INLINE merge_window merge_window_of(const aw_env *env, ulong tile)
 {
-    const cuts_t begin = merge_cut_before(env, tile);
-    const cuts_t counts = max(merge_cut_before(env, tile + 1), begin) - begin;
+    const cuts_t begin = merge_cut_before(env, tile), end = merge_cut_before(env, tile + 1);
     const merge_index most = aw_items_in_tile(tile, merge_length(env)) + MERGE_PAIRS_EQUALS;
-    const merge_index a_count = min(counts.x, most);
+    const merge_index a_count = min(sub_sat(end.x, begin.x), most);
     return (merge_window){{begin.x, a_count, MERGE_SIDE_A},
-                          {begin.y, min(counts.y, most - a_count), MERGE_SIDE_B}};
+                          {begin.y, min(sub_sat(end.y, begin.y), most - a_count), MERGE_SIDE_B}};
 }
 
 /* Copies the window to the stage, `a` and then `b`, and returns it as it lies there. */

@@ -45,13 +45,13 @@ typedef struct sort_search {
 /* Takes a step in the run with the lowest probe; of equals, the first. */
 AW_INLINE void sort_take_step(const aw_env *env, sort_search *search, ulong first, merge_index step)
 {
-    uint best = SORT_WAYS;
+    uint best = 0; /* As a bit: a number would be made an index, and put the arrays in memory. */
     merge_index next = 0, left = 0;
     merge_entry probe = search->probes[0];
     AW_EACH(way, SORT_WAYS)
         if (search->left[way] >= step &&
-            (best == SORT_WAYS || merge_precedes(env, search->probes[way], probe))) {
-            best = way;
+            (!best || merge_precedes(env, search->probes[way], probe))) {
+            best = 1U << way;
             probe = search->probes[way];
             next = search->next[way] + step;
             left = search->left[way] - step;
@@ -59,7 +59,7 @@ AW_INLINE void sort_take_step(const aw_env *env, sort_search *search, ulong firs
     if (left >= step)
         probe = in_load(env, first + next + step - 1);
     AW_EACH(way, SORT_WAYS)
-        if (way == best) {
+        if (best >> way & 1) {
             search->probes[way] = probe;
             search->next[way] = next;
             search->left[way] = left;

@@ -4,6 +4,8 @@
 
 #include "primitives/core.h"
 
+#include <anywarp/sort.h>
+
 /* Stable. Outputs have the inputs' types, and may overlap them in any way. */
 typedef struct awi_sort {
     awi_pairs in, out;
@@ -18,5 +20,8 @@ awi_sort awi_settle_order(awi_call *call, awi_sort sort);
 void awi_plan_sort(awi_call *call, awi_sort sort);
 
 void awi_plan_merge_sort(awi_call *call, awi_sort sort);
+
+/* Sets the bits of `sort`, whose keys are scalars, from a caller's option. Refuses a bad range. */
+void awi_take_bits(awi_call *call, aw_bit_range bits, awi_radix_sort *sort);
 
 #endif
