@@ -73,7 +73,8 @@ AW_API aw_status aw_device_query(uint32_t index, aw_device_info *info);
  * A selector is an index; "gpu" or "cpu"; "nvidia" or "amd", for those vendors' GPUs; or part of
  * a device, vendor or platform name. Case and surrounding spaces are ignored. NULL or blank means
  * `ANYWARP_DEVICE`, or failing that any device. Of several matches the best wins: a discrete GPU
- * before an integrated one before a CPU, then NVIDIA or AMD, then the most memory.
+ * before an integrated one before a CPU, then NVIDIA or AMD, under their own drivers first, then
+ * the most memory.
  *
  * @param reason Unless NULL, gets a constant phrase that says why this device was chosen.
  */

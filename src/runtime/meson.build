@@ -16,5 +16,6 @@ sources += files(
   'source.c',
   'steps.c',
   'tile_state.c',
+  'tuning_file.c',
   'wait.c',
 )

@@ -2,6 +2,7 @@
 
 #include "runtime/context.h"
 #include "runtime/disk_cache.h"
+#include "runtime/probe.h"
 #include "runtime/residency.h"
 #include "runtime/source.h"
 #include "support/hash.h"
@@ -171,18 +172,32 @@ static aw_status load_or_compile(aw_context *context, const awi_text *source,
     return status;
 }
 
+static aw_status build_for(aw_context *context, const awi_facts *facts, const char *name,
+                           const char *source, bool describes_parameters, cl_program *program)
+{
+    awi_text whole = {0};
+    awi_print_facts(facts, &whole);
+    aw_status status = awi_expand_source(context->kernel_dir, name, source, &whole);
+    if (status == AW_OK)
+        status = load_or_compile(context, &whole, describes_parameters, program);
+    awi_text_free(&whole);
+    return status;
+}
+
 static aw_status add_program(aw_context *context, uint64_t key, const char *name,
                              const char *source, bool describes_parameters, awi_built **built)
 {
     awi_built *const added = calloc(1, sizeof *added);
     if (!added)
         return awi_out_of_memory();
-    awi_text whole = {0};
-    awi_print_facts(&context->facts, &whole);
-    aw_status status = awi_expand_source(context->kernel_dir, name, source, &whole);
-    if (status == AW_OK)
-        status = load_or_compile(context, &whole, describes_parameters, &added->program);
-    awi_text_free(&whole);
+    awi_facts facts = context->facts;
+    aw_status status =
+        build_for(context, &facts, name, source, describes_parameters, &added->program);
+    if (status == AW_OK && !awi_keeps_width(&facts, added->program)) {
+        clReleaseProgram(added->program);
+        facts.info.backend = AW_BACKEND_PLAIN;
+        status = build_for(context, &facts, name, source, describes_parameters, &added->program);
+    }
     if (status != AW_OK) {
         free(added);
         return status;

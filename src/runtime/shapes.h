@@ -1,21 +1,21 @@
-/* The tile shapes that a context's user has set, ahead of the built-in ones. */
+/* A context's tile shapes: those that it has used, and those set ahead of the built-in ones. */
 #ifndef AWI_SHAPES_H
 #define AWI_SHAPES_H
 
 #include "device/tuning.h"
 
-typedef struct awi_set_shape {
-    char family[32];
-    uint32_t item_bytes;
-    aw_tile_shape shape;
-} awi_set_shape;
+enum { AWI_MAX_TUNING_ENTRIES = 4096 };
 
 typedef struct awi_shapes {
-    awi_set_shape *list;
+    aw_tuning_entry *list;
     size_t count;
+    bool has_read_file;
+    char path[4096], problem[4352]; /* Empty if there is none. */
 } awi_shapes;
 
-aw_tile_shape awi_shape_for(const aw_context *context, const awi_family *family,
-                            uint32_t item_bytes);
+aw_tile_shape awi_shape_for(aw_context *context, const awi_family *family, uint32_t item_bytes);
+
+aw_status awi_set_shape(awi_shapes *shapes, const char *family, uint32_t item_bytes,
+                        aw_tile_shape shape);
 
 #endif

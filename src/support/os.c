@@ -60,6 +60,12 @@ char *awi_user_cache_dir(void)
     return base && *base ? awi_format("%s/anywarp", base) : NULL;
 }
 
+char *awi_user_settings_dir(void)
+{
+    const char *const base = getenv("APPDATA");
+    return base && *base ? awi_format("%s/anywarp", base) : NULL;
+}
+
 #else
 
 static bool make_directory(const char *path)
@@ -93,13 +99,23 @@ void awi_touch_file(const char *path)
     utimensat(AT_FDCWD, path, NULL, 0);
 }
 
-char *awi_user_cache_dir(void)
+static char *xdg_dir(const char *variable, const char *in_home)
 {
-    const char *const base = getenv("XDG_CACHE_HOME");
+    const char *const base = getenv(variable);
     if (base && *base)
         return awi_format("%s/anywarp", base);
     const char *const home = getenv("HOME");
-    return home && *home ? awi_format("%s/.cache/anywarp", home) : NULL;
+    return home && *home ? awi_format("%s/%s/anywarp", home, in_home) : NULL;
+}
+
+char *awi_user_cache_dir(void)
+{
+    return xdg_dir("XDG_CACHE_HOME", ".cache");
+}
+
+char *awi_user_settings_dir(void)
+{
+    return xdg_dir("XDG_CONFIG_HOME", ".config");
 }
 
 #endif

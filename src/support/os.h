@@ -46,6 +46,9 @@ void awi_touch_file(const char *path);
 /* This user's cache directory for anywarp, to be freed; NULL if there is none. */
 char *awi_user_cache_dir(void);
 
+/* The same for settings, which no one clears to make room. */
+char *awi_user_settings_dir(void);
+
 /* Whether a vendor's kernel driver has a GPU. */
 bool awi_has_nvidia_driver(void);
 bool awi_has_amd_driver(void);

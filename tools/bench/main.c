@@ -1,7 +1,7 @@
 /* anywarp-bench: checks, then times, whole calls, beside CUDA's libraries where it can. */
 #include "common/cli.h"
 #include "measure.h"
-#include "row_sets.h"
+#include "tune.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -10,16 +10,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ITEMS = FIRST_OWN_OPTION, LIST, NO_PEERS, NO_CHECK, SHAPE, TURNS };
+enum { ITEMS = FIRST_OWN_OPTION, LIST, NO_PEERS, NO_CHECK, SHAPE, TURNS, TUNE };
 enum { MAX_SIZES = 16, MAX_SHAPES = 64, GPU_ITEMS = 1 << 28, CPU_SHRINKAGE = 64 };
 
-static const struct option options[] = {{"items", required_argument, NULL, ITEMS},
-                                        {"list", no_argument, NULL, LIST},
-                                        {"no-peers", no_argument, NULL, NO_PEERS},
-                                        {"no-check", no_argument, NULL, NO_CHECK},
-                                        {"shape", required_argument, NULL, SHAPE},
-                                        {"turns", required_argument, NULL, TURNS},
-                                        COMMON_OPTIONS};
+static const struct option options[] = {
+    {"items", required_argument, NULL, ITEMS}, {"list", no_argument, NULL, LIST},
+    {"no-peers", no_argument, NULL, NO_PEERS}, {"no-check", no_argument, NULL, NO_CHECK},
+    {"shape", required_argument, NULL, SHAPE}, {"tune", no_argument, NULL, TUNE},
+    {"turns", required_argument, NULL, TURNS}, COMMON_OPTIONS};
 
 static cli tool = {
     "anywarp-bench",
@@ -31,15 +29,11 @@ static cli tool = {
     "  --list                print the rows' names\n"
     "  --no-peers            leave out CUB and the other peers\n"
     "  --no-check            only time\n"
+    "  --tune                search for the fastest tile shapes, and save them for the library\n"
     "  --turns FILE          never time while another process with this lock file does\n"
     "  --shape SHAPE         time again with FAMILY,ITEM_BYTES,GROUP,ROWS,PACKET_BYTES,GROUPS;\n"
     "                        may repeat\n",
     options};
-
-#define DECLARE(name) extern const row_set name##_rows;
-#define ADDRESS(name) &name##_rows,
-BENCH_ROW_SETS(DECLARE)
-static const row_set *const row_sets[] = {BENCH_ROW_SETS(ADDRESS)};
 
 typedef struct named_shape {
     const char *family;
@@ -52,19 +46,11 @@ typedef struct bench_run {
     aw_device_info device;
     const char *peers; /* Their versions; NULL if CUDA's cannot run. */
     double copy_rate;
-    bool lists, skips_peers, skips_checks;
+    bool tunes, lists, skips_peers, skips_checks;
     uint64_t sizes[MAX_SIZES];
     named_shape shapes[MAX_SHAPES];
     size_t size_count, shape_count, reported, wrong;
 } bench_run;
-
-static const row *row_at(size_t index)
-{
-    for (size_t i = 0; i < COUNT_OF(row_sets); index -= row_sets[i++]->count)
-        if (index < row_sets[i]->count)
-            return &row_sets[i]->rows[index];
-    return NULL;
-}
 
 static named_shape parse_shape(char *text)
 {
@@ -90,6 +76,7 @@ static void parse(int argc, char **argv, bench_run *s)
             s->shapes[s->shape_count++] = parse_shape(optarg);
         if (option == TURNS && !take_turns_through(optarg))
             quit(&tool, EXIT_USAGE, "--turns: %s: %s", optarg, strerror(errno));
+        s->tunes |= option == TUNE;
         s->lists |= option == LIST;
         s->skips_peers |= option == NO_PEERS;
         s->skips_checks |= option == NO_CHECK;
@@ -138,6 +125,8 @@ static void report(bench_run *s, const row *r, const job *j, const timing *own, 
                rate / s->copy_rate, r->streams ? "true" : "false",
                peer->seconds > 0 ? r->peer_name : "", peer->seconds * 1e3, r->goal);
         print_json_string(trouble);
+        printf(", \"first_call_ms\": %.2f, \"scratch_bytes\": %" PRIu64, own->first_seconds * 1e3,
+               own->scratch_bytes);
         putchar('}');
     } else {
         printf("%-32s %10" PRIu64 " %10.4f %7.1f %4.0f%%", r->name, j->n, own->seconds * 1e3,
@@ -159,10 +148,17 @@ static void run_row(bench_run *s, const row *r, uint64_t n)
         own = time_anywarp(&j, r, !s->skips_checks);
     else
         snprintf(own.trouble, sizeof own.trouble, "%s", aw_last_error());
-    if (own.seconds > 0 && !s->skips_peers && (r->host_peer || (r->peer && s->peers)))
+    if (own.seconds > 0 && !s->skips_peers &&
+        (r->host_peer || r->queue_peer || (r->peer && s->peers)))
         peer = time_peer(&j, r, !s->skips_checks);
     report(s, r, &j, &own, &peer);
 
+    if (s->tunes && own.seconds > 0) {
+        own = tune_row(&j, r, own);
+        report(s, &(row){.name = "  tuned", .peer_name = r->peer_name}, &j, &own, &peer);
+        if (aw_save_tuning(s->aw) != AW_OK)
+            quit(&tool, EXIT_WRONG, "%s", aw_last_error());
+    }
     for (size_t i = 0; own.seconds > 0 && i < s->shape_count; i++) {
         const named_shape *const named = &s->shapes[i];
         const aw_tile_shape shape = named->shape;
@@ -194,6 +190,16 @@ static void open_run(bench_run *s)
     s->device.size = sizeof s->device;
     if (aw_open(&s->aw, &tool.open) != AW_OK || aw_describe(s->aw, &s->device) != AW_OK)
         quit(&tool, EXIT_USAGE, "%s", aw_last_error());
+    aw_tuning_info tuning = {.size = sizeof tuning};
+    aw_describe_tuning(s->aw, &tuning);
+    if (s->tunes && (tuning.problem || !tuning.path))
+        quit(&tool, EXIT_USAGE, "--tune: %s",
+             tuning.problem ? tuning.problem : "there is nowhere to save; set ANYWARP_TUNING_DIR");
+    if (tuning.problem)
+        fprintf(stderr, "%s: %s\n", tool.name, tuning.problem);
+    else if (s->tunes || tuning.entry_count)
+        fprintf(stderr, "%s: %s \"%s\"\n", tool.name, s->tunes ? "saving to" : "using",
+                tuning.path);
     s->peers = s->skips_peers ? NULL : peer_open(s->device.name);
     s->copy_rate = measure_copy_rate(s->aw, default_size(s, GPU_ITEMS) * sizeof(uint32_t));
     if (s->copy_rate == 0)

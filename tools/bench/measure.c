@@ -151,9 +151,10 @@ typedef struct subject {
 static bool anywarp_batch(void *opaque, int calls)
 {
     const subject *const s = opaque;
-    for (int i = 0; i < calls; i++)
-        s->r->run(s->j);
-    return aw_wait(s->j->aw) == AW_OK;
+    bool works = true;
+    for (int i = 0; i < calls && works; i++)
+        works = s->r->run(s->j) == AW_OK;
+    return aw_wait(s->j->aw) == AW_OK && works;
 }
 
 static void poison_outputs(const job *j)
@@ -171,15 +172,22 @@ timing time_anywarp(job *j, const row *r, bool checks)
 {
     subject s = {j, r};
     poison_outputs(j);
+    clFinish(aw_cl_queue(j->aw));
+    const double start = seconds_now();
     if (!anywarp_batch(&s, 1))
         return troubled(aw_last_error());
+    timing result = {.first_seconds = seconds_now() - start};
+    aw_statistics statistics = {.size = sizeof statistics};
+    r->run(j);
+    aw_get_statistics(j->aw, &statistics);
+    result.scratch_bytes = statistics.call_scratch_bytes;
     for (size_t i = 0; checks && i < j->output_count; i++)
         if (!move(j, &j->out[i], j->host_out[i], false))
             return troubled("an output could not be read");
     if (checks && !r->check(j))
         return troubled("the result is wrong");
-    const double seconds = median_seconds(anywarp_batch, &s);
-    return seconds > 0 ? (timing){seconds} : troubled(aw_last_error());
+    result.seconds = median_seconds(anywarp_batch, &s);
+    return result.seconds > 0 ? result : troubled(aw_last_error());
 }
 
 static bool peer_batch(void *opaque, int calls)
@@ -230,6 +238,8 @@ static timing time_open_peer(subject *s, bool checks)
 
 timing time_peer(job *j, const row *r, bool checks)
 {
+    if (r->queue_peer)
+        return time_anywarp(j, &(row){.run = r->queue_peer, .check = r->check}, checks);
     subject s = {j, r};
     const timing result = time_open_peer(&s, checks && !r->peer_differs);
     for (size_t i = 0; !r->host_peer && i < PEER_ARRAYS; i++) {

@@ -8,6 +8,8 @@
 typedef struct timing {
     double seconds;
     char trouble[512];
+    double first_seconds; /* With building programs and taking scratch. */
+    uint64_t scratch_bytes;
 } timing;
 
 /* Prepares the row's data and puts it on the device. Close the job either way. */

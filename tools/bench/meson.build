@@ -15,17 +15,18 @@ subdir('segments')
 subdir('text')
 subdir('tables')
 subdir('dense')
+subdir('boost')
 
 set_list = ''
-bench_sources = files('main.c', 'measure.c')
+bench_sources = files('catalogue.c', 'main.c', 'measure.c', 'tune.c')
 foreach name, set_files : row_sets
   set_list += ' EACH(@0@)'.format(name)
   bench_sources += set_files
 endforeach
 configure_file(output: 'row_sets.h', configuration: {'BENCH_ROW_SETS(EACH)': set_list})
 
-nvcc = find_program('nvcc', required: get_option('peers'))
-if nvcc.found()
+nvcc = find_program('nvcc', required: false)
+if get_option('peers').enabled() and nvcc.found()
   cuda_libraries = import('fs').parent(nvcc.full_path()) / '..' / 'lib64'
   bench_arguments += '-DBENCH_HAS_PEERS'
   bench_sources += generator(

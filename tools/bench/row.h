@@ -48,8 +48,13 @@ typedef struct row {
     bool streams;              /* It need only read its input and write its output once. */
     bool peer_differs;         /* The peer does other work, so `check` is not for its outputs. */
     void (*host_peer)(job *j); /* A peer that runs on the host, from host_in to host_out. */
-    void (*finish)(job *j);    /* Frees `state`; may be NULL. */
+    aw_status (*queue_peer)(job *j); /* One that runs as `run` does, on the same queue and views. */
+    void (*finish)(job *j);          /* Frees `state`; may be NULL. */
 } row;
+
+/* These return NULL if there is no such row. */
+const row *row_at(size_t index);
+const row *row_named(const char *name);
 
 typedef struct row_set {
     const row *rows;

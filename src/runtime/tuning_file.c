@@ -1,0 +1,110 @@
+#include "runtime/tuning_file.h"
+
+#include <string.h>
+
+#define BLANKS " \t"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+enum { VERSION = 1, ROW_WORDS = 6, WORD_SIZE = 36 };
+
+typedef struct line {
+    char words[ROW_WORDS][WORD_SIZE];
+    size_t count;
+} line;
+
+/* Splits the line at `*text` into lower-case words, and moves past it. */
+static aw_status read_line(const char **text, line *read)
+{
+    const char *at = *text + strspn(*text, BLANKS);
+    for (read->count = 0; !strchr("#\r\n", *at); at += strspn(at, BLANKS)) {
+        const size_t length = strcspn(at, BLANKS "#\r\n");
+        char word[WORD_SIZE] = "";
+        if (read->count == ROW_WORDS || length >= WORD_SIZE)
+            return awi_fail(AW_ERROR_ARGUMENT, "too many words, or one too long");
+        memcpy(word, at, length);
+        awi_normalise(read->words[read->count++], WORD_SIZE, word);
+        at += length;
+    }
+    at += strcspn(at, "\r\n");
+    *text = at + (at[0] == '\r' && at[1] == '\n') + (*at != '\0');
+    return AW_OK;
+}
+
+static aw_status take_heading(const line *heading)
+{
+    uint32_t version;
+    if (heading->count != 3 || strcmp(heading->words[0], "anywarp") != 0 ||
+        strcmp(heading->words[1], "tuning") != 0 || !awi_parse_u32(heading->words[2], &version))
+        return awi_fail(AW_ERROR_ARGUMENT, "expected \"anywarp tuning %d\"", VERSION);
+    return version == VERSION
+               ? AW_OK
+               : awi_fail(AW_ERROR_UNSUPPORTED,
+                          "the format is version %u, and this library reads %d", version, VERSION);
+}
+
+static aw_status take_row(const line *row, awi_shapes *shapes)
+{
+    uint32_t numbers[ROW_WORDS];
+    if (row->count != ROW_WORDS)
+        return awi_fail(AW_ERROR_ARGUMENT, "expected a family and %d numbers", ROW_WORDS - 1);
+    for (size_t i = 1; i < ROW_WORDS; i++)
+        if (!awi_parse_u32(row->words[i], &numbers[i]))
+            return awi_fail(AW_ERROR_ARGUMENT, "word %zu is not a number", i + 1);
+    return awi_set_shape(shapes, row->words[0], numbers[1],
+                         (aw_tile_shape){numbers[2], numbers[3], numbers[4], numbers[5]});
+}
+
+aw_status awi_parse_tuning(const char *text, size_t length, awi_shapes *shapes)
+{
+    if (strlen(text) != length)
+        return awi_fail(AW_ERROR_ARGUMENT, "it is not UTF-8 text");
+    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        text += strlen(BYTE_ORDER_MARK);
+    enum { HEADING, ROWS, ENDED } place = HEADING;
+    for (size_t number = 1; *text; number++) {
+        line read;
+        aw_status status = read_line(&text, &read);
+        if (status == AW_OK && read.count) {
+            const bool ends = read.count == 1 && strcmp(read.words[0], "end") == 0;
+            if (place == HEADING)
+                status = take_heading(&read);
+            else if (place == ENDED)
+                status = awi_fail(AW_ERROR_ARGUMENT, "there is text after \"end\"");
+            else if (!ends)
+                status = take_row(&read, shapes);
+            place = ends ? ENDED : ROWS;
+        }
+        if (status != AW_OK)
+            return awi_fail(status, "line %zu: %s", number, aw_last_error());
+    }
+    return place == ENDED ? AW_OK
+                          : awi_fail(AW_ERROR_ARGUMENT, "it is cut short: \"end\" is missing");
+}
+
+void awi_print_tuning(const awi_shapes *shapes, awi_text *text)
+{
+    awi_print(
+        text,
+        "anywarp tuning %d\n# family item_bytes group_size rows packet_bytes groups_per_unit\n",
+        VERSION);
+    for (size_t i = 0; i < shapes->count; i++) {
+        const aw_tuning_entry *const entry = &shapes->list[i];
+        if (entry->is_set)
+            awi_print(text, "%s %u %u %u %u %u\n", entry->family, entry->item_bytes,
+                      entry->shape.group_size, entry->shape.rows, entry->shape.packet_bytes,
+                      entry->shape.groups_per_unit);
+    }
+    awi_print(text, "end\n");
+}
+
+void awi_print_tuning_name(const aw_device_info *device, awi_text *name)
+{
+    enum { LONGEST = 128 };
+    char lower[sizeof device->name];
+    awi_normalise(lower, sizeof lower, device->name);
+    for (size_t i = 0; lower[i] && i < LONGEST; i++)
+        awi_append(name, strchr("abcdefghijklmnopqrstuvwxyz0123456789", lower[i]) ? &lower[i] : "-",
+                   1);
+    awi_print(name, ".%s.%s.%u.txt", aw_backend_name(device->backend), aw_path_name(device->path),
+              device->lane_width);
+}

@@ -1,0 +1,15 @@
+row_sets += {'boost': files('rows.c')}
+
+boost = dependency('boost', required: false)
+if get_option('peers').enabled() and boost.found() and add_languages('cpp', native: false, required: false)
+  bench_arguments += '-DBENCH_HAS_BOOST'
+  bench_dependencies += declare_dependency(
+    link_with: static_library(
+      'boost-peers',
+      'boost_peers.cpp',
+      include_directories: '..',
+      dependencies: [anywarp, boost],
+      override_options: ['warning_level=0', 'cpp_std=c++14'],
+    ),
+  )
+endif

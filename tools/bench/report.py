@@ -1,0 +1,189 @@
+#!/usr/bin/env python3
+"""Runs every row of anywarp-bench, and writes the tables and chart of docs/performance.md."""
+
+import argparse
+import json
+import math
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from html import escape
+from pathlib import Path
+
+CORE = ["reduce/u32", "scan/u32", "select/half", "sort/u32"]
+SMALL_SIZES = ["2^12", "2^16", "2^20", "2^24"]
+STREAMING_GOAL = 0.92
+ROW_SECONDS = 300
+
+
+class Bench:
+    """Rows prepare and check their data side by side, but are timed one at a time."""
+
+    def __init__(self, program, work_dir):
+        self.program, self.work_dir = program, work_dir
+        self.heading, self.troubles = {}, []
+
+    def names(self):
+        return json.loads(subprocess.check_output([self.program, "--list", "--json"]))
+
+    def run(self, *arguments, **variables):
+        command = [self.program, "--json", "--turns", self.work_dir / "turns", *arguments]
+        try:
+            done = subprocess.run(
+                command,
+                env={**os.environ, "ANYWARP_TUNING_DIR": "off", **variables},
+                stdout=subprocess.PIPE,
+                timeout=ROW_SECONDS,
+                check=False,
+            )
+            result = json.loads(done.stdout)
+        except (subprocess.TimeoutExpired, json.JSONDecodeError) as error:
+            self.troubles.append(f"{' '.join(arguments)}: {type(error).__name__}")
+            return []
+        rows = result.pop("rows")
+        if result["peers"] or not self.heading:
+            self.heading.setdefault("copy_rates", []).append(result["copy_gb_per_s"])
+            self.heading.update(result)
+        self.troubles += [f"{row['name']}: {row['trouble']}" for row in rows if row["trouble"]]
+        return [row for row in rows if row["ms"]]
+
+
+def first_calls(bench):
+    """Each core primitive twice, in new processes: with empty caches, then with what that left."""
+    caches = {
+        "ANYWARP_CACHE_DIR": str(bench.work_dir / "cache"),
+        "CUDA_CACHE_PATH": str(bench.work_dir / "driver"),
+    }
+    arguments = ["--no-peers", "--items", "2^20", *CORE]
+    return list(zip(bench.run(*arguments, **caches), bench.run(*arguments, **caches)))
+
+
+def measure(bench, jobs):
+    names = bench.names()
+    own = [name for name in names if not name.startswith("boost/")]
+    # A name selects every row that it begins.
+    own = [name for name in own if not any(name != other and name.startswith(other) for other in own)]
+    plain = ["--backend", "plain", "--path", "multi-pass"]
+    with ThreadPoolExecutor(jobs) as pool:
+        portable = pool.map(lambda name: bench.run(*plain, name), [n for n in names if n.startswith("boost/")])
+        rows = pool.map(bench.run, own)
+        results = {"rows": sum(rows, []), "portable": sum(portable, [])}
+    # These measure the host as much as the device, so they have it to themselves.
+    results["small"] = bench.run(*(f"--items={size}" for size in SMALL_SIZES), *CORE)
+    results["first"] = first_calls(bench)
+    return {**results, "heading": bench.heading, "troubles": bench.troubles}
+
+
+def gain(row):
+    return row["peer_ms"] / row["ms"] if row["peer_ms"] else None
+
+
+def size_text(items):
+    return f"2^{items.bit_length() - 1}" if items.bit_count() == 1 else f"{items:,}"
+
+
+def falls_short(row, copy_rate):
+    at_memory_rate = row["streams"] and row["gb_per_s"] >= STREAMING_GOAL * copy_rate
+    return bool(gain(row)) and round(gain(row), 2) < row["goal"] and not at_memory_rate
+
+
+def table(columns, lines):
+    rule = ["---"] + ["--:"] * (len(columns) - 1)
+    return "\n".join("| " + " | ".join(line) + " |" for line in [columns, rule, *lines])
+
+
+def speed_table(rows, copy_rate, goal=None):
+    lines = []
+    for row in rows:
+        row = {**row, "goal": goal or row["goal"]}
+        line = [row["name"], size_text(row["items"]), f"{row['ms']:.4g}", f"{row['gb_per_s'] / copy_rate:.0%}"]
+        if gain(row):
+            aim = f"{row['goal']:g}" if row["goal"] else ""
+            line += [row["peer"], f"{row['peer_ms']:.4g}", f"{gain(row):.2f}"]
+            line += [f"**{aim}, missed**" if falls_short(row, copy_rate) else aim]
+        lines.append(line + [""] * (8 - len(line)))
+    return table(["Row", "Items", "ms", "Of copy rate", "Peer", "Peer's ms", "Gain", "Goal"], lines)
+
+
+def sections(results):
+    heading = results["heading"]
+    copy_rate = max(heading["copy_rates"])
+    scratch = {row["name"]: row["scratch_bytes"] for row in results["rows"]}
+    costs = [
+        [cold["name"], f"{cold['first_call_ms']:.0f}", f"{warm['first_call_ms']:.1f}",
+         f"{scratch.get(cold['name'], 0) / 2**20:.2f}"]
+        for cold, warm in results["first"]
+    ]
+    return {
+        "device": f"{heading['device']}, driver {heading['driver']}, {heading['peers']}. "
+        f"Copy rate: {copy_rate:.0f} GB/s.",
+        "rows": speed_table(results["rows"], copy_rate),
+        "small": speed_table(results["small"], copy_rate, goal=1),
+        "portable": speed_table(results["portable"], copy_rate),
+        "costs": table(["Row", "First call, cold, ms", "First call, warm, ms", "Scratch, MiB"], costs),
+    }
+
+
+def chart(rows):
+    """A bar for each row, from a gain of 1, on a log scale. A tick marks its goal."""
+    rows = [row for row in rows if gain(row)]
+    left, unit, pitch, top, doublings = 250, 60, 16, 30, range(-2, 7)
+    width, height = left + unit * len(doublings), top + pitch * len(rows) + 10
+
+    def place(value):
+        return round(left + unit * (min(max(math.log2(value), doublings[0]), doublings[-1]) - doublings[0]), 1)
+
+    parts = [f'<rect width="{width}" height="{height}" fill="white"/>']
+    for power in doublings:
+        x = place(2**power)
+        parts += [
+            f'<path d="M{x} {top - 5}V{height}" stroke="{"#ddd" if power else "black"}"/>',
+            f'<text x="{x}" y="{top - 10}" text-anchor="middle">{2**power:g}×</text>',
+        ]
+    for number, row in enumerate(rows):
+        y = top + number * pitch
+        begin, end = sorted([place(1), place(gain(row))])
+        colour = "#2a7ab9" if round(gain(row), 2) >= 1 else "#d1495b"
+        label = escape(f"{row['name']} ({row['peer']})")
+        parts += [
+            f'<text x="{left - 8}" y="{y + 11}" text-anchor="end">{label}</text>',
+            f'<rect x="{begin}" y="{y + 2}" width="{end - begin:.1f}" height="12" fill="{colour}"/>',
+            f'<text x="{max(end, place(row["goal"] or 1)) + 4}" y="{y + 11}">{gain(row):.2f}</text>',
+        ]
+        if row["goal"]:
+            parts.append(f'<path d="M{place(row["goal"])} {y}v{pitch}" stroke="black" stroke-width="2"/>')
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="11">'
+    return "\n".join([opening, *parts, "</svg>\n"])
+
+
+def write_docs(results, docs):
+    page = docs / "performance.md"
+    text = page.read_text()
+    for name, content in sections(results).items():
+        pattern = f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)"
+        text = re.sub(pattern, lambda _, content=content: content + "\n", text, flags=re.DOTALL)
+    page.write_text(text)
+    (docs / "performance.svg").write_text(chart(results["rows"]))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bench", type=Path, help="anywarp-bench, built with -Dpeers=enabled")
+    parser.add_argument("--jobs", type=int, default=1, help="rows at once; each takes up to 10 GB")
+    parser.add_argument("--docs", type=Path, default=Path(__file__).resolve().parents[2] / "docs")
+    parser.add_argument("--json", type=Path, help="also keep every figure in this file")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as work_dir:
+        results = measure(Bench(options.bench.resolve(), Path(work_dir)), options.jobs)
+    if options.json:
+        options.json.write_text(json.dumps(results))
+    if results["troubles"]:
+        sys.exit("\n".join(results["troubles"]))
+    write_docs(results, options.docs)
+
+
+if __name__ == "__main__":
+    main()
