@@ -48,22 +48,29 @@ bool awi_pool_trim(aw_context *context)
     return drop_blocks(context, 0, UINT64_MAX);
 }
 
+static aw_status find_memory(const aw_context *context, cl_mem buffer)
+{
+    const cl_int code = clEnqueueMigrateMemObjects(
+        context->queue, 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+    if (code != CL_SUCCESS || !context->out_of_order)
+        return awi_cl_status(code, "clEnqueueMigrateMemObjects");
+    /* Overtaken by the buffer's first use, the migration would discard what that wrote. */
+    return awi_cl_status(clEnqueueBarrierWithWaitList(context->queue, 0, NULL, NULL),
+                         "clEnqueueBarrierWithWaitList");
+}
+
 static aw_status try_create_buffer(const aw_context *context, uint64_t bytes, cl_mem *buffer)
 {
     cl_int code;
     *buffer = clCreateBuffer(context->cl, CL_MEM_READ_WRITE, bytes, NULL, &code);
     if (code != CL_SUCCESS)
         return awi_cl_status(code, "clCreateBuffer");
-    code = clEnqueueMigrateMemObjects(context->queue, 1, buffer,
-                                      CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
-    /* Overtaken by the buffer's first use, the migration would discard what that wrote. */
-    if (code == CL_SUCCESS && context->out_of_order)
-        code = clEnqueueBarrierWithWaitList(context->queue, 0, NULL, NULL);
-    if (code != CL_SUCCESS) {
+    const aw_status status = find_memory(context, *buffer);
+    if (status != AW_OK) {
         clReleaseMemObject(*buffer);
         *buffer = NULL;
     }
-    return awi_cl_status(code, "clEnqueueMigrateMemObjects");
+    return status;
 }
 
 static aw_status check_buffer_size(const aw_context *context, uint64_t bytes)

@@ -1,0 +1,59 @@
+runner = declare_dependency(
+  sources: files('runner.c'),
+  compile_args: '-D_GNU_SOURCE',
+  dependencies: cmocka,
+)
+interposer = declare_dependency(sources: files('interposer.c'), dependencies: pretence)
+
+# The harness alone, for programs that link the library's insides.
+harness = declare_dependency(
+  sources: files('../conformance/harness/numbers.c', '../conformance/harness/trial.c'),
+  include_directories: harness_headers,
+  dependencies: [anywarp_internal, libm],
+)
+
+runtime_tests = {
+  'files': [runner, harness, pretence],
+  'fuzz': [runner, harness],
+  'lifetimes': [runner, conformance, interposer],
+  'nests': [runner, conformance],
+}
+foreach name, needs : runtime_tests
+  test(
+    name,
+    executable('test-' + name, name + '.c', dependencies: needs),
+    # PoCL then lists two devices.
+    env: name == 'lifetimes' ? {'POCL_DEVICES': 'pthread pthread'} : {},
+    suite: 'runtime',
+    timeout: 300,
+  )
+endforeach
+
+# `tools/check sanitize` runs this on every family.
+test(
+  'failures',
+  executable('test-failures', 'failures.c', dependencies: [cmocka, conformance, interposer]),
+  args: ['reduce/sum', 'scan/inclusive', 'select/pipeline', 'sort/pairs'],
+  suite: 'runtime',
+  timeout: 300,
+)
+
+# `tools/check limits` runs a sample of all cases in this way.
+foreach limit, name : {'1': 'select/predicate', '12': 'sort/padding', '64': 'scan/in-order'}
+  test(
+    'work-group limit ' + limit,
+    conform,
+    args: ['--quick', '--max-length', '20000', '--path', 'multi-pass', '--max-group-size', limit, name],
+    suite: 'runtime',
+    timeout: 300,
+  )
+endforeach
+
+test(
+  'look-back on one thread',
+  conform,
+  args: ['--quick', '--device', 'cpu', '--path', 'single-pass', '--width', '64', 'scan/in-order'],
+  env: {'POCL_MAX_PTHREAD_COUNT': '1'},
+  suite: 'runtime',
+  timeout: 300,
+)

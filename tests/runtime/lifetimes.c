@@ -1,0 +1,197 @@
+/* Opening and closing contexts, and what becomes of them when the driver fails. */
+#include "interposer.h"
+#include "runner.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static aw_status sum_three(aw_context *aw, uint32_t *sum)
+{
+    return aw_reduce(aw, aw_counting(AW_U32, 1, 3), aw_host(AW_U32, sum, 1), NULL);
+}
+
+static void expect_usable(trial *t, aw_context *aw)
+{
+    uint32_t sum = 0;
+    expect_ok(t, sum_three(aw, &sum));
+    expect(t, sum == 6);
+}
+
+static void cycles_leave_nothing(trial *t)
+{
+    const size_t before = live_references();
+    for (int cycle = 0; cycle < 100; cycle++) {
+        aw_context *aw;
+        aw_view never_freed;
+        expect_ok(t, aw_open(&aw, AW_OPEN(.timed = cycle % 2 == 1)));
+        expect_ok(t, aw_alloc(aw, AW_U32, 1000, &never_freed));
+        expect_usable(t, aw);
+        aw_close(aw_dry_run(aw));
+        aw_close(aw);
+        expect(t, live_references() == before);
+    }
+}
+
+static void two_devices_work_side_by_side(trial *t)
+{
+    uint32_t count = 0;
+    expect_ok(t, aw_device_count(&count));
+    if (count < 2)
+        skip_trial(t, "there is one device");
+    aw_context *const first = open_context(t, (aw_open_options){.device = "0"});
+    aw_context *const second = open_context(t, (aw_open_options){.device = "1"});
+    expect(t, aw_cl_device(first) != aw_cl_device(second));
+    aw_view theirs;
+    expect_ok(t, aw_alloc(first, AW_U32, 3, &theirs));
+    expect_error(t, aw_scan(second, theirs, theirs, NULL), AW_ERROR_ARGUMENT, "another context's");
+    theirs = aw_buffer(AW_U32, aw_view_buffer(theirs, NULL), 3);
+    expect_error(t, aw_scan(second, theirs, theirs, NULL), AW_ERROR_ARGUMENT,
+                 "another OpenCL context");
+    expect_usable(t, first);
+    expect_usable(t, second);
+    expect_usable(t, first);
+}
+
+static int calls_to_let_pass;
+static cl_int code_to_give;
+static const char *failed_function;
+
+static cl_int fail_one(const char *function)
+{
+    if (calls_to_let_pass--)
+        return CL_SUCCESS;
+    failed_function = function;
+    return code_to_give;
+}
+
+/* Uses every function of context.h that calls OpenCL. */
+static aw_status live_a_life(cl_command_queue queue)
+{
+    aw_context *aw;
+    aw_status status = aw_open(&aw, AW_OPEN(.queue = queue, .timed = true));
+    if (status != AW_OK)
+        return status;
+    cl_event event = NULL;
+    uint32_t sum = 0;
+    double seconds;
+    aw_view memory;
+    status = aw_alloc(aw, AW_U32, 1, &memory);
+    status = status ? status : aw_record_event(aw, &event);
+    status = status ? status : aw_after_event(aw, event);
+    status = status ? status : sum_three(aw, &sum);
+    status = status ? status : aw_device_time(aw, &seconds);
+    status = status ? status : aw_wait_for(aw, 60);
+    if (event)
+        clReleaseEvent(event);
+    intercept = NULL;
+    aw_close(aw);
+    return status || sum == 6 ? status : AW_ERROR_DATA;
+}
+
+static void fail_each_call(trial *t, cl_command_queue queue, cl_int code, aw_status early,
+                           aw_status late)
+{
+    const size_t before = live_references();
+    code_to_give = code;
+    for (int k = 0;; k++) {
+        calls_to_let_pass = k;
+        failed_function = NULL;
+        intercept = fail_one;
+        const aw_status status = live_a_life(queue);
+        intercept = NULL;
+        expect(t, live_references() == before);
+        if (!failed_function) {
+            expect_ok(t, status);
+            expect(t, k > 10);
+            return;
+        }
+        expect_error(t, status, status == late ? late : early, failed_function);
+    }
+}
+
+static void opening_survives_failures(trial *t)
+{
+    /* A probe that cannot run is no error: the context falls back to plain lanes. */
+    if (t->device.backend != AW_BACKEND_PLAIN || aw_cache_dir(t->aw))
+        skip_trial(t, "probes and the cache absorb failures");
+    fail_each_call(t, NULL, CL_OUT_OF_HOST_MEMORY, AW_ERROR_NO_MEMORY, AW_ERROR_LATE_MEMORY);
+    aw_context *const owner =
+        open_beside(t, CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+                    (aw_open_options){0});
+    fail_each_call(t, aw_cl_queue(owner), CL_INVALID_VALUE, AW_ERROR_SETUP, AW_ERROR_DRIVER);
+    expect_usable(t, owner);
+}
+
+static cl_int fail_all_work(const char *function)
+{
+    return strstr(function, "clEnqueue") || strstr(function, "clFinish") ? CL_OUT_OF_RESOURCES
+                                                                         : CL_SUCCESS;
+}
+
+static void a_lost_device_stays_lost(trial *t)
+{
+    const size_t before = live_references();
+    aw_context *aw;
+    uint32_t sum = 0;
+    expect_ok(t, aw_open(&aw, NULL));
+    expect_usable(t, aw);
+    intercept = fail_all_work;
+    const aw_status call = sum_three(aw, &sum), wait = aw_wait(aw);
+    intercept = NULL;
+    expect(t, call != AW_OK && aw_error_kind_of(wait) == AW_LOST);
+    expect_error(t, sum_three(aw, &sum), AW_ERROR_DEVICE_LOST, "close the context");
+    expect_error(t, aw_wait_for(aw, 0), AW_ERROR_DEVICE_LOST, "close the context");
+    aw_close(aw);
+    expect(t, sum == 0 && live_references() == before);
+}
+
+/* If closing waited, this would never reach the line that lets the work end. */
+static void closes_after_a_time_out(trial *t)
+{
+    aw_context *const owner = open_beside(t, 0, (aw_open_options){0}), *aw;
+    expect_ok(t, aw_open(&aw, AW_OPEN(.queue = aw_cl_queue(owner))));
+    cl_event gate = clCreateUserEvent(aw_cl_context(aw), NULL);
+    aw_after_event(aw, gate);
+    const aw_status status = aw_wait_for(aw, 0.01);
+    aw_close(aw);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clReleaseEvent(gate);
+    expect(t, status == AW_ERROR_TIMEOUT);
+    expect_usable(t, owner);
+}
+
+static void expect_open_refused(trial *t, const aw_open_options *options, aw_status status,
+                                const char *words)
+{
+    aw_context *aw = t->aw;
+    expect_error(t, aw_open(&aw, options), status, words);
+    expect(t, !aw);
+}
+
+static void bad_settings_are_named(trial *t)
+{
+    write_file(t, "file", "", 0);
+    expect_open_refused(t, AW_OPEN(.device = "no such"), AW_ERROR_NO_DEVICE, "\"no such\"");
+    expect_open_refused(t, AW_OPEN(.kernel_dir = "no where"), AW_ERROR_ARGUMENT, "\"no where\"");
+    expect_open_refused(t, AW_OPEN(.dump_dir = "file/below"), AW_ERROR_ARGUMENT, "\"file/below\"");
+    expect_open_refused(t, AW_OPEN(.device = "0", .queue = aw_cl_queue(t->aw)), AW_ERROR_ARGUMENT,
+                        "not both");
+    expect_open_refused(t, AW_OPEN(.queue = aw_cl_queue(t->aw), .timed = true), AW_ERROR_ARGUMENT,
+                        "PROFILING");
+
+    setenv("ANYWARP_PATH", "multi-path", 1);
+    expect_open_refused(t, NULL, AW_ERROR_ARGUMENT, "ANYWARP_PATH: \"multi-path\"");
+    setenv("ANYWARP_PATH", " Multi_Pass\r\n", 1);
+    aw_device_info info = {.size = sizeof info};
+    expect_ok(t, aw_describe(open_context(t, (aw_open_options){0}), &info));
+    unsetenv("ANYWARP_PATH");
+    expect(t, info.path == AW_PATH_MULTI_PASS);
+    expect(t, !aw_cache_dir(open_context(t, (aw_open_options){.cache_dir = " OFF "})));
+}
+
+static const conformance_case cases[] = {
+    {"cycles", cycles_leave_nothing},        {"two-devices", two_devices_work_side_by_side},
+    {"failures", opening_survives_failures}, {"lost", a_lost_device_stays_lost},
+    {"time-out", closes_after_a_time_out},   {"settings", bad_settings_are_named},
+};
+SUITE(runtime, cases);
