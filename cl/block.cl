@@ -1,10 +1,10 @@
-/* With AW_NAME defined, one instance of the warp and block collectives. */
+/* All that warp.cl has, and with AW_NAME defined, one instance of the block collectives too. */
 #include "warp/instance.cl"
+#include "warp/vote.cl"
+#include "block/vote.cl"
 
 #ifdef AW_NAME
 #include "warp/open_instance.cl"
-#ifdef AW_OP
-#include "block/scan.cl"
-#endif
+#include "block/open_instance.cl"
 #include "warp/close_instance.cl"
 #endif

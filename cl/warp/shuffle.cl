@@ -14,6 +14,14 @@ AW_INLINE AW_NAMED(words) AW_NAMED(to_words)(AW_TYPE item)
     return split;
 }
 
+/* `condition ? a : b`. Written that way, it makes NVIDIA's compiler keep structs in memory. */
+AW_INLINE AW_TYPE AW_NAMED(choose)(bool condition, AW_TYPE a, AW_TYPE b)
+{
+    if (condition)
+        b = a;
+    return b;
+}
+
 #define AW_DEFINE_SHUFFLE(name, move_word)                                 \
     AW_INLINE AW_TYPE name(local aw_lanes *lanes, AW_TYPE item, uint lane) \
     {                                                                      \
@@ -25,4 +33,6 @@ AW_INLINE AW_NAMED(words) AW_NAMED(to_words)(AW_TYPE item)
 AW_DEFINE_SHUFFLE(AW_NAMED(shuffle), aw_shuffle)
 AW_DEFINE_SHUFFLE(AW_NAMED(shuffle_up), aw_shuffle_up)
 AW_DEFINE_SHUFFLE(AW_NAMED(shuffle_down), aw_shuffle_down)
+AW_DEFINE_SHUFFLE(AW_NAMED(scan_step), aw_scan_step)
+AW_DEFINE_SHUFFLE(AW_NAMED(reduce_step), aw_reduce_step)
 #undef AW_DEFINE_SHUFFLE

@@ -1,0 +1,16 @@
+/* Room for a work-group's tile, or for the tiles of all its warps. A template; see instance.cl. */
+
+/* Blocked accesses to an even number of items would crowd into a few banks, so such tiles skip a
+ * cell after every 32. */
+#define AW_PADDED_PLACE(place) ((place) + ((AW_ITEMS) % 2 ? 0 : (place) / 32))
+
+typedef struct {
+    AW_TYPE cells[AW_PADDED_PLACE(AW_GROUP_SIZE * (AW_ITEMS))];
+} AW_NAMED(tile_storage);
+
+AW_INLINE local AW_TYPE *AW_NAMED(cell_at)(local AW_NAMED(tile_storage) * storage, uint place)
+{
+    return &storage->cells[AW_PADDED_PLACE(place)];
+}
+
+#undef AW_PADDED_PLACE
