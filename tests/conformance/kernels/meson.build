@@ -1,0 +1,11 @@
+embed_source = generator(
+  python,
+  arguments: [meson.current_source_dir() / 'embed.py', '@INPUT@'],
+  output: '@BASENAME@_source.c',
+  capture: true,
+)
+
+suites += {
+  'collectives': [files('collectives.c', 'references.c'), embed_source.process('collectives.cl')],
+  'launch': [files('launch.c'), embed_source.process('launch.cl')],
+}
