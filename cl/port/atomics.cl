@@ -3,7 +3,8 @@
  *   aw_atomic_add_f32(global float *cell, float value), and _min_ and _max_
  *   aw_local_atomic_add_f32(local float *cell, float value), and _min_ and _max_
  *
- * The _f64 forms exist if AW_HAS_F64_ATOMICS. Like OpenCL's own atomics, they order no other access.
+ * The _f64 forms exist if AW_HAS_F64_ATOMICS. Like OpenCL's own atomics, they order no other
+ * access.
  *
  * A sum's rounding depends on the order of arrival, and NVIDIA's global f32 sum flushes denormals.
  * A minimum or maximum is repeatable: any number beats a NaN, and -0 is below +0.

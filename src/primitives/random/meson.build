@@ -1,0 +1,1 @@
+sources += files('distribution.c', 'random.c')

@@ -1,0 +1,3 @@
+row_sets += {'random': files('random.c')}
+peer_sources += files('peers.cu')
+peer_libraries += 'curand'

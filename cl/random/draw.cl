@@ -1,0 +1,75 @@
+/* Number `k` of a block, in each distribution. No number uses another's words, so they can be
+ * computed in any order. */
+#pragma once
+
+#include "philox.cl"
+
+AW_INLINE uint aw_draw_u32(uint4 block, uint k)
+{
+    return k & 2 ? (k & 1 ? block.w : block.z) : (k & 1 ? block.y : block.x);
+}
+
+AW_INLINE ulong aw_draw_u64(uint4 block, uint k)
+{
+    return k ? upsample(block.w, block.z) : upsample(block.y, block.x);
+}
+
+/* Below `limit`, without bias, by Lemire's method (2019): the high half of word * limit, unless
+ * the low half is among the 2^bits mod limit that would favour some results. A number that is
+ * rejected tries again with the block as its counter. */
+#define AW_DEFINE_DRAW_BELOW(name, word, draw)                            \
+    AW_INLINE word name(uint4 block, uint k, ulong seed, word limit)      \
+    {                                                                     \
+        word drawn = draw(block, k);                                      \
+        while (drawn * limit < limit && drawn * limit < -limit % limit) { \
+            block = aw_philox(block, seed);                               \
+            drawn = draw(block, k);                                       \
+        }                                                                 \
+        return mul_hi(drawn, limit);                                      \
+    }
+AW_DEFINE_DRAW_BELOW(aw_draw_below_u32, uint, aw_draw_u32)
+AW_DEFINE_DRAW_BELOW(aw_draw_below_u64, ulong, aw_draw_u64)
+#undef AW_DEFINE_DRAW_BELOW
+
+/* In [0, 1), from as many high bits as a float holds. */
+AW_INLINE float aw_draw_f32(uint4 block, uint k)
+{
+    return (float)(aw_draw_u32(block, k) >> 8) * 0x1p-24F;
+}
+
+/* The cosine and sine of `word` / 2^32 turns. The word's top bits reduce the angle exactly, and
+ * within an eighth of a turn Taylor's series is short. */
+AW_INLINE float2 aw_direction_of(uint word)
+{
+    const uint quadrant = (word + (1U << 29)) >> 30;
+    const float x = (float)as_int(word << 2) * (M_PI_2_F * 0x1p-32F), xx = x * x;
+    const float cosine =
+        1 + xx * (-1 / 2.0F + xx * (1 / 24.0F + xx * (-1 / 720.0F + xx * (1 / 40320.0F))));
+    const float sine =
+        x + x * xx * (-1 / 6.0F + xx * (1 / 120.0F + xx * (-1 / 5040.0F + xx * (1 / 362880.0F))));
+    const float2 turned = quadrant & 1 ? (float2)(-sine, cosine) : (float2)(cosine, sine);
+    return quadrant & 2 ? -turned : turned;
+}
+
+/* Box and Muller's method (1958) makes a pair of normal numbers from a pair of words. */
+AW_INLINE float aw_draw_normal_f32(uint4 block, uint k)
+{
+    const uint2 pair = k & 2 ? block.zw : block.xy;
+    const float above_zero = (float)pair.x * 0x1p-32F + 0x1p-33F;
+    const float2 direction = aw_direction_of(pair.y);
+    return sqrt(-2 * log(above_zero)) * (k & 1 ? direction.y : direction.x);
+}
+
+#if AW_HAS_F64
+AW_INLINE double aw_draw_f64(uint4 block, uint k)
+{
+    return (double)(aw_draw_u64(block, k) >> 11) * 0x1p-53;
+}
+
+AW_INLINE double aw_draw_normal_f64(uint4 block, uint k)
+{
+    const double above_zero = aw_draw_f64(block, 0) + 0x1p-53;
+    const double half_turns = 2 * aw_draw_f64(block, 1);
+    return sqrt(-2 * log(above_zero)) * (k ? sinpi(half_turns) : cospi(half_turns));
+}
+#endif
