@@ -1,13 +1,14 @@
 /* Slots: in, less, indices and values, and greater if EXTREMES_HAS_GREATER. The outputs have an
  * item for each end that is sought: the least if EXTREMES_OF_LEAST, then the greatest if
- * EXTREMES_OF_GREATEST. A `candidate_t` is an item (s0) and its index (s1). */
+ * EXTREMES_OF_GREATEST. */
 #include <anywarp/device/tile.cl>
 
 #define EXTREMES_ENDS (EXTREMES_OF_LEAST + EXTREMES_OF_GREATEST)
 #define EXTREMES_NO_INDEX ULONG_MAX
 
 typedef struct poll_t {
-    candidate_t ends[EXTREMES_ENDS];
+    ulong indices[EXTREMES_ENDS];
+    in_t items[EXTREMES_ENDS];
 } poll_t;
 
 AW_INLINE bool extremes_beats(const aw_env *env, uint end, in_t a, in_t b)
@@ -24,14 +25,13 @@ AW_INLINE bool extremes_beats(const aw_env *env, uint end, in_t a, in_t b)
 AW_INLINE poll_t poll_better(const aw_env *env, poll_t a, poll_t b)
 {
     AW_EACH(end, EXTREMES_ENDS) {
-        const candidate_t own = a.ends[end], other = b.ends[end];
-        bool other_wins = other.s1 < own.s1;
-        if (max(own.s1, other.s1) != EXTREMES_NO_INDEX)
-            other_wins = other_wins ? !extremes_beats(env, end, own.s0, other.s0)
-                                    : extremes_beats(env, end, other.s0, own.s0);
-        if (other_wins) {
-            a.ends[end].s0 = other.s0;
-            a.ends[end].s1 = other.s1;
+        bool b_wins = b.indices[end] < a.indices[end];
+        if (max(a.indices[end], b.indices[end]) != EXTREMES_NO_INDEX)
+            b_wins = b_wins ? !extremes_beats(env, end, a.items[end], b.items[end])
+                            : extremes_beats(env, end, b.items[end], a.items[end]);
+        if (b_wins) {
+            a.items[end] = b.items[end];
+            a.indices[end] = b.indices[end];
         }
     }
     return a;
@@ -40,10 +40,10 @@ AW_INLINE poll_t poll_better(const aw_env *env, poll_t a, poll_t b)
 AW_INLINE void poll_finish(const aw_env *env, poll_t best)
 {
     AW_EACH(end, EXTREMES_ENDS) {
-        const bool exists = best.ends[end].s1 != EXTREMES_NO_INDEX;
-        indices_store(env, end, exists ? best.ends[end].s1 : 0);
+        const bool exists = best.indices[end] != EXTREMES_NO_INDEX;
+        indices_store(env, end, exists ? best.indices[end] : 0);
         if (exists)
-            values_store(env, end, best.ends[end].s0);
+            values_store(env, end, best.items[end]);
     }
 }
 
@@ -57,12 +57,12 @@ AW_INLINE void extremes_of_strip(const aw_env *env, aw_strip strip, poll_t *best
     AW_EACH(end, EXTREMES_ENDS) {
         uint winner = UINT_MAX;
         AW_EACH_HELD(strip, row, k)
-            if (extremes_beats(env, end, items[row][k], best->ends[end].s0)) {
-                best->ends[end].s0 = items[row][k];
+            if (extremes_beats(env, end, items[row][k], best->items[end])) {
+                best->items[end] = items[row][k];
                 winner = row * AW_ROW_ITEMS + k;
             }
         if (winner != UINT_MAX)
-            best->ends[end].s1 = aw_index(strip, 0, 0) + winner;
+            best->indices[end] = aw_index(strip, 0, 0) + winner;
     }
 }
 
@@ -72,12 +72,12 @@ AW_KERNEL void extremes(AW_BINDINGS, global poll_t *of_group)
     local poll_storage storage;
     const ulong length = in_length(env), tiles = aw_tile_count(length);
     const ulong first = aw_index(aw_strip_of(get_group_id(0), length), 0, 0);
-    candidate_t own = {.s1 = EXTREMES_NO_INDEX};
-    if (first < length)
-        own = (candidate_t){in_load(env, first), first};
     poll_t best;
-    AW_EACH(end, EXTREMES_ENDS)
-        best.ends[end] = own;
+    AW_EACH(end, EXTREMES_ENDS) {
+        best.indices[end] = first < length ? first : EXTREMES_NO_INDEX;
+        if (first < length)
+            best.items[end] = in_load(env, first);
+    }
 
     for (ulong tile = get_group_id(0); tile < tiles; tile += get_num_groups(0)) {
         aw_strip strip = aw_strip_of(tile, length);

@@ -58,11 +58,11 @@ AW_INLINE void marks_rank(local aw_lanes *lanes, const strip_marks *marks, uint 
  * not keep, and so has no branch to mispredict. */
 #define MARKS_PACK(marks, ranks, packed, item) \
     AW_EACH(row, AW_ROWS) { \
-        uint rank = ranks[row]; \
+        __typeof__(&(packed)[0]) next = (packed) + ranks[row]; \
         AW_EACH(k, AW_PACKET) { \
             if (marks_has(marks, row, k) || AW_LANES == 1) \
-                (packed)[rank] = item; \
-            rank += marks_has(marks, row, k); \
+                *next = item; \
+            next += marks_has(marks, row, k); \
         } \
     }
 
@@ -71,9 +71,12 @@ AW_INLINE void marks_rank(local aw_lanes *lanes, const strip_marks *marks, uint 
 #define MARKS_WRITE(slot, env, first, count, item) \
     { \
         const int fitting = (int)min(sub_sat(slot##_length(env), (ulong)(first)), (ulong)(count)); \
-        for (int i = (int)aw_lane() - (int)((first) % AW_LANES); i < fitting; i += AW_LANES) \
-            if (i >= 0) \
-                slot##_store(env, (first) + i, item); \
+        int i = (int)aw_lane() - (int)((first) % AW_LANES); \
+        if (i >= 0 && i < fitting) \
+            slot##_store(env, (first) + i, item); \
+        _Pragma("unroll 2") \
+        while ((i += AW_LANES) < fitting) \
+            slot##_store(env, (first) + i, item); \
     }
 
 /* Reports an output with no room for `total` items; see AWI_COUNTED_OUTPUT_SLOT(). */

@@ -1,32 +1,20 @@
-/* The item before each item of the slot `in`, with no second read of it.
+/* Reading the slot `in` together with the item before each packet.
  *
- * Where a call overwrites its input, a strip's neighbour may be gone before the strip is read. Then
- * NEIGHBOURS_HAS_EDGES is set, and the slot `edges` has a copy of the last item of each strip.
+ * That item is read again, from the cache. Passing it between lanes instead leads NVIDIA's
+ * assembler to put off each load until its row is due, and so to wait for memory many times.
+ *
+ * A kernel that overwrites its input has a barrier between reading a tile and writing it. The item
+ * before a tile may still be gone, so NEIGHBOURS_HAS_EDGES is set, and the slot `edges` has a copy
+ * of the last item of each tile.
  */
 #pragma once
 
 #include <anywarp/device/tile.cl>
 
-#define AW_NAME neighbour
-#define AW_TYPE in_t
-#include <anywarp/warp.cl>
-
-/* A strip's items, and the one before them if there is any. */
 typedef struct neighbour_strip {
     in_t items[AW_ROWS][AW_PACKET];
-    in_t edge;
+    in_t before[AW_ROWS];
 } neighbour_strip;
-
-AW_INLINE void neighbour_load(const aw_env *env, aw_strip strip, neighbour_strip *loaded)
-{
-    AW_LOAD_STRIP(in, env, strip, loaded->items);
-    if (strip.first > 0 && strip.count > 0)
-#if NEIGHBOURS_HAS_EDGES
-        loaded->edge = edges_load(env, strip.first / AW_STRIP_ITEMS - 1);
-#else
-        loaded->edge = in_load(env, strip.first - 1);
-#endif
-}
 
 /* Whether this lane's item is the very first, which has no neighbour. */
 AW_INLINE bool neighbour_is_missing(aw_strip strip, uint row, uint k)
@@ -34,14 +22,19 @@ AW_INLINE bool neighbour_is_missing(aw_strip strip, uint row, uint k)
     return aw_place(row, k) == 0 && strip.first == 0;
 }
 
-/* The item before this lane's packet in `row`. The lanes pass their last items round in a ring, in
- * which the last lane's comes from the row above. */
-AW_INLINE in_t neighbour_of_packet(local aw_lanes *lanes, const neighbour_strip *loaded, uint row)
+AW_INLINE in_t neighbour_of_packet(const aw_env *env, aw_strip strip, uint row)
 {
-    in_t last = loaded->items[row][AW_PACKET - 1];
-    if (aw_lane() == AW_LANES - 1 && row > 0)
-        last = loaded->items[row - 1][AW_PACKET - 1];
-    if (aw_lane() == AW_LANES - 1 && row == 0)
-        last = loaded->edge;
-    return neighbour_shuffle(lanes, last, (aw_lane() - 1) % AW_LANES);
+#if NEIGHBOURS_HAS_EDGES
+    if (row == 0 && aw_local_id() == 0)
+        return edges_load(env, strip.first / AW_TILE_ITEMS - 1);
+#endif
+    return in_load(env, aw_index(strip, row, 0) - 1);
+}
+
+AW_INLINE void neighbour_load(const aw_env *env, aw_strip strip, neighbour_strip *loaded)
+{
+    AW_LOAD_STRIP(in, env, strip, loaded->items);
+    AW_EACH(row, AW_ROWS)
+        if (aw_holds(strip, row, 0) && !neighbour_is_missing(strip, row, 0))
+            loaded->before[row] = neighbour_of_packet(env, strip, row);
 }

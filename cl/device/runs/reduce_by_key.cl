@@ -57,10 +57,10 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     local reduce_heads *const packed = &link->storage->stash.of_warp[aw_warp()];
     neighbour_strip keys;
     values_t values[AW_ROWS][AW_PACKET];
-    neighbour_load(env, strip, &keys);
     AW_LOAD_STRIP(values, env, strip, values);
+    neighbour_load(env, strip, &keys);
 
-    const strip_marks heads = runs_find_heads(env, lanes, strip, &keys);
+    const strip_marks heads = runs_find_heads(env, strip, &keys);
     const uint count = marks_count(lanes, &heads);
     runs_sums sums;
     runs_sum_strip(env, lanes, strip, &heads, values, &sums);

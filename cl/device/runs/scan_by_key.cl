@@ -28,9 +28,9 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
     neighbour_strip keys;
     values_t values[AW_ROWS][AW_PACKET];
-    neighbour_load(env, strip, &keys);
     AW_LOAD_STRIP(values, env, strip, values);
-    const strip_marks heads = runs_find_heads(env, &link->storage->lanes, strip, &keys);
+    neighbour_load(env, strip, &keys);
+    const strip_marks heads = runs_find_heads(env, strip, &keys);
 #if SCAN_HAS_INIT
     const values_t init = init_load(env, 0);
     AW_EACH_HELD(strip, row, k)

@@ -102,13 +102,13 @@ AW_INLINE void unique_close(const aw_env *env, carry_t total, ulong length)
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
     local aw_lanes *const lanes = &link->storage->lanes;
-    neighbour_strip keys;
-    neighbour_load(env, strip, &keys);
 #if UNIQUE_HAS_VALUES
     values_t values[AW_ROWS][AW_PACKET];
     AW_LOAD_STRIP(values, env, strip, values);
 #endif
-    const strip_marks heads = runs_find_heads(env, lanes, strip, &keys);
+    neighbour_strip keys;
+    neighbour_load(env, strip, &keys);
+    const strip_marks heads = runs_find_heads(env, strip, &keys);
     carry_t own = {marks_count(lanes, &heads)};
 #if UNIQUE_HAS_LENGTHS
     own.s1 = strip.first + unique_last_head(lanes, &heads);

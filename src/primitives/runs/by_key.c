@@ -6,8 +6,10 @@
 #include "primitives/runs/strips.h"
 #include "support/numbers.h"
 
-static const awi_tuning_row reduce_rows[] = {{"nvidia", 4, {512, 4, 16, 2}}};
-static const awi_tuning_row scan_rows[] = {{"nvidia", 4, {512, 4, 16, 2}}};
+static const awi_tuning_row reduce_rows[] = {{"sm_90", 4, {256, 8, 16, 2}},
+                                             {"nvidia", 4, {256, 4, 16, 4}}};
+static const awi_tuning_row scan_rows[] = {{"sm_90", 4, {256, 8, 16, 2}},
+                                           {"nvidia", 4, {256, 4, 16, 4}}};
 static const awi_family reduce_family = AWI_FAMILY("reduce-by-key", reduce_rows);
 static const awi_family scan_family = AWI_FAMILY("scan-by-key", scan_rows);
 

@@ -26,7 +26,6 @@ static void plan_extremes(awi_call *call, extremes sought)
                         (awi_demand){.item_bytes = awi_widest_item(sought.in),
                                      .local_per_warp = ends * awi_size_of(candidate)});
     awi_program *const program = awi_program_new(call, "device/runs/extremes.cl", tile);
-    awi_define_type(program, "candidate_t", candidate);
     awi_define(program, "EXTREMES_OF_LEAST", sought.of_least);
     awi_define(program, "EXTREMES_OF_GREATEST", sought.of_greatest);
     awi_range_slot(program, "in", sought.in);

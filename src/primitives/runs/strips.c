@@ -19,12 +19,12 @@ awi_pairs awi_plan_safe_packing(awi_call *call, awi_pairs in, awi_pairs out, aw_
 void awi_neighbour_slots(awi_call *call, awi_program *program, awi_tile tile, const awi_range *in,
                          const awi_range *out)
 {
-    const uint32_t strip = awi_facts_of(call)->info.lane_width * tile.rows * tile.packet;
     const bool has_edges = awi_overlaps(call, in, out);
     awi_range_slot(program, "in", in);
     awi_define(program, "NEIGHBOURS_HAS_EDGES", has_edges);
     if (has_edges) {
-        const awi_range *const edges = awi_window(call, in, strip - 1, strip, in->capacity / strip);
+        const awi_range *const edges =
+            awi_window(call, in, tile.items - 1, tile.items, in->capacity / tile.items);
         awi_range_slot(program, "edges", awi_plan_stash(call, edges));
     }
 }

@@ -5,9 +5,12 @@
 #include "primitives/runs/strips.h"
 #include "support/numbers.h"
 
-static const awi_tuning_row key_rows[] = {{"nvidia", 4, {256, 8, 16, 4}},
+static const awi_tuning_row key_rows[] = {{"sm_90", 4, {256, 16, 16, 2}},
+                                          {"sm_90", 1, {256, 2, 16, 4}},
+                                          {"nvidia", 4, {256, 8, 16, 4}},
                                           {"nvidia", 1, {256, 2, 16, 4}}};
-static const awi_tuning_row pair_rows[] = {{"nvidia", 4, {512, 4, 16, 2}}};
+static const awi_tuning_row pair_rows[] = {{"sm_90", 4, {256, 8, 16, 2}},
+                                           {"nvidia", 4, {256, 4, 16, 4}}};
 static const awi_family key_family = AWI_FAMILY("unique", key_rows);
 static const awi_family pair_family = AWI_FAMILY("unique-pairs", pair_rows);
 
