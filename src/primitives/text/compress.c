@@ -74,11 +74,11 @@ aw_status aw_compress(aw_context *context, aw_view in, aw_view out, aw_view size
 }
 
 /* Fails the call unless the text is the one that was compressed. */
-static const awi_range *plan_decompression(awi_call *call, const awi_range *stream,
-                                           awi_stream_header header)
+static const awi_range *plan_decompression(awi_call *call, awi_program *reader,
+                                           const awi_range *stream, awi_stream_header header)
 {
     const awi_range *const text = awi_text_scratch(call, header.length);
-    awi_plan_huffman_read(call, stream, text);
+    awi_plan_huffman_read(call, reader, stream, text);
     if (header.method == AWI_ALL_STAGES) {
         awi_collect_fault(call); /* A damaged stream may have left bytes unset. */
         const uint32_t broken = awi_fault(call, AW_ERROR_DATA, "in",
@@ -101,10 +101,11 @@ aw_status aw_decompress(aw_context *context, aw_view in, aw_view out, aw_view si
     const operands taken =
         take_outputs(&call, awi_text_input(&call, "in", &in, UINT64_MAX), &out, &size, 0);
     if (awi_accept(&call)) {
+        awi_program *const reader = awi_huffman_reader(&call);
         const awi_range *const stream = awi_plan_text_stash(&call, taken.in);
         const awi_stream_header header = awi_read_header(&call, stream, stream->capacity);
         awi_require_integers(&call, awi_unconverted(taken.size), header.length);
-        plan_delivery(&call, plan_decompression(&call, stream, header), taken);
+        plan_delivery(&call, plan_decompression(&call, reader, stream, header), taken);
     }
     return awi_finish(&call);
 }

@@ -38,20 +38,27 @@ uint64_t awi_plan_huffman_write(awi_call *call, const awi_range *text, const awi
     return awi_bits_offset(text->capacity) + bit_bytes;
 }
 
-void awi_plan_huffman_read(awi_call *call, const awi_range *stream, const awi_range *text)
+awi_program *awi_huffman_reader(awi_call *call)
+{
+    awi_program *const reader = new_program(call, "device/text/huffman_read.cl");
+    awi_launch(reader, "huffman_read", 0, NULL, 0);
+    return reader;
+}
+
+void awi_plan_huffman_read(awi_call *call, awi_program *reader, const awi_range *stream,
+                           const awi_range *text)
 {
     const uint64_t strands = awi_strand_count(text->capacity);
     const uint64_t blocks = awi_divide_up(strands, AWI_BLOCK_STRANDS);
     const awi_range *const ends = awi_scratch(call, AW_U64, strands);
-    awi_program *const program = new_program(call, "device/text/huffman_read.cl");
-    AWI_LAUNCH(program, "huffman_read_sizes", blocks, awi_arg_length(text), awi_arg_scratch(stream),
+    AWI_LAUNCH(reader, "huffman_read_sizes", blocks, awi_arg_length(text), awi_arg_scratch(stream),
                awi_arg_scratch(ends));
     awi_plan_scan(call, (awi_scan){.in = ends, .out = ends});
     const uint32_t bad_table =
         awi_fault(call, AW_ERROR_DATA, "in", "is damaged: a block's table is not a prefix code");
     const uint32_t bad_strand =
         awi_fault(call, AW_ERROR_DATA, "in", "is damaged: its codes do not fit their sizes");
-    AWI_LAUNCH(program, "huffman_read", blocks, awi_arg_length(text), awi_arg_scratch(stream),
+    AWI_LAUNCH(reader, "huffman_read", blocks, awi_arg_length(text), awi_arg_scratch(stream),
                awi_arg_u64(stream->capacity - awi_bits_offset(text->capacity)),
                awi_arg_scratch(ends), awi_arg_scratch(text), awi_arg_u32(bad_table),
                awi_arg_u32(bad_strand));

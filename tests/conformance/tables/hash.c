@@ -120,9 +120,17 @@ static void basic(trial *t)
 {
     FOR_EACH_LENGTH(t, n) {
         const map m = make_map(t, t->type, repeating_keys(t, t->type, n), n);
+        expect_basic_table(t, &m, m.distinct, n % 2 ? 100 : 0);
+    }
+}
+
+static void sparse_and_dense(trial *t)
+{
+    for (uint64_t n = 1; n < long_length(t); n = 3 * n + 1) {
+        const map m = make_map(t, AW_U32, repeating_keys(t, AW_U32, n), n);
         expect_basic_table(t, &m, m.distinct, 0);
         expect_basic_table(t, &m, m.distinct, 100);
-        expect_basic_table(t, &m, 50 * m.distinct % 100000 + m.distinct, 25);
+        expect_basic_table(t, &m, long_length(t), 25);
     }
 }
 
@@ -278,6 +286,7 @@ static void refusals(trial *t)
 
 static const conformance_case cases[] = {
     {"hash/basic", basic, EVERY_SETTING, TYPES(AW_U32, AW_I64)},
+    {"hash/loads", sparse_and_dense, FIRST_SETTING},
     {"hash/colliding-keys", colliding_keys, FIRST_SETTING},
     {"hash/full", full_table_keeps_its_keys, FIRST_SETTING},
     {"hash/compacting", compacting, FIRST_SETTING, TYPES(AW_U64)},

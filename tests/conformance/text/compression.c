@@ -18,8 +18,11 @@ static bytes compressed(trial *t, const uint8_t *text, uint64_t n, bool huffman_
                              AW_COMPRESS(.huffman_only = huffman_only)));
     const bytes stream = {download(t, out), *(const uint64_t *)download(t, size)};
     expect_items(t, "the stream", out, stream.at, stream.count);
-    if (t->rehearses)
+    if (t->rehearses) {
+        /* There is no stream, but the reader is built before the header is looked at. */
+        aw_decompress(t->aw, out, out, size, NULL);
         skip_trial(t, "the rest depends on results");
+    }
     return stream;
 }
 
@@ -37,9 +40,8 @@ static void expect_text(trial *t, const uint8_t *stream, uint64_t count, const v
 }
 
 /* Returns the stream's size. */
-static uint64_t expect_round_trip(trial *t, text_kind kind, uint64_t n, bool huffman_only)
+static uint64_t expect_restored(trial *t, const uint8_t *text, uint64_t n, bool huffman_only)
 {
-    const uint8_t *const text = sample_text(t, kind, n);
     const bytes stream = compressed(t, text, n, huffman_only);
     uint64_t length;
     const uint8_t *const read = serial_decompress(t, stream.at, stream.count, &length);
@@ -49,16 +51,21 @@ static uint64_t expect_round_trip(trial *t, text_kind kind, uint64_t n, bool huf
     return stream.count;
 }
 
+static uint64_t expect_round_trip(trial *t, text_kind kind, uint64_t n, bool huffman_only)
+{
+    return expect_restored(t, sample_text(t, kind, n), n, huffman_only);
+}
+
 static void huffman_only(trial *t)
 {
-    static const uint64_t lengths[] = {0, 1, 2, 17, 1023, 1024, 1025, BLOCK_BYTES, BLOCK_BYTES + 1};
-    for (size_t i = 0; i < COUNT_OF(lengths); i++)
-        expect_round_trip(t, NOISE, lengths[i], true);
+    for (sample s = LENGTHS(1025, 0, 1, 2, 17, 1023, 1024, BLOCK_BYTES, BLOCK_BYTES + 1);
+         next_sample(t, &s);)
+        expect_restored(t, s.text, s.length, true);
     /* Bits a byte: the entropy, or for prose a little more, and then 2% of 8 for the tables. */
     static const double entropies[TEXT_KINDS] = {[PROSE] = 4.2,   [NOISE] = 8,     [ALL_ZEROS] = 0,
                                                  [TWO_BYTES] = 1, [FIBONACCI] = 1, [SKEWED] = 2};
     const uint64_t n = long_length(t);
-    for (text_kind kind = 0; kind < TEXT_KINDS; kind++)
+    for (text_kind kind = 0; kind < kinds_to_try(t); kind++)
         expect(t, 8 * (double)expect_round_trip(t, kind, n, true) <
                       (entropies[kind] + 0.16) * (double)n + 8 * 200);
 }

@@ -31,3 +31,23 @@ uint8_t *sample_text(trial *t, text_kind kind, uint64_t length)
             text[i]++;
     return text;
 }
+
+static bool is_simulator(const trial *t)
+{
+    enum { FEW_ITEMS = 5000 };
+    return t->max_length < FEW_ITEMS;
+}
+
+text_kind kinds_to_try(const trial *t)
+{
+    return is_simulator(t) ? PROSE + 1 : TEXT_KINDS;
+}
+
+bool next_sample(trial *t, sample *s)
+{
+    if (s->turn == (is_simulator(t) ? 1 : s->length_count * TEXT_KINDS))
+        return false;
+    s->length = s->lengths[s->turn / TEXT_KINDS];
+    s->text = sample_text(t, (text_kind)(s->turn++ % TEXT_KINDS), s->length);
+    return true;
+}

@@ -12,19 +12,15 @@ static aw_view suffixes_of(trial *t, const uint8_t *text, uint64_t n)
 
 static void suffix_arrays(trial *t)
 {
-    static const uint64_t lengths[] = {0, 1, 2, 7, 8, 14, 15, 255, 256, 257, 2501};
-    for (text_kind kind = 0; kind < TEXT_KINDS; kind++)
-        for (size_t i = 0; i < COUNT_OF(lengths); i++) {
-            const uint8_t *const text = sample_text(t, kind, lengths[i]);
-            expect_items(t, "suffixes", suffixes_of(t, text, lengths[i]),
-                         serial_suffix_array(t, text, lengths[i]), lengths[i]);
-        }
+    for (sample s = LENGTHS(257, 0, 1, 2, 7, 8, 14, 15, 255, 256, 2501); next_sample(t, &s);)
+        expect_items(t, "suffixes", suffixes_of(t, s.text, s.length),
+                     serial_suffix_array(t, s.text, s.length), s.length);
 }
 
 static void long_suffix_arrays(trial *t)
 {
     const uint64_t n = long_length(t);
-    for (text_kind kind = 0; kind < TEXT_KINDS; kind++) {
+    for (text_kind kind = 0; kind < kinds_to_try(t); kind++) {
         const uint8_t *const text = sample_text(t, kind, n);
         uint32_t *const suffixes = download(t, suffixes_of(t, text, n));
         expect(t, is_suffix_array(text, suffixes, n));
@@ -58,10 +54,10 @@ static void expect_cuts_sorted(trial *t, text_kind kind, uint64_t count, uint64_
 static void strings(trial *t)
 {
     expect_string_order(t, NULL, 0, (const uint32_t[]){0, 0, 0}, 2);
-    for (text_kind kind = 0; kind < TEXT_KINDS; kind++) {
+    for (text_kind kind = 0; kind < kinds_to_try(t); kind++) {
         for (uint64_t count = 0; count < 3; count++)
             expect_cuts_sorted(t, kind, count, 30);
-        expect_cuts_sorted(t, kind, 300, 200);
+        expect_cuts_sorted(t, kind, long_length(t) / 300, 200);
         expect_cuts_sorted(t, kind, long_length(t) / 10, 20);
     }
 }

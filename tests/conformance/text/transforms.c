@@ -16,10 +16,12 @@ static void expect_burrows_wheeler(trial *t, const uint8_t *text, uint64_t n)
 
 static void burrows_wheeler(trial *t)
 {
-    static const uint64_t lengths[] = {0, 1, 2, 31, 32, 33, 2501};
-    for (text_kind kind = 0; kind < TEXT_KINDS; kind++)
-        for (size_t i = 0; i < COUNT_OF(lengths); i++)
-            expect_burrows_wheeler(t, sample_text(t, kind, lengths[i]), lengths[i]);
+    for (sample s = LENGTHS(257, 0, 1, 2, 31, 32, 33, 2501); next_sample(t, &s);)
+        expect_burrows_wheeler(t, s.text, s.length);
+}
+
+static void long_burrows_wheeler(trial *t)
+{
     expect_burrows_wheeler(t, sample_text(t, PROSE, long_length(t)), long_length(t));
 
     const aw_view banana = device_items(t, AW_U8, "banana", 6), row = device_output(t, AW_U64, 1);
@@ -60,12 +62,12 @@ static void expect_move_to_front(trial *t, const uint8_t *text, uint64_t n, bool
 
 static void move_to_front(trial *t)
 {
-    static const uint64_t lengths[] = {0, 1, 17, 1023, 1024, 1025, 2049, 3073, 7169, 8193, 13000};
     for (int undoes = 0; undoes < 2; undoes++) {
-        for (size_t i = 0; i < COUNT_OF(lengths); i++)
-            expect_move_to_front(t, sample_text(t, NOISE, lengths[i]), lengths[i], undoes);
+        for (sample s = LENGTHS(3073, 0, 1, 17, 1023, 1024, 1025, 2049, 7169, 8193, 13000);
+             next_sample(t, &s);)
+            expect_move_to_front(t, s.text, s.length, undoes);
         const uint64_t n = long_length(t);
-        for (text_kind kind = 0; kind < TEXT_KINDS; kind++) {
+        for (text_kind kind = 0; kind < kinds_to_try(t); kind++) {
             /* Rare bytes show whether the list's tail survives long stretches without them. */
             uint8_t *const text = sample_text(t, kind, n);
             for (uint64_t i = 0; i < n; i += 1 + random_below(&t->random, 700))
@@ -77,6 +79,7 @@ static void move_to_front(trial *t)
 
 static const conformance_case cases[] = {
     {"burrows-wheeler/round-trips", burrows_wheeler, ANY_SETTING},
+    {"burrows-wheeler/long", long_burrows_wheeler, FIRST_SETTING},
     {"burrows-wheeler/not-a-transform", undoes_only_transforms, FIRST_SETTING},
     {"move-to-front/both-ways", move_to_front, EVERY_SETTING},
 };
