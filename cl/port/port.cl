@@ -71,7 +71,7 @@
 #define AW_UNROLL AW_ROLLED
 #elif !AW_IS_CPU
 #define AW_UNROLL _Pragma("unroll")
-#elif AW_IS_SERIAL
+#elif AW_IS_SERIAL && AW_GROUP_SIZE == 1
 #define AW_UNROLL
 #else
 #define AW_UNROLL AW_ROLLED
