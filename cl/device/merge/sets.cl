@@ -8,6 +8,7 @@
 
 #define SET_WORD_BITS 32
 #define SET_WORDS AW_DIVIDE_UP(AW_ROWS, SET_WORD_BITS)
+#define SET_STRIDE (SET_STAGES_KEYS ? (uint)sizeof(merge_entry) : 1) /* Of a side's places. */
 #define SET_LOADS_IN_FLIGHT (sizeof(out_t) <= 16 ? 8 : 1)
 
 #define in_length merge_length
@@ -35,38 +36,63 @@ AW_INLINE carry_sum chain_seed(const aw_env *env)
     return carry_some(0);
 }
 
+/* One side of a walk. */
+typedef struct set_side {
+    uint place, end;
+    merge_entry head;
+} set_side;
+
 /* The stage may be read one entry past a run, and the inputs may not. */
-AW_INLINE void set_fetch(const aw_env *env, merge_run run, uint i, merge_entry *head)
+AW_INLINE void set_fetch(const aw_env *env, merge_run run, set_side *side)
 {
-    if (SET_STAGES_KEYS || i < run.count)
-        *head = merge_at(env, run, i);
+    if (SET_STAGES_KEYS)
+        side->head = merge_at_byte(run.stage, side->place);
+    else if (side->place < side->end)
+        side->head = merge_at(env, run, side->place);
+}
+
+AW_INLINE set_side set_side_at(const aw_env *env, merge_run run, uint taken)
+{
+    const uint first = SET_STAGES_KEYS ? run.first : 0;
+    set_side side = {(first + taken) * SET_STRIDE, (first + (uint)run.count) * SET_STRIDE};
+    set_fetch(env, run, &side);
+    return side;
 }
 
 /* A step that takes two partners may overshoot the share by one, just as the next cut does. */
 AW_INLINE void set_take_walk(const aw_env *env, merge_window window, set_walk *walk)
 {
-    const uint a_count = window.a.count, b_count = window.b.count;
-    const uint rank = min(aw_local_id() * AW_ROWS, a_count + b_count), stop = rank + AW_ROWS;
+    const uint rank = min(aw_local_id() * AW_ROWS, (uint)(window.a.count + window.b.count));
     walk->start = merge_cut_window(env, window, rank);
-    uint a = walk->start.a, b = walk->start.b;
-    merge_entry a_head, b_head;
-    set_fetch(env, window.a, a, &a_head);
-    set_fetch(env, window.b, b, &b_head);
-    AW_EACH(word, SET_WORDS)
-        walk->took_a[word] = walk->took_b[word] = 0;
-    AW_EACH(k, AW_ROWS) {
-        const bool has_a = a + b < stop && a < a_count, has_b = a + b < stop && b < b_count;
-        const bool takes_a = has_a && !(has_b && merge_precedes(env, b_head, a_head));
-        const bool takes_b =
-            has_b && (!takes_a || (MERGE_PAIRS_EQUALS && !merge_precedes(env, a_head, b_head)));
-        if (takes_a) {
-            walk->took_a[k / SET_WORD_BITS] |= 1U << k % SET_WORD_BITS;
-            set_fetch(env, window.a, ++a, &a_head);
+    set_side a = set_side_at(env, window.a, walk->start.a);
+    set_side b = set_side_at(env, window.b, walk->start.b);
+    const uint share = rank + AW_ROWS - (uint)(walk->start.a + walk->start.b);
+    const uint stop = a.place + b.place + share * SET_STRIDE;
+    AW_EACH(word, SET_WORDS) {
+        const uint steps = min(AW_ROWS - word * SET_WORD_BITS, (uint)SET_WORD_BITS);
+        uint took_a = 0, took_b = 0;
+        /* Fully unrolled, the loop would hoard its predicates. */
+#pragma unroll 4
+        for (uint k = 0, bit = 1; k < steps; k++, bit *= 2) {
+            const bool goes_on = a.place + b.place < stop;
+            const bool has_a = goes_on & (a.place < a.end), has_b = goes_on & (b.place < b.end);
+            const bool has_both = has_a & has_b;
+            const bool takes_a = has_a & !(has_both && merge_precedes(env, b.head, a.head));
+            const bool b_waits =
+                MERGE_PAIRS_EQUALS ? has_both && merge_precedes(env, a.head, b.head) : takes_a;
+            if (takes_a) {
+                took_a |= bit;
+                a.place += SET_STRIDE;
+                set_fetch(env, window.a, &a);
+            }
+            if (has_b & !b_waits) {
+                took_b |= bit;
+                b.place += SET_STRIDE;
+                set_fetch(env, window.b, &b);
+            }
         }
-        if (takes_b) {
-            walk->took_b[k / SET_WORD_BITS] |= 1U << k % SET_WORD_BITS;
-            set_fetch(env, window.b, ++b, &b_head);
-        }
+        walk->took_a[word] = took_a;
+        walk->took_b[word] = took_b;
     }
 }
 

@@ -42,23 +42,37 @@ AW_INLINE merge_window merge_window_of(const aw_env *env, ulong tile)
                           {begin.y, min(sub_sat(end.y, begin.y), most - a_count), MERGE_SIDE_B}};
 }
 
+/* The first `full_turns`, a constant, are known to lie within the window. */
+AW_INLINE void merge_load_window(const aw_env *env, merge_window window, uint full_turns,
+                                 merge_entry entries[AW_ROWS])
+{
+    const uint a_count = window.a.count, count = a_count + window.b.count;
+    const ulong a_first = (ulong)window.a.first + aw_local_id();
+    const ulong b_first = (ulong)window.b.first + aw_local_id() - a_count;
+    AW_EACH(turn, merge_turns(count)) {
+        if (merge_has_turn(turn, a_count))
+            entries[turn] = a_load(env, a_first + turn * AW_GROUP_SIZE);
+        else if (turn < full_turns || merge_has_turn(turn, count))
+            entries[turn] = b_load(env, b_first + turn * AW_GROUP_SIZE);
+    }
+}
+
 /* Copies the window to the stage, `a` and then `b`, and returns it as it lies there. */
 AW_INLINE merge_window merge_stage_window(const aw_env *env, local merge_entry *stage,
                                           merge_window window)
 {
     const uint a_count = window.a.count, count = a_count + window.b.count;
-    const ulong a_first = (ulong)window.a.first + aw_local_id();
-    const ulong b_first = (ulong)window.b.first + aw_local_id() - a_count;
     merge_entry entries[AW_ROWS];
-    AW_EACH(turn, merge_turns(count)) {
-        if (merge_has_turn(turn, a_count))
-            entries[turn] = a_load(env, a_first + turn * AW_GROUP_SIZE);
-        else if (merge_has_turn(turn, count))
-            entries[turn] = b_load(env, b_first + turn * AW_GROUP_SIZE);
+    if (!AW_IS_CPU && count >= AW_TILE_ITEMS - AW_GROUP_SIZE)
+        merge_load_window(env, window, AW_ROWS - 1, entries);
+    else
+        merge_load_window(env, window, 0, entries);
+    if (MERGE_PAIRS_EQUALS && count > AW_TILE_ITEMS && aw_local_id() == 0) {
+        if (a_count > AW_TILE_ITEMS)
+            stage[AW_TILE_ITEMS] = merge_at(env, window.a, AW_TILE_ITEMS);
+        else
+            stage[AW_TILE_ITEMS] = merge_at(env, window.b, AW_TILE_ITEMS - a_count);
     }
-    if (MERGE_PAIRS_EQUALS && count > AW_TILE_ITEMS && aw_local_id() == 0)
-        stage[AW_TILE_ITEMS] = a_count > AW_TILE_ITEMS ? a_load(env, a_first + AW_TILE_ITEMS)
-                                                       : b_load(env, b_first + AW_TILE_ITEMS);
     merge_fill_stage(stage, entries, count);
     return (merge_window){merge_staged_run(stage, 0, a_count),
                           merge_staged_run(stage, a_count, count)};

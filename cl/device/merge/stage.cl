@@ -28,13 +28,12 @@ AW_INLINE bool merge_has_turn(uint turn, uint count)
     return (int)(turn * AW_GROUP_SIZE) < (int)(count - aw_local_id());
 }
 
-/* Stages what the work-group loaded in turns. */
+/* Stages what the work-group loaded in turns. Nothing looks at what lands past `count`. */
 AW_INLINE void merge_fill_stage(local merge_entry *stage, const merge_entry entries[AW_ROWS],
                                 uint count)
 {
     AW_EACH(turn, merge_turns(count))
-        if (merge_has_turn(turn, count))
-            stage[merge_striped(turn)] = entries[turn];
+        stage[merge_striped(turn)] = entries[turn];
     aw_group_sync(); /* The stage is full. */
 }
 
@@ -44,28 +43,36 @@ typedef struct merge_task {
     uint begin, middle, end, place;
 } merge_task;
 
+/* Counting in bytes spares each step of a merge a multiplication. */
+AW_INLINE merge_entry merge_at_byte(local const merge_entry *stage, uint offset)
+{
+    return *(local const merge_entry *)((local const char *)stage + offset);
+}
+
 AW_INLINE void merge_share(const aw_env *env, local const merge_entry *stage, merge_task task,
                            merge_entry merged[AW_ROWS])
 {
     const merge_cut cut =
         merge_path(env, merge_staged_run(stage, task.begin, task.middle),
                    merge_staged_run(stage, task.middle, task.end), task.place - task.begin);
-    uint a = task.begin + (uint)cut.a, b = task.middle + (uint)cut.b;
-    merge_entry a_head = stage[a], b_head = stage[b];
+    const uint size = sizeof(merge_entry), a_end = task.middle * size, b_end = task.end * size;
+    uint a = (task.begin + (uint)cut.a) * size, b = (task.middle + (uint)cut.b) * size;
+    merge_entry a_head = merge_at_byte(stage, a), b_head = merge_at_byte(stage, b);
     AW_EACH(k, merge_turns(task.end - task.place)) {
-        const bool takes_b =
-            a >= task.middle || (b < task.end && merge_precedes(env, b_head, a_head));
+        const bool lacks_a = a >= a_end, has_both = !lacks_a & (b < b_end);
+        const bool takes_b = lacks_a | (has_both && merge_precedes(env, b_head, a_head));
         merged[k] = a_head;
         if (takes_b)
             merged[k] = b_head;
-        a += !takes_b;
-        b += takes_b;
         /* One load for all lanes has fewer bank conflicts than one for each side. */
-        const merge_entry next = stage[takes_b ? b : a];
+        const uint moved = (takes_b ? b : a) + size;
+        const merge_entry next = merge_at_byte(stage, moved);
         if (takes_b)
             b_head = next;
         if (!takes_b)
             a_head = next;
+        a = takes_b ? a : moved;
+        b = takes_b ? moved : b;
     }
 }
 
