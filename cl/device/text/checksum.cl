@@ -46,7 +46,7 @@ AW_KERNEL void checksum(AW_BINDINGS, uint length, global const uchar *text, glob
             const text_packet packet = text_load_packet(text, at);
             AW_EACH(k, TEXT_PACKET_BYTES)
                 if (at + k < stretch.end)
-                    crc = crc_add_byte(crc, packet.bytes[k]);
+                    crc = crc_add_byte(crc, text_byte(packet, k));
         }
         atomic_xor(sum, crc_shift(~crc, length - stretch.end));
     }

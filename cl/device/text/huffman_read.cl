@@ -31,7 +31,7 @@ AW_INLINE bool huffman_read_strand(global const uchar *bits, uint size,
     uint ahead = 0, count = 0; /* The next `count` bits, from the top; zeros past the end. */
     uint fetched = 0;
     for (uint at = strand.begin; at < strand.end; at += TEXT_PACKET_BYTES) {
-        text_packet packet = {(uint4)0};
+        text_packet packet = 0;
         AW_EACH(k, TEXT_PACKET_BYTES) {
             if (at + k >= strand.end)
                 continue;
@@ -43,7 +43,7 @@ AW_INLINE bool huffman_read_strand(global const uchar *bits, uint size,
                 fetched += 2;
             }
             const huffman_entry entry = entries[ahead >> (32 - HUFFMAN_LONGEST)];
-            packet.bytes[k] = (uchar)entry;
+            packet |= text_packet_with(entry, k);
             ahead <<= entry >> 8;
             count -= entry >> 8;
         }

@@ -9,7 +9,7 @@ AW_INLINE void huffman_count_symbols(global const uchar *text, text_stretch bloc
         const text_packet packet = text_load_packet(text, at);
         AW_EACH(k, TEXT_PACKET_BYTES)
             if (at + k < block.end)
-                aw_local_increment(&counts[packet.bytes[k]]);
+                aw_local_increment(&counts[text_byte(packet, k)]);
     }
 }
 
@@ -21,7 +21,7 @@ AW_INLINE uint huffman_strand_size(global const uchar *text, text_stretch strand
         const text_packet packet = text_load_packet(text, at);
         AW_EACH(k, TEXT_PACKET_BYTES)
             if (at + k < strand.end)
-                bits += lengths[packet.bytes[k]];
+                bits += lengths[text_byte(packet, k)];
     }
     return AW_DIVIDE_UP(bits, 8);
 }
@@ -67,9 +67,10 @@ AW_INLINE void huffman_write_strand(global const uchar *text, text_stretch stran
         AW_EACH(k, TEXT_PACKET_BYTES) {
             if (at + k >= strand.end)
                 continue;
-            pending |= (uint)code->patterns[packet.bytes[k]] << (32 - HUFFMAN_LONGEST - count);
+            const uchar symbol = text_byte(packet, k);
+            pending |= (uint)code->patterns[symbol] << (32 - HUFFMAN_LONGEST - count);
             AW_ROLLED
-            for (count += code->lengths[packet.bytes[k]]; count >= 8; count -= 8, pending <<= 8)
+            for (count += code->lengths[symbol]; count >= 8; count -= 8, pending <<= 8)
                 *out++ = pending >> 24;
         }
     }

@@ -71,7 +71,7 @@ AW_KERNEL void mtf_find_effects(AW_BINDINGS, uint count, global const uchar *in,
         for (uint at = 0; at < MTF_STRETCH_BYTES; at += TEXT_PACKET_BYTES) {
             const text_packet packet = text_load_packet(in, stretch * MTF_STRETCH_BYTES + at);
             AW_EACH(k, TEXT_PACKET_BYTES)
-                moved += mtf_convert(rows, packet.bytes[k]) >= moved;
+                moved += mtf_convert(rows, text_byte(packet, k)) >= moved;
         }
         for (uint word = 0; word < MTF_WORDS; word++)
             effects[stretch].list[word] = *mtf_word(rows, word);
@@ -145,11 +145,12 @@ AW_KERNEL void mtf_emit(AW_BINDINGS, uint length, global const uchar *in,
             *mtf_word(rows, word) = number ? effects[number - 1].list[word] : mtf_rising_word(word);
         const text_stretch stretch = text_stretch_of(number, MTF_STRETCH_BYTES, length);
         for (uint at = stretch.begin; at < stretch.end; at += TEXT_PACKET_BYTES) {
-            text_packet packet = text_load_packet(in, at);
+            const text_packet packet = text_load_packet(in, at);
+            text_packet converted = 0;
             AW_EACH(k, TEXT_PACKET_BYTES)
                 if (at + k < stretch.end)
-                    packet.bytes[k] = mtf_convert(rows, packet.bytes[k]);
-            text_store_packet(out, at, packet);
+                    converted |= text_packet_with(mtf_convert(rows, text_byte(packet, k)), k);
+            text_store_packet(out, at, converted);
         }
     }
 }

@@ -7,10 +7,7 @@
 #define TEXT_PACKET_BYTES 16
 #define TEXT_SYMBOLS 256
 
-typedef union text_packet {
-    uint4 word;
-    uchar bytes[TEXT_PACKET_BYTES];
-} text_packet;
+typedef ulong2 text_packet;
 
 typedef struct text_stretch {
     uint begin, end;
@@ -25,10 +22,22 @@ AW_INLINE text_stretch text_stretch_of(uint number, uint bytes, uint length)
 
 AW_INLINE text_packet text_load_packet(global const uchar *text, uint at)
 {
-    return (text_packet){*(global const uint4 *)(text + at)};
+    return *(global const text_packet *)(text + at);
 }
 
 AW_INLINE void text_store_packet(global uchar *text, uint at, text_packet packet)
 {
-    *(global uint4 *)(text + at) = packet.word;
+    *(global text_packet *)(text + at) = packet;
+}
+
+AW_INLINE uchar text_byte(text_packet packet, uint k)
+{
+    return (k < 8 ? packet.s0 : packet.s1) >> k % 8 * 8;
+}
+
+/* A packet that is zero but for byte `k`. */
+AW_INLINE text_packet text_packet_with(uchar byte, uint k)
+{
+    const ulong placed = (ulong)byte << k % 8 * 8;
+    return (text_packet)(k < 8 ? placed : 0, k < 8 ? 0 : placed);
 }
