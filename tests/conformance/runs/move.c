@@ -36,6 +36,16 @@ static void fills_and_counts(trial *t)
     expect_items(t, "counted", counted, index_items(t, n), n);
 }
 
+static void tabulates(trial *t)
+{
+    const uint64_t n = long_length(t);
+    uint64_t *const squares = host_items(t, AW_U64, n);
+    expect_ok(t, aw_transform(t->aw, aw_counting(AW_U64, 0, n), aw_host(AW_U64, squares, n),
+                              aw_expr("a * a"), NULL));
+    for (uint64_t i = 0; i < n; i++)
+        expect(t, squares[i] == i * i);
+}
+
 static void replaces(trial *t)
 {
     const uint64_t n = long_length(t);
@@ -137,6 +147,7 @@ static void differences_to_the_right(trial *t)
 static const conformance_case cases[] = {
     {"move/for-each", visits_each_item_once, ANY_SETTING},
     {"move/fill-sequence", fills_and_counts, FIRST_SETTING},
+    {"move/tabulate", tabulates, FIRST_SETTING},
     {"move/replace", replaces, FIRST_SETTING},
     {"move/masked", gathers_and_scatters_under_a_mask, ANY_SETTING},
     {"move/swap", swaps, ANY_SETTING},
