@@ -10,7 +10,7 @@ real_files = executable(
 test(
   'real files',
   real_files,
-  args: [files('../../README.md', '../../include/anywarp/view.h'), conformance_test],
+  args: [files('../../docs/compression.md', '../../include/anywarp/view.h'), conformance_test],
   suite: 'text',
   timeout: 300,
 )

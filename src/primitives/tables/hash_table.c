@@ -26,11 +26,11 @@ typedef struct bucket_layout {
 static bucket_layout layout_of(aw_type key_type, aw_type value_type)
 {
     const uint32_t code_bytes = AWI_BUCKET_SLOTS * awi_size_of(key_type);
-    const uint32_t value_alignment = awi_alignment_of(value_type);
-    const uint64_t end = awi_round_up(code_bytes, value_alignment) +
-                         (uint64_t)AWI_BUCKET_SLOTS * awi_size_of(value_type);
-    const uint64_t alignment = end <= LINE_BYTES ? awi_floor_power_of_two(2 * end - 1)
-                                                 : awi_max(code_bytes, value_alignment);
+    const uint32_t boundary = awi_alignment_of(value_type);
+    const uint64_t end =
+        awi_round_up(code_bytes, boundary) + (uint64_t)AWI_BUCKET_SLOTS * awi_size_of(value_type);
+    const uint64_t alignment =
+        end <= LINE_BYTES ? awi_floor_power_of_two(2 * end - 1) : awi_max(code_bytes, boundary);
     return (bucket_layout){(uint32_t)awi_round_up(end, alignment), (uint32_t)alignment};
 }
 
