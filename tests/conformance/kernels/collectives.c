@@ -8,6 +8,7 @@ extern const char collectives_source[];
 /* A work-group's shape, and the items of each work-item. */
 typedef struct layout {
     uint32_t x, y, items;
+    bool scans_only; /* The other kernels are left out, to save compiling them. */
 } layout;
 
 /* One launch: a tile for each count. */
@@ -26,8 +27,9 @@ static aw_program build(trial *t, layout shape)
     snprintf(text, size,
              "#define ITEMS %u\n#define CLASSES %d\n#define KEYS %d\n#define BINS %d\n"
              "#define DIGIT_BITS %d\n#define BEGIN_BIT %d\n#define END_BIT %d\n"
-             "#line 1 \"collectives.cl\"\n%s",
-             shape.items, CLASSES, KEYS, BINS, DIGIT_BITS, BEGIN_BIT, END_BIT, collectives_source);
+             "#define SCANS_ONLY %d\n#line 1 \"collectives.cl\"\n%s",
+             shape.items, CLASSES, KEYS, BINS, DIGIT_BITS, BEGIN_BIT, END_BIT, shape.scans_only,
+             collectives_source);
     aw_program program;
     expect_ok(t, aw_build(t->aw, &program,
                           AW_BUILD(.text = text, .group = {shape.x, shape.y},
@@ -140,18 +142,18 @@ static void check_shape(trial *t, layout shape)
     if (shape.x * shape.y > t->device.max_group_size)
         skip_trial(t, "the work-group limit is too low");
     check_kernel(t, shape, "warp_scans");
-    check_kernel(t, shape, "radix_sorts");
+    check_kernel(t, shape, "block_scans");
 }
 
-static void square_group(trial *t)
+static void two_dimensions(trial *t)
 {
-    check_shape(t, (layout){16, 8, 2});
+    check_shape(t, (layout){32, 2, 1, true});
 }
 
 /* Its warps have at most 4 lanes, which is fewer than it has batched reductions. */
 static void broken_warps(trial *t)
 {
-    check_shape(t, (layout){6, 2, 9});
+    check_shape(t, (layout){12, 1, 9, true});
 }
 
 static const conformance_case cases[] = {
@@ -163,7 +165,7 @@ static const conformance_case cases[] = {
     {"collective/merge-sorts", merge_sorts, EVERY_SETTING},
     {"collective/radix-sorts", radix_sorts, EVERY_SETTING},
     {"collective/tallies", tallies, EVERY_SETTING},
-    {"collective/square-group", square_group, FIRST_SETTING},
+    {"collective/two-dimensions", two_dimensions, FIRST_SETTING},
     {"collective/broken-warps", broken_warps, ANY_SETTING},
 };
 SUITE(collectives, cases);

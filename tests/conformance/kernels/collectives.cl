@@ -110,34 +110,6 @@ AW_INLINE void record_tile(sheet *s, affine *items)
     reload(s, items);
 }
 
-AW_INLINE affine of_mask(ulong mask)
-{
-    return (affine){(uint)mask, (uint)(mask >> 32)};
-}
-
-AW_KERNEL void votes(PARAMETERS)
-{
-    OPEN;
-    local aw_tally tally;
-    const bool holds = own_place(0) < count, vote = holds && items[0].shift % 3 == 0;
-    const uint label = holds ? items[0].shift % 3 : 3;
-    record(&s, of_mask(aw_ballot(&lanes, vote)));
-    record(&s, of_mask(aw_match(&lanes, label, 2)));
-    record(&s, maps_shuffle(&lanes, items[0], items[0].shift % AW_LANES));
-    const uint any_all = aw_warp_any(&lanes, vote) + 2 * aw_warp_all(&lanes, holds);
-    record(&s, (affine){aw_warp_count(&lanes, vote), any_all});
-
-    const bool any_voted = aw_block_any(&lanes, &tally, vote);
-    aw_group_sync();
-    const bool all_hold = aw_block_all(&lanes, &tally, holds);
-    aw_group_sync();
-    record(&s, (affine){aw_block_count(&lanes, &tally, vote), any_voted + 2 * all_hold});
-    const uint sum = aw_block_sum_before(&lanes, &tally, holds ? items[0].shift : 0);
-    record(&s, (affine){sum, aw_tally_total(&tally)});
-    record(&s, (affine){aw_block_count_before(&lanes, &tally, vote), 0});
-    CLOSE;
-}
-
 AW_KERNEL void warp_scans(PARAMETERS)
 {
     OPEN;
@@ -167,6 +139,35 @@ AW_KERNEL void block_scans(PARAMETERS)
     record_tile(&s, items);
     record(&s, maps_block_exclusive_scan_tile(flag, &lanes, &storage, items, count, outside));
     record_tile(&s, items);
+    CLOSE;
+}
+
+#if !SCANS_ONLY
+AW_INLINE affine of_mask(ulong mask)
+{
+    return (affine){(uint)mask, (uint)(mask >> 32)};
+}
+
+AW_KERNEL void votes(PARAMETERS)
+{
+    OPEN;
+    local aw_tally tally;
+    const bool holds = own_place(0) < count, vote = holds && items[0].shift % 3 == 0;
+    const uint label = holds ? items[0].shift % 3 : 3;
+    record(&s, of_mask(aw_ballot(&lanes, vote)));
+    record(&s, of_mask(aw_match(&lanes, label, 2)));
+    record(&s, maps_shuffle(&lanes, items[0], items[0].shift % AW_LANES));
+    const uint any_all = aw_warp_any(&lanes, vote) + 2 * aw_warp_all(&lanes, holds);
+    record(&s, (affine){aw_warp_count(&lanes, vote), any_all});
+
+    const bool any_voted = aw_block_any(&lanes, &tally, vote);
+    aw_group_sync();
+    const bool all_hold = aw_block_all(&lanes, &tally, holds);
+    aw_group_sync();
+    record(&s, (affine){aw_block_count(&lanes, &tally, vote), any_voted + 2 * all_hold});
+    const uint sum = aw_block_sum_before(&lanes, &tally, holds ? items[0].shift : 0);
+    record(&s, (affine){sum, aw_tally_total(&tally)});
+    record(&s, (affine){aw_block_count_before(&lanes, &tally, vote), 0});
     CLOSE;
 }
 
@@ -289,3 +290,4 @@ AW_KERNEL void tallies(PARAMETERS)
     }
     CLOSE;
 }
+#endif
