@@ -30,6 +30,10 @@ add_project_arguments(
   ),
   language: 'c',
 )
+if host_machine.system() == 'windows'
+  # MinGW's isnan() and its kin trip this warning.
+  add_project_arguments(cc.get_supported_arguments('-Wno-float-conversion'), language: 'c')
+endif
 
 subdir('include')
 subdir('cl')

@@ -17,4 +17,5 @@ endforeach
 
 subdir('devices')
 subdir('runtime')
+subdir('text')
 subdir('tools')
