@@ -16,8 +16,17 @@ typedef struct runs_entry {
 #endif
 } runs_entry;
 
-/* A gap after every so many entries keeps neighbouring runs out of each other's banks. */
-#define RUNS_GAPPED(place) ((place) + (place) / 32)
+/* The cell of a place. A gap after each row of banks keeps neighbouring runs in different ones. */
+#define RUNS_BANKS 32
+#define RUNS_GAPPED(place) ((place) + (place) / RUNS_BANKS)
+
+/* The cell of aw_turn_place(), in a form that costs no register for each turn. */
+AW_INLINE uint runs_turn_cell(uint turn)
+{
+    return AW_GROUP_SIZE % RUNS_BANKS
+               ? RUNS_GAPPED(aw_turn_place(turn))
+               : RUNS_GAPPED(aw_local_id()) + RUNS_GAPPED(turn * AW_GROUP_SIZE);
+}
 
 typedef struct runs_storage {
     radix_rank ranks[RUNS_GAPPED(AW_TILE_ITEMS)];
@@ -40,11 +49,11 @@ AW_INLINE runs_entry runs_get(local const runs_storage *storage, uint place, uin
     return entry;
 }
 
-AW_INLINE void runs_put(local runs_storage *storage, uint place, runs_entry entry)
+AW_INLINE void runs_put(local runs_storage *storage, uint cell, runs_entry entry)
 {
-    storage->ranks[RUNS_GAPPED(place)] = entry.rank;
+    storage->ranks[cell] = entry.rank;
 #if RUNS_KEEP_PLACES
-    storage->places[RUNS_GAPPED(place)] = entry.place;
+    storage->places[cell] = entry.place;
 #endif
 }
 
@@ -53,7 +62,7 @@ AW_INLINE void runs_put_run(local runs_storage *storage, runs_worker worker,
 {
     AW_EACH(k, AW_PACKET)
         if (k < worker.end - worker.own)
-            runs_put(storage, worker.own + k, run[k]);
+            runs_put(storage, RUNS_GAPPED(worker.own + k), run[k]);
 }
 
 AW_INLINE bool runs_goes_before(runs_entry a, runs_entry b)

@@ -94,7 +94,7 @@ AW_INLINE void sort_write_batch(const aw_env *env, local const runs_storage *run
 #endif
     AW_EACH(turn, SORT_TURNS)
         if (aw_has_turn(turn, batch.items)) {
-            const ulong from = batch.first_item + runs->places[RUNS_GAPPED(aw_turn_place(turn))];
+            const ulong from = batch.first_item + runs->places[runs_turn_cell(turn)];
             keys[turn] = keys_load(env, from);
 #if RADIX_HAS_VALUES
             values[turn] = values_load(env, from);
@@ -113,7 +113,7 @@ AW_INLINE void sort_write_batch(const aw_env *env, local const runs_storage *run
     AW_EACH(turn, SORT_TURNS)
         if (aw_has_turn(turn, batch.items))
             sorted_keys_store(env, aw_turn_index(batch.first_item, turn),
-                              runs->ranks[RUNS_GAPPED(aw_turn_place(turn))] ^ radix_rank_of(0));
+                              runs->ranks[runs_turn_cell(turn)] ^ radix_rank_of(0));
 #endif
 }
 
@@ -130,11 +130,12 @@ AW_INLINE void sort_batch_of_segments(const aw_env *env, local sort_storage *sto
     AW_EACH(turn, SORT_TURNS)
         if (aw_has_turn(turn, batch.items)) {
 #if RUNS_KEEP_PLACES
-            const runs_entry entry = {radix_rank_of(keys[turn]) & sorted_bits, aw_turn_place(turn)};
+            const runs_entry entry = {radix_rank_of(keys[turn]) & sorted_bits,
+                                      aw_opaque(aw_local_id()) + turn * AW_GROUP_SIZE};
 #else
             const runs_entry entry = {radix_rank_of(keys[turn])};
 #endif
-            runs_put(&storage->runs, aw_turn_place(turn), entry);
+            runs_put(&storage->runs, runs_turn_cell(turn), entry);
         }
     aw_group_sync(); /* The entries are there, and the batch's layout is free for the next. */
     runs_sort(&storage->runs, workers, batch.longest);

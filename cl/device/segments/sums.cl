@@ -73,13 +73,10 @@ AW_INLINE sum_t sums_then(const aw_env *env, sum_t sum, sum_t item, bool is_head
 AW_INLINE sum_t sums_across_lanes(const aw_env *env, local aw_lanes *lanes, sum_t sum,
                                   bool has_head, sum_t carry)
 {
-    const aw_mask barriers =
-        aw_ballot(lanes, has_head) & (AW_ALL_LANES >> (AW_LANES - 1 - aw_lane()));
-    const uint reach = aw_lane() - aw_last_lane(barriers | 1);
-    AW_UNROLL
-    for (uint distance = 1; distance < AW_LANES; distance *= 2)
-        sum = sums_then(env, sum_shuffle_up(lanes, sum, distance), sum, distance > reach);
-    return sums_then(env, carry, sum, barriers != 0);
+    const aw_mask later_lanes = ~(aw_mask)1 << aw_lane();
+    const bool follows_head = aw_ballot(lanes, has_head) & ~later_lanes;
+    sum = sum_warp_segmented_scan(env, lanes, sum, AW_LANES, has_head);
+    return sums_then(env, carry, sum, follows_head);
 }
 
 /* Replaces each item with the running sum up to it, or if `is_exclusive` the one before that.

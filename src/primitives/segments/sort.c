@@ -1,7 +1,11 @@
 /* Short segments are sorted in local memory, and the rest together by a radix sort. */
+#include "primitives/segments/sort.h"
+
 #include <anywarp/segments.h>
 
 #include "expr/operand.h"
+#include "primitives/merge/engine.h"
+#include "primitives/merge/sort.h"
 #include "primitives/radix/radix.h"
 #include "primitives/segments/walk.h"
 #include "support/numbers.h"
@@ -181,14 +185,17 @@ static void plan_by_index(awi_call *call, awi_radix_sort sort, awi_segments segm
     awi_plan_copy_where(call, awi_gather(call, values, order), sorted_values, sort.out.values);
 }
 
-static void take_bits(awi_call *call, aw_bit_range bits, awi_radix_sort *sort)
+void awi_plan_segmented_sort(awi_call *call, awi_radix_sort sort, const awi_range *offsets)
 {
-    const uint32_t key_bits = 8 * awi_size_of(sort->in.keys->type);
-    sort->begin_bit = bits.begin;
-    sort->end_bit = bits.given || bits.begin || bits.end ? bits.end : key_bits;
-    if (sort->begin_bit > sort->end_bit || sort->end_bit > key_bits)
-        awi_refuse(call, AW_ERROR_ARGUMENT, "bits: [%u, %u) is not a range within a key's %u bits",
-                   bits.begin, bits.end, key_bits);
+    if (!awi_ok(call))
+        return;
+    const awi_segments segments = awi_segments_of(call, offsets);
+    const uint64_t mark = awi_scratch_mark(call);
+    if (sort.in.values && awi_size_of(sort.in.values->type) > MAX_CARRIED_BYTES)
+        plan_by_index(call, sort, segments);
+    else
+        plan_carrying(call, &sort, segments);
+    awi_scratch_release(call, mark);
 }
 
 static void take_values(awi_call *call, const aw_segmented_sort_options *options,
@@ -196,9 +203,7 @@ static void take_values(awi_call *call, const aw_segmented_sort_options *options
 {
     const awi_range *const in = awi_optional_input(call, "values_in", &options->values_in);
     const awi_range *const out = awi_optional_output(call, "values_out", &options->values_out);
-    if (!in != !out)
-        awi_refuse(call, AW_ERROR_ARGUMENT, "%s: is required, since `%s` is given",
-                   in ? "values_out" : "values_in", in ? "values_in" : "values_out");
+    awi_require_both(call, "values_in", in, "values_out", out);
     if (!in || !out)
         return;
     awi_allow_in_place(call, in, out);
@@ -217,8 +222,7 @@ aw_status aw_segmented_sort(aw_context *context, aw_view in, aw_view offsets, aw
     awi_options(&call, &own, sizeof own, options);
     awi_radix_sort sort = {.descending = own.descending};
     sort.in.keys = awi_input(&call, "in", &in);
-    const awi_segments segments =
-        awi_segments_of(&call, awi_integers_input(&call, "offsets", &offsets));
+    const awi_range *const bounds = awi_integers_input(&call, "offsets", &offsets);
     sort.out.keys = awi_output(&call, "out", &out);
     awi_allow_in_place(&call, sort.in.keys, sort.out.keys);
     take_values(&call, &own, &sort);
@@ -227,12 +231,8 @@ aw_status aw_segmented_sort(aw_context *context, aw_view in, aw_view offsets, aw
     if (!awi_scalar_of(sort.in.keys->type))
         awi_refuse(&call, AW_ERROR_TYPE, "in: its items are %s, not scalars",
                    awi_name_of(sort.in.keys->type).chars);
-    take_bits(&call, own.bits, &sort);
-    if (awi_accept(&call)) {
-        if (sort.in.values && awi_size_of(sort.in.values->type) > MAX_CARRIED_BYTES)
-            plan_by_index(&call, sort, segments);
-        else
-            plan_carrying(&call, &sort, segments);
-    }
+    awi_take_bits(&call, own.bits, &sort);
+    if (awi_accept(&call))
+        awi_plan_segmented_sort(&call, sort, bounds);
     return awi_finish(&call);
 }
