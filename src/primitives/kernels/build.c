@@ -35,9 +35,6 @@ static void print_group(const aw_device_info *device, const aw_program *program,
               "#define AW_GROUP_SIZE %u\n#define AW_GROUP_X %u\n#define AW_GROUP_Y %u\n"
               "#define AW_GROUP_Z %u\n",
               size, program->group[0], program->group[1], program->group[2]);
-    /* A CPU's compiler takes many seconds over collectives that it is free to unroll. */
-    if (device->device_class == AW_DEVICE_CPU)
-        awi_print(source, "#define AW_HAS_BULKY_ITEMS\n");
     if (size % device->lane_width)
         awi_print(source,
                   "#undef AW_BACKEND\n#define AW_BACKEND %d\n"
