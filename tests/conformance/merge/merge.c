@@ -140,7 +140,7 @@ static void expect_set(trial *t, const sides *s, aw_set_operation operation, boo
     const uint32_t *const order = set_order(t, s, operation, &kept);
     const aw_view out = device_output(t, s->type, s->count), count = device_output(t, AW_U32, 1);
     aw_merge_options options = with_values(s, device_output(t, AW_U32, s->count));
-    if (operation == AW_INTERSECTION)
+    if (operation == AW_INTERSECTION || operation == AW_DIFFERENCE)
         options.b_values = (aw_view){0};
     expect_ok(
         t, aw_merge_sets(t->aw, s->a, s->b, out, count, operation, has_values ? &options : NULL));
@@ -176,6 +176,8 @@ static void set_intersection(trial *t)
 static void set_difference(trial *t)
 {
     expect_sets(t, AW_F32, AW_DIFFERENCE, false);
+    const sides s = random_sides(t, AW_F32, long_length(t) / 4, 2, false);
+    expect_set(t, &s, AW_DIFFERENCE, true);
 }
 
 static void set_symmetric_difference(trial *t)
