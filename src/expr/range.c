@@ -107,9 +107,22 @@ static awi_range around(awi_range_kind kind, const awi_range *child, const awi_r
                        .children = {child, second}};
 }
 
+/* A window of a zip goes to its members, and one at the start only shortens the range. Either way
+ * the memory beneath can still move in packets. */
+static const awi_range *pass_window_on(awi_call *call, awi_range range, uint64_t start,
+                                       int64_t step, uint64_t count)
+{
+    for (uint32_t i = 0; range.kind == AWI_ZIP && i < range.child_count; i++)
+        range.children[i] = awi_window(call, range.children[i], start, step, count);
+    range.capacity = count;
+    return awi_keep_range(call, range);
+}
+
 const awi_range *awi_window(awi_call *call, const awi_range *range, uint64_t start, int64_t step,
                             uint64_t count)
 {
+    if (!range->dynamic && step && (range->kind == AWI_ZIP || (start == 0 && step == 1)))
+        return pass_window_on(call, *range, start, step, count);
     const bool folds = range->kind == AWI_MEMORY && step;
     awi_range window = folds ? *range : around(AWI_WINDOW, range, NULL);
     window.start = folds ? range->start + start * (uint64_t)range->step : start;
@@ -343,13 +356,15 @@ bool awi_is_contiguous(const awi_range *range)
 
 uint32_t awi_widest_item(const awi_range *range)
 {
-    /* A zip's members move apart from each other, and a count is read but once. */
+    /* A zip's members move apart from each other, a count is read but once, and counting reads
+     * nothing. */
     uint64_t widest = range->kind == AWI_ZIP ? 0 : awi_size_of(range->type);
     const bool is_cut =
         range->kind == AWI_TAKE || range->kind == AWI_DROP || range->kind == AWI_FIT;
     for (uint32_t i = 0; i < (is_cut ? 1 : range->child_count); i++)
-        widest = awi_max(widest, awi_widest_item(range->children[i]));
-    return (uint32_t)widest;
+        if (range->children[i]->kind != AWI_COUNTING)
+            widest = awi_max(widest, awi_widest_item(range->children[i]));
+    return widest ? (uint32_t)widest : awi_size_of(range->type);
 }
 
 const awi_function *awi_keep_function(awi_call *call, awi_function function)

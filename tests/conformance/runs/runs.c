@@ -184,6 +184,24 @@ static void reduces_in_place(trial *t)
     expect_items(t, "sums", both, sums, runs.count);
 }
 
+static void reduces_large_structs(trial *t)
+{
+    enum { WORDS = 64 };
+    const uint64_t n = long_length(t) / 40;
+    const aw_type type = words_type(WORDS);
+    const keyed runs = random_runs(t, AW_U32, n);
+    const uint32_t *const values = random_items(t, type, n, ANY_BITS);
+    uint32_t *const sums = host_items(t, type, n);
+    for (uint64_t run = 0; run < runs.count; run++)
+        for (uint32_t i = runs.starts[run] * WORDS; i < runs.starts[run + 1] * WORDS; i++)
+            sums[run * WORDS + i % WORDS] += values[i];
+    const aw_view out = device_output(t, type, n);
+    expect_ok(t, aw_reduce_by_key(t->aw, device_items(t, AW_U32, runs.keys, n),
+                                  device_items(t, type, values, n), aw_discard(AW_U32, n), out,
+                                  aw_discard(AW_U32, 1), NULL));
+    expect_items(t, "sums", out, sums, runs.count);
+}
+
 static void scans_in_order(trial *t)
 {
     const affine init = {3, 5};
@@ -272,6 +290,7 @@ static const conformance_case cases[] = {
     {"unique/past-32-bits", counts_past_32_bits, LARGE},
     {"reduce-by-key/in-order", reduces_in_order, EVERY_SETTING},
     {"reduce-by-key/in-place", reduces_in_place, ANY_SETTING},
+    {"reduce-by-key/large-struct", reduces_large_structs, FIRST_SETTING},
     {"scan-by-key/in-order", scans_in_order, EVERY_SETTING},
     {"scan-by-key/exclusive-onto-keys", scans_onto_the_keys, ANY_SETTING},
     {"scan-by-key/repeatable", float_sums_repeat, FIRST_SETTING},

@@ -53,8 +53,9 @@ static void zips_convert_to_and_from_structs(trial *t)
     expect_ok(t, aw_copy(t->aw, device_items(t, affine_type(), maps, n), aw_zip(first, second)));
     expect_items(t, "scales", first, scales, n);
     expect_items(t, "shifts", second, shifts, n);
-    expect_ok(t, aw_copy(t->aw, aw_zip(first, second), joined));
-    expect_items(t, "joined", joined, expected, n);
+    const aw_view later = aw_slice(aw_reverse(aw_zip(first, second)), 0, n - 3);
+    expect_ok(t, aw_copy(t->aw, aw_reverse(later), joined));
+    expect_items(t, "joined", joined, expected + 3, n - 3);
 }
 
 /* Copies every other item of items[start, end) from last to first, to `out` after `start` items. */
@@ -181,6 +182,10 @@ static void shuffles(trial *t)
         expect(t, n < 1000 || (rises > n * 2 / 5 && rises < n * 3 / 5));
     }
     expect_fair_orders(t);
+    const aw_view sample = device_output(t, AW_U32, 9);
+    expect_ok(t,
+              aw_copy(t->aw, aw_slice(aw_shuffled(aw_counting(AW_U32, 0, 999), 5), 0, 9), sample));
+    expect_items(t, "a sample", sample, shuffled_indices(t, 999, 5), 9);
 
     /* Written through the same order, items go back to their places. */
     const uint64_t n = long_length(t), fewer = n - 7;
