@@ -17,28 +17,29 @@
 
 /* clang-format off */
 
+/* Each kind of cell has a peek and a compare-and-swap of its bits, as NAME_peek and NAME_swap. */
+#define aw_atomic_f32_peek aw_peek32
+#define aw_atomic_f32_swap atomic_cmpxchg
+#define aw_atomic_f64_peek aw_peek64
+#define aw_local_atomic_f32_peek(bits) atomic_or(bits, 0)
+#define aw_local_atomic_f32_swap atomic_cmpxchg
+#define aw_local_atomic_f64_peek(bits) aw_local_atomic_f64_swap(bits, 0, 0)
+
 /* Swaps `next` in for as long as it is `wanted`; both are expressions of `held` and `value`.
  * Bits are compared, since a NaN does not equal itself. */
-#define AW_DEFINE_ATOMIC(name, space, real, word, peek, swap, wanted, next) \
+#define AW_DEFINE_UPDATE(name, kind, space, real, word, wanted, next) \
     AW_INLINE real name(space real *cell, real value) \
     { \
-        word bits = peek((space word *)cell), expected; \
+        word bits = kind##_peek((space word *)cell), expected; \
         real held; \
         do { \
             expected = bits; \
             held = as_##real(expected); \
             if (wanted) \
-                bits = swap((space word *)cell, expected, as_##word(next)); \
+                bits = kind##_swap((space word *)cell, expected, as_##word(next)); \
         } while (bits != expected); \
         return held; \
     }
-
-#define AW_REAL_BELOW(a, b) ((a) < (b) || ((a) == (b) && signbit(a) && !signbit(b)))
-#define AW_DEFINE_EXTREMES(prefix, suffix, ...) \
-    AW_DEFINE_ATOMIC(prefix##_min_##suffix, __VA_ARGS__, \
-                     AW_REAL_BELOW(value, held) || (isnan(held) && !isnan(value)), value) \
-    AW_DEFINE_ATOMIC(prefix##_max_##suffix, __VA_ARGS__, \
-                     AW_REAL_BELOW(held, value) || (isnan(held) && !isnan(value)), value)
 
 #if AW_BACKEND == AW_BACKEND_NVIDIA
 #define AW_PTX_ADDRESS_global(cell) "l"(cell)
@@ -47,7 +48,7 @@
 #define AW_PTX_SPACE_local "shared"
 #define AW_PTX_REGISTER_f32 "f"
 #define AW_PTX_REGISTER_f64 "d"
-#define AW_DEFINE_SUM(prefix, suffix, space, real, ...) \
+#define AW_DEFINE_SUM(prefix, suffix, space, real, word) \
     AW_INLINE real prefix##_add_##suffix(space real *cell, real value) \
     { \
         real held; \
@@ -66,15 +67,15 @@
     }
 #elif defined(__AMDGCN__) && __clang_major__ >= 14 && __OPENCL_C_VERSION__ >= 200
 /* The compiler picks the instruction, where the target has one. */
-#define AW_DEFINE_SUM(prefix, suffix, space, real, ...) \
+#define AW_DEFINE_SUM(prefix, suffix, space, real, word) \
     AW_INLINE real prefix##_add_##suffix(space real *cell, real value) \
     { \
         return __opencl_atomic_fetch_add((space atomic_##real *)cell, value, \
                                          memory_order_relaxed, memory_scope_device); \
     }
 #else
-#define AW_DEFINE_SUM(prefix, suffix, ...) \
-    AW_DEFINE_ATOMIC(prefix##_add_##suffix, __VA_ARGS__, true, held + value)
+#define AW_DEFINE_SUM(prefix, suffix, space, real, word) \
+    AW_DEFINE_UPDATE(prefix##_add_##suffix, prefix##_##suffix, space, real, word, true, held + value)
 #endif
 
 #ifndef AW_DEFINE_SWAP64
@@ -85,17 +86,21 @@
     }
 #endif
 
-#define AW_DEFINE_ATOMICS(...) AW_DEFINE_SUM(__VA_ARGS__) AW_DEFINE_EXTREMES(__VA_ARGS__)
-#define AW_LOCAL_PEEK32(word) atomic_or(word, 0)
-#define AW_LOCAL_PEEK64(word) aw_local_swap64(word, 0, 0)
+#define AW_REAL_BELOW(a, b) ((a) < (b) || ((a) == (b) && signbit(a) && !signbit(b)))
+#define AW_DEFINE_ATOMICS(prefix, suffix, space, real, word) \
+    AW_DEFINE_SUM(prefix, suffix, space, real, word) \
+    AW_DEFINE_UPDATE(prefix##_min_##suffix, prefix##_##suffix, space, real, word, \
+                     AW_REAL_BELOW(value, held) || (isnan(held) && !isnan(value)), value) \
+    AW_DEFINE_UPDATE(prefix##_max_##suffix, prefix##_##suffix, space, real, word, \
+                     AW_REAL_BELOW(held, value) || (isnan(held) && !isnan(value)), value)
 
-AW_DEFINE_ATOMICS(aw_atomic, f32, global, float, uint, aw_peek32, atomic_cmpxchg)
-AW_DEFINE_ATOMICS(aw_local_atomic, f32, local, float, uint, AW_LOCAL_PEEK32, atomic_cmpxchg)
+AW_DEFINE_ATOMICS(aw_atomic, f32, global, float, uint)
+AW_DEFINE_ATOMICS(aw_local_atomic, f32, local, float, uint)
 #if AW_HAS_F64_ATOMICS
-AW_DEFINE_SWAP64(aw_swap64, global)
-AW_DEFINE_SWAP64(aw_local_swap64, local)
-AW_DEFINE_ATOMICS(aw_atomic, f64, global, double, ulong, aw_peek64, aw_swap64)
-AW_DEFINE_ATOMICS(aw_local_atomic, f64, local, double, ulong, AW_LOCAL_PEEK64, aw_local_swap64)
+AW_DEFINE_SWAP64(aw_atomic_f64_swap, global)
+AW_DEFINE_SWAP64(aw_local_atomic_f64_swap, local)
+AW_DEFINE_ATOMICS(aw_atomic, f64, global, double, ulong)
+AW_DEFINE_ATOMICS(aw_local_atomic, f64, local, double, ulong)
 #endif
 
 /* clang-format on */
