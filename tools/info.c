@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static const struct option options[] = {COMMON_OPTIONS};
 
@@ -48,6 +49,14 @@ static aw_device_info describe(const choice *made, uint32_t index)
     return device;
 }
 
+static aw_tuning_info describe_tuning(const choice *made)
+{
+    aw_tuning_info tuning = {.size = sizeof tuning};
+    if (made->aw && aw_describe_tuning(made->aw, &tuning) != AW_OK)
+        quit(&tool, EXIT_WRONG, "%s", aw_last_error());
+    return tuning;
+}
+
 static const char *yes_or_no(aw_flag flag)
 {
     return flag ? "yes" : "no";
@@ -87,6 +96,13 @@ static void print_report(const choice *made, uint32_t count)
     printf("\nChosen:  device %" PRIu32 " (%s)\n", made->index, made->reason);
     printf("Kernels: %s\n", kernel_dir ? kernel_dir : "built into the library");
     printf("Cache:   %s\n", cache_dir ? cache_dir : "none but the driver's own");
+    const aw_tuning_info tuning = describe_tuning(made);
+    if (tuning.problem)
+        printf("Tuning:  built in; the file is ignored: %s\n", tuning.problem);
+    else if (tuning.path && access(tuning.path, F_OK) == 0)
+        printf("Tuning:  %s\n", tuning.path);
+    else
+        printf("Tuning:  built in\n");
     if (advice)
         printf("\nNote: %s.\n", advice);
 }
@@ -150,6 +166,9 @@ static void print_json_report(const choice *made, uint32_t count)
     print_json_text("reason", made->reason);
     print_json_text("kernel_dir", aw_kernel_dir(made->aw));
     print_json_text("cache_dir", aw_cache_dir(made->aw));
+    const aw_tuning_info tuning = describe_tuning(made);
+    print_json_text("tuning_file", tuning.path);
+    print_json_text("tuning_problem", tuning.problem);
     print_json_text("advice", aw_device_advice());
     print_json_text("error", *made->error ? made->error : NULL);
     puts("}");

@@ -40,7 +40,7 @@ def snippets():
 
 def sources(*patterns):
     return [path.read_text() for folder in ("cl", "docs", "include", "src", "tests", "tools")
-            for pattern in patterns for path in (ROOT / folder).rglob(pattern)]
+            for pattern in patterns for path in (ROOT / folder).rglob(pattern) if path.is_file()]
 
 
 def squeeze(code):
@@ -49,7 +49,8 @@ def squeeze(code):
 
 def porting_rows():
     """(name, call, cases) for each row of the porting tables."""
-    for line in (ROOT / "docs/porting.md").read_text().splitlines():
+    _introduction, tables = (ROOT / "docs/porting.md").read_text().split("\n## ", 1)
+    for line in tables.splitlines():
         cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line)[1:-1]]
         if cells and cells[-1] != "Conformance case" and not cells[0].startswith("---"):
             name, call, cases = cells
@@ -107,7 +108,7 @@ class Manual(ProgramTest):
 
     def test_names_exist(self):
         name = r"\b(?:awi?|AWI?|ANYWARP)_\w+"
-        code = "\n".join(sources("*.c", "*.h", "*.cl", "*.sh"))
+        code = "\n".join(sources("*.c", "*.h", "*.cl", "*.py", "suites/*"))
         known = set(re.findall(name, code))
         for page in PAGES:
             with self.subTest(page.name):

@@ -4,6 +4,7 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=${ANYWARP_BUILD_DIR:-$root/build}
+jobs=${ANYWARP_JOBS:-$(nproc)}
 
 fail() {
     echo "${0##*/}: $*" >&2
@@ -48,14 +49,14 @@ configure() {
     local dir=$1
     shift
     need_build_tools
-    [[ -e $dir/build.ninja ]] || quietly meson setup "$dir" "$root" -Dpeers=disabled "$@"
+    [[ -e $dir/build.ninja ]] || quietly meson setup "$dir" "$root" "$@"
 }
 
 # build_in DIR [MESON OPTION]...
 build_in() {
     configure "$@"
     echo "Building in $1"
-    quietly ninja -C "$1"
+    quietly ninja -C "$1" -j "$jobs"
 }
 
 # Installs PoCL, which runs on the CPU, if OpenCL lists no device. Needs anywarp-info in $build.
