@@ -156,7 +156,7 @@ AW_INLINE void runs_sort(local runs_storage *storage, const runs_worker workers[
             runs_sort_own(storage, workers[row]);
     aw_group_sync(); /* Every run is sorted. */
     for (uint width = AW_PACKET; width < longest; width *= 2) {
-        runs_entry runs[AW_ROWS][AW_PACKET];
+        runs_entry runs[AW_ROWS][AW_PACKET] = {{{0}}};
         AW_EACH(row, AW_ROWS)
             if (runs_has_merge(workers[row], width))
                 runs_merge(storage, workers[row], width, runs[row]);

@@ -4,16 +4,11 @@
  * A work-group takes its chunk's segments in batches: as many at a time as it has workers for (see
  * merge_runs.cl). Unless RUNS_KEEP_PLACES, keys are integers that their ranks give back.
  */
-#include <anywarp/device/radix/key.cl>
+#include <anywarp/device/radix/tile_sort.cl>
 
 #include "merge_runs.cl"
 #include "sort_lists.cl"
 #include "walk.cl"
-
-#define AW_NAME sort_workers
-#define AW_TYPE uint
-#define AW_OP(a, b) ((a) + (b))
-#include <anywarp/block.cl>
 
 #define SORT_WORKERS (AW_GROUP_SIZE * AW_ROWS)
 #define SORT_TURNS (AW_ROWS * AW_PACKET)
@@ -25,7 +20,7 @@ typedef struct sort_storage {
     uint taken, longest;
     uint first_stretch;
     aw_lanes lanes;
-    sort_workers_block_storage scan;
+    radix_place_block_storage scan;
 } sort_storage;
 
 typedef struct sort_batch {
@@ -52,8 +47,7 @@ AW_INLINE sort_batch sort_choose_batch(const aw_env *env, local sort_storage *st
     }
     if (aw_local_id() == 0)
         storage->places[0] = storage->first_workers[0] = storage->longest = 0;
-    uint worker =
-        sort_workers_block_exclusive_scan(&storage->lanes, &storage->scan, own_workers, 0);
+    uint worker = radix_place_block_exclusive_scan(&storage->lanes, &storage->scan, own_workers, 0);
     AW_EACH(row, AW_ROWS) {
         const uint number = first_own + row, next = worker + AW_DIVIDE_UP(lengths[row], AW_PACKET);
         const bool is_taken = next <= SORT_WORKERS;
@@ -85,58 +79,59 @@ AW_INLINE runs_worker sort_find_worker(local const sort_storage *storage, uint n
     return worker;
 }
 
+/* Places past the batch read its last item again, which is cheaper than not reading. */
+AW_INLINE ulong sort_source(sort_batch batch, uint place)
+{
+    return batch.first_item + min(place, batch.items - 1);
+}
+
 AW_INLINE void sort_write_batch(const aw_env *env, local const runs_storage *runs, sort_batch batch)
 {
 #if RUNS_KEEP_PLACES
-    keys_t keys[SORT_TURNS];
+    radix_entry entries[SORT_TURNS] = {{0}};
+    AW_EACH(turn, SORT_TURNS) {
+        if (!batch.items)
+            break;
+        const ulong from = sort_source(batch, runs->places[runs_turn_cell(turn)]);
+        entries[turn].key = keys_load(env, from);
 #if RADIX_HAS_VALUES
-    values_t values[SORT_TURNS];
+        entries[turn].value = values_load(env, from);
 #endif
-    AW_EACH(turn, SORT_TURNS)
-        if (aw_has_turn(turn, batch.items)) {
-            const ulong from = batch.first_item + runs->places[runs_turn_cell(turn)];
-            keys[turn] = keys_load(env, from);
-#if RADIX_HAS_VALUES
-            values[turn] = values_load(env, from);
-#endif
-        }
+    }
     aw_group_sync_global(); /* All have read the input, which may now be overwritten. */
-    AW_EACH(turn, SORT_TURNS)
-        if (aw_has_turn(turn, batch.items)) {
-            sorted_keys_store(env, aw_turn_index(batch.first_item, turn), keys[turn]);
-#if RADIX_HAS_VALUES
-            sorted_values_store(env, aw_turn_index(batch.first_item, turn), values[turn]);
 #endif
-        }
+    AW_EACH(turn, SORT_TURNS) {
+        if (!aw_has_turn(turn, batch.items))
+            break;
+#if RUNS_KEEP_PLACES
+        const radix_entry entry = entries[turn];
 #else
-    /* An integer's rank differs from it by the same bits, whichever way it goes. */
-    AW_EACH(turn, SORT_TURNS)
-        if (aw_has_turn(turn, batch.items))
-            sorted_keys_store(env, aw_turn_index(batch.first_item, turn),
-                              runs->ranks[runs_turn_cell(turn)] ^ radix_rank_of(0));
+        /* An integer's rank differs from it by the same bits, whichever way it goes. */
+        const radix_entry entry = {runs->ranks[runs_turn_cell(turn)] ^ radix_rank_of(0)};
 #endif
+        radix_store(env, aw_turn_index(batch.first_item, turn), entry);
+    }
 }
 
 AW_INLINE void sort_batch_of_segments(const aw_env *env, local sort_storage *storage,
                                       sort_batch batch, radix_rank sorted_bits)
 {
-    keys_t keys[SORT_TURNS];
-    AW_EACH(turn, SORT_TURNS)
-        if (aw_has_turn(turn, batch.items))
-            keys[turn] = keys_load(env, aw_turn_index(batch.first_item, turn));
+    const uint id = aw_opaque(aw_local_id());
+    keys_t keys[SORT_TURNS] = {0};
+    if (batch.items)
+        AW_EACH(turn, SORT_TURNS)
+            keys[turn] = keys_load(env, sort_source(batch, id + turn * AW_GROUP_SIZE));
     runs_worker workers[AW_ROWS];
     AW_EACH(row, AW_ROWS)
         workers[row] = sort_find_worker(storage, aw_turn_place(row));
-    AW_EACH(turn, SORT_TURNS)
-        if (aw_has_turn(turn, batch.items)) {
+    AW_EACH(turn, SORT_TURNS) {
+        runs_entry entry = {radix_rank_of(keys[turn])};
 #if RUNS_KEEP_PLACES
-            const runs_entry entry = {radix_rank_of(keys[turn]) & sorted_bits,
-                                      aw_opaque(aw_local_id()) + turn * AW_GROUP_SIZE};
-#else
-            const runs_entry entry = {radix_rank_of(keys[turn])};
+        entry.rank &= sorted_bits;
+        entry.place = id + turn * AW_GROUP_SIZE;
 #endif
-            runs_put(&storage->runs, runs_turn_cell(turn), entry);
-        }
+        runs_put(&storage->runs, runs_turn_cell(turn), entry);
+    }
     aw_group_sync(); /* The entries are there, and the batch's layout is free for the next. */
     runs_sort(&storage->runs, workers, batch.longest);
     sort_write_batch(env, &storage->runs, batch);

@@ -59,7 +59,7 @@ AW_INLINE void spread_write(const aw_env *env, ulong item, walk_index segment, u
 /* Each item searches the `count` segments from `first` that the strip touches. */
 AW_INLINE void spread_strip(const aw_env *env, walk_strip strip, walk_index first, walk_index count)
 {
-    walk_index segments[AW_ROWS], ranks[AW_ROWS];
+    walk_index segments[AW_ROWS], ranks[AW_ROWS] = {0};
     AW_EACH(row, AW_ROWS)
         segments[row] = first;
     for (; count > 1; count -= count / 2)
