@@ -37,8 +37,9 @@ struct lent_scratch {
         return taken;
     }
 
-    void deallocate(char *, size_t)
+    void deallocate(char *taken, size_t)
     {
+        next = taken;
     }
 };
 
