@@ -78,7 +78,9 @@ static cl_int fail_the_first_new_site(const char *function)
             return CL_OUT_OF_RESOURCES;
         }
     }
-    run.has_queued |= may_write(function);
+    /* A wait logs nothing, though it may read. */
+    run.has_queued = may_write(function) ||
+                     (run.has_queued && (run.failed || strcmp(function, "clFinish") != 0));
     return CL_SUCCESS;
 }
 
@@ -146,7 +148,8 @@ static void survives_each_failure(void **state)
 static void nothing_is_left(void **state)
 {
     (void)state;
-    close_plan(&the_plan);
+    while (the_plan.setting_count)
+        aw_close(the_plan.settings[--the_plan.setting_count].aw);
     assert_int_equal(live_references(), 0);
 }
 
@@ -186,5 +189,7 @@ int main(int argc, char **argv)
                                                  .test_func = survives_each_failure,
                                                  .initial_state = &the_plan.trials[i]};
     tests[count++] = (struct CMUnitTest)cmocka_unit_test(nothing_is_left);
-    return _cmocka_run_group_tests("failures", tests, count, NULL, NULL) != 0;
+    const int failures = _cmocka_run_group_tests("failures", tests, count, NULL, NULL);
+    close_plan(&the_plan);
+    return failures != 0;
 }

@@ -4,6 +4,7 @@
 #include "runtime/disk_cache.h"
 #include "runtime/settings.h"
 #include "runtime/source.h"
+#include "runtime/tuning_file.h"
 #include "support/os.h"
 
 #include <ctype.h>
@@ -198,8 +199,58 @@ static void variables(trial *t)
     }
 }
 
+static bool reads_back_the_same(const awi_shapes *shapes)
+{
+    static awi_shapes again;
+    awi_text first = {0}, second = {0};
+    awi_print_tuning(shapes, &first);
+    const aw_status status = awi_parse_tuning(awi_chars(&first), first.length, &again);
+    awi_print_tuning(&again, &second);
+    const bool is_same = status == AW_OK && again.count == shapes->count &&
+                         strcmp(awi_chars(&first), awi_chars(&second)) == 0;
+    awi_text_free(&first);
+    awi_text_free(&second);
+    again.count = 0;
+    return is_same;
+}
+
+/* A file is refused with the place, or gives valid shapes that survive being saved. */
+static void tuning_files(trial *t)
+{
+    static const char *const pieces[] = {"scan 4 256 4 16 8\n",
+                                         "Sort\t8 64 1 1 1 # note\r\n",
+                                         "scan 4 0 65 3 0\n",
+                                         "\n",
+                                         "\r",
+                                         " ",
+                                         "#",
+                                         "end\n",
+                                         "4",
+                                         "4294967296",
+                                         "a_name_that_is_just_about_too_long_"};
+    static awi_shapes shapes;
+    uint64_t accepted = 0;
+    t->random = test_seed();
+    for (int round = 0; round < 20000; round++) {
+        char *const rows = scrambled(t, pieces, COUNT_OF(pieces), 4);
+        char *const text = awi_format("%s%s%s", round % 8 ? "anywarp tuning 1\n" : "", rows,
+                                      round % 9 ? "\nend" : "");
+        shapes.count = 0;
+        const aw_status status = awi_parse_tuning(text, strlen(text), &shapes);
+        free(text);
+        free(rows);
+        expect(t, status == AW_OK
+                      ? reads_back_the_same(&shapes)
+                      : strstr(aw_last_error(), "line ") || strstr(aw_last_error(), "cut short"));
+        for (size_t i = 0; i < shapes.count; i++)
+            expect_ok(t, awi_check_shape(shapes.list[i].shape));
+        accepted += status == AW_OK && shapes.count;
+    }
+    expect(t, accepted > 100);
+}
+
 static const conformance_case cases[] = {
     {"includes", includes},   {"include-limits", include_limits}, {"cache-entries", cache_entries},
-    {"selectors", selectors}, {"variables", variables},
+    {"selectors", selectors}, {"variables", variables},           {"tuning-files", tuning_files},
 };
 SUITE(runtime, cases);

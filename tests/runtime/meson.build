@@ -29,16 +29,16 @@ foreach name, needs : runtime_tests
   )
 endforeach
 
-# `tools/check sanitize` runs this on every family.
+# `tools/check faults` runs this on every family.
 test(
   'failures',
   executable('test-failures', 'failures.c', dependencies: [cmocka, conformance, interposer]),
-  args: ['reduce/sum', 'scan/inclusive', 'select/pipeline', 'sort/pairs'],
+  args: ['reduce/sum:u32', 'scan/inclusive:u32', 'select/pipeline', 'sort/pairs:u32'],
   suite: 'runtime',
   timeout: 300,
 )
 
-# `tools/check limits` runs a sample of all cases in this way.
+# `tools/check faults` runs a sample of all cases in this way.
 foreach limit, name : {'1': 'select/predicate', '12': 'sort/padding', '64': 'scan/in-order'}
   test(
     'work-group limit ' + limit,
@@ -56,4 +56,13 @@ test(
   env: {'POCL_MAX_PTHREAD_COUNT': '1'},
   suite: 'runtime',
   timeout: 300,
+)
+
+# The cases of context/ alone, which is all that `tools/check sanitize` needs to find data races.
+executable(
+  'test-threads',
+  files('../conformance/contracts/context.c', '../conformance/harness/fixtures.c'),
+  c_args: '-Dcontext_suite=runtime_suite',
+  dependencies: [runner, harness],
+  build_by_default: false,
 )

@@ -25,6 +25,8 @@ uint64_t test_seed(void)
 
 void write_file(trial *t, const char *path, const void *bytes, size_t size)
 {
+    /* Some file systems wait for the disk when a file is truncated. */
+    remove(path);
     FILE *const file = fopen(path, "wb");
     if (!file)
         fail_trial(t, "cannot write %s", path);
