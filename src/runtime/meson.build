@@ -1,5 +1,6 @@
 sources += files(
   'allocations.c',
+  'build_log.c',
   'call.c',
   'context.c',
   'disk_cache.c',

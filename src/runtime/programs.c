@@ -1,5 +1,6 @@
 #include "runtime/programs.h"
 
+#include "runtime/build_log.h"
 #include "runtime/context.h"
 #include "runtime/disk_cache.h"
 #include "runtime/probe.h"
@@ -109,7 +110,7 @@ static void make_resident(const aw_context *context, uint32_t groups, cl_program
     awi_text_free(&directed);
 }
 
-static aw_status report_build_log(const aw_context *context, cl_program program)
+static aw_status report_build_log(const aw_context *context, cl_program program, const char *source)
 {
     cl_device_id device = context->facts.info.id;
     size_t size = 0;
@@ -117,7 +118,10 @@ static aw_status report_build_log(const aw_context *context, cl_program program)
     char *const log = calloc(size + 1, 1);
     if (log)
         clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    awi_fail(AW_ERROR_BUILD, "the source does not compile:\n%s", log ? log : "");
+    awi_text placed = {0};
+    awi_print_build_log(log ? log : "", source, &placed);
+    awi_fail(AW_ERROR_BUILD, "the source does not compile:\n%s", awi_chars(&placed));
+    awi_text_free(&placed);
     free(log);
     return AW_ERROR_BUILD;
 }
@@ -133,7 +137,7 @@ static aw_status compile(const aw_context *context, const char *source, const ch
     if (code == CL_SUCCESS)
         return AW_OK;
     const aw_status status = code == CL_BUILD_PROGRAM_FAILURE
-                                 ? report_build_log(context, *program)
+                                 ? report_build_log(context, *program, source)
                                  : awi_cl_status(code, "clBuildProgram");
     clReleaseProgram(*program);
     return status;

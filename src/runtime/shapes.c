@@ -37,7 +37,8 @@ aw_status awi_set_shape(awi_shapes *shapes, const char *family, uint32_t item_by
                         aw_tile_shape shape)
 {
     char name[sizeof shapes->list->family];
-    if (!family || !awi_normalise(name, sizeof name, family) || !awi_is_identifier(name))
+    if (!family || !awi_normalise(name, sizeof name, family) || !*name ||
+        name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")])
         return awi_fail(AW_ERROR_ARGUMENT, "family: is not the name of a kernel family");
     const aw_status status = awi_blame(awi_check_shape(shape), "shape");
     if (status != AW_OK)

@@ -98,7 +98,7 @@ static int by_value(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-static double median_of_batches(batch_function run_batch, void *subject)
+static double median_seconds(batch_function run_batch, void *subject)
 {
     double start = seconds_now(), seconds[BATCHES];
     if (!run_batch(subject, 1))
@@ -125,14 +125,10 @@ bool take_turns_through(const char *path)
     return turn_file >= 0;
 }
 
-static double median_seconds(batch_function run_batch, void *subject)
+static void take_turn(int action)
 {
     if (turn_file >= 0)
-        flock(turn_file, LOCK_EX);
-    const double seconds = median_of_batches(run_batch, subject);
-    if (turn_file >= 0)
-        flock(turn_file, LOCK_UN);
-    return seconds;
+        flock(turn_file, action);
 }
 
 static timing troubled(const char *cause)
@@ -168,26 +164,40 @@ static void poison_outputs(const job *j)
                                 done, bytes - done < most ? bytes - done : most, 0, NULL, NULL);
 }
 
+/* Programs are built first, since that needs no turn on the device. */
+static double seconds_to_build(job *j, const row *r)
+{
+    aw_context *const aw = j->aw;
+    const double start = seconds_now();
+    j->aw = aw_warm_up(aw);
+    if (!r->is_foreign)
+        r->run(j);
+    j->aw = aw;
+    return seconds_now() - start;
+}
+
 timing time_anywarp(job *j, const row *r, bool checks)
 {
     subject s = {j, r};
+    timing result = {.first_seconds = seconds_to_build(j, r)};
+    take_turn(LOCK_EX);
     poison_outputs(j);
     clFinish(aw_cl_queue(j->aw));
     const double start = seconds_now();
-    if (!anywarp_batch(&s, 1))
+    if (anywarp_batch(&s, 1)) {
+        result.first_seconds += seconds_now() - start;
+        result.seconds = median_seconds(anywarp_batch, &s);
+        aw_statistics statistics = {.size = sizeof statistics};
+        aw_get_statistics(j->aw, &statistics);
+        result.scratch_bytes = statistics.call_scratch_bytes;
+    }
+    take_turn(LOCK_UN);
+    if (result.seconds == 0)
         return troubled(aw_last_error());
-    timing result = {.first_seconds = seconds_now() - start};
-    aw_statistics statistics = {.size = sizeof statistics};
-    r->run(j);
-    aw_get_statistics(j->aw, &statistics);
-    result.scratch_bytes = statistics.call_scratch_bytes;
     for (size_t i = 0; checks && i < j->output_count; i++)
         if (!move(j, &j->out[i], j->host_out[i], false))
             return troubled("an output could not be read");
-    if (checks && !r->check(j))
-        return troubled("the result is wrong");
-    result.seconds = median_seconds(anywarp_batch, &s);
-    return result.seconds > 0 ? result : troubled(aw_last_error());
+    return checks && !r->check(j) ? troubled("the result is wrong") : result;
 }
 
 static bool peer_batch(void *opaque, int calls)
@@ -225,9 +235,12 @@ static bool open_peer_call(subject *s)
 static timing time_open_peer(subject *s, bool checks)
 {
     const job *const j = s->j;
-    if (!s->r->host_peer && !(open_peer_call(s) && peer_batch(s, 1)))
+    const bool is_on_host = s->r->host_peer != NULL;
+    if (!is_on_host && !open_peer_call(s))
         return troubled(peer_error());
-    const double seconds = median_seconds(peer_batch, s);
+    take_turn(is_on_host ? LOCK_UN : LOCK_EX);
+    const double seconds = is_on_host || peer_batch(s, 1) ? median_seconds(peer_batch, s) : 0;
+    take_turn(LOCK_UN);
     if (seconds == 0)
         return troubled(peer_error());
     for (size_t i = 0; checks && !s->r->host_peer && i < j->output_count; i++)
@@ -239,7 +252,8 @@ static timing time_open_peer(subject *s, bool checks)
 timing time_peer(job *j, const row *r, bool checks)
 {
     if (r->queue_peer)
-        return time_anywarp(j, &(row){.run = r->queue_peer, .check = r->check}, checks);
+        return time_anywarp(j, &(row){.run = r->queue_peer, .check = r->check, .is_foreign = true},
+                            checks);
     subject s = {j, r};
     const timing result = time_open_peer(&s, checks && !r->peer_differs);
     for (size_t i = 0; !r->host_peer && i < PEER_ARRAYS; i++) {
@@ -266,7 +280,7 @@ static aw_status run_copy(job *j)
 
 double measure_copy_rate(aw_context *aw, uint64_t bytes)
 {
-    static const row copy = {"copy", prepare_copy, run_copy};
+    static const row copy = {"copy", prepare_copy, run_copy, .is_foreign = true};
     job j;
     const double seconds =
         open_job(&j, &copy, aw, bytes) == AW_OK ? time_anywarp(&j, &copy, false).seconds : 0;

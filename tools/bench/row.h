@@ -46,6 +46,7 @@ typedef struct row {
     int64_t parameter;
     uint64_t items;            /* The default size on a GPU; 0 for 2^28. */
     bool streams;              /* It need only read its input and write its output once. */
+    bool is_foreign;           /* `run` does not go through anywarp, so cannot be rehearsed. */
     bool peer_differs;         /* The peer does other work, so `check` is not for its outputs. */
     void (*host_peer)(job *j); /* A peer that runs on the host, from host_in to host_out. */
     aw_status (*queue_peer)(job *j); /* One that runs as `run` does, on the same queue and views. */

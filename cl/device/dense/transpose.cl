@@ -5,14 +5,54 @@
 
 #define TRANSPOSE_TURN_COUNT AW_DIVIDE_UP(TRANSPOSE_SIDE *TRANSPOSE_SIDE, AW_GROUP_SIZE)
 
-AW_INLINE uint transpose_line(uint turn)
+typedef struct transpose_spot {
+    uint line, along;
+} transpose_spot;
+
+/* The group's size is a power of two, so a turn adds a constant to each coordinate. */
+AW_INLINE transpose_spot transpose_spot_of(uint turn)
 {
-    return (turn * AW_GROUP_SIZE + aw_local_id()) / TRANSPOSE_SIDE;
+    const uint id = aw_local_id(), passed = turn * AW_GROUP_SIZE;
+    return (transpose_spot){id / TRANSPOSE_SIDE + passed / TRANSPOSE_SIDE,
+                            id % TRANSPOSE_SIDE + passed % TRANSPOSE_SIDE};
 }
 
-AW_INLINE uint transpose_along(uint turn)
+AW_INLINE ulong transpose_index(ulong corner, ulong leading, uint turn)
 {
-    return (turn * AW_GROUP_SIZE + aw_local_id()) % TRANSPOSE_SIDE;
+    const transpose_spot own = transpose_spot_of(0);
+    const uint passed = turn * AW_GROUP_SIZE;
+    return corner + own.line * leading + own.along + passed / TRANSPOSE_SIDE * leading +
+           passed % TRANSPOSE_SIDE;
+}
+
+typedef struct transpose_job {
+    ulong in_corner, in_leading, out_corner, out_leading;
+    uint height, width;
+} transpose_job;
+
+AW_INLINE void transpose_square(const aw_env *env, local in_t (*square)[TRANSPOSE_SIDE + 1],
+                                transpose_job job, bool is_whole)
+{
+    in_t items[TRANSPOSE_TURN_COUNT];
+    AW_EACH(turn, TRANSPOSE_TURN_COUNT) {
+        const transpose_spot spot = transpose_spot_of(turn);
+        if (is_whole || (spot.line < job.height && spot.along < job.width))
+            items[turn] = in_load(env, transpose_index(job.in_corner, job.in_leading, turn));
+    }
+    AW_EACH(turn, TRANSPOSE_TURN_COUNT) {
+        const transpose_spot spot = transpose_spot_of(turn);
+        if (is_whole || spot.line < TRANSPOSE_SIDE)
+            square[spot.line][spot.along] = items[turn];
+    }
+    aw_group_sync(); /* The square is there. */
+    AW_EACH(turn, TRANSPOSE_TURN_COUNT) {
+        const transpose_spot spot = transpose_spot_of(turn);
+        const uint row = TRANSPOSE_TURNS ? spot.along : spot.line;
+        const uint column = TRANSPOSE_TURNS ? spot.line : spot.along;
+        if (is_whole || (row < job.height && column < job.width))
+            out_store(env, transpose_index(job.out_corner, job.out_leading, turn),
+                      square[row][column]);
+    }
 }
 
 AW_KERNEL void transpose(AW_BINDINGS, ulong rows, ulong columns, ulong in_leading,
@@ -24,23 +64,16 @@ AW_KERNEL void transpose(AW_BINDINGS, ulong rows, ulong columns, ulong in_leadin
     const uint squares_down = AW_DIVIDE_UP(rows, TRANSPOSE_SIDE), number = get_group_id(0);
     const ulong top = (ulong)(number % squares_down) * TRANSPOSE_SIDE;
     const ulong left = (ulong)(number / squares_down) * TRANSPOSE_SIDE;
-    const uint height = min(rows - top, (ulong)TRANSPOSE_SIDE);
-    const uint width = min(columns - left, (ulong)TRANSPOSE_SIDE);
-
-    in_t items[TRANSPOSE_TURN_COUNT];
-    AW_EACH(turn, TRANSPOSE_TURN_COUNT)
-        if (transpose_line(turn) < height && transpose_along(turn) < width)
-            items[turn] = in_load(env, (top + transpose_line(turn)) * in_leading + left +
-                                           transpose_along(turn));
-    AW_EACH(turn, TRANSPOSE_TURN_COUNT)
-        if (transpose_line(turn) < height && transpose_along(turn) < width)
-            square[transpose_line(turn)][transpose_along(turn)] = items[turn];
-    aw_group_sync(); /* The square is whole. */
-    const ulong corner = TRANSPOSE_TURNS ? left * out_leading + top : top * out_leading + left;
-    AW_EACH(turn, TRANSPOSE_TURN_COUNT) {
-        const uint line = transpose_line(turn), along = transpose_along(turn);
-        const uint row = TRANSPOSE_TURNS ? along : line, column = TRANSPOSE_TURNS ? line : along;
-        if (row < height && column < width)
-            out_store(env, corner + line * out_leading + along, square[row][column]);
-    }
+    const transpose_job job = {top * in_leading + left,
+                               in_leading,
+                               TRANSPOSE_TURNS ? left * out_leading + top
+                                               : top * out_leading + left,
+                               out_leading,
+                               min(rows - top, (ulong)TRANSPOSE_SIDE),
+                               min(columns - left, (ulong)TRANSPOSE_SIDE)};
+    const bool is_busy = TRANSPOSE_SIDE * TRANSPOSE_SIDE >= AW_GROUP_SIZE;
+    if (!AW_IS_CPU && is_busy && job.height == TRANSPOSE_SIDE && job.width == TRANSPOSE_SIDE)
+        transpose_square(env, square, job, true);
+    else
+        transpose_square(env, square, job, false);
 }

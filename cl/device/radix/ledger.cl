@@ -34,7 +34,7 @@ AW_INLINE radix_count radix_tag(uint pass, bool is_inclusive)
  * Several posts are read at once: each read takes as long as many tiles do to start. */
 AW_INLINE radix_count radix_look_back(global radix_count *posts, uint tile, uint pass)
 {
-    enum { BATCH = 16 };
+    enum { BATCH = 8 };
     const radix_count count_mask = ((radix_count)1 << RADIX_TAG_SHIFT) - 1;
     radix_count sum = 0;
     for (;;) {

@@ -38,9 +38,12 @@ typedef struct radix_storage {
 
 AW_INLINE void radix_load(const aw_env *env, aw_strip strip, radix_entry entries[AW_ROWS])
 {
-    AW_EACH(row, AW_ROWS)
+    AW_EACH(row, AW_ROWS) {
+        const radix_entry blank = {0};
+        entries[row] = blank;
         if (aw_holds(strip, row, 0))
             entries[row].key = keys_load(env, aw_index(strip, row, 0));
+    }
 #if RADIX_HAS_VALUES
     AW_EACH(row, AW_ROWS)
         if (aw_holds(strip, row, 0))

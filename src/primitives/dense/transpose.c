@@ -1,8 +1,9 @@
 #include "primitives/chain.h"
 #include "primitives/dense/matrix.h"
+#include "support/numbers.h"
 
 static const awi_tuning_row rows[] = {
-    {"", 4, {256, 16, 4, 8}},
+    {"", 4, {256, 16, 4, 6}},
     {"", 8, {128, 8, 8, 8}},
     {"serial", 4, {1, 64, 8, 8}},
 };
@@ -16,8 +17,9 @@ static void plan_copy(awi_call *call, awi_matrix in, awi_matrix out)
         out = awi_transposed(out);
     }
     const uint32_t bytes = awi_size_of(in.items->type);
-    const awi_tile tile = awi_choose_tile(
+    awi_tile tile = awi_choose_tile(
         call, &family, (awi_demand){.item_bytes = bytes, .local_per_item = bytes, .max_packet = 1});
+    tile.group_size = (uint32_t)awi_floor_power_of_two(tile.group_size);
     uint32_t side = 1;
     while (4 * side * side <= tile.items &&
            (uint64_t)2 * side * (2 * side + 1) * bytes <= awi_facts_of(call)->info.local_bytes)
@@ -27,6 +29,7 @@ static void plan_copy(awi_call *call, awi_matrix in, awi_matrix out)
     awi_range_slot(program, "out", out.items);
     awi_define(program, "TRANSPOSE_SIDE", side);
     awi_define(program, "TRANSPOSE_TURNS", out.by_columns);
+    awi_keep_resident(call, program, tile);
     AWI_LAUNCH(program, "transpose", awi_square_count(call, &in, side), awi_arg_u64(in.rows),
                awi_arg_u64(in.columns), awi_arg_u64(in.leading), awi_arg_u64(out.leading));
 }

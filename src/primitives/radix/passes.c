@@ -6,11 +6,17 @@
 enum { MAX_PASSES = 64 / AWI_RADIX_BITS, TAG_BITS = 2, SIGN_BITS = 1 };
 
 static const awi_tuning_row pass_rows[] = {
-    {"", 4, {256, 8, 8, 8}},        {"nvidia", 4, {256, 40, 4, 2}},
-    {"nvidia", 8, {256, 32, 8, 2}}, {"nvidia", 16, {256, 18, 16, 2}},
-    {"serial", 4, {1, 8, 16, 1}},
+    {"", 4, {256, 8, 8, 8}},          {"sm_90", 4, {512, 48, 4, 1}},
+    {"sm_90", 8, {512, 32, 8, 1}},    {"sm_90", 16, {512, 18, 16, 1}},
+    {"nvidia", 4, {256, 40, 4, 2}},   {"nvidia", 8, {256, 32, 8, 2}},
+    {"nvidia", 16, {256, 18, 16, 2}}, {"serial", 4, {1, 8, 16, 1}},
 };
 static const awi_family pass_family = AWI_FAMILY("radix_pass", pass_rows);
+
+/* For keys too few to give most compute units one of the tiles above. */
+static const awi_tuning_row short_pass_rows[] = {{"", 4, {256, 8, 8, 8}},
+                                                 {"nvidia", 4, {256, 10, 16, 3}}};
+static const awi_family short_pass_family = AWI_FAMILY("radix_short_pass", short_pass_rows);
 
 static const awi_tuning_row totals_rows[] = {{"nvidia", 4, {1024, 4, 16, 1}}};
 static const awi_family totals_family = AWI_FAMILY("radix_totals", totals_rows);
@@ -31,7 +37,6 @@ static awi_program *new_program(awi_call *call, const plan *p, const char *file,
     awi_program *const program = awi_radix_program(call, file, tile, p->sort, keys);
     awi_define_type(program, "radix_count", p->count_type);
     awi_define(program, "RADIX_COUNTS_ARE_WIDE", p->count_type == AW_U64);
-    awi_define(program, "RADIX_IS_LIVE", p->ledger != NULL);
     return program;
 }
 
@@ -55,7 +60,8 @@ static void plan_totals(awi_call *call, const plan *p)
 
 static void plan_pass(awi_call *call, const plan *p, uint32_t number, awi_pairs from, awi_pairs to)
 {
-    awi_program *const program = new_program(call, p, "device/radix/pass.cl", p->tile, from.keys);
+    awi_program *const program = new_program(
+        call, p, p->ledger ? "device/radix/sweep.cl" : "device/radix/pass.cl", p->tile, from.keys);
     awi_radix_move_slots(program, from, to);
     const awi_argument begin = awi_arg_u32(p->sort->begin_bit), end = awi_arg_u32(p->sort->end_bit),
                        pass = awi_arg_u32(number), table = awi_arg_scratch(p->table);
@@ -79,6 +85,8 @@ static plan prepare(awi_call *call, const awi_radix_sort *sort)
               .passes = (uint32_t)awi_divide_up(sort->end_bit - sort->begin_bit, AWI_RADIX_BITS),
               .tile = awi_radix_tile(call, &pass_family, sort->in),
               .count_type = awi_count_type(capacity << (is_live ? TAG_BITS : SIGN_BITS))};
+    if (is_live && 2 * awi_tile_count(p.tile, capacity) < awi_facts_of(call)->info.compute_units)
+        p.tile = awi_radix_tile(call, &short_pass_family, sort->in);
     p.groups = awi_chunk_count(p.tile, capacity);
     const uint64_t columns = is_live ? awi_tile_count(p.tile, capacity) : p.groups;
     p.table = awi_scratch(call, p.count_type, columns * AWI_RADIX_DIGITS);

@@ -1,4 +1,5 @@
-/* Sorts long enough for the bucket sort, on keys that lead it down each of its ways. */
+/* Sorts long enough for the largest tiles and the bucket sort, on keys that lead that down each of
+ * its ways. */
 #include "fixtures.h"
 
 enum {
@@ -40,10 +41,15 @@ static uint64_t make_key(trial *t, int shape, uint64_t i, uint64_t n)
     }
 }
 
-static void sorts_every_shape(trial *t)
+static uint64_t long_enough(const trial *t)
 {
     const uint64_t least = (uint64_t)t->device.compute_units << 15;
-    const uint64_t n = t->max_length < 100000 ? t->max_length : least + 70001;
+    return t->max_length < 100000 ? t->max_length : least + 70001;
+}
+
+static void sorts_every_shape(trial *t)
+{
+    const uint64_t n = long_enough(t);
     const bool descending = is_signed(t->type);
     void *const keys = host_items(t, t->type, n);
     for (int shape = 0; shape < SHAPES; shape++) {
@@ -57,7 +63,20 @@ static void sorts_every_shape(trial *t)
     }
 }
 
+static void long_pairs_are_stable(trial *t)
+{
+    const uint64_t n = long_enough(t);
+    const void *const keys = random_items(t, t->type, n, ANY_BITS);
+    const aw_view both = device_items(t, t->type, keys, n);
+    const aw_view values = device_items(t, AW_U32, index_items(t, n), n);
+    expect_ok(t, aw_sort(t->aw, both, both, AW_SORT(.values_in = values, .values_out = values)));
+    const uint32_t *const order = stable_order(t, t->type, keys, n, false);
+    expect_items(t, "values", values, order, n);
+    expect_items(t, "keys", both, reordered(t, t->type, keys, order, n), n);
+}
+
 static const conformance_case cases[] = {
     {"sort/distributions", sorts_every_shape, EVERY_SETTING, TYPES(AW_U32, AW_I64)},
+    {"sort/long-pairs", long_pairs_are_stable, ANY_SETTING, TYPES(AW_U32)},
 };
 SUITE(buckets, cases);

@@ -1,7 +1,11 @@
 row_sets += {'boost': files('rows.c')}
 
+if not get_option('peers').enabled() or not add_languages('cpp', native: false, required: false)
+  subdir_done()
+endif
+
 boost = dependency('boost', required: false)
-if get_option('peers').enabled() and boost.found() and add_languages('cpp', native: false, required: false)
+if boost.found()
   bench_arguments += '-DBENCH_HAS_BOOST'
   bench_dependencies += declare_dependency(
     link_with: static_library(

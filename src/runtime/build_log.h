@@ -1,0 +1,11 @@
+/* Compilers' logs, in the user's terms. */
+#ifndef AWI_BUILD_LOG_H
+#define AWI_BUILD_LOG_H
+
+#include "support/text.h"
+
+/* Appends `log`. NVIDIA's compiler ignores #line and reports "<kernel>:LINE" in the whole of
+ * `source`, so each of those becomes the file and line that the directives give. */
+void awi_print_build_log(const char *log, const char *source, awi_text *placed);
+
+#endif
