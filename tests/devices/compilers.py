@@ -83,6 +83,8 @@ class Amd(Target):
 
 class Nvidia(Target):
     def build(self, source, clang):
+        if "__VA_ARGS__" in source.read_text():
+            raise CompileError(f"{source}: unlike Clang, NVIDIA's driver refuses variadic macros")
         ptx = source.with_suffix(".ptx")
         run(*clang, "-target", "nvptx64-nvidia-nvcl", f"-march={self.processor}",
             "--cuda-feature=+ptx80", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC,

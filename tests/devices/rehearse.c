@@ -2,7 +2,8 @@
  *
  *   rehearse kernels                  lists the trials that test kernels
  *   rehearse host                     lists those that test the host's side
- *   rehearse RECORD MAX_LENGTH TRIAL  prints each program's build options and source, each followed
+ *   rehearse RECORD MAX_LENGTH TRIAL [SHAPE]...
+ *                                     prints each program's build options and source, each followed
  *                                     by a zero byte
  *
  * Overrides such as ANYWARP_PATH apply. No kernel runs, so a case
@@ -41,7 +42,22 @@ static int complain(const char *subject, const char *problem)
     return EXIT_FAILURE;
 }
 
-static int rehearse(const device_record *record, uint64_t max_length, char *name)
+/* From "family,item bytes,group size,rows,packet bytes,groups a unit". */
+static bool set_shape(aw_context *aw, char *text)
+{
+    char *at = strchr(text, ',');
+    if (!at)
+        return false;
+    char *const family_end = at;
+    uint32_t numbers[5] = {0};
+    for (size_t i = 0; i < COUNT_OF(numbers) && *at == ','; i++)
+        numbers[i] = (uint32_t)strtoul(at + 1, &at, 10);
+    *family_end = '\0';
+    const aw_tile_shape shape = {numbers[1], numbers[2], numbers[3], numbers[4]};
+    return !*at && aw_set_tile_shape(aw, text, numbers[0], shape) == AW_OK;
+}
+
+static int rehearse(const device_record *record, uint64_t max_length, char *name, char **shapes)
 {
     const plan_options options = {.open = {.size = sizeof options.open, .cache_dir = "off"},
                                   .filters = &name,
@@ -54,6 +70,9 @@ static int rehearse(const device_record *record, uint64_t max_length, char *name
     stand_in_for(record, NULL);
     if (open_plan(&p, &options) != AW_OK)
         return complain(record->key, aw_last_error());
+    for (; *shapes; shapes++)
+        if (!set_shape(p.settings[0].aw, *shapes))
+            return complain(*shapes, "is not a family and five numbers that make a tile shape");
     stand_in_for(record, print_program);
     p.rehearses = true;
     for (size_t i = 0; i < p.trial_count; i++)
@@ -70,9 +89,9 @@ int main(int argc, char **argv)
 {
     if (argc == 2)
         return list_trials(strcmp(argv[1], "host") == 0);
-    if (argc != 4)
-        return complain("usage", "rehearse kernels | host | RECORD MAX_LENGTH TRIAL");
+    if (argc < 4)
+        return complain("usage", "rehearse kernels | host | RECORD MAX_LENGTH TRIAL [SHAPE]...");
     const device_record *const record = find_record(argv[1]);
-    return record ? rehearse(record, strtoull(argv[2], NULL, 10), argv[3])
+    return record ? rehearse(record, strtoull(argv[2], NULL, 10), argv[3], argv + 4)
                   : complain(argv[1], "there is no such record");
 }

@@ -79,6 +79,7 @@ class Scene:
     trial: str
     setting: Setting
     max_length: int = LONG
+    shapes: tuple = ()  # For a rehearsal, as anywarp-bench's --shape spells them.
 
     @property
     def programs(self):
@@ -93,7 +94,7 @@ class Scene:
 def rehearse(scene):
     try:
         run = subprocess.run(
-            [REHEARSE, scene.setting.record, str(scene.max_length), scene.trial],
+            [REHEARSE, scene.setting.record, str(scene.max_length), scene.trial, *scene.shapes],
             env=environment(**scene.setting.variables),
             capture_output=True,
             timeout=REHEARSAL_SECONDS,
@@ -135,8 +136,9 @@ def catalogue():
     roomy = Setting("sm_90")
     searches = (
         (one_of_each_case(), roomy, SHORT),
-        (one_of_each_case(), replace(roomy, path="multi-pass"), SHORT),
         (all_trials("host"), roomy, SHORT),
+        (all_trials("host"), roomy, LONG),
+        (one_of_each_case(), replace(roomy, path="multi-pass"), SHORT),
         (all_trials(), roomy, SHORT),
         (one_of_each_case(), Setting("pocl"), SHORT),
         (one_of_each_case(), roomy, LONG),

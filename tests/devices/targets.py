@@ -47,8 +47,8 @@ def check(job):
     return lines, faults
 
 
-def every_program(target, trials, path):
-    scenes = [Scene(trial, Setting(target.name, path=path)) for trial in trials]
+def every_program(target, trials, path, shapes):
+    scenes = [Scene(trial, Setting(target.name, path=path), shapes=shapes) for trial in trials]
     jobs = {}
     for scene, programs in zip(scenes, survey.in_parallel(survey.rehearse, scenes)):
         for program in programs:
@@ -89,6 +89,8 @@ def parse_arguments():
                         choices=[target.name for target in TARGETS])
     parser.add_argument("--path", default="auto", type=str.lower,
                         choices=("auto", "single-pass", "multi-pass"))
+    parser.add_argument("--shape", action="append", default=[], help="a tile shape to try",
+                        metavar="FAMILY,BYTES,GROUP,ROWS,PACKET_BYTES,GROUPS_PER_UNIT")
     return parser.parse_args()
 
 
@@ -97,7 +99,9 @@ def main():
     targets = [target for target in TARGETS if not asked.target or target.name in asked.target]
     if asked.names or asked.full:
         trials = survey.trials_named(asked.names)
-        jobs = [job for target in targets for job in every_program(target, trials, asked.path)]
+        jobs = []
+        for target in targets:
+            jobs += every_program(target, trials, asked.path, tuple(asked.shape))
         faults = [] if jobs else ["the trials built no program"]
     else:
         survey.catalogue()
