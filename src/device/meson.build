@@ -1,4 +1,5 @@
 sources += files(
+  'amd_rows.c',
   'answers.c',
   'backends.c',
   'choose.c',

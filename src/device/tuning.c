@@ -1,5 +1,6 @@
 #include "device/tuning.h"
 
+#include "device/amd_rows.h"
 #include "support/numbers.h"
 
 #include <string.h>
@@ -40,8 +41,10 @@ aw_tile_shape awi_builtin_shape(const awi_facts *facts, const awi_family *family
                                                                    : default_native_shape;
     uint32_t best_closeness = 1;
     uint64_t best_distance = UINT64_MAX;
-    for (size_t i = 0; i < family->row_count; i++) {
-        const awi_tuning_row *const row = &family->rows[i];
+    const awi_family amd = awi_amd_rows(family->name);
+    for (size_t i = 0; i < family->row_count + amd.row_count; i++) {
+        const awi_tuning_row *const row =
+            i < family->row_count ? &family->rows[i] : &amd.rows[i - family->row_count];
         const uint32_t close = closeness(facts, row->device);
         const uint64_t distance =
             awi_max(row->item_bytes, item_bytes) - awi_min(row->item_bytes, item_bytes);

@@ -6,7 +6,8 @@
 
 #include <anywarp/tuning.h>
 
-/* `device` is an architecture ("sm_90"), a vendor key ("nvidia"), "serial" for the serial path, or
+/* `device` is an architecture ("sm_90"), a design ("gcn", "cdna", "rdna"), a vendor ("nvidia",
+ * "amd"), "serial" for the serial path, or
  * "" for any; the most particular wins. Of those, the row nearest the item size applies. */
 typedef struct awi_tuning_row {
     const char *device;

@@ -152,6 +152,19 @@ static void the_most_particular_tuning_row_wins(void **state)
     assert_int_equal(row_for("gfx906", 4), 6);
 }
 
+static void amd_has_rows_beside_a_familys_own(void **state)
+{
+    (void)state;
+    static const awi_tuning_row rows[] = {{"", 8, {64, 1, 4, 1}}};
+    static const awi_family family = AWI_FAMILY("scan", rows);
+    const awi_facts gcn = facts_of("gfx906", (awi_overrides){0});
+    const awi_facts cdna = facts_of("gfx942", (awi_overrides){0});
+    const awi_facts mesa = facts_of("rusticl", (awi_overrides){0});
+    assert_in_range(awi_builtin_shape(&gcn, &family, 8).rows, 2,
+                    awi_builtin_shape(&cdna, &family, 8).rows - 1);
+    assert_int_equal(awi_builtin_shape(&mesa, &family, 8).rows, 1);
+}
+
 static void tiles_fit_every_device(void **state)
 {
     (void)state;
@@ -175,6 +188,7 @@ int main(void)
         cmocka_unit_test(overrides_apply),
         cmocka_unit_test(impossible_overrides_are_refused),
         cmocka_unit_test(the_most_particular_tuning_row_wins),
+        cmocka_unit_test(amd_has_rows_beside_a_familys_own),
         cmocka_unit_test(tiles_fit_every_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

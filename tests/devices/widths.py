@@ -33,6 +33,17 @@ SETTINGS = {
 NAMES = {setting: name for name, setting in SETTINGS.items()}
 
 
+def run_disguised(scene, **variables):
+    return running.conform(
+        scene,
+        "0",
+        OCL_ICD_VENDORS=f"{os.environ['ANYWARP_INTEL_CL']}/etc/OpenCL/vendors",
+        LD_PRELOAD=str(DISGUISE),
+        DISGUISE=scene.setting.record,
+        **variables,
+    )
+
+
 def run(scene, **variables):
     name = NAMES[scene.setting]
     if scene.setting.record == "pocl":
@@ -41,15 +52,8 @@ def run(scene, **variables):
     else:
         # The library cannot see the model, so its cache of binaries must not outlive one.
         model = hashlib.sha256(MODEL.read_bytes()).hexdigest()[:12]
-        outcome = running.conform(
-            scene,
-            "0",
-            OCL_ICD_VENDORS=f"{os.environ['ANYWARP_INTEL_CL']}/etc/OpenCL/vendors",
-            LD_PRELOAD=str(DISGUISE),
-            DISGUISE=scene.setting.record,
-            ANYWARP_CACHE_DIR=str(survey.BUILD / "widths" / model / name),
-            **variables,
-        )
+        cache = survey.BUILD / "widths" / model / name
+        outcome = run_disguised(scene, ANYWARP_CACHE_DIR=str(cache), **variables)
     ran_as_asked = re.search(rf" {scene.setting.backend} +\S+ +{name[-2:]} ", outcome.output)
     return replace(outcome, passed=outcome.passed and bool(ran_as_asked))
 
@@ -84,6 +88,16 @@ def catches_narrow_mask():
     return caught
 
 
+def checks_width_by_kernel():
+    """This runtime, asked for no width, gives the probe one and unoptimised kernels another."""
+    scene = Scene("sort/pairs:u32", Setting("rusticl", "khronos"), survey.SHORT)
+    outcome = run_disguised(scene, ANYWARP_CACHE_DIR="off")
+    print("a driver that chooses each kernel's width", "passed" if outcome.passed else "FAILED")
+    if not outcome.passed:
+        print(outcome.output)
+    return outcome.passed
+
+
 def main():
     parser = argparse.ArgumentParser(prog="tools/check widths", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME")
@@ -100,7 +114,8 @@ def main():
     else:
         scenes = rotation(settings)
     failures = running.count_failures(run, scenes, lambda scene: NAMES[scene.setting])
-    failures += not asked.names and not catches_narrow_mask()
+    if not asked.names:
+        failures += [catches_narrow_mask(), checks_width_by_kernel()].count(False)
     print(f"{len(scenes)} trials, {failures} failures")
     return bool(failures)
 
