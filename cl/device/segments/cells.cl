@@ -14,15 +14,9 @@
 #include <anywarp/port/atomics.cl>
 #endif
 
-#if CELLS_KIND == CELLS_COUNT
-typedef uchar weights_t;
-#endif
-
 AW_INLINE cell_t cell_of(const aw_env *env, weights_t weight, uint bin)
 {
-#if CELLS_KIND == CELLS_COUNT
-    return 1;
-#elif CELLS_KIND == CELLS_PEAK
+#if CELLS_KIND == CELLS_PEAK
     return fixed_code(weight);
 #elif CELLS_KIND == CELLS_FIXED
     return fixed_from_real(weight, peaks_load(env, bin), fixed_fraction_bits(in_length(env)));

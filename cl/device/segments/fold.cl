@@ -1,4 +1,4 @@
-/* One sum for each segment. The including file defines what sums.cl needs, and fold_store().
+/* One sum for each segment. The including file goes on to define fold_store().
  *
  * `fold_chunks` finishes each segment that lies within one chunk. Of one that began earlier it
  * leaves the last piece, the chunk's stub, which `fold_stubs` joins to the earlier chunks' tails.
@@ -27,7 +27,8 @@ AW_KERNEL void fold_chunks(AW_BINDINGS, FOLD_PARAMETERS)
         carry = sums_advance(env, &storage, &chunk, strip, carry);
         for (walk_index segment = first_segment + aw_lane(); segment < chunk.segment;
              segment += AW_LANES) {
-            const walk_index begin = walk_offset(env, segment), end = walk_offset(env, segment + 1);
+            const walk_index begin = walk_offset(env, segment),
+                             end = walk_offset(env, segment + 1UL);
             const uint place = min(end - strip.first, (walk_index)strip.end);
             sum_t sum = before;
             if (place > 0)

@@ -1,4 +1,4 @@
-/* Slots: in, those of bins.cl, and unless CELLS_KIND is CELLS_COUNT, weights.
+/* Slots: in, weights, and those of bins.cl.
  *
  * A work-group sums into a table in local memory, and at last adds that to the totals. Lanes spread
  * over TABLE_COPIES copies of each cell, so that they seldom meet in a bank. If TABLE_SPILLS, the
@@ -22,6 +22,7 @@ typedef ulong histogram_marks;
 #else
 typedef uint histogram_marks;
 #endif
+#define HISTOGRAM_ALL_MARKS ((histogram_marks)(ULONG_MAX >> (64 - AW_ROWS * AW_PACKET)))
 
 /* Atomics on one cell take turns. Where that is costly, a lane first sums its run of one bin. */
 #define HISTOGRAM_JOINS_RUNS (TABLE_SPILLS || (CELLS_KIND != CELLS_COUNT && AW_GROUP_SIZE > 1))
@@ -66,34 +67,34 @@ AW_INLINE void histogram_add(const aw_env *env, histogram_channel *channel, uint
     }
 }
 
-/* The few samples that lie near an edge are read again, so that lanes do them side by side. */
+/* Takes the marked items one by one. Lanes do so side by side, wherever their marks are. */
 AW_INLINE void histogram_settle(const aw_env *env, histogram_channel *channel, uint number,
-                                aw_strip strip, histogram_marks doubts)
+                                aw_strip strip, histogram_marks marks)
 {
-    for (; doubts; doubts &= doubts - 1) {
-        const uint held = popcount(~doubts & (doubts - 1));
+    for (; marks; marks &= marks - 1) {
+        const uint held = popcount(~marks & (marks - 1));
+        if (!aw_holds(strip, held / AW_PACKET, held % AW_PACKET))
+            break;
         const ulong index = aw_index(strip, held / AW_PACKET, held % AW_PACKET);
-        const histogram_item item = {in_load(env, index)};
-        const uint bin = bin_find(env, &channel->rule, item.numbers[number]);
-#if CELLS_KIND == CELLS_COUNT
-        const weights_t weight = 1;
+        const sample_t sample = ((histogram_item){in_load(env, index)}).numbers[number];
+#if HISTOGRAM_BY_VALUE
+        histogram_deposit(channel, number * HISTOGRAM_BYTE_VALUES + sample, 1);
 #else
-        const weights_t weight = weights_load(env, index);
-#endif
+        const uint bin = bin_find(env, &channel->rule, sample);
         if (bin != BIN_OUTSIDE)
-            histogram_add(env, channel, bin, weight);
+            histogram_add(env, channel, bin, weights_load(env, index));
+#endif
     }
 }
 
+/* Takes a whole strip, but only marks the few samples that lie near an edge. */
 AW_INLINE void histogram_strip(const aw_env *env, histogram_channel *channels, aw_strip strip,
-                               histogram_marks doubts[HISTOGRAM_CHANNELS])
+                               histogram_marks marks[HISTOGRAM_CHANNELS])
 {
     in_t items[AW_ROWS][AW_PACKET];
-    weights_t weights[AW_ROWS][AW_PACKET] = {{0}};
+    weights_t weights[AW_ROWS][AW_PACKET];
     AW_LOAD_STRIP(in, env, strip, items);
-#if CELLS_KIND != CELLS_COUNT
     AW_LOAD_STRIP(weights, env, strip, weights);
-#endif
     AW_EACH_HELD(strip, row, k)
         AW_EACH(c, HISTOGRAM_CHANNELS) {
             const sample_t sample = ((histogram_item){items[row][k]}).numbers[c];
@@ -101,9 +102,8 @@ AW_INLINE void histogram_strip(const aw_env *env, histogram_channel *channels, a
             histogram_deposit(&channels[c], c * HISTOGRAM_BYTE_VALUES + sample, 1);
 #else
             const bin_span span = bin_guess(env, &channels[c].rule, sample);
-            if (span.first != span.last)
-                doubts[c] |= (histogram_marks)1 << (row * AW_PACKET + k);
-            else if (span.first != BIN_OUTSIDE)
+            marks[c] |= (histogram_marks)(span.first != span.last) << (row * AW_PACKET + k);
+            if (span.first == span.last && span.first != BIN_OUTSIDE)
                 histogram_add(env, &channels[c], span.first, weights[row][k]);
 #endif
         }
@@ -145,11 +145,14 @@ AW_KERNEL void histogram(AW_BINDINGS, global char *totals_buffer, long totals_of
 
     const ulong length = in_length(env);
     for (ulong tile = get_group_id(0); tile < aw_tile_count(length); tile += get_num_groups(0)) {
-        aw_strip strip = aw_strip_of(tile, length);
-        histogram_marks doubts[HISTOGRAM_CHANNELS] = {0};
-        AW_SPECIALISE(strip, histogram_strip(env, channels, strip, doubts));
+        const aw_strip strip = aw_strip_at((tile * AW_WARPS + aw_warp()) * AW_STRIP_ITEMS, length);
+        histogram_marks marks[HISTOGRAM_CHANNELS];
         AW_EACH(c, HISTOGRAM_CHANNELS)
-            histogram_settle(env, &channels[c], c, strip, doubts[c]);
+            marks[c] = strip.is_whole ? 0 : HISTOGRAM_ALL_MARKS;
+        if (strip.is_whole)
+            histogram_strip(env, channels, (aw_strip){strip.first, AW_STRIP_ITEMS, true}, marks);
+        AW_EACH(c, HISTOGRAM_CHANNELS)
+            histogram_settle(env, &channels[c], c, strip, marks[c]);
     }
     AW_EACH(c, HISTOGRAM_CHANNELS)
         histogram_end_run(&channels[c]);

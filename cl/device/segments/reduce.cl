@@ -1,12 +1,5 @@
-/* Slots: in, out, init, and those of sums.cl. */
-typedef out_t sum_t;
-
+/* Slots: out, init, and those of sums.cl. */
 #include "fold.cl"
-
-AW_INLINE void sums_load(const aw_env *env, walk_strip strip, sum_t items[AW_ROWS][AW_PACKET])
-{
-    WALK_LOAD_STRIP(in, env, strip, items);
-}
 
 AW_INLINE void fold_store(const aw_env *env, walk_index segment, sum_t sum, bool is_empty)
 {

@@ -1,13 +1,6 @@
-/* Slots: in, out, init if SCAN_HAS_INIT, which SCAN_IS_EXCLUSIVE implies, and those of sums.cl.
+/* Slots: out, init if SCAN_HAS_INIT, which SCAN_IS_EXCLUSIVE implies, and those of sums.cl.
  * `scan_tails` reads only the segment that is open at each chunk's end. */
-typedef out_t sum_t;
-
 #include "sums.cl"
-
-AW_INLINE void sums_load(const aw_env *env, walk_strip strip, sum_t items[AW_ROWS][AW_PACKET])
-{
-    WALK_LOAD_STRIP(in, env, strip, items);
-}
 
 AW_KERNEL void scan_tails(AW_BINDINGS, global walk_index *cuts, global sum_t *tails)
 {

@@ -1,25 +1,23 @@
-/* A sparse matrix times a vector: a sum for each row. Slots: values, columns, x, y, alpha, beta if
- * SPARSE_HAS_BETA, bad_column (a fault site), and those of sums.cl. */
-typedef y_t sum_t;
-
+/* A sparse matrix times a vector: a sum for each row. Slots: x, y, alpha, beta if SPARSE_HAS_BETA,
+ * bad_column (a fault site), and those of sums.cl, whose items are values and keys columns.
+ * Keys are unsigned, so a negative column is above SPARSE_LAST_COLUMN. */
+#define SUMS_HAVE_FACTORS
 #include "fold.cl"
 
 /* No load waits for a check, so that all of a strip's are in flight together. */
-AW_INLINE void sums_load(const aw_env *env, walk_strip strip, sum_t items[AW_ROWS][AW_PACKET])
+AW_INLINE void sums_scale(const aw_env *env, walk_strip strip, keys_t keys[AW_ROWS][AW_PACKET],
+                          sum_t items[AW_ROWS][AW_PACKET])
 {
-    columns_t columns[AW_ROWS][AW_PACKET] = {{0}};
-    WALK_LOAD_STRIP(columns, env, strip, columns);
-    WALK_LOAD_STRIP(values, env, strip, items);
     const ulong width = x_length(env);
-    bool is_bad = !width && strip.begin < strip.end;
+    const keys_t last = min(width - 1, (ulong)SPARSE_LAST_COLUMN);
+    keys_t highest = 0;
     if (width)
         AW_EACH(row, AW_ROWS)
             AW_EACH(k, AW_PACKET) {
-                const bool is_inside = (ulong)columns[row][k] < width;
-                is_bad |= !is_inside;
-                items[row][k] *= x_load(env, is_inside ? columns[row][k] : 0);
+                highest = max(highest, keys[row][k]);
+                items[row][k] *= x_load(env, min(keys[row][k], last));
             }
-    if (is_bad)
+    if (width ? highest > last : strip.begin < strip.end)
         aw_fault(env, bad_column_load(env, 0));
 }
 

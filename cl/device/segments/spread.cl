@@ -8,45 +8,38 @@
  */
 #include "walk.cl"
 
+/* These two leave a fault's site in `bad`, since to report it there would hold up later loads. */
 #if SPREAD_COPIES
 
 /* A negative start converts to a huge one. */
-AW_INLINE bool spread_is_inside(const aw_env *env, ulong index, ulong length, uint site)
-{
-    if (index >= length)
-        aw_fault(env, site);
-    return index < length;
-}
-
-AW_INLINE in_t spread_read(const aw_env *env, walk_index segment, ulong rank)
+AW_INLINE void spread_read(const aw_env *env, walk_index segment, ulong rank, in_t *made, uint *bad)
 {
     const ulong index = add_sat(starts_load(env, segment), rank);
-    union {
-        char zeros[sizeof(in_t)];
-        in_t item;
-    } read = {{0}};
-    if (spread_is_inside(env, index, in_length(env), bad_start_load(env, 0)))
-        read.item = in_load(env, index);
-    return read.item;
+    if (index < in_length(env))
+        *made = in_load(env, index);
+    else
+        *bad = bad_start_load(env, 0);
 }
 
 AW_INLINE void spread_write(const aw_env *env, ulong item, walk_index segment, ulong rank,
-                            in_t made)
+                            in_t made, uint *bad)
 {
     const ulong index = add_sat(out_starts_load(env, segment), rank);
-    if (spread_is_inside(env, index, out_length(env), bad_out_start_load(env, 0)))
+    if (index < out_length(env))
         out_store(env, index, made);
+    else
+        *bad = bad_out_start_load(env, 0);
 }
 
 #else
 
-AW_INLINE in_t spread_read(const aw_env *env, walk_index segment, ulong rank)
+AW_INLINE void spread_read(const aw_env *env, walk_index segment, ulong rank, in_t *made, uint *bad)
 {
-    return in_load(env, segment);
+    *made = in_load(env, segment);
 }
 
 AW_INLINE void spread_write(const aw_env *env, ulong item, walk_index segment, ulong rank,
-                            in_t made)
+                            in_t made, uint *bad)
 {
     out_store(env, item, made);
 #if SPREAD_HAS_RANKS
@@ -56,25 +49,34 @@ AW_INLINE void spread_write(const aw_env *env, ulong item, walk_index segment, u
 
 #endif
 
-/* Each item searches the `count` segments from `first` that the strip touches. */
+/* Each item searches the `count` segments from `first` that the strip touches. A place that the
+ * chunk lacks reads its nearest item again, which is cheaper than not reading. */
 AW_INLINE void spread_strip(const aw_env *env, walk_strip strip, walk_index first, walk_index count)
 {
-    walk_index segments[AW_ROWS], ranks[AW_ROWS] = {0};
-    AW_EACH(row, AW_ROWS)
+    walk_index items[AW_ROWS], segments[AW_ROWS], ranks[AW_ROWS];
+    AW_EACH(row, AW_ROWS) {
+        items[row] = strip.first + clamp(aw_place(row, 0), strip.begin, strip.end - 1);
         segments[row] = first;
+    }
     for (; count > 1; count -= count / 2)
         AW_EACH(row, AW_ROWS)
-            if (walk_offset(env, segments[row] + count / 2) <= strip.first + aw_place(row, 0))
-                segments[row] += count / 2;
-    in_t made[AW_ROWS];
+            segments[row] +=
+                walk_offset(env, segments[row] + count / 2) <= items[row] ? count / 2 : 0;
     AW_EACH(row, AW_ROWS)
-        if (walk_holds(strip, row, 0)) {
-            ranks[row] = strip.first + aw_place(row, 0) - walk_offset(env, segments[row]);
-            made[row] = spread_read(env, segments[row], ranks[row]);
-        }
+        ranks[row] = items[row] - walk_offset(env, segments[row]);
+
+    union {
+        char zeros[AW_ROWS * sizeof(in_t)];
+        in_t items[AW_ROWS];
+    } made = {{0}};
+    uint bad = 0;
+    AW_EACH(row, AW_ROWS)
+        spread_read(env, segments[row], ranks[row], &made.items[row], &bad);
     AW_EACH(row, AW_ROWS)
         if (walk_holds(strip, row, 0))
-            spread_write(env, walk_index_of(strip, row, 0), segments[row], ranks[row], made[row]);
+            spread_write(env, items[row], segments[row], ranks[row], made.items[row], &bad);
+    if (bad)
+        aw_fault(env, bad);
 }
 
 AW_INLINE void spread_report(const aw_env *env)

@@ -1,5 +1,5 @@
-/* Running sums that start afresh with each segment, along a warp's chunk. Slots: op, and those of
- * walk.cl. The including file defines `sum_t`, and afterwards sums_load().
+/* Running sums that start afresh with each segment, along a warp's chunk. Slots: in, op, those of
+ * walk.cl, and if the including file defines SUMS_HAVE_FACTORS, keys.
  *
  * A head is an item to which the sum so far is not added. Places that the chunk lacks are heads
  * too, so the operator never sees them, and needs no identity.
@@ -7,6 +7,8 @@
 #pragma once
 
 #include "walk.cl"
+
+typedef in_t sum_t;
 
 #define AW_NAME sum
 #define AW_TYPE sum_t
@@ -24,8 +26,11 @@ typedef struct sums_storage {
     sums_marks marks;
 } sums_storage;
 
-/* Loads the places that the chunk has, and leaves the others alone. */
-AW_INLINE void sums_load(const aw_env *env, walk_strip strip, sum_t items[AW_ROWS][AW_PACKET]);
+#ifdef SUMS_HAVE_FACTORS
+/* Multiplies items by what their `keys` select. Places that the chunk lacks have key 0. */
+AW_INLINE void sums_scale(const aw_env *env, walk_strip strip, keys_t keys[AW_ROWS][AW_PACKET],
+                          sum_t items[AW_ROWS][AW_PACKET]);
+#endif
 
 AW_INLINE sum_t sums_nothing(void)
 {
@@ -52,9 +57,16 @@ AW_INLINE uint sums_read(const aw_env *env, local sums_marks *marks, walk_chunk 
                 items[row][k] = carry;
                 heads |= walk_holds(strip, row, k) ? 0 : walk_bit(row, k);
             }
-    sums_load(env, strip, items);
+    WALK_LOAD_STRIP(in, env, strip, items);
+#ifdef SUMS_HAVE_FACTORS
+    keys_t keys[AW_ROWS][AW_PACKET] = {{0}};
+    WALK_LOAD_STRIP(keys, env, strip, keys);
+#endif
     local uint *const words = marks->heads[aw_warp()];
     walk_pass_ends(env, &marks->lanes, chunk, strip, true, words);
+#ifdef SUMS_HAVE_FACTORS
+    sums_scale(env, strip, keys, items); /* Only now, so that the ends hide the wait for keys. */
+#endif
     aw_warp_sync(); /* Every head is marked. */
     heads |= words[aw_lane()];
     words[aw_lane()] = 0;

@@ -35,9 +35,10 @@ AW_INLINE void walk_complain(const aw_env *env)
 }
 
 /* A negative offset converts to a huge one, and any that is too large becomes just that. */
-AW_INLINE walk_index walk_offset(const aw_env *env, walk_index segment)
+AW_INLINE walk_index walk_offset(const aw_env *env, ulong segment)
 {
-    return min(offsets_load(env, segment), item_count_load(env, 0) + 1);
+    const walk_index offset = min(offsets_load(env, segment), (ulong) ~(walk_index)0);
+    return min(offset, (walk_index)item_count_load(env, 0) + 1);
 }
 
 AW_INLINE walk_path walk_path_of(const aw_env *env, uint chunks)
@@ -187,7 +188,7 @@ AW_INLINE void walk_pass_ends(const aw_env *env, local aw_lanes *lanes, walk_chu
         const walk_index segment = chunk->segment + aw_lane();
         const bool exists = segment < chunk->end_segment;
         const walk_index begin = exists ? walk_offset(env, segment) : 0;
-        const walk_index end = exists ? walk_offset(env, segment + 1) : 0;
+        const walk_index end = exists ? walk_offset(env, segment + 1UL) : 0;
         is_bad |= begin > end;
         if (is_marking && begin < end && end - strip.first < strip.end)
             walk_mark(marks, end - strip.first);

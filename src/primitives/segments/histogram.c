@@ -124,6 +124,12 @@ static awi_tile choose_tile(awi_call *call, uint32_t item_bytes)
     return tile;
 }
 
+static const awi_range *ones(awi_call *call, const awi_range *model)
+{
+    const awi_range *const one = awi_identity(call, awi_builtin(call, AW_OPERATOR_TIMES), AW_U32);
+    return awi_constant(call, one, model->capacity);
+}
+
 static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
 {
     if (!awi_ok(call))
@@ -135,8 +141,8 @@ static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
         call, (uint32_t)awi_max(awi_size_of(h->in->type), t.weight ? awi_size_of(t.weight) : 0));
     awi_program *const program = awi_program_new(call, "device/segments/histogram.cl", tile);
     awi_range_slot(program, "in", as_numbers(call, h->in, by_value ? AW_U8 : level_type(h)));
-    if (t.weight)
-        awi_range_slot(program, "weights", awi_convert(call, h->weights, t.weight));
+    awi_range_slot(program, "weights",
+                   t.weight ? awi_convert(call, h->weights, t.weight) : ones(call, h->in));
     if (t.peaks)
         awi_range_slot(program, "peaks", t.peaks);
     awi_define(program, "CELLS_KIND", t.kind);

@@ -15,7 +15,6 @@ static void plan(awi_call *call, const awi_range *in, awi_segments segments, con
     const awi_range *const items = awi_convert(call, in, out->type);
     const awi_walk walk =
         awi_sums_new(call, "device/segments/reduce.cl", &family, segments, items, op);
-    awi_range_slot(walk.program, "in", items);
     awi_range_slot(walk.program, "out", out);
     awi_range_slot(walk.program, "init", init ? init : awi_identity(call, op, out->type));
     awi_define(walk.program, "REDUCE_INIT_IS_FALLBACK", !init);

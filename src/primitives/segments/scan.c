@@ -16,7 +16,6 @@ static void plan(awi_call *call, awi_scan scan, awi_segments segments)
     const awi_range *const items = awi_convert(call, scan.in, type);
     const awi_walk walk =
         awi_sums_new(call, "device/segments/scan.cl", &family, segments, items, scan.op);
-    awi_range_slot(walk.program, "in", items);
     awi_range_slot(walk.program, "out", scan.out);
     if (scan.init)
         awi_range_slot(walk.program, "init", scan.init);

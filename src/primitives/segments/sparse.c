@@ -12,8 +12,8 @@
 #include <inttypes.h>
 
 static const awi_tuning_row rows_of_shapes[] = {
-    {"nvidia", 4, {256, 2, 16, 12}},
-    {"nvidia", 8, {256, 4, 16, 12}},
+    {"nvidia", 4, {256, 2, 16, 10}},
+    {"nvidia", 8, {256, 4, 16, 8}},
     {"serial", 4, {1, 2, 64, 4}},
 };
 static const awi_family family = AWI_FAMILY("csr_multiply", rows_of_shapes);
@@ -30,8 +30,10 @@ static void plan_product(awi_call *call, const product *p)
     const awi_range *const values = awi_convert(call, p->values, type);
     const awi_walk walk = awi_sums_new(call, "device/segments/sparse.cl", &family, p->rows, values,
                                        awi_builtin(call, AW_OPERATOR_PLUS));
-    awi_range_slot(walk.program, "values", values);
-    awi_range_slot(walk.program, "columns", p->columns);
+    const uint64_t last_column = awi_min(awi_largest(p->columns->type), INT64_MAX);
+    awi_range_slot(walk.program, "keys",
+                   awi_convert(call, p->columns, awi_count_type(last_column)));
+    awi_define(walk.program, "SPARSE_LAST_COLUMN", (int64_t)last_column);
     awi_range_slot(walk.program, "x", awi_convert(call, p->x, type));
     awi_range_slot(walk.program, "y", p->y);
     awi_range_slot(walk.program, "alpha",

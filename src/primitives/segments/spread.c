@@ -9,7 +9,7 @@
 
 static const awi_tuning_row rows[] = {
     {"", 4, {256, 4, 16, 8}},
-    {"nvidia", 4, {256, 8, 16, 12}},
+    {"nvidia", 4, {256, 8, 16, 10}},
     {"serial", 4, {1, 4, 16, 4}},
 };
 static const awi_family family = AWI_FAMILY("spread", rows);

@@ -84,6 +84,7 @@ awi_walk awi_sums_new(awi_call *call, const char *file, const awi_family *family
         (awi_demand){.item_bytes = bytes, .local_per_item = bytes, .local_per_warp = marks_bytes});
     const awi_walk walk =
         awi_walk_of(call, awi_program_new(call, file, tile), tile, segments, items);
+    awi_range_slot(walk.program, "in", items);
     awi_function_slot(walk.program, "op", op, awi_operator_on(items->type));
     awi_define(walk.program, "SUMS_COMMUTE", awi_commutes(op, items->type));
     return walk;

@@ -96,6 +96,24 @@ static void least_of_rows(trial *t)
     expect_items(t, "least", out, least, COUNT_OF(least));
 }
 
+static void large_structs(trial *t)
+{
+    enum { WORDS = 33 };
+    const aw_type type = words_type(WORDS);
+    const uint64_t n = long_length(t) / 20;
+    const layout segments = make_layout(t, MIXED_SEGMENTS, n);
+    const uint32_t *const words = random_items(t, type, n, ANY_BITS);
+    uint32_t *const sums = host_items(t, type, segments.count);
+    for (uint64_t k = 0; k < segments.count; k++)
+        for (uint64_t i = segments.offsets[k]; i < segments.offsets[k + 1]; i++)
+            for (uint64_t w = 0; w < WORDS; w++)
+                sums[k * WORDS + w] += words[i * WORDS + w];
+    const aw_view out = device_output(t, type, segments.count);
+    expect_ok(
+        t, aw_segmented_reduce(t->aw, device_items(t, type, words, n), segments.view, out, NULL));
+    expect_items(t, "sums", out, sums, segments.count);
+}
+
 static void scan_layout(trial *t, layout_kind kind, uint64_t n)
 {
     const layout segments = make_layout(t, kind, n);
@@ -161,6 +179,7 @@ static const conformance_case cases[] = {
     {"segmented-reduce/sums", sums, EVERY_SETTING},
     {"segmented-reduce/order", reduce_in_order, ANY_SETTING},
     {"segmented-reduce/rows", least_of_rows, ANY_SETTING},
+    {"segmented-reduce/large-struct", large_structs, ANY_SETTING},
     {"segmented-reduce/past-32-bits", past_32_bits, LARGE},
     {"segmented-reduce/refusals", refusals, FIRST_SETTING},
     {"segmented-scan/in-place", scan_in_place, EVERY_SETTING},
