@@ -12,6 +12,9 @@ The default for \fB\-\-kernel\-dir\fR.
 .B ANYWARP_CACHE_DIR
 Where compiled kernels are kept, or "off".
 .TP
+.B ANYWARP_TUNING_DIR
+Where tuning files are kept, or "off".
+.TP
 .B OCL_ICD_VENDORS
 A folder of .icd files that name the OpenCL drivers to load, in place of /etc/OpenCL/vendors.
 
