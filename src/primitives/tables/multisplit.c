@@ -1,41 +1,91 @@
-/* A multisplit is a radix sort by bucket numbers that are computed on the way in, and dropped on
- * the way out. */
 #include <anywarp/list.h>
 
 #include "expr/operand.h"
+#include "primitives/chain.h"
 #include "primitives/core.h"
-#include "primitives/tables/each.h"
+#include "primitives/merge/search.h"
+#include "runtime/faults.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>
 
-static const awi_range *bucket_numbers(awi_call *call, const awi_range *in, uint32_t buckets,
-                                       const awi_function *bucket)
+/* Past either limit, the radix sort does the work. */
+enum { MAX_SPLIT_BITS = 8, MAX_SPLIT_ITEM_BYTES = 16 };
+
+static const awi_tuning_row rows[] = {
+    {"", 4, {256, 8, 4, 4}},         {"nvidia", 4, {256, 16, 4, 4}}, {"nvidia", 8, {256, 12, 8, 4}},
+    {"nvidia", 16, {256, 6, 16, 4}}, {"serial", 4, {1, 8, 16, 1}},
+};
+static const awi_family family = AWI_FAMILY("multisplit", rows);
+
+static const char bucket_label[] = "the result of `bucket`";
+
+typedef struct multisplit {
+    const awi_range *in, *out;
+    const awi_range *offsets; /* Or NULL. */
+    const awi_function *bucket;
+    uint32_t buckets, bits;
+} multisplit;
+
+static awi_tile choose_tile(awi_call *call, const multisplit *split)
 {
-    const aw_type type = buckets <= UINT8_MAX + 1    ? AW_U8
-                         : buckets <= UINT16_MAX + 1 ? AW_U16
-                                                     : AW_U32;
-    /* Gathering from the legal numbers reports any other. */
-    awi_range legal = *awi_counting(call, type, 0, buckets);
-    legal.label = "the result of `bucket`";
-    return awi_gather(call, awi_keep_range(call, legal), awi_map(call, AW_I64, bucket, &in, 1));
+    const uint32_t bytes = awi_size_of(split->in->type);
+    return awi_choose_tile(
+        call, &family,
+        (awi_demand){.item_bytes = bytes,
+                     .local_per_item = bytes + 1,
+                     .local_per_warp = ((1U << split->bits) + 4) * (uint32_t)sizeof(uint32_t),
+                     .local_fixed = (2U << split->bits) * (uint32_t)sizeof(uint64_t),
+                     .max_packet = 1});
 }
 
-static void plan_multisplit(awi_call *call, awi_pairs in, const awi_range *out, uint32_t buckets,
-                            const awi_range *offsets)
+static void plan_one_pass(awi_call *call, const multisplit *split)
 {
-    const awi_range *const sorted = offsets ? awi_scratch_like(call, in.keys)
-                                            : awi_discard(call, in.keys->type, in.keys->capacity);
-    awi_plan_radix_sort(call, (awi_radix_sort){.in = in,
-                                               .out = {sorted, out},
-                                               .end_bit = awi_bit_width((buckets - 1) | 1)});
-    if (!offsets)
-        return;
-    const uint64_t count = (uint64_t)buckets + 1;
-    const awi_each each = awi_each_program(call, "device/tables/bucket_offsets.cl");
-    awi_range_slot(each.program, "numbers", sorted);
-    awi_range_slot(each.program, "offsets", offsets);
-    AWI_LAUNCH_EACH(each, "bucket_offsets", count, awi_arg_u64(count));
+    const awi_range *const in =
+        awi_overlaps(call, split->in, split->out) ? awi_plan_stash(call, split->in) : split->in;
+    const awi_tile tile = choose_tile(call, split);
+    const uint64_t groups = awi_chunk_count(tile, in->capacity);
+    const awi_range *const table =
+        awi_scratch(call, awi_count_type(in->capacity), groups << split->bits);
+
+    awi_program *const program = awi_program_new(call, "device/tables/multisplit.cl", tile);
+    awi_keep_resident(call, program, tile);
+    awi_define(program, "SPLIT_BITS", split->bits);
+    awi_define(program, "SPLIT_HAS_OFFSETS", split->offsets != NULL);
+    awi_define_type(program, "split_count", table->type);
+    awi_range_slot(program, "in", in);
+    awi_range_slot(program, "out", split->out);
+    if (split->offsets)
+        awi_range_slot(program, "offsets", split->offsets);
+    awi_function_slot(program, "bucket", split->bucket,
+                      (awi_signature){AW_I64, 1, {in->type}, true});
+
+    const awi_argument buckets = awi_arg_u32(split->buckets);
+    const uint32_t bad_bucket =
+        awi_fault(call, AW_ERROR_DATA, bucket_label, "is negative, or not below `buckets`");
+    AWI_LAUNCH(program, "split_count_chunks", groups, buckets, awi_arg_scratch(table),
+               awi_arg_u32(bad_bucket));
+    awi_plan_scan(call, (awi_scan){.in = table, .out = table, .exclusive = true});
+    AWI_LAUNCH(program, "split_move_chunks", groups, buckets, awi_arg_scratch(table));
+}
+
+static void plan_by_sorting(awi_call *call, const multisplit *split)
+{
+    /* Gathering from the legal numbers reports any other. */
+    awi_range legal = *awi_counting(call, AW_U32, 0, split->buckets);
+    legal.label = bucket_label;
+    const awi_range *const chosen = awi_map(call, AW_I64, split->bucket, &split->in, 1);
+    const awi_range *const numbers =
+        awi_plan_stash(call, awi_gather(call, awi_keep_range(call, legal), chosen));
+    awi_plan_radix_sort(call, (awi_radix_sort){.in = {numbers, split->in},
+                                               .out = {numbers, split->out},
+                                               .end_bit = split->bits});
+    if (split->offsets)
+        awi_plan_search(call, (awi_search){.sorted = numbers,
+                                           .needles = awi_counting(call, AW_U32, 0,
+                                                                   (uint64_t)split->buckets + 1),
+                                           .out = split->offsets,
+                                           .answer = AW_LOWER_BOUND});
 }
 
 static const awi_range *take_offsets(awi_call *call, const aw_view *view, uint32_t buckets,
@@ -58,18 +108,21 @@ aw_status aw_multisplit(aw_context *context, aw_view in, aw_view out, uint32_t b
     awi_call call = awi_call_open(context, __func__);
     aw_multisplit_options own;
     awi_options(&call, &own, sizeof own, options);
-    const awi_range *from = awi_input(&call, "in", &in);
-    const awi_range *to = awi_output(&call, "out", &out);
+    multisplit split = {.buckets = buckets, .bits = awi_bit_width((buckets - 1) | 1)};
+    split.in = awi_input(&call, "in", &in);
+    split.out = awi_output(&call, "out", &out);
     if (!buckets)
         awi_refuse(&call, AW_ERROR_ARGUMENT, "buckets: is 0");
-    const awi_function *const chooser = awi_function_input(&call, "bucket", &bucket);
-    const awi_range *const offsets = take_offsets(&call, &own.offsets, buckets, from->capacity);
-    awi_allow_overlap(&call, from, to);
-    awi_fills(&call, to, from);
-    from = awi_fit(&call, from, to);
-    to = awi_same_items(&call, from, to);
-    if (awi_accept(&call))
-        plan_multisplit(&call, (awi_pairs){bucket_numbers(&call, from, buckets, chooser), from}, to,
-                        buckets, offsets);
+    split.bucket = awi_function_input(&call, "bucket", &bucket);
+    split.offsets = take_offsets(&call, &own.offsets, buckets, split.in->capacity);
+    awi_allow_overlap(&call, split.in, split.out);
+    awi_fills(&call, split.out, split.in);
+    split.in = awi_fit(&call, split.in, split.out);
+    split.out = awi_same_items(&call, split.in, split.out);
+    if (awi_accept(&call)) {
+        const bool takes_one_pass =
+            split.bits <= MAX_SPLIT_BITS && awi_size_of(split.in->type) <= MAX_SPLIT_ITEM_BYTES;
+        (takes_one_pass ? plan_one_pass : plan_by_sorting)(&call, &split);
+    }
     return awi_finish(&call);
 }

@@ -32,32 +32,54 @@ static void expect_split(trial *t, uint64_t n, uint32_t buckets, bool with_offse
 static void few_buckets(trial *t)
 {
     FOR_EACH_LENGTH(t, n)
-        expect_split(t, n, 32, false, false);
-    expect_split(t, long_length(t), 1, false, false);
-    expect_split(t, long_length(t), 256, false, false);
+        expect_split(t, n, n % 2 ? 32 : 17, true, false);
 }
 
-static void many_buckets_with_offsets(trial *t)
+static void fewest_and_most_buckets_of_one_pass(trial *t)
 {
-    expect_split(t, 0, 257, true, false);
-    expect_split(t, 100, 257, true, false);
+    expect_split(t, long_length(t), 1, false, false);
+    expect_split(t, long_length(t), 256, false, true);
+}
+
+static void many_buckets(trial *t)
+{
+    expect_split(t, long_length(t), 257, true, true);
     expect_split(t, long_length(t), 65536, true, true);
+    expect_split(t, 0, 257, true, true);
+}
+
+static void pairs_with_length_on_the_device(trial *t)
+{
+    const aw_view keys = device_items(t, AW_U32, (const uint32_t[]){5, 4, 3, 2, 1, 0}, 6);
+    const aw_view live = aw_take(aw_zip(keys, aw_counting(AW_U64, 10, 6)),
+                                 device_items(t, AW_U32, &(uint32_t){5}, 1));
+    const aw_view split_keys = device_output(t, AW_U32, 6), values = device_output(t, AW_U64, 6);
+    expect_ok(t,
+              aw_multisplit(t->aw, live, aw_zip(split_keys, values), 3, aw_expr("a.s0 % 3"), NULL));
+    expect_items(t, "keys", split_keys, (const uint32_t[]){3, 4, 1, 5, 2}, 5);
+    expect_items(t, "values", values, (const uint64_t[]){12, 11, 14, 10, 13}, 5);
+}
+
+static void expect_bad_bucket(trial *t, int32_t first, uint32_t buckets, int64_t divisor)
+{
+    const uint64_t n = long_length(t);
+    int32_t *const items = host_items(t, AW_I32, n);
+    items[0] = first;
+    const aw_view in_place = device_items(t, AW_I32, items, n);
+    expect_ok(t, aw_multisplit(t->aw, in_place, in_place, buckets, remainder_by(divisor), NULL));
+    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "aw_multisplit: the result of `bucket`");
+    download(t, in_place);
 }
 
 static void bad_buckets_are_errors(trial *t)
 {
-    const uint64_t n = long_length(t);
-    const aw_view out = device_output(t, AW_I32, n);
-    int32_t *const items = host_items(t, AW_I32, n);
-    expect_ok(t, aw_multisplit(t->aw, device_items(t, AW_I32, items, n), out, 32, remainder_by(33),
-                               NULL));
-    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "aw_multisplit: the result of `bucket`");
-    items[0] = -1;
-    const aw_view in = device_items(t, AW_I32, items, n);
-    expect_ok(t, aw_multisplit(t->aw, in, out, 256, remainder_by(256), NULL));
-    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "aw_multisplit: the result of `bucket`");
-    download(t, out);
+    expect_bad_bucket(t, 0, 200, 201);
+    expect_bad_bucket(t, 0, 256, 257);
+    expect_bad_bucket(t, -1, 256, 256);
+    expect_bad_bucket(t, 0, 300, 301);
+    expect_bad_bucket(t, -1, 300, 300);
 
+    const aw_view in = device_output(t, AW_I32, 9), out = device_output(t, AW_I32, 9);
     expect_error(t, aw_multisplit(t->aw, in, out, 0, remainder_by(1), NULL), AW_ERROR_ARGUMENT,
                  "buckets: is 0");
     expect_error(t,
@@ -67,8 +89,10 @@ static void bad_buckets_are_errors(trial *t)
 }
 
 static const conformance_case cases[] = {
-    {"multisplit/few-buckets", few_buckets, FIRST_SETTING},
-    {"multisplit/offsets", many_buckets_with_offsets, ANY_SETTING},
+    {"multisplit/few-buckets", few_buckets, EVERY_SETTING},
+    {"multisplit/1-and-256", fewest_and_most_buckets_of_one_pass, ANY_SETTING},
+    {"multisplit/many-buckets", many_buckets, FIRST_SETTING},
+    {"multisplit/pairs", pairs_with_length_on_the_device, FIRST_SETTING},
     {"multisplit/bad-buckets", bad_buckets_are_errors, FIRST_SETTING},
 };
 SUITE(multisplit, cases);

@@ -74,6 +74,7 @@ static void free_state(job *j)
 
 static const row rows[] = {
     {"multisplit/32", MULTISPLIT, "CUB sort", PEER(cub_sort_u32), 2.5, 32, .peer_differs = true},
+    {"multisplit/256", MULTISPLIT, "CUB sort", PEER(cub_sort_u32), 0, 256, .peer_differs = true},
     {"list-rank/random", prepare_list, run_list_rank, check_list_rank, .items = UINT64_C(1) << 26,
      .finish = free_state},
 };
