@@ -12,13 +12,10 @@ enum { NORMAL_REACH = 9 };
 typedef const char *const texts[AWI_RANDOM_INPUTS];
 
 #define BODY(block, k, number) "const uint4 block = " block "; const uint k = " k "; return " number
-#define BLOCK(index) "aw_random_block(seed, stream, " index ")"
-
-/* The third lets the compiler see that the items of a packet share a block. */
 #define TEXTS(per_block, number)                                                                 \
     {                                                                                            \
-        BODY("a", "b", number), BODY(BLOCK("a / " #per_block), "a % " #per_block, number),       \
-            BODY(BLOCK("(a - i) / " #per_block " + i / " #per_block), "i % " #per_block, number) \
+        BODY("a", "b", number),                                                                  \
+            BODY("aw_random_block(seed, stream, a / " #per_block ")", "a % " #per_block, number) \
     }
 
 /* Each is for 32 bits, and then for 64. Rounding could otherwise reach `high`. */
@@ -141,7 +138,7 @@ aw_status awi_random_function(aw_type type, uint64_t count, const aw_random_opti
         return status;
     *function = aw_helpers(*function, "#include <anywarp/random/draw.cl>");
     *function = aw_bind(*function, "seed", aw_u64(options->seed));
-    if (input != AWI_FROM_BLOCK)
+    if (input == AWI_FROM_INDEX)
         *function = aw_bind(*function, "stream", aw_u64(options->stream));
     return AW_OK;
 }

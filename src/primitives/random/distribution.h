@@ -9,9 +9,8 @@ enum { AWI_RANDOM_BLOCK_BYTES = 16 };
 
 /* What a function is given to find its number. */
 typedef enum awi_random_input {
-    AWI_FROM_BLOCK,         /* `a` is a block, and `b` a number within it. */
-    AWI_FROM_INDEX,         /* `a` is a number within the stream. */
-    AWI_FROM_ALIGNED_INDEX, /* The same, where `a - i` starts a block. */
+    AWI_FROM_BLOCK, /* `a` is a block, and `b` a number within it. */
+    AWI_FROM_INDEX, /* `a` is a number within the stream. */
     AWI_RANDOM_INPUTS
 } awi_random_input;
 

@@ -62,11 +62,8 @@ aw_view aw_random_view(aw_type type, uint64_t count, const aw_random_options *op
     aw_status status = awi_read_options(&own, sizeof own, options);
     if (status == AW_OK)
         status = awi_check_type(type);
-    if (status == AW_OK) {
-        const bool is_aligned = own.offset % awi_numbers_per_block(type) == 0;
-        status = awi_random_function(
-            type, count, &own, is_aligned ? AWI_FROM_ALIGNED_INDEX : AWI_FROM_INDEX, &function);
-    }
+    if (status == AW_OK)
+        status = awi_random_function(type, count, &own, AWI_FROM_INDEX, &function);
     if (status == AW_OK)
         return aw_map(type, function, aw_counting(AW_U64, (int64_t)own.offset, count));
     aw_view invalid = {0};
