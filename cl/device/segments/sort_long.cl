@@ -1,10 +1,10 @@
 /* One pass of a stable radix sort of all the listed segments. Slots: stretches, the length of the
- * list, and those of radix/pass.cl.
+ * list, and those of radix/move.cl.
  *
  * `table` has a count for each segment, within that for each digit, and within that for each
  * stretch. Between the two kernels the host scans it, which orders every segment's runs at once.
  */
-#include <anywarp/device/radix/pass.cl>
+#include <anywarp/device/radix/move.cl>
 
 #include "sort_lists.cl"
 

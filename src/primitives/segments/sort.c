@@ -33,8 +33,8 @@ static const awi_tuning_row short_rows[] = {
 static const awi_family short_family = AWI_FAMILY("segmented_sort_short", short_rows);
 
 static const awi_tuning_row long_rows[] = {
-    {"", 4, {256, 8, 8, 2}},        {"nvidia", 4, {384, 16, 4, 3}},
-    {"nvidia", 8, {384, 12, 8, 2}}, {"nvidia", 16, {256, 12, 16, 2}},
+    {"", 4, {256, 8, 8, 2}},        {"nvidia", 4, {256, 32, 4, 2}},
+    {"nvidia", 8, {256, 24, 8, 2}}, {"nvidia", 16, {256, 14, 16, 2}},
     {"serial", 4, {1, 8, 16, 1}},
 };
 static const awi_family long_family = AWI_FAMILY("segmented_sort_long", long_rows);
@@ -119,7 +119,7 @@ static void plan_pass(awi_call *call, const awi_radix_sort *pass, const long_lis
     awi_radix_move_slots(program, pass->in, pass->out);
     awi_range_slot(program, "stretches", listed(call, list, 1));
     awi_define_type(program, "radix_count", table->type);
-    awi_define(program, "RADIX_IS_LIVE", false);
+    awi_define(program, "RADIX_COUNTS_ARE_WIDE", table->type == AW_U64);
     awi_define(program, "SORT_STRETCH_ITEMS", list->stretch_items);
     const uint32_t bits = pass->end_bit - pass->begin_bit;
     const awi_argument arguments[] = {awi_arg_u32(bits ? pass->begin_bit : 0),
@@ -140,9 +140,11 @@ static void plan_pass(awi_call *call, const awi_radix_sort *pass, const long_lis
 static void plan_long(awi_call *call, const awi_radix_sort *sort, const long_list *list)
 {
     const uint32_t bits = sort->end_bit - sort->begin_bit;
-    const uint32_t passes = 2 * (uint32_t)awi_max(1, awi_divide_up(bits, 2 * AWI_RADIX_BITS));
-    const awi_range *const table =
-        awi_scratch(call, awi_count_type(sort->in.keys->capacity), list->room * AWI_RADIX_DIGITS);
+    const uint32_t passes =
+        2 * (uint32_t)awi_max(1, awi_divide_up(bits, UINT64_C(2) * AWI_RADIX_BITS));
+    /* A difference of two places has a sign. */
+    const aw_type place = sort->in.keys->capacity <= INT32_MAX ? AW_U32 : AW_U64;
+    const awi_range *const table = awi_scratch(call, place, list->room * AWI_RADIX_DIGITS);
     const awi_pairs spare = awi_radix_scratch(call, sort->in);
     const bool out_is_storage = awi_radix_is_storage(sort->out.keys) &&
                                 (!sort->out.values || awi_radix_is_storage(sort->out.values));

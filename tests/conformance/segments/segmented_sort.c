@@ -90,9 +90,31 @@ static void large_values_by_bits(trial *t)
     expect_items(t, "values", both, reordered(t, type, values, order, n), n);
 }
 
+/* A long and a short segment, far into an input that is computed. Key i is -i modulo 256. */
+static void past_31_bits(trial *t)
+{
+    enum { VALUES = 256, REPEATS = 100, LONG = VALUES * REPEATS, COUNT = LONG + VALUES };
+    const uint64_t first = (UINT64_C(1) << 31) - 1000, n = first + COUNT;
+    const uint64_t offsets[] = {first, first + LONG, n};
+    uint8_t *const expected = host_items(t, AW_U8, COUNT), *const sorted =
+                                                               host_items(t, AW_U8, COUNT);
+    for (uint64_t i = 0; i < COUNT; i++)
+        expected[i] = (uint8_t)(i < LONG ? i / REPEATS : i - LONG);
+    aw_view out;
+    if (aw_alloc(t->aw, AW_U8, n, &out) != AW_OK)
+        skip_trial(t, "the device has no room");
+    aw_segmented_sort(t->aw, aw_map(AW_U8, aw_expr("-a"), aw_counting(AW_U64, 0, n)),
+                      aw_host_const(AW_U64, offsets, COUNT_OF(offsets)), out, NULL);
+    aw_copy(t->aw, aw_slice(out, first, COUNT), aw_host(AW_U8, sorted, COUNT));
+    aw_free(t->aw, out);
+    expect_ok(t, aw_wait(t->aw));
+    expect_same(t, "keys", AW_U8, sorted, expected, COUNT);
+}
+
 static const conformance_case cases[] = {
     {"segmented-sort/keys", keys_in_place, EVERY_SETTING, TYPES(AW_U32, AW_I64, AW_I8)},
     {"segmented-sort/pairs", pairs_descending, ANY_SETTING, TYPES(AW_F32, AW_F64)},
     {"segmented-sort/bits-and-large-values", large_values_by_bits, ANY_SETTING},
+    {"segmented-sort/past-31-bits", past_31_bits, LARGE},
 };
 SUITE(segmented_sort, cases);
