@@ -1,0 +1,111 @@
+/* Reduce, scan and histogram: each rank sums its own items, and the ranks share those sums. */
+#include "mpi/team.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* The sums of the ranks that have items, in order; `earlier` of them are from before this rank. */
+typedef struct shared_sums {
+    aw_view all;
+    uint64_t earlier;
+} shared_sums;
+
+static bool share_sums(awi_team *team, const aw_view *in, aw_type type, aw_reduce_options options,
+                       shared_sums *shared)
+{
+    const size_t size = aw_type_size(type);
+    const uint64_t length = awi_team_length(team, "in", in);
+    char *const own = awi_team_host(team, 1, size), *const sums =
+                                                        awi_team_host(team, team->size, size);
+    uint64_t *const lengths = awi_team_host(team, team->size, sizeof *lengths), count = 0;
+    options.init = (aw_view){0};
+    if (length)
+        AWI_TRY(team, aw_reduce(team->aw, *in, aw_host(type, own, 1), &options));
+    if (!awi_agree_on(team, size, "out: its items"))
+        return false;
+    MPI_Allgather(&length, 1, MPI_UINT64_T, lengths, 1, MPI_UINT64_T, team->comm);
+    MPI_Allgather(own, (int)size, MPI_BYTE, sums, (int)size, MPI_BYTE, team->comm);
+    for (size_t rank = 0; rank < team->size; rank++) {
+        if (rank == team->rank)
+            shared->earlier = count;
+        if (lengths[rank])
+            memmove(sums + size * count++, sums + size * rank, size);
+    }
+    shared->all = aw_host_const(type, sums, count);
+    return true;
+}
+
+aw_status aw_mpi_reduce(aw_context *context, MPI_Comm comm, aw_view in, aw_view out,
+                        const aw_reduce_options *options)
+{
+    awi_team team = awi_team_open(context, comm, __func__);
+    aw_reduce_options own;
+    awi_team_options(&team, &own, sizeof own, options);
+    shared_sums sums;
+    if (share_sums(&team, &in, awi_team_type(&team, "out", &out), own, &sums))
+        AWI_TRY(&team, aw_reduce(context, sums.all, out, &own));
+    return awi_team_close(&team);
+}
+
+aw_status aw_mpi_scan(aw_context *context, MPI_Comm comm, aw_view in, aw_view out,
+                      const aw_scan_options *options)
+{
+    awi_team team = awi_team_open(context, comm, __func__);
+    aw_scan_options own;
+    awi_team_options(&team, &own, sizeof own, options);
+    const aw_reduce_options summing = {sizeof summing, own.op, own.init, own.reproducible};
+    const aw_type type = awi_team_type(&team, "out", &out);
+    shared_sums sums = {0};
+    if (share_sums(&team, &in, type, summing, &sums) && sums.earlier) {
+        own.init = aw_host(type, awi_team_host(&team, 1, aw_type_size(type)), 1);
+        AWI_TRY(&team, aw_reduce(context, aw_slice(sums.all, 0, sums.earlier), own.init, &summing));
+    }
+    AWI_TRY(&team, aw_scan(context, in, out, &own));
+    return awi_team_close(&team);
+}
+
+static MPI_Datatype datatype_of(aw_type type)
+{
+    const MPI_Datatype datatypes[] = {
+        [AW_I8] = MPI_INT8_T,    [AW_U8] = MPI_UINT8_T,  [AW_I16] = MPI_INT16_T,
+        [AW_U16] = MPI_UINT16_T, [AW_I32] = MPI_INT32_T, [AW_U32] = MPI_UINT32_T,
+        [AW_I64] = MPI_INT64_T,  [AW_U64] = MPI_UINT64_T};
+    if (type == AW_F32 || type == AW_F64)
+        return type == AW_F32 ? MPI_FLOAT : MPI_DOUBLE;
+    return type >= AW_I8 && type <= AW_U64 ? datatypes[type] : MPI_DATATYPE_NULL;
+}
+
+/* Refuses integer bins too narrow to count the items of all ranks. */
+static void check_counts_fit(awi_team *team, aw_type type, uint64_t length, bool is_weighted)
+{
+    uint64_t total = 0;
+    MPI_Allreduce(&length, &total, 1, MPI_UINT64_T, MPI_SUM, team->comm);
+    const bool is_signed = type == AW_I8 || type == AW_I16 || type == AW_I32 || type == AW_I64;
+    if (!is_weighted && type <= AW_U64 &&
+        total > UINT64_MAX >> (64 - 8 * aw_type_size(type) + is_signed))
+        awi_team_refuse(team, AW_ERROR_TYPE, "bins: are too narrow to hold %" PRIu64, total);
+}
+
+aw_status aw_mpi_histogram(aw_context *context, MPI_Comm comm, aw_view in, aw_view bins,
+                           const aw_histogram_options *options)
+{
+    awi_team team = awi_team_open(context, comm, __func__);
+    aw_histogram_options own;
+    awi_team_options(&team, &own, sizeof own, options);
+    const uint64_t length = awi_team_length(&team, "in", &in), count = aw_view_capacity(bins);
+    const aw_type type = awi_team_type(&team, "bins", &bins);
+    if (datatype_of(type) == MPI_DATATYPE_NULL)
+        awi_team_refuse(&team, AW_ERROR_TYPE, "bins: its items are not integers, f32 or f64");
+    void *const counts = awi_team_host(&team, count, aw_type_size(type));
+    void *const totals = awi_team_host(&team, count, aw_type_size(type));
+    const bool adds = own.add;
+    own.add = false;
+    AWI_TRY(&team, aw_histogram(context, in, aw_host(type, counts, count), &own));
+    if (awi_agree_on(&team, count * (AW_BOOL + 1) + type, "bins: their number or type")) {
+        check_counts_fit(&team, type, length, awi_is_given(&own.weights.parts));
+        MPI_Allreduce(counts, totals, (int)count, datatype_of(type), MPI_SUM, comm);
+        const aw_view sums = aw_host_const(type, totals, count);
+        AWI_TRY(&team, aw_copy(context, adds ? aw_map(type, AW_PLUS, bins, sums) : sums, bins));
+    }
+    return awi_team_close(&team);
+}
