@@ -27,7 +27,7 @@ static bool descends(awi_sort sort)
     return sort.descending != (sort.less && sort.less->builtin == AW_OPERATOR_GREATER);
 }
 
-static bool takes_scalar_sort(awi_sort sort)
+bool awi_takes_scalar_sort(awi_sort sort)
 {
     return is_builtin_order(sort.less) && awi_scalar_of(sort.in.keys->type);
 }
@@ -90,7 +90,7 @@ static void plan_packed(awi_call *call, awi_sort sort)
 void awi_plan_sort(awi_call *call, awi_sort sort)
 {
     const aw_type type = sort.in.keys->type;
-    if (takes_scalar_sort(sort))
+    if (awi_takes_scalar_sort(sort))
         awi_plan_radix_sort(
             call, (awi_radix_sort){sort.in, sort.out, descends(sort), 0, 8 * awi_size_of(type)});
     else if (is_builtin_order(sort.less) && packed_bits(type))
@@ -202,7 +202,7 @@ aw_status aw_sort(aw_context *context, aw_view in, aw_view out, const aw_sort_op
     awi_sort sort = as_pairs(&call, take_operands(&call, &in, &out, &own));
     sort.less = awi_optional_function(&call, "less", &own.less, AW_OPERATOR_LESS);
     sort.descending = own.descending;
-    if (takes_scalar_sort(sort))
+    if (awi_takes_scalar_sort(sort))
         sort_scalars(&call, sort, own.bits);
     else if (are_given(own.bits) && !is_builtin_order(sort.less))
         awi_refuse(&call, AW_ERROR_ARGUMENT, "bits: cannot be given with a `less` of your own");

@@ -11,6 +11,13 @@
 #define SET_STRIDE (SET_STAGES_KEYS ? (uint)sizeof(merge_entry) : 1) /* Of a side's places. */
 #define SET_LOADS_IN_FLIGHT (sizeof(out_t) <= 16 ? 8 : 1)
 
+/* Fully unrolled, a walk would hoard its predicates. */
+#if AW_IS_CPU || !SET_STAGES_KEYS
+#define SET_UNROLL_STEPS AW_ROLLED
+#else
+#define SET_UNROLL_STEPS _Pragma("unroll 4")
+#endif
+
 #define in_length merge_length
 #define carry_op(env, a, b) ((a) + (b))
 
@@ -71,8 +78,7 @@ AW_INLINE void set_take_walk(const aw_env *env, merge_window window, set_walk *w
     AW_EACH(word, SET_WORDS) {
         const uint steps = min(AW_ROWS - word * SET_WORD_BITS, (uint)SET_WORD_BITS);
         uint took_a = 0, took_b = 0;
-        /* Fully unrolled, the loop would hoard its predicates. */
-#pragma unroll 4
+        SET_UNROLL_STEPS
         for (uint k = 0, bit = 1; k < steps; k++, bit *= 2) {
             const bool goes_on = a.place + b.place < stop;
             const bool has_a = goes_on & (a.place < a.end), has_b = goes_on & (b.place < b.end);

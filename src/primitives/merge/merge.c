@@ -7,14 +7,14 @@
 #include <inttypes.h>
 
 static const awi_tuning_row merge_rows[] = {
-    {"", 4, {256, 11, 4, 8}},       {"", 16, {128, 7, 16, 8}},       {"nvidia", 4, {256, 23, 4, 8}},
+    {"", 4, {256, 11, 4, 8}},       {"", 16, {128, 7, 16, 8}},       {"nvidia", 4, {256, 31, 4, 8}},
     {"nvidia", 8, {256, 15, 8, 8}}, {"nvidia", 16, {256, 9, 16, 8}},
 };
 static const awi_family merge_family = AWI_FAMILY("merge", merge_rows);
 
 static const awi_tuning_row set_rows[] = {
-    {"", 4, {256, 11, 4, 8}},       {"", 16, {128, 7, 16, 8}},       {"nvidia", 4, {256, 31, 4, 8}},
-    {"nvidia", 8, {256, 19, 8, 8}}, {"nvidia", 16, {256, 9, 16, 8}},
+    {"", 4, {256, 11, 4, 4}},       {"", 16, {128, 7, 16, 4}},       {"nvidia", 4, {256, 43, 4, 4}},
+    {"nvidia", 8, {256, 19, 8, 4}}, {"nvidia", 16, {256, 9, 16, 4}},
 };
 static const awi_family set_family = AWI_FAMILY("sets", set_rows);
 
@@ -97,6 +97,7 @@ static void plan_walk(awi_call *call, awi_merge merge, set_rule rule, const awi_
         awi_range_slot(program, "b_pairs", awi_entries(call, merge.b));
     awi_range_slot(program, "count", count);
     add_output_slots(call, program, merge);
+    awi_keep_resident(call, program, tile);
     awi_launch_chain(call, program, (awi_chain){tile, capacity_of(merge), carry, true});
 }
 

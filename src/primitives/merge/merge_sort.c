@@ -6,21 +6,26 @@
 #include "primitives/radix/radix.h"
 #include "support/numbers.h"
 
-enum { MAX_WAYS = 16 };
+/* More ways save passes, but finding a tile's cuts takes longer and more registers. */
+enum {
+    MANY_WAYS = 8,
+    FEW_WAYS = 4,
+    MIN_MANY_WAYS_TILE_BYTES = 16384,
+    MAX_MANY_WAYS_ENTRY_BYTES = 16
+};
 
 static const awi_tuning_row tile_rows[] = {
-    {"", 4, {256, 11, 4, 8}},        {"", 16, {128, 7, 16, 8}},
-    {"nvidia", 4, {512, 33, 4, 8}},  {"nvidia", 8, {512, 17, 8, 8}},
-    {"nvidia", 16, {512, 9, 16, 8}}, {"nvidia", 32, {256, 5, 32, 8}},
+    {"", 4, {256, 11, 4, 2}},        {"", 16, {128, 7, 16, 2}},
+    {"nvidia", 4, {512, 33, 4, 2}},  {"nvidia", 8, {512, 17, 8, 2}},
+    {"nvidia", 16, {512, 7, 16, 2}}, {"nvidia", 32, {256, 5, 32, 2}},
     {"serial", 4, {1, 15, 64, 4}},
 };
 static const awi_family tile_family = AWI_FAMILY("merge_sort_tiles", tile_rows);
 
-/* Work-groups do not loop here, so a shape's last number is the most runs to merge at once. */
 static const awi_tuning_row pass_rows[] = {
     {"", 4, {256, 11, 4, 4}},        {"", 16, {128, 7, 16, 4}},
-    {"nvidia", 4, {256, 31, 4, 8}},  {"nvidia", 8, {256, 17, 8, 8}},
-    {"nvidia", 16, {256, 9, 16, 8}}, {"nvidia", 32, {256, 5, 32, 4}},
+    {"nvidia", 4, {256, 31, 4, 4}},  {"nvidia", 8, {256, 17, 8, 4}},
+    {"nvidia", 16, {256, 9, 16, 4}}, {"nvidia", 32, {256, 5, 32, 4}},
 };
 static const awi_family pass_family = AWI_FAMILY("merge_sort_pass", pass_rows);
 
@@ -83,14 +88,20 @@ static awi_pairs resting_place(awi_call *call, awi_pairs in, awi_pairs out, bool
                : awi_radix_scratch(call, in);
 }
 
+static uint32_t choose_ways(awi_tile tile, uint32_t entry_bytes)
+{
+    const bool affords_many = entry_bytes <= MAX_MANY_WAYS_ENTRY_BYTES &&
+                              tile.items * entry_bytes >= MIN_MANY_WAYS_TILE_BYTES;
+    const uint64_t ways = awi_min(affords_many ? MANY_WAYS : FEW_WAYS, tile.group_size);
+    return (uint32_t)awi_max(2, awi_floor_power_of_two(ways));
+}
+
 static void plan_staged(awi_call *call, awi_order order, awi_pairs in, awi_pairs out)
 {
     const aw_type entry_type = awi_entries(call, in)->type;
     const awi_tile first_tile = awi_stage_tile(call, &tile_family, entry_type);
     plan p = {order, in, awi_merge_tile(call, &pass_family, entry_type)};
-    const uint64_t asked_ways = p.tile.max_groups / awi_facts_of(call)->info.compute_units;
-    p.max_ways = (uint32_t)awi_floor_power_of_two(
-        awi_max(2, awi_min(awi_min(asked_ways, MAX_WAYS), p.tile.group_size)));
+    p.max_ways = choose_ways(p.tile, awi_size_of(entry_type));
 
     const uint64_t runs = awi_tile_count(first_tile, in.keys->capacity);
     uint32_t rounds = awi_bit_width(runs - 1);
@@ -99,8 +110,10 @@ static void plan_staged(awi_call *call, awi_order order, awi_pairs in, awi_pairs
     const awi_pairs rest = passes > 1 ? resting_place(call, in, out, passes % 2 == 0) : out;
 
     awi_pairs from = passes % 2 ? spare : rest;
-    awi_launch(new_program(call, &p, "device/merge/sort_tiles.cl", first_tile, in, from),
-               "sort_tiles", runs, NULL, 0);
+    awi_program *const opener =
+        new_program(call, &p, "device/merge/sort_tiles.cl", first_tile, in, from);
+    awi_keep_resident(call, opener, first_tile);
+    awi_launch(opener, "sort_tiles", runs, NULL, 0);
     for (uint64_t run_items = first_tile.items; passes > 0; passes--) {
         const uint32_t own_rounds = (uint32_t)awi_divide_up(rounds, passes);
         const awi_pairs to = passes == 1 ? out : passes % 2 ? rest : spare;

@@ -13,6 +13,9 @@ typedef struct awi_sort {
     bool descending;
 } awi_sort;
 
+/* Whether the keys are scalars in a built-in order. */
+bool awi_takes_scalar_sort(awi_sort sort);
+
 /* Folds `descending` into `less` where that is a built-in order, which keeps NaNs last. */
 awi_sort awi_settle_order(awi_call *call, awi_sort sort);
 

@@ -5,6 +5,7 @@
 #include "expr/operand.h"
 #include "primitives/merge/engine.h"
 #include "primitives/merge/sort.h"
+#include "primitives/segments/sort.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>
@@ -28,7 +29,7 @@ typedef struct top {
     const awi_range *keys;
     uint64_t row_length; /* 0 if all the keys are one row. */
     uint64_t k;
-    const awi_function *less;
+    const awi_function *less; /* With `descending`, as awi_settle_order() leaves them. */
     bool descending;
 } top;
 
@@ -76,23 +77,46 @@ static const awi_range *result_places(awi_call *call, top t)
                     t.row_length, t.k);
 }
 
+/* Sorts scalar keys in a built-in order row by row. */
+static void plan_segments(awi_call *call, top t, awi_pairs in, awi_pairs out)
+{
+    const uint64_t row_count = t.keys->capacity / t.row_length;
+    const awi_range *const starts =
+        awi_window(call, awi_counting(call, AW_U64, 0, t.keys->capacity + 1), 0,
+                   (int64_t)t.row_length, row_count + 1);
+    const awi_radix_sort sort = {in, out, t.less->builtin == AW_OPERATOR_GREATER, 0,
+                                 8 * awi_size_of(t.keys->type)};
+    awi_plan_segmented_sort(call, sort,
+                            sized_by(call, starts, t.keys, "a / b + c", t.row_length, 1));
+}
+
+/* Sorts in any order, and then, being stable, by row. */
+static void plan_regrouping(awi_call *call, top t, awi_pairs in, awi_pairs out, uint64_t tag_period)
+{
+    awi_plan_sort(call, (awi_sort){in, out, t.less, t.descending});
+    const awi_range *const row_numbers = computed(call, "a / b", out.values, tag_period, 0);
+    awi_plan_radix_sort(
+        call, (awi_radix_sort){.in = {row_numbers, out.values},
+                               .out = {awi_scratch_like(call, row_numbers), out.values},
+                               .end_bit = awi_bit_width(t.keys->capacity / t.row_length)});
+}
+
 /* The tags of each row's results. A tag divided by `tag_period` is the number of its row. */
 static const awi_range *plan_by_sorting(awi_call *call, top t, const awi_range *tags,
                                         uint64_t tag_period)
 {
-    const awi_pairs in = {t.keys, tags},
-                    sorted = {awi_scratch_like(call, t.keys), awi_scratch_like(call, tags)};
-    awi_plan_sort(call, (awi_sort){in, sorted, t.less, t.descending});
-    if (!t.row_length)
-        return awi_slice(call, sorted.values, 0, awi_min(t.k, t.keys->capacity));
-
-    const awi_range *const row_numbers = computed(call, "a / b", sorted.values, tag_period, 0);
-    const awi_pairs by_row = {awi_scratch_like(call, tags), awi_scratch_like(call, tags)};
-    awi_plan_radix_sort(
-        call, (awi_radix_sort){.in = {row_numbers, sorted.values},
-                               .out = by_row,
-                               .end_bit = awi_bit_width(t.keys->capacity / t.row_length)});
-    return awi_gather(call, by_row.values, result_places(call, t));
+    const awi_pairs in = {t.keys, tags};
+    const awi_pairs out = {awi_scratch_like(call, t.keys), awi_scratch_like(call, tags)};
+    const awi_sort sort = {in, out, t.less, t.descending};
+    if (!t.row_length) {
+        awi_plan_sort(call, sort);
+        return awi_slice(call, out.values, 0, t.k);
+    }
+    if (awi_takes_scalar_sort(sort))
+        plan_segments(call, t, in, out);
+    else
+        plan_regrouping(call, t, in, out, tag_period);
+    return awi_gather(call, out.values, result_places(call, t));
 }
 
 /* Leaders and candidates are fewest together if a block has the square root of length / k. */

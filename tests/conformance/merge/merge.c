@@ -232,6 +232,21 @@ static void disorder_stays_in_bounds(trial *t)
     }
 }
 
+static void past_32_bits(trial *t)
+{
+    const uint64_t n = (UINT64_C(1) << 32) + 100003;
+    const aw_view numbers = aw_counting(AW_U64, 0, n), evens = aw_stride(numbers, 2);
+    const aw_view odds = aw_stride(aw_slice(numbers, 1, n - 1), 2);
+    const aw_view flag = device_items(t, AW_U32, &(uint32_t){0}, 1),
+                  count = device_output(t, AW_U64, 1);
+    const aw_view judge =
+        aw_sink(AW_U64, aw_bind_writable(aw_body("if (a != i) *flag = 1;"), "flag", flag), n);
+    expect_ok(t, aw_merge(t->aw, evens, odds, judge, NULL));
+    expect_ok(t, aw_merge_sets(t->aw, numbers, odds, judge, count, AW_UNION, NULL));
+    expect_number(t, "the count", count, n);
+    expect_number(t, "the flag", flag, 0);
+}
+
 static void refusals(trial *t)
 {
     const sides s = sorted_sides(t, AW_U32, 200, 100, 0, false);
@@ -259,6 +274,7 @@ static const conformance_case cases[] = {
     {"merge/large-struct", merge_large_structs, ANY_SETTING},
     {"merge/device-length", merge_lengths_on_the_device, FIRST_SETTING},
     {"merge/disorder", disorder_stays_in_bounds, ANY_SETTING},
+    {"merge/past-32-bits", past_32_bits, LARGE},
     {"merge/refusals", refusals, FIRST_SETTING},
     {"sets/union", set_union, EVERY_SETTING},
     {"sets/intersection", set_intersection, FIRST_SETTING},

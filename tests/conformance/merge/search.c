@@ -123,6 +123,17 @@ static void disorder_stays_in_bounds(trial *t)
     }
 }
 
+static void past_32_bits(trial *t)
+{
+    const uint64_t n = UINT64_C(1) << 40, needles[] = {0, UINT32_MAX, n / 3, n - 1, n + 7};
+    const aw_view out = device_output(t, AW_U64, COUNT_OF(needles));
+    expect_ok(t, aw_search(t->aw, aw_counting(AW_U64, 0, n),
+                           aw_host_const(AW_U64, needles, COUNT_OF(needles)), out, AW_LOWER_BOUND,
+                           NULL));
+    expect_items(t, "bounds", out, (const uint64_t[]){0, UINT32_MAX, n / 3, n - 1, n},
+                 COUNT_OF(needles));
+}
+
 static void refusals(trial *t)
 {
     const aw_view keys = aw_counting(AW_U32, 0, 256), out = device_output(t, AW_U32, 256);
@@ -194,6 +205,7 @@ static const conformance_case cases[] = {
     {"search/equal-range", equal_ranges, ANY_SETTING},
     {"search/contains", membership, ANY_SETTING},
     {"search/disorder", disorder_stays_in_bounds, ANY_SETTING},
+    {"search/past-32-bits", past_32_bits, FIRST_SETTING},
     {"search/refusals", refusals, FIRST_SETTING},
     {"join/matches", join_lists_every_match, FIRST_SETTING},
 };

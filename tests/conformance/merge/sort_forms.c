@@ -152,6 +152,20 @@ static void argsort(trial *t)
     expect_same(t, "indices", AW_I64, indices, (const int64_t[]){1, 4, 3, 0, 2, 5}, 6);
 }
 
+/* Each of 251 values comes 2^24 + 2^20 times. */
+static void comparator_past_32_bits(trial *t)
+{
+    const uint64_t n = UINT64_C(251) * 0x1100000;
+    if (t->device.max_buffer_bytes < n || t->device.global_bytes < 3 * n)
+        skip_trial(t, "the device has too little memory");
+    const aw_view flag = device_items(t, AW_U32, &(uint32_t){0}, 1);
+    const aw_function judge = aw_body("if (a != i / 0x1100000) *flag = 1;");
+    expect_ok(t, aw_sort(t->aw, aw_map(AW_U8, aw_expr("a % 251"), aw_counting(AW_U64, 0, n)),
+                         aw_sink(AW_U8, aw_bind_writable(judge, "flag", flag), n),
+                         AW_SORT(.less = aw_expr("a < b"))));
+    expect_number(t, "the flag", flag, 0);
+}
+
 static void refusals(trial *t)
 {
     const aw_view keys = device_output(t, AW_U32, 300), pair = aw_zip(keys, aw_discard(AW_U8, 300));
@@ -174,6 +188,7 @@ static const conformance_case cases[] = {
     {"sort/comparator-descending", comparator_descending, FIRST_SETTING},
     {"sort/comparator-inconsistent", inconsistent_comparator_stays_in_bounds, EVERY_SETTING},
     {"sort/comparator-sees-input", comparator_sees_only_input, ANY_SETTING},
+    {"sort/comparator-past-32-bits", comparator_past_32_bits, LARGE},
     {"sort/wide-zip", zip_of_wide_keys, FIRST_SETTING},
     {"sort/narrow-zip", zip_of_narrow_keys, FIRST_SETTING},
     {"sort/by-key", by_extracted_key, FIRST_SETTING},

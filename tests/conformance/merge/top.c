@@ -64,21 +64,23 @@ static void smallest_floats_by_length_on_the_device(trial *t)
         expect_top(t, (query){AW_F32, keys, lengths[i], 50, all - lengths[i], {.smallest = true}});
 }
 
+/* The length is on the device, and leaves the last row incomplete. */
+static void batched(trial *t)
+{
+    const uint64_t all = long_length(t), row = all / 7, n = 5 * row + 3;
+    for (number_spread spread = ANY_BITS; spread <= SMALL_NUMBERS; spread++)
+        expect_top(
+            t,
+            (query){
+                AW_U32, random_items(t, AW_U32, all, spread), n, 9, all - n, {.row_length = row}});
+}
+
 static void batched_by_comparator(trial *t)
 {
-    const uint64_t n = long_length(t), long_row = n / 7, short_row = 13;
-    const void *const keys = random_items(t, AW_U32, n, ANY_BITS);
-    const aw_function less = aw_expr("a < b");
-    expect_top(t,
-               (query){AW_U32, keys, 7 * long_row, 9, 0, {.less = less, .row_length = long_row}});
-    expect_top(t, (query){AW_U32,
-                          random_items(t, AW_U32, n, SMALL_NUMBERS),
-                          7 * long_row,
-                          9,
-                          0,
-                          {.less = less, .row_length = long_row}});
-    expect_top(
-        t, (query){AW_U32, keys, 50 * short_row, 4, 0, {.less = less, .row_length = short_row}});
+    const uint64_t row = long_length(t) / 7, n = 7 * row;
+    const aw_top_options options = {.less = aw_expr("a < b"), .row_length = row};
+    for (number_spread spread = ANY_BITS; spread <= SMALL_NUMBERS; spread++)
+        expect_top(t, (query){AW_U32, random_items(t, AW_U32, n, spread), n, 9, 0, options});
 }
 
 static void known_pairs(trial *t)
@@ -92,6 +94,17 @@ static void known_pairs(trial *t)
                                .row_length = 4)));
     expect_same(t, "keys", AW_I32, keys, (const int32_t[]){9, 9, 1, 1}, 4);
     expect_same(t, "values", AW_U8, values, "bdef", 4);
+}
+
+static void past_32_bits(trial *t)
+{
+    const uint64_t n = (UINT64_C(1) << 32) + 100003, peak = n - 5000;
+    const aw_function nearness =
+        aw_bind(aw_expr("(uint)(abs_diff(a, peak) < 2)"), "peak", aw_u64(peak));
+    const aw_view indices = device_output(t, AW_U64, 4);
+    expect_ok(t, aw_top(t->aw, aw_map(AW_U32, nearness, aw_counting(AW_U64, 0, n)),
+                        aw_discard(AW_U32, 4), 4, AW_TOP(.indices = indices)));
+    expect_items(t, "indices", indices, (const uint64_t[]){peak - 1, peak, peak + 1, 0}, 4);
 }
 
 static void refusals(trial *t)
@@ -111,8 +124,10 @@ static const conformance_case cases[] = {
     {"top/greatest", greatest, EVERY_SETTING},
     {"top/most", most_of_the_input, FIRST_SETTING},
     {"top/smallest", smallest_floats_by_length_on_the_device, FIRST_SETTING},
-    {"top/batched", batched_by_comparator, FIRST_SETTING},
+    {"top/batched", batched, FIRST_SETTING},
+    {"top/batched-comparator", batched_by_comparator, FIRST_SETTING},
     {"top/pairs", known_pairs, FIRST_SETTING},
+    {"top/past-32-bits", past_32_bits, LARGE},
     {"top/refusals", refusals, FIRST_SETTING},
 };
 SUITE(top, cases);
