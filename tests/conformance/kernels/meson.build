@@ -8,4 +8,5 @@ embed_source = generator(
 suites += {
   'collectives': [files('collectives.c', 'references.c'), embed_source.process('collectives.cl')],
   'launch': [files('launch.c'), embed_source.process('launch.cl')],
+  'kernel_files': files('files.c'),
 }
