@@ -6,8 +6,8 @@
  * These calls wait for the device where it decides how they go on: always when they sort or
  * compress or decompress, and otherwise only to learn a length that is on the device.
  *
- * Overlap: all input is read before any output is written, so outputs may overlap inputs freely.
- * Every device gives the same bytes.
+ * Overlap: all input is read before any output is written, so `out`, `order` and `suffixes` may
+ * overlap inputs freely. Every device gives the same bytes.
  */
 #ifndef ANYWARP_TEXT_H
 #define ANYWARP_TEXT_H

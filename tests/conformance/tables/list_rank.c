@@ -1,4 +1,5 @@
 #include "fixtures.h"
+#include "formulas.h"
 
 #include <string.h>
 
@@ -123,10 +124,21 @@ static void refusals(trial *t)
     expect_untouched(t, "ranks", ranks);
 }
 
+static void past_31_bit_counts(trial *t)
+{
+    const uint64_t n = (UINT64_C(1) << 31) + 5;
+    if (t->device.max_buffer_bytes < n * sizeof(uint64_t))
+        skip_trial(t, "the device has no buffer large enough for the scratch");
+    const aw_view ranks = device_blank(t, AW_U32, n);
+    expect_ok(t, aw_list_rank(t->aw, aw_counting(AW_U32, -1, n), aw_u64(n - 1), ranks, NULL));
+    expect_formula(t, "ranks", ranks, n, "n - 1 - i", n);
+}
+
 static const conformance_case cases[] = {
     {"list-rank/orders", ranks_any_order, EVERY_SETTING, TYPES(AW_U32, AW_I64)},
     {"list-rank/device-length", length_on_the_device, ANY_SETTING},
     {"list-rank/bad-lists", bad_lists_are_errors, FIRST_SETTING},
     {"list-rank/refusals", refusals, FIRST_SETTING},
+    {"list-rank/large", past_31_bit_counts, LARGE},
 };
 SUITE(list_rank, cases);

@@ -1,4 +1,5 @@
 #include "fixtures.h"
+#include "formulas.h"
 
 static aw_function remainder_by(int64_t divisor)
 {
@@ -88,11 +89,24 @@ static void bad_buckets_are_errors(trial *t)
                  AW_ERROR_SIZE, "offsets: needs 9 items");
 }
 
+static void past_32_bit_counts(trial *t)
+{
+    const uint64_t half = (UINT64_C(1) << 31) + 3, n = 2 * half;
+    const aw_view in = device_blank(t, AW_U8, n), out = device_blank(t, AW_U8, n);
+    const aw_view offsets = device_output(t, AW_U64, 3);
+    fill_by_formula(t, in, "i % 251", n);
+    expect_ok(
+        t, aw_multisplit(t->aw, in, out, 2, aw_expr("i % 2"), AW_MULTISPLIT(.offsets = offsets)));
+    expect_formula(t, "out", out, n, "(2 * (i % n) + i / n) % 251", half);
+    expect_items(t, "offsets", offsets, (const uint64_t[]){0, half, n}, 3);
+}
+
 static const conformance_case cases[] = {
     {"multisplit/few-buckets", few_buckets, EVERY_SETTING},
     {"multisplit/1-and-256", fewest_and_most_buckets_of_one_pass, ANY_SETTING},
     {"multisplit/many-buckets", many_buckets, FIRST_SETTING},
     {"multisplit/pairs", pairs_with_length_on_the_device, FIRST_SETTING},
     {"multisplit/bad-buckets", bad_buckets_are_errors, FIRST_SETTING},
+    {"multisplit/large", past_32_bit_counts, LARGE},
 };
 SUITE(multisplit, cases);

@@ -1,3 +1,4 @@
+#include "formulas.h"
 #include "reference.h"
 #include "samples.h"
 
@@ -218,6 +219,22 @@ static void fuzzed_streams(trial *t)
     fuzz_stream(t, ALL_ZEROS, BLOCK_BYTES + 5, false, attempts / 4);
 }
 
+static void longest_text(trial *t)
+{
+    static const char formula[] = "(i * i >> 9) % 251 & i >> 12";
+    const uint64_t n = AW_MAX_TEXT_LENGTH;
+    const aw_view text = device_blank(t, AW_U8, n), restored = device_blank(t, AW_U8, n);
+    const aw_view stream = device_blank(t, AW_U8, aw_compress_bound(n));
+    const aw_view size = device_output(t, AW_U64, 1);
+    fill_by_formula(t, text, formula, n);
+    expect_ok(t, aw_move_to_front(t->aw, text, text, NULL));
+    expect_ok(t, aw_compress(t->aw, text, stream, size, AW_COMPRESS(.huffman_only = true)));
+    expect_ok(t, aw_decompress(t->aw, aw_take(stream, size), restored, size, NULL));
+    expect_ok(t, aw_undo_move_to_front(t->aw, restored, restored, NULL));
+    expect_number(t, "size", size, n);
+    expect_formula(t, "the text", restored, n, formula, n);
+}
+
 static const conformance_case cases[] = {
     {"compress/huffman", huffman_only, EVERY_SETTING},
     {"compress/round-trip", all_stages, FIRST_SETTING},
@@ -225,5 +242,6 @@ static const conformance_case cases[] = {
     {"compress/short-output", short_outputs_get_what_fits, FIRST_SETTING},
     {"compress/damage", names_the_damage, FIRST_SETTING},
     {"compress/fuzz", fuzzed_streams, FIRST_SETTING},
+    {"compress/longest-text", longest_text, LARGE},
 };
 SUITE(compression, cases);
