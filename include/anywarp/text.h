@@ -3,8 +3,8 @@
  *
  * Text is a view of AW_U8 or AW_I8. Any byte may occur, and bytes compare as unsigned.
  *
- * These calls wait for the device where it decides how they go on: always when they sort or
- * compress or decompress, and otherwise only to learn a length that is on the device.
+ * These calls wait for the device, which decides how they go on. Move-to-front, its inverse and
+ * aw_undo_burrows_wheeler() wait only to learn a length that is on the device.
  *
  * Overlap: all input is read before any output is written, so `out`, `order` and `suffixes` may
  * overlap inputs freely. Every device gives the same bytes.
