@@ -103,6 +103,7 @@ void awi_plan_sort(awi_call *call, awi_sort sort)
 typedef struct operands {
     const awi_range *in, *by, *values_in;
     const awi_range *out, *values_out, *indices;
+    const awi_range *fitting; /* `in`, cut to the length of all. */
 } operands;
 
 static operands take_operands(awi_call *call, const aw_view *in, const aw_view *out,
@@ -123,15 +124,15 @@ static operands take_operands(awi_call *call, const aw_view *in, const aw_view *
         for (size_t k = 0; k < AWI_COUNT_OF(outputs); k++)
             awi_allow_overlap(call, inputs[i], outputs[k]);
     }
-    /* From here on, `in` is cut to the length of all. */
+    o.fitting = o.in;
     for (size_t i = 1; i < AWI_COUNT_OF(inputs); i++)
-        o.in = inputs[i] ? awi_pair_with(call, o.in, inputs[i]) : o.in;
+        o.fitting = inputs[i] ? awi_pair_with(call, o.fitting, inputs[i]) : o.fitting;
     for (size_t k = 0; k < AWI_COUNT_OF(outputs); k++)
-        o.in = outputs[k] ? awi_fit(call, o.in, outputs[k]) : o.in;
+        o.fitting = outputs[k] ? awi_fit(call, o.fitting, outputs[k]) : o.fitting;
     for (size_t k = 0; k < AWI_COUNT_OF(outputs); k++)
-        awi_fills(call, outputs[k], o.in);
+        awi_fills(call, outputs[k], o.fitting);
     if (o.indices)
-        awi_require_integers(call, o.indices, awi_max(o.in->capacity, 1) - 1);
+        awi_require_integers(call, o.indices, awi_max(o.fitting->capacity, 1) - 1);
     return o;
 }
 
@@ -154,21 +155,24 @@ static const awi_range *bundled(awi_call *call, const awi_range *const *ranges, 
 
 static awi_sort as_pairs(awi_call *call, operands o)
 {
+    const uint64_t capacity = o.fitting->capacity;
     const awi_range *const out = awi_same_items(call, o.in, o.out);
     cargo c = {0};
     if (o.by && o.out->kind != AWI_DISCARD)
         load(&c, o.in, out);
     if (o.values_in && o.values_out)
-        load(&c, awi_as_long_as(call, o.values_in, o.in),
-             awi_same_items(call, o.values_in, o.values_out));
+        load(&c, o.values_in, awi_same_items(call, o.values_in, o.values_out));
     if (o.indices) {
-        const awi_range *const indices = awi_indices_of(call, o.in);
-        load(&c, indices, awi_convert(call, o.indices, indices->type));
+        const aw_type type = awi_count_type(capacity);
+        load(&c, awi_counting(call, type, 0, capacity), awi_convert(call, o.indices, type));
     }
-    return (awi_sort){
-        {o.by ? awi_as_long_as(call, o.by, o.in) : o.in, bundled(call, c.in, c.count)},
-        {o.by ? awi_discard(call, o.by->type, o.in->capacity) : out,
-         bundled(call, c.out, c.count)}};
+    awi_sort sort = {{o.by ? awi_as_long_as(call, o.by, o.fitting) : o.fitting, NULL},
+                     {o.by ? awi_discard(call, o.by->type, capacity) : out, NULL}};
+    if (c.count) {
+        sort.in.values = awi_as_long_as(call, bundled(call, c.in, c.count), o.fitting);
+        sort.out.values = bundled(call, c.out, c.count);
+    }
+    return sort;
 }
 
 static bool are_given(aw_bit_range bits)

@@ -33,32 +33,32 @@ static aw_function on_text(const char *expression, aw_view bytes)
     return aw_bind_table(aw_helpers(aw_expr(expression), helpers), "text", bytes);
 }
 
-/* Returns NULL, or what went wrong. */
-static const char *read_text(FILE *file, text *t)
+/* Returns 0, or an error number. The limit is 4 GiB. */
+static int read_text(FILE *file, text *t)
 {
     t->size = 1;
-    for (size_t room = FIRST_ROOM; !feof(file); room *= 2) {
+    for (size_t room = FIRST_ROOM; !t->bytes || !feof(file); room *= 2) {
         unsigned char *const larger = realloc(t->bytes, room + 1);
         if (!larger)
-            return strerror(ENOMEM);
+            return ENOMEM;
         t->bytes = larger;
         t->size += fread(larger + t->size, 1, room - t->size, file);
         if (ferror(file))
-            return strerror(errno);
+            return errno;
         if (t->size >= UINT32_MAX)
-            return "has 4 GiB or more";
+            return EFBIG;
         larger[0] = larger[t->size] = ' ';
     }
     t->size++;
-    return NULL;
+    return 0;
 }
 
 static aw_status print_commonest(aw_context *aw, text t)
 {
-    aw_view bytes, words, counts, found;
+    aw_view bytes, words, tallies, found;
     aw_alloc(aw, AW_U8, t.size, &bytes);
     aw_alloc(aw, AW_U32, t.size / 2, &words);
-    aw_alloc(aw, AW_U32, t.size / 2, &counts);
+    aw_alloc(aw, AW_U32, t.size / 2, &tallies);
     aw_alloc(aw, AW_U32, 1, &found);
     aw_copy(aw, aw_host(AW_U8, t.bytes, t.size), bytes);
 
@@ -68,19 +68,25 @@ static aw_status print_commonest(aw_context *aw, text t)
     aw_sort(aw, live, words, AW_SORT(.less = on_text("compare(text + a, text + b) < 0", bytes)));
     aw_unique(
         aw, live, words, found,
-        AW_UNIQUE(.equal = on_text("compare(text + a, text + b) == 0", bytes), .lengths = counts));
-    uint32_t top_counts[WANTED] = {0}, top_words[WANTED] = {0};
-    aw_top(aw, aw_take(counts, found), aw_host(AW_U32, top_counts, WANTED), WANTED,
+        AW_UNIQUE(.equal = on_text("compare(text + a, text + b) == 0", bytes), .lengths = tallies));
+    uint32_t top_tallies[WANTED] = {0}, top_words[WANTED] = {0};
+    aw_top(aw, aw_take(tallies, found), aw_host(AW_U32, top_tallies, WANTED), WANTED,
            AW_TOP(.values_in = live, .values_out = aw_host(AW_U32, top_words, WANTED)));
 
     const aw_status status = aw_wait(aw);
-    for (int i = 0; status == AW_OK && i < WANTED && top_counts[i]; i++) {
-        printf("%7u ", top_counts[i]);
+    for (int i = 0; status == AW_OK && i < WANTED && top_tallies[i]; i++) {
+        printf("%7u ", top_tallies[i]);
         for (const unsigned char *at = t.bytes + top_words[i]; !isspace(*at); at++)
             putchar(*at);
         putchar('\n');
     }
     return status;
+}
+
+static int report(const char *path, const char *error)
+{
+    fprintf(stderr, "common-words: %s: %s\n", path, error);
+    return EXIT_FAILURE;
 }
 
 int main(int argc, char **argv)
@@ -89,17 +95,18 @@ int main(int argc, char **argv)
         fprintf(stderr, "Usage: common-words FILE\n");
         return 2;
     }
-    text t = {0};
     FILE *const file = fopen(argv[1], "rb");
-    const char *error = file ? read_text(file, &t) : strerror(errno);
-    if (file)
-        fclose(file);
+    if (!file)
+        return report(argv[1], strerror(errno));
+    text t = {0};
+    const int error = read_text(file, &t);
+    fclose(file);
+
+    int result = error ? report(argv[1], strerror(error)) : EXIT_SUCCESS;
     aw_context *aw = NULL;
     if (!error && (aw_open(&aw, NULL) != AW_OK || print_commonest(aw, t) != AW_OK))
-        error = aw_last_error();
-    if (error)
-        fprintf(stderr, "common-words: %s: %s\n", argv[1], error);
+        result = report(argv[1], aw_last_error());
     aw_close(aw);
     free(t.bytes);
-    return error ? EXIT_FAILURE : EXIT_SUCCESS;
+    return result;
 }

@@ -108,6 +108,25 @@ void awi_plan_set_operation(awi_call *call, awi_merge merge, aw_set_operation op
         plan_walk(call, merge, set_rules[operation], count);
 }
 
+awi_tile awi_tile_of_merge(awi_call *call, awi_pairs model)
+{
+    return awi_merge_tile(call, &merge_family, awi_entries(call, model)->type);
+}
+
+const awi_range *awi_plan_merge_cuts(awi_call *call, awi_merge merge, awi_tile tile)
+{
+    return plan_cuts(call, merge, tile, false);
+}
+
+void awi_plan_merge_tiles(awi_call *call, awi_merge merge, awi_tile tile, const awi_range *cuts,
+                          uint64_t first, uint64_t count)
+{
+    awi_program *const program =
+        new_program(call, "device/merge/merge.cl", tile, merge, cuts, false);
+    add_output_slots(call, program, merge);
+    AWI_LAUNCH(program, "merge_tiles", count, awi_arg_u64(first));
+}
+
 void awi_plan_merge(awi_call *call, awi_merge merge)
 {
     const aw_type entry_type = awi_entries(call, merge.a)->type;
@@ -117,12 +136,9 @@ void awi_plan_merge(awi_call *call, awi_merge merge)
         plan_walk(call, merge, keep_all, awi_discard(call, AW_U64, 1));
         return;
     }
-    const awi_tile tile = awi_merge_tile(call, &merge_family, entry_type);
-    const awi_range *const cuts = plan_cuts(call, merge, tile, false);
-    awi_program *const program =
-        new_program(call, "device/merge/merge.cl", tile, merge, cuts, false);
-    add_output_slots(call, program, merge);
-    awi_launch(program, "merge_tiles", awi_tile_count(tile, capacity_of(merge)), NULL, 0);
+    const awi_tile tile = awi_tile_of_merge(call, merge.a);
+    awi_plan_merge_tiles(call, merge, tile, awi_plan_merge_cuts(call, merge, tile), 0,
+                         awi_tile_count(tile, capacity_of(merge)));
 }
 
 /* The outputs stay as the caller gave them, until unify_outputs(). */

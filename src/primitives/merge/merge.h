@@ -15,6 +15,13 @@ typedef struct awi_merge {
 
 void awi_plan_merge(awi_call *call, awi_merge merge);
 
+/* The same in parts, for entries of up to AWI_MAX_STAGED_BYTES. The last writes `count` tiles from
+ * tile `first` to the start of `out`, and reads only the entries that go there. */
+awi_tile awi_tile_of_merge(awi_call *call, awi_pairs model);
+const awi_range *awi_plan_merge_cuts(awi_call *call, awi_merge merge, awi_tile tile);
+void awi_plan_merge_tiles(awi_call *call, awi_merge merge, awi_tile tile, const awi_range *cuts,
+                          uint64_t first, uint64_t count);
+
 /* `count` is one u64. */
 void awi_plan_set_operation(awi_call *call, awi_merge merge, aw_set_operation operation,
                             const awi_range *count);

@@ -178,11 +178,14 @@ static void expect_join(trial *t, uint64_t a_count, uint64_t b_count, uint64_t v
 
     const aw_view out = device_output(t, AW_U32, room), count = device_output(t, AW_U32, 1);
     const aw_view pairs = device_output(t, AW_VECTOR(AW_U32, 2), room);
-    expect_ok(t,
-              aw_join(t->aw, device_items(t, AW_U32, h.needles, a_count),
-                      device_items(t, AW_U32, h.keys, b_count), out, count,
-                      AW_JOIN(.a_values = aw_counting(AW_U32, 0, a_count),
-                              .b_values = aw_counting(AW_U32, 0, b_count), .values_out = pairs)));
+    const aw_view a =
+        aw_take(device_items(t, AW_U32, h.needles, a_count), device_items(t, AW_U64, &a_count, 1));
+    const aw_view b =
+        aw_take(device_items(t, AW_U32, h.keys, b_count), device_items(t, AW_U64, &b_count, 1));
+    expect_ok(
+        t, aw_join(t->aw, a, b, out, count,
+                   AW_JOIN(.a_values = aw_counting(AW_U32, 0, a_count + 1),
+                           .b_values = aw_counting(AW_U32, 0, b_count + 1), .values_out = pairs)));
     if (!fits)
         expect_error(t, aw_wait(t->aw), AW_ERROR_TRUNCATED, "aw_join: out: is shorter");
     expect_number(t, "the count", count, total);

@@ -143,6 +143,26 @@ static void large_values_by_several_keys(trial *t)
     expect_items(t, "items", out, reordered(t, type, items, order, n), n);
 }
 
+static void every_option_with_lengths_on_the_device(trial *t)
+{
+    const uint64_t all = long_length(t) / 4, n = all - 99;
+    const void *const items = random_items(t, AW_U16, all, ANY_BITS);
+    const void *const keys = random_items(t, AW_U8, all, ANY_BITS);
+    const void *const values = random_items(t, AW_U32, all, ANY_BITS);
+    const aw_view count = device_items(t, AW_U64, &n, 1), indices = device_output(t, AW_U32, all);
+    const aw_view both = device_items(t, AW_U16, items, all),
+                  both_values = device_items(t, AW_U32, values, all);
+    expect_ok(t,
+              aw_sort(t->aw, aw_take(both, count), aw_take(both, count),
+                      AW_SORT(.by = aw_take(device_items(t, AW_U8, keys, all), count),
+                              .values_in = aw_take(both_values, count), .values_out = both_values,
+                              .indices = indices, .less = AW_GREATER)));
+    const uint32_t *const order = stable_order(t, AW_U8, keys, n, true);
+    expect_items(t, "indices", indices, order, n);
+    expect_items(t, "items", both, reordered(t, AW_U16, items, order, n), n);
+    expect_items(t, "values", both_values, reordered(t, AW_U32, values, order, n), n);
+}
+
 static void argsort(trial *t)
 {
     int64_t indices[6] = {0};
@@ -194,6 +214,7 @@ static const conformance_case cases[] = {
     {"sort/by-key", by_extracted_key, FIRST_SETTING},
     {"sort/by-several-keys", large_values_by_several_keys, FIRST_SETTING},
     {"sort/large-keys", large_struct_keys, ANY_SETTING},
+    {"sort/every-option", every_option_with_lengths_on_the_device, FIRST_SETTING},
     {"sort/argsort", argsort, FIRST_SETTING},
     {"sort/refusals", refusals, FIRST_SETTING},
 };
