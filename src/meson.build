@@ -61,3 +61,5 @@ foreach name : ['anywarp-config', 'anywarp-config-version']
     install_dir: get_option('libdir') / 'cmake' / 'anywarp',
   )
 endforeach
+
+subdir('mpi')

@@ -1,4 +1,5 @@
-mpi = dependency('mpi', language: 'c', required: get_option('mpi'))
+# Meson's own search for MPI misses MPICH.
+mpi = dependency('mpich', 'ompi-c', required: get_option('mpi'))
 if not mpi.found()
   subdir_done()
 endif
