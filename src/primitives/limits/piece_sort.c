@@ -6,6 +6,7 @@
 #include "primitives/limits/piece_sort.h"
 
 #include "expr/footprint.h"
+#include "primitives/merge/engine.h"
 #include "primitives/merge/merge.h"
 #include "primitives/radix/radix.h"
 #include "runtime/rehearsal.h"
@@ -15,25 +16,27 @@ enum {
     /* The merges move the data about once for each piece. */
     MAX_PIECES = 32,
     CHUNKS_PER_PIECE = 3,
-    /* Chunks start at a multiple of this many items, so that they are as aligned as the whole. */
-    CHUNK_ALIGNMENT = 64,
     /* No way of sorting takes more than this many copies of the data, and this much besides. */
     AMPLE_COPIES = 8,
     AMPLE_EXTRA_BYTES = 64 << 20
 };
 
-static const awi_tuning_row split_rows[] = {{"", 4, {64, 1, 1, 1}}};
-static const awi_family split_family = AWI_FAMILY("merge_splits", split_rows);
-
 typedef struct piece_sort {
-    awi_radix_sort whole;
+    awi_radix_sort whole; /* Its outputs are plain memory, as long as the input can be. */
     const awi_function *less;
-    uint64_t chunk; /* In items. */
+    awi_tile tile; /* Of the merges. */
+    uint64_t chunk_tiles;
+    const awi_range *extent; /* As long as the input. */
 } piece_sort;
+
+static uint64_t chunk_items(const piece_sort *sort)
+{
+    return sort->chunk_tiles * sort->tile.items;
+}
 
 static uint64_t piece_items(const piece_sort *sort)
 {
-    return CHUNKS_PER_PIECE * sort->chunk;
+    return CHUNKS_PER_PIECE * chunk_items(sort);
 }
 
 static awi_pairs slice_pairs(awi_call *call, awi_pairs pairs, uint64_t start, uint64_t count)
@@ -53,91 +56,57 @@ static awi_pairs as_long_as(awi_call *call, awi_pairs pairs, const awi_range *mo
 static awi_pairs part_of_output(awi_call *call, const piece_sort *sort, uint64_t start,
                                 uint64_t count)
 {
-    const awi_pairs model = slice_pairs(call, sort->whole.in, start, count);
-    return as_long_as(call, slice_pairs(call, sort->whole.out, start, count), model.keys);
+    const awi_pairs part = slice_pairs(call, sort->whole.out, start, count);
+    return as_long_as(call, part, awi_slice(call, sort->extent, start, part.keys->capacity));
 }
 
-static const awi_range *plan_splits(awi_call *call, const piece_sort *sort, const awi_range *a,
-                                    const awi_range *b, uint64_t chunks)
-{
-    const awi_range *const splits = awi_scratch(call, AW_U64, 2 * (chunks + 1));
-    const awi_tile tile =
-        awi_choose_tile(call, &split_family, (awi_demand){.item_bytes = awi_size_of(a->type)});
-    awi_program *const program = awi_program_new(call, "device/merge_splits.cl", tile);
-    awi_range_slot(program, "a", a);
-    awi_range_slot(program, "b", b);
-    awi_range_slot(program, "splits", splits);
-    awi_function_slot(program, "less", sort->less, awi_comparison_of(a->type));
-    AWI_LAUNCH(program, "merge_splits", awi_divide_up(chunks + 1, tile.group_size),
-               awi_arg_u64(sort->chunk));
-    return splits;
-}
-
-/* One input's share of a run of chunks: from `splits[first]` to `splits[last]`, at most `most`. */
-static awi_pairs share_of(awi_call *call, awi_pairs input, const awi_range *splits, uint64_t first,
-                          uint64_t last, uint64_t most)
-{
-    const awi_range **const members[] = {&input.keys, &input.values};
-    for (size_t i = 0; i < AWI_COUNT_OF(members) && *members[i]; i++)
-        *members[i] = awi_drop(call, awi_take(call, *members[i], awi_slice(call, splits, last, 1)),
-                               awi_slice(call, splits, first, 1));
-    return slice_pairs(call, input, 0, most);
-}
-
-static void plan_chunks(awi_call *call, const piece_sort *sort, awi_merge merge,
-                        const awi_range *splits, uint64_t first, uint64_t count)
-{
-    const uint64_t last = first + count, most = count * sort->chunk;
-    merge.a = share_of(call, merge.a, splits, 2 * first, 2 * last, most);
-    merge.b = share_of(call, merge.b, splits, 2 * first + 1, 2 * last + 1, most);
-    const uint64_t mark = awi_scratch_mark(call);
-    awi_plan_merge(call, merge);
-    awi_scratch_release(call, mark);
-}
-
-/* Merges the piece at `start` with the sorted pairs after it. Only the splits and the copies heed a
- * length on the device, which keeps the merge's views simple. */
+/* Merges the piece at `start` with the sorted pairs after it. */
 static void plan_insertion(awi_call *call, const piece_sort *sort, uint64_t start)
 {
-    const uint64_t mark = awi_scratch_mark(call), piece = piece_items(sort);
-    const uint64_t chunks = awi_divide_up(sort->whole.in.keys->capacity - start, sort->chunk);
-    const awi_pairs place = slice_pairs(call, sort->whole.out, start, piece);
-    const awi_pairs used = part_of_output(call, sort, start, piece);
+    const uint64_t mark = awi_scratch_mark(call), chunk = chunk_items(sort),
+                   piece = piece_items(sort);
+    const awi_pairs place = part_of_output(call, sort, start, piece);
     awi_merge merge = {.a = awi_radix_scratch(call, place),
-                       .b = slice_pairs(call, sort->whole.out, start + piece, UINT64_MAX),
-                       .out = place,
+                       .b = part_of_output(call, sort, start + piece, UINT64_MAX),
+                       .out = slice_pairs(call, sort->whole.out, start, piece),
                        .less = sort->less};
-    const awi_pairs buffer = awi_radix_scratch(call, slice_pairs(call, place, 0, sort->chunk));
-    awi_plan_copy_pairs(call, used, merge.a);
-    const awi_range *const splits =
-        plan_splits(call, sort, awi_as_long_as(call, merge.a.keys, used.keys),
-                    part_of_output(call, sort, start + piece, UINT64_MAX).keys, chunks);
+    const awi_pairs buffer = awi_radix_scratch(call, slice_pairs(call, merge.out, 0, chunk));
+    awi_plan_copy_pairs(call, place, merge.a);
+    const awi_range *const cuts = awi_plan_merge_cuts(call, merge, sort->tile);
 
     /* The piece's own place is vacant, so needs no buffer. */
-    plan_chunks(call, sort, merge, splits, 0, CHUNKS_PER_PIECE);
+    awi_plan_merge_tiles(call, merge, sort->tile, cuts, 0, piece / sort->tile.items);
     merge.out = buffer;
-    for (uint64_t chunk = CHUNKS_PER_PIECE; chunk < chunks && awi_ok(call); chunk++) {
-        const awi_pairs target =
-            part_of_output(call, sort, start + chunk * sort->chunk, sort->chunk);
-        plan_chunks(call, sort, merge, splits, chunk, 1);
+    for (uint64_t done = piece; start + done < sort->extent->capacity && awi_ok(call);
+         done += chunk) {
+        const awi_pairs target = part_of_output(call, sort, start + done, chunk);
+        awi_plan_merge_tiles(call, merge, sort->tile, cuts, done / sort->tile.items,
+                             awi_tile_count(sort->tile, target.keys->capacity));
         awi_plan_copy_pairs(call, as_long_as(call, buffer, target.keys), target);
     }
     awi_scratch_release(call, mark);
 }
 
+/* A length on the device may come from a deep nest of views, so it is worked out once. */
+static const awi_range *plan_extent(awi_call *call, const awi_range *in)
+{
+    const awi_range *const all = awi_discard(call, AW_U8, in->capacity);
+    return in->dynamic ? awi_take(call, all, awi_plan_stash(call, awi_length(call, in))) : all;
+}
+
 static void plan_pieces(awi_call *call, const void *job)
 {
-    const piece_sort *const sort = job;
-    const uint64_t piece = piece_items(sort),
-                   pieces = awi_divide_up(sort->whole.in.keys->capacity, piece);
+    piece_sort sort = *(const piece_sort *)job;
+    sort.extent = plan_extent(call, sort.whole.in.keys);
+    const uint64_t piece = piece_items(&sort), pieces = awi_divide_up(sort.extent->capacity, piece);
     for (uint64_t i = 0; i < pieces && awi_ok(call); i++) {
-        awi_radix_sort part = sort->whole;
+        awi_radix_sort part = sort.whole;
         part.in = slice_pairs(call, part.in, i * piece, piece);
-        part.out = part_of_output(call, sort, i * piece, piece);
+        part.out = part_of_output(call, &sort, i * piece, piece);
         awi_plan_radix_sort(call, part);
     }
     for (uint64_t i = pieces - 1; i > 0 && awi_ok(call); i--)
-        plan_insertion(call, sort, (i - 1) * piece);
+        plan_insertion(call, &sort, (i - 1) * piece);
 }
 
 static void plan_whole(awi_call *call, const void *sort)
@@ -168,9 +137,8 @@ static bool keeps_pieces_apart(awi_call *call, awi_pairs in, const awi_range *ou
 {
     if (!awi_radix_is_storage(out))
         return false;
-    const awi_range *const entries =
-        in.values ? awi_zip(call, AWI_RANGES(in.keys, in.values)) : in.keys;
-    const awi_footprint *const reads = awi_range_footprints(call, entries, false, false);
+    const awi_footprint *const reads =
+        awi_range_footprints(call, awi_entries(call, in), false, false);
     for (const awi_footprint *write = awi_range_footprints(call, out, true, false); write;
          write = write->next)
         for (const awi_footprint *read = reads; read && write->written; read = read->next)
@@ -191,17 +159,18 @@ static const awi_range *memory_of(awi_call *call, const awi_range *out, uint64_t
 static bool plan_if_pieces_fit(awi_call *call, const awi_radix_sort *whole, uint64_t bytes)
 {
     piece_sort sort = {*whole, order_of(call, whole)};
-    if (!sort.less || !keeps_pieces_apart(call, whole->in, whole->out.keys) ||
+    if (!sort.less || awi_size_of(awi_entries(call, whole->in)->type) > AWI_MAX_STAGED_BYTES ||
+        !keeps_pieces_apart(call, whole->in, whole->out.keys) ||
         (whole->out.values && !keeps_pieces_apart(call, whole->in, whole->out.values)))
         return false;
     const uint64_t capacity = whole->in.keys->capacity;
     sort.whole.out = (awi_pairs){memory_of(call, whole->out.keys, capacity),
                                  memory_of(call, whole->out.values, capacity)};
+    sort.tile = awi_tile_of_merge(call, whole->in);
     const uint64_t fewest =
         awi_divide_up(bytes + bytes / CHUNKS_PER_PIECE, awi_max(awi_scratch_room(call), 1));
     for (uint64_t pieces = awi_max(fewest, 2); pieces <= MAX_PIECES; pieces++) {
-        sort.chunk =
-            awi_round_up(awi_divide_up(capacity, pieces * CHUNKS_PER_PIECE), CHUNK_ALIGNMENT);
+        sort.chunk_tiles = awi_divide_up(capacity, pieces * CHUNKS_PER_PIECE * sort.tile.items);
         if (awi_fits(call, plan_pieces, &sort)) {
             plan_pieces(call, &sort);
             return true;
