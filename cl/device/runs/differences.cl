@@ -2,6 +2,7 @@
 #include "neighbours.cl"
 
 typedef struct differences_storage {
+    aw_lanes lanes;
     in_t turntable[AW_WARPS][AW_TURNS_ROWS(out) ? AW_ROW_ITEMS : 1];
 } differences_storage;
 
@@ -15,7 +16,7 @@ AW_INLINE void differences_strip(const aw_env *env, local differences_storage *s
 #endif
     in_t results[AW_ROWS][AW_PACKET];
     AW_EACH(row, AW_ROWS) {
-        in_t before = loaded.before[row];
+        in_t before = neighbour_of_packet(&storage->lanes, &loaded, row);
         AW_EACH(k, AW_PACKET) {
             const in_t item = loaded.items[row][k];
             results[row][k] = item;

@@ -1,13 +1,13 @@
 /* Slots: in, less, indices and values, and greater if EXTREMES_HAS_GREATER. The outputs have an
  * item for each end that is sought: the least if EXTREMES_OF_LEAST, then the greatest if
- * EXTREMES_OF_GREATEST. */
+ * EXTREMES_OF_GREATEST. An `index_t` can hold the length. */
 #include <anywarp/device/tile.cl>
 
 #define EXTREMES_ENDS (EXTREMES_OF_LEAST + EXTREMES_OF_GREATEST)
-#define EXTREMES_NO_INDEX ULONG_MAX
+#define EXTREMES_NO_INDEX ((index_t)-1)
 
 typedef struct poll_t {
-    ulong indices[EXTREMES_ENDS];
+    index_t indices[EXTREMES_ENDS];
     in_t items[EXTREMES_ENDS];
 } poll_t;
 
@@ -25,14 +25,17 @@ AW_INLINE bool extremes_beats(const aw_env *env, uint end, in_t a, in_t b)
 AW_INLINE poll_t poll_better(const aw_env *env, poll_t a, poll_t b)
 {
     AW_EACH(end, EXTREMES_ENDS) {
-        bool b_wins = b.indices[end] < a.indices[end];
-        if (max(a.indices[end], b.indices[end]) != EXTREMES_NO_INDEX)
-            b_wins = b_wins ? !extremes_beats(env, end, a.items[end], b.items[end])
-                            : extremes_beats(env, end, b.items[end], a.items[end]);
-        if (b_wins) {
-            a.items[end] = b.items[end];
-            a.indices[end] = b.indices[end];
-        }
+        const index_t a_index = a.indices[end], b_index = b.indices[end];
+        in_t item = a.items[end];
+        const in_t b_item = b.items[end];
+        bool b_wins = b_index < a_index;
+        if (max(a_index, b_index) != EXTREMES_NO_INDEX)
+            b_wins = b_wins ? !extremes_beats(env, end, item, b_item)
+                            : extremes_beats(env, end, b_item, item);
+        if (b_wins)
+            item = b_item;
+        a.indices[end] = b_wins ? b_index : a_index;
+        a.items[end] = item;
     }
     return a;
 }

@@ -4,12 +4,12 @@
 #include "marks.cl"
 #include "neighbours.cl"
 
-AW_INLINE strip_marks runs_find_heads(const aw_env *env, aw_strip strip,
+AW_INLINE strip_marks runs_find_heads(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
                                       const neighbour_strip *keys)
 {
     strip_marks heads = {{0}};
     AW_EACH(row, AW_ROWS) {
-        in_t before = keys->before[row];
+        in_t before = neighbour_of_packet(lanes, keys, row);
         AW_EACH(k, AW_PACKET) {
             if (aw_holds(strip, row, k))
                 marks_set(&heads, row, k,

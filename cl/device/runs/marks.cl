@@ -11,10 +11,14 @@ typedef struct strip_marks {
     uint words[MARKS_WORDS];
 } strip_marks;
 
+AW_INLINE void marks_set_packet(strip_marks *marks, uint row, uint bits)
+{
+    marks->words[row / MARKS_ROWS_A_WORD] |= bits << row % MARKS_ROWS_A_WORD * AW_PACKET;
+}
+
 AW_INLINE void marks_set(strip_marks *marks, uint row, uint k, bool is_marked)
 {
-    marks->words[row / MARKS_ROWS_A_WORD] |= (uint)is_marked
-                                             << (row % MARKS_ROWS_A_WORD * AW_PACKET + k);
+    marks_set_packet(marks, row, (uint)is_marked << k);
 }
 
 AW_INLINE uint marks_of_packet(const strip_marks *marks, uint row)
@@ -28,7 +32,7 @@ AW_INLINE bool marks_has(const strip_marks *marks, uint row, uint k)
     return marks_of_packet(marks, row) >> k & 1;
 }
 
-/* Follows the last marks_set(), or the compiler would keep each bit in a register of its own. */
+/* Goes between two passes over the marks, or the compiler would keep each in a register. */
 AW_INLINE void marks_seal(strip_marks *marks)
 {
     AW_EACH(word, MARKS_WORDS)
@@ -54,16 +58,18 @@ AW_INLINE void marks_rank(local aw_lanes *lanes, const strip_marks *marks, uint 
 
 /* clang-format off */
 
-/* Packs `item`, an expression in `row` and `k`, for each mark. A lone lane overwrites what it does
- * not keep, and so has no branch to mispredict. */
+/* A lone lane overwrites what it does not keep, and so has no branch to mispredict. */
+#define MARKS_APPEND(next, item, is_marked) \
+    if (AW_LANES == 1) \
+        *(next) = item, (next) += is_marked; \
+    else if (is_marked) \
+        *(next)++ = item
+
+/* Packs `item`, an expression in `row` and `k`, for each mark. */
 #define MARKS_PACK(marks, ranks, packed, item) \
     AW_EACH(row, AW_ROWS) { \
         __typeof__(&(packed)[0]) next = (packed) + ranks[row]; \
-        AW_EACH(k, AW_PACKET) { \
-            if (marks_has(marks, row, k) || AW_LANES == 1) \
-                *next = item; \
-            next += marks_has(marks, row, k); \
-        } \
+        AW_EACH(k, AW_PACKET) { MARKS_APPEND(next, item, marks_has(marks, row, k)); } \
     }
 
 /* The warp writes `item`, an expression in `i`, to index `first` + `i` of `slot` for each `i` below

@@ -7,6 +7,8 @@
  */
 #include "marks.cl"
 
+#include <anywarp/port/loads.cl>
+
 #define carry_op(env, a, b) ((a) + (b))
 #if PARTITION_HAS_MIDDLE
 #define PARTITION_SIZES(firsts, middles) ((carry_t)(firsts, middles))
@@ -45,6 +47,7 @@ AW_INLINE void partition_judge(const aw_env *env, local aw_lanes *lanes, aw_stri
 #else
     in_t(*const judged)[AW_PACKET] = items;
 #endif
+    aw_issue_loads();
     AW_EACH_HELD(strip, row, k)
         marks_set(&first->marks, row, k,
                   predicate_apply(env, judged[row][k], aw_index(strip, row, k)));

@@ -1,15 +1,19 @@
 /* Slots: in and out for the keys, values, values_out, count, op and equal.
- * A run's key is written by the warp that holds its head, and its sum by the one with the next. */
+ * A run's key is written by the warp that holds its head, and its sum by the one with the next.
+ *
+ * Speed depends on how much input a compute unit holds while it waits for earlier tiles. So keys
+ * wait in local memory, and values in the registers that the keys have left.
+ */
 #include "sums.cl"
 
-/* What one warp keeps of each head: its key, and the sum of the run that it ends. */
-typedef struct reduce_heads {
+/* What a warp packs for each head: first its key, and later the sum of the run that it ends. */
+typedef union reduce_packed {
     in_t keys[AW_STRIP_ITEMS];
     values_t ended[AW_STRIP_ITEMS];
-} reduce_heads;
+} reduce_packed;
 
 typedef struct chain_stash {
-    reduce_heads of_warp[AW_WARPS];
+    reduce_packed of_warp[AW_WARPS];
 } chain_stash;
 
 #include <anywarp/device/chain.cl>
@@ -19,17 +23,18 @@ AW_INLINE carry_sum chain_seed(const aw_env *env)
     return carry_none();
 }
 
-/* Replaces each value with the sum of those before it, in the sense of runs_sums. */
-AW_INLINE void reduce_sum_before(const aw_env *env, aw_strip strip, const strip_marks *heads,
-                                 const runs_sums *sums, values_t values[AW_ROWS][AW_PACKET])
+/* The sum that the first head ends goes back only to the start of the strip. */
+AW_INLINE void reduce_pack_sums(const aw_env *env, const strip_marks *heads,
+                                const uint ranks[AW_ROWS], values_t values[AW_ROWS][AW_PACKET],
+                                const runs_sums *sums, local values_t *ended)
 {
     AW_EACH(row, AW_ROWS) {
+        local values_t *next = ended + ranks[row];
         values_t sum = sums->before[row];
         AW_EACH(k, AW_PACKET) {
-            const values_t value = values[row][k];
-            values[row][k] = sum;
-            if (aw_holds(strip, row, k))
-                sum = runs_add(env, sum, value, marks_has(heads, row, k) || aw_place(row, k) == 0);
+            const bool is_head = marks_has(heads, row, k);
+            MARKS_APPEND(next, sum, is_head);
+            sum = runs_add(env, sum, values[row][k], is_head || neighbour_is_outside_strip(row, k));
         }
     }
 }
@@ -41,52 +46,59 @@ AW_INLINE void reduce_end_run(const aw_env *env, carry_t whole)
         values_out_store(env, whole.s0 - 1, whole.s1);
 }
 
-AW_INLINE void reduce_close(const aw_env *env, carry_sum total)
+/* Unless the last strip is whole, the head after its last item has ended the last run. */
+AW_INLINE void reduce_close(const aw_env *env, carry_sum total, ulong length)
 {
-    const ulong count = total.exists ? total.value.s0 : 0;
-    count_store(env, 0, count);
-    MARKS_CHECK_ROOM(out, env, count);
-    MARKS_CHECK_ROOM(values_out, env, count);
-    if (total.exists)
-        reduce_end_run(env, total.value);
+    carry_t runs = total.value;
+    runs.s0 = total.exists ? runs.s0 - (length % AW_STRIP_ITEMS != 0) : 0;
+    count_store(env, 0, runs.s0);
+    MARKS_CHECK_ROOM(out, env, runs.s0);
+    MARKS_CHECK_ROOM(values_out, env, runs.s0);
+    if (total.exists && length % AW_STRIP_ITEMS == 0)
+        reduce_end_run(env, runs);
 }
 
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
     local aw_lanes *const lanes = &link->storage->lanes;
-    local reduce_heads *const packed = &link->storage->stash.of_warp[aw_warp()];
+    local reduce_packed *const packed = &link->storage->stash.of_warp[aw_warp()];
     neighbour_strip keys;
-    values_t values[AW_ROWS][AW_PACKET];
-    AW_LOAD_STRIP(values, env, strip, values);
     neighbour_load(env, strip, &keys);
-
-    const strip_marks heads = runs_find_heads(env, strip, &keys);
+    strip_marks heads = runs_find_heads(env, lanes, strip, &keys);
     const uint count = marks_count(lanes, &heads);
-    runs_sums sums;
-    runs_sum_strip(env, lanes, strip, &heads, values, &sums);
-    const carry_t own = {count, sums.at_end};
-    chain_post(env, link, strip, own);
-
+    const uint ends = count + (strip.count % AW_STRIP_ITEMS != 0);
+    runs_mark_empty_places(strip, &heads);
+    uint ranks[AW_ROWS];
     if (link->emits) {
-        uint ranks[AW_ROWS];
         marks_rank(lanes, &heads, ranks);
-        reduce_sum_before(env, strip, &heads, &sums, values);
         MARKS_PACK(&heads, ranks, packed->keys, keys.items[row][k]);
-        MARKS_PACK(&heads, ranks, packed->ended, values[row][k]);
     }
+
+    values_t values[AW_ROWS][AW_PACKET];
+    runs_load_values(env, strip, values);
+    marks_seal(&heads);
+    runs_sums sums;
+    runs_sum_strip(env, lanes, &heads, values, &sums);
+    const carry_t own = {ends, sums.at_end};
+    chain_post(env, link, strip, own);
     const carry_sum before = chain_prefix(env, link);
     if (!link->emits)
         return;
 
     const ulong first = before.exists ? before.value.s0 : 0;
     MARKS_WRITE(out, env, first, count, packed->keys[i]);
-    MARKS_WRITE(values_out, env, first, sub_sat(count, 1U), packed->ended[i + 1]);
-    if (aw_lane() == 0 && count > 0 && before.exists) {
+    aw_warp_sync(); /* The keys are out, and the sums may take their place. */
+    marks_seal(&heads);
+    reduce_pack_sums(env, &heads, ranks, values, &sums, packed->ended);
+    aw_warp_sync(); /* The sums are there. */
+    MARKS_WRITE(values_out, env, first, sub_sat(ends, 1U), packed->ended[i + 1]);
+    if (aw_lane() == 0 && ends > 0 && before.exists) {
         carry_t earlier = before.value;
         if (!marks_has(&heads, 0, 0))
             earlier.s1 = op_apply(env, earlier.s1, packed->ended[0]);
         reduce_end_run(env, earlier);
     }
     if (chain_closes(link))
-        reduce_close(env, carry_join(env, before, (carry_sum){own, strip.count > 0}));
+        reduce_close(env, carry_join(env, before, (carry_sum){own, strip.count > 0}), link->length);
+    aw_warp_sync(); /* The stash is free for the next tile. */
 }

@@ -14,12 +14,12 @@ AW_INLINE carry_sum chain_seed(const aw_env *env)
 }
 
 /* The sum of its run before this lane's packet in `row`; unspecified before the very first item. */
-AW_INLINE values_t scan_before_packet(const aw_env *env, aw_strip strip, uint row,
-                                      values_t before_strip, const runs_sums *sums)
+AW_INLINE values_t scan_before_packet(const aw_env *env, uint row, values_t before_strip,
+                                      const runs_sums *sums)
 {
-    const bool began_earlier = aw_place(row, 0) <= sums->first_headed && aw_holds(strip, row, 0);
+    const bool began_earlier = aw_place(row, 0) <= sums->first_headed;
     values_t sum = before_strip;
-    if (aw_place(row, 0) > 0)
+    if (!neighbour_is_outside_strip(row, 0))
         sum = runs_add(env, sum, sums->before[row], !began_earlier);
     return sum;
 }
@@ -27,28 +27,30 @@ AW_INLINE values_t scan_before_packet(const aw_env *env, aw_strip strip, uint ro
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
     neighbour_strip keys;
-    values_t values[AW_ROWS][AW_PACKET];
-    AW_LOAD_STRIP(values, env, strip, values);
     neighbour_load(env, strip, &keys);
-    const strip_marks heads = runs_find_heads(env, strip, &keys);
+    strip_marks heads = runs_find_heads(env, &link->storage->lanes, strip, &keys);
+    values_t values[AW_ROWS][AW_PACKET];
+    runs_mark_empty_places(strip, &heads);
+    runs_load_values(env, strip, values);
 #if SCAN_HAS_INIT
     const values_t init = init_load(env, 0);
     AW_EACH_HELD(strip, row, k)
         values[row][k] = runs_add(env, init, values[row][k], !marks_has(&heads, row, k));
+    marks_seal(&heads);
 #endif
     runs_sums sums;
-    runs_sum_strip(env, &link->storage->lanes, strip, &heads, values, &sums);
+    runs_sum_strip(env, &link->storage->lanes, &heads, values, &sums);
     chain_post(env, link, strip, (carry_t){sums.first_headed != RUNS_NO_HEAD, sums.at_end});
     const values_t before_strip = chain_prefix(env, link).value.s1;
     if (!link->emits)
         return;
 
+    marks_seal(&heads);
     AW_EACH(row, AW_ROWS) {
-        values_t sum = scan_before_packet(env, strip, row, before_strip, &sums);
+        values_t sum = scan_before_packet(env, row, before_strip, &sums);
         AW_EACH(k, AW_PACKET) {
             const values_t before = sum;
-            if (aw_holds(strip, row, k))
-                sum = runs_add(env, sum, values[row][k], marks_has(&heads, row, k));
+            sum = runs_add(env, sum, values[row][k], marks_has(&heads, row, k));
 #if SCAN_IS_EXCLUSIVE
             values[row][k] = before;
             if (marks_has(&heads, row, k))
@@ -58,6 +60,8 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 #endif
         }
     }
+    if (!strip.is_whole)
+        strip.count = aw_opaque(strip.count);
 #if AW_TURNS_ROWS(out)
     AW_STORE_STRIP_TURNED(out, env, strip, values, link->storage->stash.turntable[aw_warp()]);
 #else

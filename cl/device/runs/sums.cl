@@ -21,6 +21,36 @@ AW_INLINE carry_t carry_op(const aw_env *env, carry_t a, carry_t b)
     return (carry_t){a.s0 + b.s0, runs_add(env, a.s1, b.s1, b.s0 > 0)};
 }
 
+/* Makes a head of each place that the strip has no item for. No sum reaches across a head, so then
+ * the operator sees only real values, with no more tests of the strip's length. */
+AW_INLINE void runs_mark_empty_places(aw_strip strip, strip_marks *heads)
+{
+    AW_EACH(row, AW_ROWS) {
+        const uint held = min(sub_sat(strip.count, aw_place(row, 0)), (uint)AW_PACKET);
+        if (!strip.is_whole)
+            marks_set_packet(heads, row, (1U << AW_PACKET) - (1U << held));
+    }
+    marks_seal(heads);
+}
+
+/* This goes after the last use of the keys, so that the values can have their registers. */
+AW_INLINE void runs_load_values(const aw_env *env, aw_strip strip,
+                                values_t values[AW_ROWS][AW_PACKET])
+{
+    if (!strip.is_whole) {
+        /* A load under a test would hold its register from the kernel's start. Setting each value
+         * first, behind a wall for the compiler, confines that to here. */
+        aw_issue_loads();
+        strip = (aw_strip){aw_opaque64(strip.first), aw_opaque(strip.count), false};
+        const carry_t zeros = {0};
+        AW_EACH(row, AW_ROWS)
+            AW_EACH(k, AW_PACKET)
+                values[row][k] = zeros.s1;
+    }
+    AW_LOAD_STRIP(values, env, strip, values);
+    aw_issue_loads();
+}
+
 enum { RUNS_NO_HEAD = AW_STRIP_ITEMS };
 
 /* These sums go back to the nearest head, or failing that to the start of the strip. */
@@ -40,30 +70,24 @@ AW_INLINE values_t runs_scan_lanes(const aw_env *env, local aw_lanes *lanes, val
     return sum;
 }
 
-AW_INLINE void runs_sum_strip(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
-                              const strip_marks *heads, values_t values[AW_ROWS][AW_PACKET],
-                              runs_sums *sums)
+AW_INLINE void runs_sum_strip(const aw_env *env, local aw_lanes *lanes, const strip_marks *heads,
+                              values_t values[AW_ROWS][AW_PACKET], runs_sums *sums)
 {
     sums->first_headed = RUNS_NO_HEAD;
     AW_EACH(row, AW_ROWS) {
         values_t sum = values[row][0];
         AW_EACH(k, AW_PACKET - 1)
-            if (aw_holds(strip, row, k + 1))
-                sum = runs_add(env, sum, values[row][k + 1], marks_has(heads, row, k + 1));
+            sum = runs_add(env, sum, values[row][k + 1], marks_has(heads, row, k + 1));
 
-        const uint busy = aw_lanes_in_row(strip, row);
         const aw_mask headed = aw_ballot(lanes, marks_of_packet(heads, row) != 0);
         const aw_mask nearer = headed & AW_ALL_LANES >> (AW_LANES - 1 - aw_lane());
-        sum = runs_scan_lanes(env, lanes, sum,
-                              aw_lane() < busy ? aw_lane() - aw_last_lane(nearer | 1) : 0);
-        sum = runs_add(env, sums->at_end, sum, row == 0 || nearer || aw_lane() >= busy);
+        sum = runs_scan_lanes(env, lanes, sum, aw_lane() - aw_last_lane(nearer | 1));
+        sum = runs_add(env, sums->at_end, sum, row == 0 || nearer);
 
-        const values_t whole_row = runs_value_shuffle(lanes, sum, max(busy, 1U) - 1);
         sums->before[row] = runs_value_shuffle_up(lanes, sum, 1);
         if (row > 0 && aw_lane() == 0)
             sums->before[row] = sums->at_end;
-        if (row == 0 || busy > 0)
-            sums->at_end = whole_row;
+        sums->at_end = runs_value_shuffle(lanes, sum, AW_LANES - 1);
         if (headed && sums->first_headed == RUNS_NO_HEAD)
             sums->first_headed = row * AW_ROW_ITEMS + aw_first_lane(headed) * AW_PACKET;
     }

@@ -108,7 +108,7 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 #endif
     neighbour_strip keys;
     neighbour_load(env, strip, &keys);
-    const strip_marks heads = runs_find_heads(env, strip, &keys);
+    const strip_marks heads = runs_find_heads(env, lanes, strip, &keys);
     carry_t own = {marks_count(lanes, &heads)};
 #if UNIQUE_HAS_LENGTHS
     own.s1 = strip.first + unique_last_head(lanes, &heads);

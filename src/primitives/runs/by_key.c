@@ -6,10 +6,10 @@
 #include "primitives/runs/strips.h"
 #include "support/numbers.h"
 
-static const awi_tuning_row reduce_rows[] = {{"sm_90", 4, {256, 8, 16, 2}},
-                                             {"nvidia", 4, {256, 4, 16, 4}}};
-static const awi_tuning_row scan_rows[] = {{"sm_90", 4, {256, 8, 16, 2}},
-                                           {"nvidia", 4, {256, 4, 16, 4}}};
+static const awi_tuning_row reduce_rows[] = {{"nvidia", 4, {256, 4, 32, 4}},
+                                             {"nvidia", 1, {256, 2, 16, 4}}};
+static const awi_tuning_row scan_rows[] = {{"nvidia", 4, {256, 4, 32, 4}},
+                                           {"nvidia", 1, {256, 2, 16, 4}}};
 static const awi_family reduce_family = AWI_FAMILY("reduce-by-key", reduce_rows);
 static const awi_family scan_family = AWI_FAMILY("scan-by-key", scan_rows);
 
@@ -54,7 +54,7 @@ void awi_plan_reduce_by_key(awi_call *call, awi_reduce_by_key reduce)
     const awi_pairs in = awi_plan_safe_packing(call, (awi_pairs){reduce.in.keys, sums.values},
                                                reduce.out, sums.carry);
     sums.values = in.values;
-    sums.demand.local_per_item = awi_size_of(in.keys->type) + awi_size_of(in.values->type);
+    sums.demand.local_per_item = sums.demand.item_bytes;
     const awi_tile tile = awi_choose_tile(call, &reduce_family, sums.demand);
 
     awi_program *const program = awi_program_new(call, "device/runs/reduce_by_key.cl", tile);

@@ -18,14 +18,15 @@ typedef struct extremes {
 
 static void plan_extremes(awi_call *call, extremes sought)
 {
-    const aw_type type = sought.in->type;
-    const aw_type candidate = awi_zip_type(call, (aw_type[]){type, AW_U64}, 2);
+    const aw_type type = sought.in->type, index = awi_count_type(sought.in->capacity);
+    const aw_type candidate = awi_zip_type(call, (aw_type[]){index, type}, 2);
     const uint32_t ends = (uint32_t)sought.indices->capacity;
     const awi_tile tile =
         awi_choose_tile(call, &family,
                         (awi_demand){.item_bytes = awi_widest_item(sought.in),
                                      .local_per_warp = ends * awi_size_of(candidate)});
     awi_program *const program = awi_program_new(call, "device/runs/extremes.cl", tile);
+    awi_define_type(program, "index_t", index);
     awi_define(program, "EXTREMES_OF_LEAST", sought.of_least);
     awi_define(program, "EXTREMES_OF_GREATEST", sought.of_greatest);
     awi_range_slot(program, "in", sought.in);

@@ -4,7 +4,7 @@
 #include "primitives/runs/strips.h"
 #include "support/numbers.h"
 
-static const awi_tuning_row rows[] = {{"sm_90", 4, {256, 16, 16, 2}},
+static const awi_tuning_row rows[] = {{"sm_90", 4, {256, 12, 16, 3}},
                                       {"sm_90", 1, {256, 2, 16, 4}},
                                       {"nvidia", 4, {256, 8, 16, 4}},
                                       {"nvidia", 1, {256, 2, 16, 4}}};
