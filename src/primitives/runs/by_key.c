@@ -10,8 +10,8 @@ static const awi_tuning_row reduce_rows[] = {{"nvidia", 4, {256, 4, 32, 4}},
                                              {"nvidia", 1, {256, 2, 16, 4}}};
 static const awi_tuning_row scan_rows[] = {{"nvidia", 4, {256, 4, 32, 4}},
                                            {"nvidia", 1, {256, 2, 16, 4}}};
-static const awi_family reduce_family = AWI_FAMILY("reduce-by-key", reduce_rows);
-static const awi_family scan_family = AWI_FAMILY("scan-by-key", scan_rows);
+static const awi_family reduce_family = AWI_FAMILY("reduce_by_key", reduce_rows);
+static const awi_family scan_family = AWI_FAMILY("scan_by_key", scan_rows);
 
 /* What sums.cl needs to add up `values`, in the type of `out`, by the runs of `keys`. */
 typedef struct run_sums {

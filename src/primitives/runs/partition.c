@@ -10,6 +10,11 @@ static const awi_tuning_row rows[] = {{"sm_90", 4, {256, 12, 16, 3}},
                                       {"nvidia", 1, {256, 2, 16, 4}}};
 static const awi_family family = AWI_FAMILY("partition", rows);
 
+/* A stencil or a third part takes more registers for each item. */
+static const awi_tuning_row heavy_rows[] = {{"nvidia", 4, {256, 8, 16, 3}},
+                                            {"nvidia", 1, {256, 2, 16, 3}}};
+static const awi_family heavy_family = AWI_FAMILY("partition_heavy", heavy_rows);
+
 /* The arguments of the kernel. Those of the middle part are NULL if there is none. */
 typedef struct partition {
     const awi_range *in, *stencil, *counts;
@@ -35,7 +40,7 @@ static void plan_split(awi_call *call, const partition *split)
     const uint32_t bytes = awi_size_of(split->in->type);
     const uint64_t most = split->in->capacity;
     const awi_tile tile = awi_choose_tile(
-        call, &family,
+        call, split->stencil || split->second ? &heavy_family : &family,
         (awi_demand){.item_bytes = (uint32_t)awi_max(bytes, awi_size_of(judged_type)),
                      .local_per_item = bytes,
                      .local_per_warp = awi_size_of(carry),

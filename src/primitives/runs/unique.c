@@ -13,9 +13,9 @@ static const awi_tuning_row pair_rows[] = {{"sm_90", 4, {256, 8, 16, 2}},
                                            {"nvidia", 4, {256, 4, 16, 4}}};
 static const awi_tuning_row length_rows[] = {{"nvidia", 4, {256, 8, 16, 4}},
                                              {"nvidia", 1, {256, 2, 16, 4}}};
-static const awi_family length_family = AWI_FAMILY("run-lengths", length_rows);
+static const awi_family length_family = AWI_FAMILY("run_lengths", length_rows);
 static const awi_family key_family = AWI_FAMILY("unique", key_rows);
-static const awi_family pair_family = AWI_FAMILY("unique-pairs", pair_rows);
+static const awi_family pair_family = AWI_FAMILY("unique_pairs", pair_rows);
 
 static awi_tile choose_tile(awi_call *call, const awi_unique *unique, aw_type carry)
 {
