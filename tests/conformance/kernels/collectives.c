@@ -165,7 +165,7 @@ static const conformance_case cases[] = {
     {"collective/merge-sorts", merge_sorts, EVERY_SETTING},
     {"collective/radix-sorts", radix_sorts, EVERY_SETTING},
     {"collective/tallies", tallies, EVERY_SETTING},
-    {"collective/two-dimensions", two_dimensions, FIRST_SETTING},
+    {"collective/two-dimensions", two_dimensions, ANY_SETTING},
     {"collective/broken-warps", broken_warps, ANY_SETTING},
 };
 SUITE(collectives, cases);

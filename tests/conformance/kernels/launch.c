@@ -264,14 +264,14 @@ static void atomics(trial *t)
 }
 
 static const conformance_case cases[] = {
-    {"kernel/flat-ids", flat_ids, FIRST_SETTING},
+    {"kernel/flat-ids", flat_ids, ANY_SETTING},
     {"kernel/memory-views", memory_views, FIRST_SETTING},
     {"kernel/other-views", other_views, FIRST_SETTING},
-    {"kernel/device-lengths", lengths_on_the_device, FIRST_SETTING},
+    {"kernel/device-lengths", lengths_on_the_device, ANY_SETTING},
     {"kernel/wrong-arguments", wrong_arguments, FIRST_SETTING},
     {"kernel/wrong-sources", wrong_sources, FIRST_SETTING},
     {"kernel/builds-once", builds_once, FIRST_SETTING},
     {"kernel/occupancy", occupancy, FIRST_SETTING},
-    {"kernel/atomics", atomics, FIRST_SETTING, TYPES(AW_F32, AW_F64)},
+    {"kernel/atomics", atomics, ANY_SETTING, TYPES(AW_F32, AW_F64)},
 };
 SUITE(launch, cases);

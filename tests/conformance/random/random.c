@@ -264,12 +264,12 @@ static const conformance_case cases[] = {
     {"random/random123", agrees_with_random123, FIRST_SETTING},
     {"random/bits", any_bits, EVERY_SETTING, TYPES(AW_U32, AW_U64)},
     {"random/two-calls", two_calls_make_one, FIRST_SETTING},
-    {"random/integers", integer_ranges, FIRST_SETTING, TYPES(AW_I32, AW_U8, AW_I64)},
-    {"random/uniform", uniform, FIRST_SETTING, TYPES(AW_F32, AW_F64)},
-    {"random/normal", normal, FIRST_SETTING, TYPES(AW_F32, AW_F64)},
+    {"random/integers", integer_ranges, ANY_SETTING, TYPES(AW_I32, AW_U8, AW_I64)},
+    {"random/uniform", uniform, ANY_SETTING, TYPES(AW_F32, AW_F64)},
+    {"random/normal", normal, ANY_SETTING, TYPES(AW_F32, AW_F64)},
     {"random/edge-words", edge_words, FIRST_SETTING},
-    {"random/view", as_a_view, FIRST_SETTING, TYPES(AW_F32, AW_U64)},
-    {"random/in-a-kernel", in_a_kernel, FIRST_SETTING},
+    {"random/view", as_a_view, ANY_SETTING, TYPES(AW_F32, AW_U64)},
+    {"random/in-a-kernel", in_a_kernel, ANY_SETTING},
     {"random/wrong-options", wrong_options, FIRST_SETTING},
 };
 SUITE(random, cases);
