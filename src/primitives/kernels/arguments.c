@@ -98,7 +98,7 @@ static const awi_range *plan_memory(awi_call *call, awi_given_argument *argument
     if (awi_is_contiguous(whole))
         return whole;
     const awi_range *const scratch = awi_scratch(call, range->type, range->capacity);
-    argument->copy = awi_as_long_as(call, scratch, range);
+    argument->copy = awi_as_long_as(call, scratch, argument->range);
     if (range->readable)
         awi_plan_copy(call, range, argument->copy);
     return scratch;

@@ -111,7 +111,7 @@ static void expect_even(trial *t, const uint64_t counts[BUCKETS], uint64_t n)
     double chi_squared = 0;
     for (size_t i = 0; i < BUCKETS; i++)
         chi_squared += pow((double)counts[i] - mean, 2) / mean;
-    expect(t, n < 20 * BUCKETS || (chi_squared > 15 && chi_squared < 105));
+    expect(t, mean < 20 || (chi_squared > 15 && chi_squared < 105));
 }
 
 /* Over three quarters of a word's values, scaling alone would double each multiple of 3. */
