@@ -36,7 +36,9 @@ AW_INLINE uint aw_generator_take(aw_generator *generator, uint words)
         return aw_draw_##kind(generator->block, k);                               \
     }
 
-/* aw_next_u32(&generator) and so on: any bits, uniform in [0, 1), and standard normal. */
+/* aw_next_u32(), aw_next_u64()                 any bits
+ * aw_next_f32(), aw_next_f64()                 uniform in [0, 1)
+ * aw_next_normal_f32(), aw_next_normal_f64()   standard normal */
 AW_DEFINE_NEXT(uint, u32)
 AW_DEFINE_NEXT(ulong, u64)
 AW_DEFINE_NEXT(float, f32)

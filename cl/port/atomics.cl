@@ -1,7 +1,7 @@
 /* Atomic operations on floats, which OpenCL C lacks. Each returns what the cell held before.
  *
- *   aw_atomic_add_f32(global float *cell, float value), and _min_ and _max_
- *   aw_local_atomic_add_f32(local float *cell, float value), and _min_ and _max_
+ *   aw_atomic_add_f32, aw_atomic_min_f32, aw_atomic_max_f32   (global float *cell, float value)
+ *   aw_local_atomic_add_f32, and so on                        (local float *cell, float value)
  *
  * The _f64 forms exist if AW_HAS_F64_ATOMICS. Like OpenCL's own atomics, they order no other
  * access.
