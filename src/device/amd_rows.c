@@ -36,7 +36,7 @@ static const awi_tuning_row selection[] = {
 static const awi_tuning_row radix_pass[] = {
     {"amd",  4, {256, 15,  4, 2}}, /* 126, 20 */
     {"amd",  8, {256, 12,  8, 2}}, /* 115, 29 */
-    {"rdna", 4, {256, 12,  4, 4}},
+    {"rdna", 4, {256, 12,  4, 4}}, /*  87, 21 */
     {"rdna", 8, {256,  8,  8, 4}}, /* 104, 25 */
 };
 
