@@ -6,6 +6,7 @@ sources += files(
   'discover.c',
   'facts.c',
   'names.c',
+  'occupancy.c',
   'queries.c',
   'tuning.c',
 )

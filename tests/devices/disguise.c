@@ -21,18 +21,33 @@ __attribute__((constructor)) static void put_on_disguise(void)
     pretend_to_be(&record->answers);
 }
 
+/* Text to put before a source, through which the runtime behaves as the record's driver might. */
+static void write_prelude(const char *source, char *prelude, size_t size)
+{
+    enum { NARROW_WIDTH = 8 };
+    const bool is_rdna = strncmp(record->answers.name, "gfx1", strlen("gfx1")) == 0;
+    if (strstr(source, "#define AW_BACKEND 3\n"))
+        snprintf(prelude, size,
+                 "#define MODEL_LANES %u\n#define MODEL_IS_RDNA %d\n#include \"%s\"\n",
+                 record->true_width, is_rdna, MODEL_PATH);
+    /* A driver that is free to choose gives other kernels less than it gave the probe. */
+    else if (strstr(source, "#define AW_BACKEND 4\n") &&
+             strstr(source, "#define AW_PINS_WIDTH 0\n"))
+        snprintf(prelude, size,
+                 "#define reqd_work_group_size(x, y, z) "
+                 "reqd_work_group_size(x, y, z), intel_reqd_sub_group_size(%u)\n",
+                 is_probe ? record->true_width : NARROW_WIDTH);
+}
+
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
                                      const size_t *lengths, cl_int *errcode_ret)
 {
-    const bool is_whole = count == 1 && !lengths;
-    is_probe = is_whole && strstr(*strings, "#define AW_PROBE_WORDS");
-    if (!is_whole || !strstr(*strings, "#define AW_BACKEND 3\n"))
+    if (count != 1 || lengths)
         return LOADERS(clCreateProgramWithSource)(context, count, strings, lengths, errcode_ret);
-    char model[4096];
-    snprintf(
-        model, sizeof model, "#define MODEL_LANES %u\n#define MODEL_IS_RDNA %d\n#include \"%s\"\n",
-        record->true_width, strncmp(record->answers.name, "gfx1", strlen("gfx1")) == 0, MODEL_PATH);
-    const char *parts[] = {model, *strings};
+    is_probe = strstr(*strings, "#define AW_PROBE_WORDS");
+    char prelude[4096] = "";
+    write_prelude(*strings, prelude, sizeof prelude);
+    const char *parts[] = {prelude, *strings};
     return LOADERS(clCreateProgramWithSource)(context, 2, parts, NULL, errcode_ret);
 }
 

@@ -1,6 +1,8 @@
 """Learns which programs the conformance trials build, by rehearsing them on recorded devices."""
 
+import hashlib
 import os
+import pickle
 import re
 import subprocess
 import sys
@@ -128,11 +130,9 @@ def one_of_each_case():
     return list(firsts.values())
 
 
-@cache
-def catalogue():
-    """For each kernel file, the scenes that build it. Cheap scenes are tried first, and the others
-    only while a file has none."""
-    scenes = {file: [] for file in kernel_files()}
+def search_scenes():
+    """Cheap scenes are tried first, and the others only while a file has none."""
+    scenes = {file: {} for file in kernel_files()}
     roomy = Setting("sm_90")
     searches = (
         (one_of_each_case(), roomy, SHORT),
@@ -148,8 +148,22 @@ def catalogue():
         tried = [Scene(trial, setting, max_length) for trial in trials if missing]
         for scene, files in zip(tried, in_parallel(lambda scene: scene.files, tried)):
             for file in files & missing:
-                scenes[file].append(scene)
+                scenes[file][scene] = len(scene.programs)
     return scenes
+
+
+@cache
+def catalogue():
+    """For each kernel file, the scenes that build it and how many programs each does. The suites
+    share it through a file, for as long as what it came from is unchanged."""
+    origins = [Path(__file__), REHEARSE, BUILD / "src/libanywarp.so", *sorted(KERNELS.rglob("*.cl"))]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in origins)).hexdigest()[:12]
+    kept = BUILD / "tests/devices" / f"catalogue-{digest}.pickle"
+    if not kept.exists():
+        draft = kept.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(pickle.dumps(search_scenes()))
+        draft.replace(kept)
+    return pickle.loads(kept.read_bytes())
 
 
 def cover(*restagings, turn=0):
@@ -157,12 +171,12 @@ def cover(*restagings, turn=0):
     the catalogue into one for that setting; later ones are a last resort. `turn` picks among the
     scenes that have about the fewest programs."""
     chosen, built = [], set()
-    for file, known in sorted(catalogue().items(), key=lambda entry: (len(entry[1]), entry[0])):
-        if file in built or not known:
+    for file, counts in sorted(catalogue().items(), key=lambda entry: (len(entry[1]), entry[0])):
+        if file in built or not counts:
             continue
-        fewest = min(len(scene.programs) for scene in known)
-        known = sorted(known, key=lambda scene: max(len(scene.programs), fewest + 1))
-        cheap = sum(len(scene.programs) <= fewest + 1 for scene in known)
+        few = min(counts.values()) + 1
+        known = sorted(counts, key=lambda scene: max(counts[scene], few))
+        cheap = sum(count <= few for count in counts.values())
         known = known[turn % cheap :] + known[: turn % cheap]
         staged = (restage(scene) for restage in restagings for scene in known[:ATTEMPTS])
         if found := next((scene for scene in staged if file in scene.files), None):

@@ -1,7 +1,8 @@
 """Runs the conformance cases through each back end at each lane width, on CPUs.
 
 With NAMEs, runs the trials whose names contain one on every setting. Without, each case runs on one
-of the settings, each kernel file on all of them, and a planted 32-bit lane mask must be caught.
+of the settings, each kernel file through each back end at both widths, and a planted 32-bit lane
+mask must be caught.
 """
 
 import argparse
@@ -30,6 +31,8 @@ SETTINGS = {
     "plain-32": Setting("pocl", "plain", "single-pass", 32),
     "plain-64": Setting("pocl", "plain", "multi-pass", 64),
 }
+# These differ from others only within cl/port, so by default they just take their turn at the cases.
+VARIANTS = {SETTINGS["intel-16"], SETTINGS["rdna-64"]}
 NAMES = {setting: name for name, setting in SETTINGS.items()}
 
 
@@ -64,7 +67,8 @@ def rotation(settings):
         return survey.cover(lambda scene: replace(scene, setting=setting), turn=turn)
 
     survey.catalogue()
-    scenes = [scene for some in survey.in_parallel(covering, settings) for scene in some]
+    covers = survey.in_parallel(covering, [each for each in settings if each not in VARIANTS])
+    scenes = [scene for some in covers for scene in some]
     # tools/check already runs every case on PoCL, which compiles slowly.
     native = [setting for setting in settings if setting.record != "pocl"]
     covered = {scene.trial for scene in scenes if scene.setting in native}
@@ -89,8 +93,8 @@ def catches_narrow_mask():
 
 
 def checks_width_by_kernel():
-    """This runtime, asked for no width, gives the probe one and unoptimised kernels another."""
-    scene = Scene("sort/pairs:u32", Setting("rusticl", "khronos"), survey.SHORT)
+    """The disguise gives the probe one width, and other kernels another."""
+    scene = Scene("scan/inclusive:u32", Setting("rusticl", "khronos"), survey.SHORT)
     outcome = run_disguised(scene, ANYWARP_CACHE_DIR="off")
     print("a driver that chooses each kernel's width", "passed" if outcome.passed else "FAILED")
     if not outcome.passed:

@@ -1,5 +1,4 @@
 sources += files(
-  '../../device/occupancy.c',
   'arguments.c',
   'build.c',
   'launch.c',
