@@ -3,7 +3,8 @@
  *
  * A function's inputs are `a`, `b`, and so on. Mappings and predicates also see the item's
  * index, the `ulong` `i`. Input and result types come from the place where the function is used.
- * Names that begin with `aw_` or `AW_` are reserved.
+ * Names that begin with `aw_` or `AW_` are reserved. A helper or struct that is named like part of
+ * the kernel it lands in, such as `copy` or `find`, gives a build error that says so.
  */
 #ifndef ANYWARP_FUNCTION_H
 #define ANYWARP_FUNCTION_H

@@ -57,19 +57,27 @@ static void print_environment(const awi_program *program, awi_text *source)
     awi_print(source, "\n#include <anywarp/expr/nodes.cl>\n");
 }
 
+static const char *const range_members[] = {"t",     "length",      "load",
+                                            "store", "load_packet", "store_packet"};
+
 static void print_slot(const awi_definition *slot, awi_text *source)
 {
-    static const char *const members[] = {"t",     "length",      "load",
-                                          "store", "load_packet", "store_packet"};
     const awi_node *const node = slot->node;
     if (node->function) {
         awi_print(source, "#define %s_apply aw_n%u_apply\n", slot->name, node->id);
         return;
     }
-    for (size_t i = 0; i < AWI_COUNT_OF(members); i++)
-        awi_print(source, "#define %s_%s aw_n%u_%s\n", slot->name, members[i], node->id,
-                  members[i]);
+    for (size_t i = 0; i < AWI_COUNT_OF(range_members); i++)
+        awi_print(source, "#define %s_%s aw_n%u_%s\n", slot->name, range_members[i], node->id,
+                  range_members[i]);
     awi_print(source, "#define %s_moves_packets %d\n", slot->name, node->moves_packets);
+}
+
+/* A user's struct or helper may be called `count_t` or `in_length` too. */
+static void print_slot_end(const awi_definition *slot, awi_text *source)
+{
+    for (size_t i = 0; i < AWI_COUNT_OF(range_members); i++)
+        awi_print(source, "#undef %s_%s\n", slot->name, range_members[i]);
 }
 
 static bool is_first_with_helpers(const awi_program *program, const awi_node *node)
@@ -107,5 +115,8 @@ void awi_generate(const awi_program *program, awi_text *source)
         if (at->node)
             print_slot(at, source);
     awi_print(source, "#include <anywarp/%s>\n", program->file);
+    for (const awi_definition *at = program->definitions; at; at = at->next)
+        if (at->node && at->node->range)
+            print_slot_end(at, source);
     print_functions(program, source);
 }

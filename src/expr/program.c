@@ -247,7 +247,7 @@ static const awi_node *add_range(awi_program *program, const awi_range *range, n
     node.children = awi_host_memory(call, (range->child_count + 1) * sizeof(awi_node *));
     for (uint32_t i = 0; awi_ok(call) && i < range->child_count; i++)
         node.children[i] = add_range(program, range->children[i], needs_of_child(range, asked, i));
-    if (range->function && range->kind != AWI_IDENTITY && asked.items && awi_ok(call))
+    if (range->kind != AWI_IDENTITY && range->function && asked.items && awi_ok(call))
         node.children[range->child_count] =
             add_function(program, range->function, signature_within(range));
     if (!awi_ok(call))

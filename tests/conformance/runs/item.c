@@ -67,8 +67,9 @@ static void vectors(trial *t)
     const float *const points = random_items(t, AW_F32, 3 * n, SMALL_NUMBERS);
     const int16_t *const shifts = random_items(t, AW_I16, 4 * n, SMALL_NUMBERS);
     float *const expected = host_items(t, AW_F32, 3 * n);
-    for (uint64_t i = 0; i < 3 * n; i++)
-        expected[i] = points[i / 3 * 3 + 2 - i % 3] * 2 + (float)shifts[i / 3 * 4 + i % 3];
+    for (uint64_t i = 0; i < n; i++)
+        for (uint64_t k = 0; k < 3; k++)
+            expected[3 * i + k] = points[3 * i + 2 - k] * 2 + (float)shifts[4 * i + k];
     const cl_float3 twos = {{2, 2, 2}};
     const aw_function turn = aw_bind(aw_expr("a.zyx * scale + convert_float3(b)"), "scale",
                                      aw_host_const(AW_VECTOR(AW_F32, 3), &twos, 1));
@@ -169,6 +170,21 @@ static void bindings_and_helpers(trial *t)
     }
 }
 
+static void names_like_the_kernels_own(trial *t)
+{
+    typedef struct in_t {
+        int32_t left, right;
+    } in_t;
+    const aw_member members[] = {AW_MEMBER(in_t, left, AW_I32), AW_MEMBER(in_t, right, AW_I32)};
+    const aw_layout layout = AW_LAYOUT(in_t, members);
+    const aw_function length = aw_helpers(
+        aw_expr("in_length(a)"), "int in_length(in_t span) { return span.right - span.left; }");
+    const aw_view out = device_output(t, AW_I32, 1);
+    expect_ok(t, aw_transform(t->aw, aw_host_const(aw_struct(&layout), &(in_t){3, 10}, 1), out,
+                              length, NULL));
+    expect_number(t, "the length", out, 7);
+}
+
 /* Fields of one host array are read and written at once, and the bytes between stay as they are. */
 static void host_views_that_overlap(trial *t)
 {
@@ -194,6 +210,7 @@ static const conformance_case cases[] = {
     {"item/padded-struct", operators_ignore_padding, ANY_SETTING},
     {"item/layout-mismatch", refuses_other_layouts, FIRST_SETTING},
     {"item/bindings", bindings_and_helpers, ANY_SETTING},
+    {"item/names", names_like_the_kernels_own, FIRST_SETTING},
     {"item/host-overlap", host_views_that_overlap, FIRST_SETTING},
 };
 SUITE(item, cases);
