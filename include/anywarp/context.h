@@ -111,6 +111,7 @@ typedef struct aw_statistics {
     uint64_t scratch_bytes;      /**< Held now. */
     uint64_t call_scratch_bytes; /**< Needed by the latest call; a limit 1% higher will do. */
     uint64_t tile_items;         /**< The largest tile of the latest call. */
+    uint64_t streamed_bytes;     /**< To and from host views that went in pieces. */
 } aw_statistics;
 
 AW_API aw_status aw_get_statistics(aw_context *context, aw_statistics *statistics);

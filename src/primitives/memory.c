@@ -3,6 +3,7 @@
 #include "expr/parts.h"
 #include "expr/type.h"
 #include "runtime/context.h"
+#include "runtime/pipe.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>
@@ -84,7 +85,10 @@ aw_status aw_trim_scratch(aw_context *context)
 {
     context = awi_real(context);
     awi_call call = awi_call_open(context, __func__);
-    if (awi_ok(&call))
+    if (awi_ok(&call)) {
         awi_pool_trim(context);
+        awi_free_pipe(context->pipe);
+        context->pipe = NULL;
+    }
     return awi_call_close(&call);
 }

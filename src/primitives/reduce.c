@@ -4,6 +4,7 @@
 #include "primitives/chain.h"
 #include "primitives/core.h"
 #include "primitives/limits/fixed_tree.h"
+#include "primitives/streams/streams.h"
 
 static const awi_tuning_row rows[] = {
     {"nvidia", 4, {512, 8, 16, 2}},
@@ -55,7 +56,8 @@ aw_status aw_reduce(aw_context *context, aw_view in, aw_view out, const aw_reduc
     const awi_range *const result = awi_item_output(&call, "out", &out);
     const awi_function *const op = awi_optional_operator(&call, "op", &own.op);
     const awi_range *const init = awi_optional_item(&call, "init", &own.init, result->type);
-    if (awi_accept(&call))
+    if (!awi_stream_reduce(&call, (awi_scan){items, result, init, op}, own.reproducible) &&
+        awi_accept(&call))
         (own.reproducible ? awi_plan_reproducible_reduce : awi_plan_reduce)(&call, items, result,
                                                                             op, init);
     return awi_finish(&call);

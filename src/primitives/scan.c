@@ -4,6 +4,7 @@
 #include "primitives/chain.h"
 #include "primitives/core.h"
 #include "primitives/limits/fixed_tree.h"
+#include "primitives/streams/streams.h"
 
 static const awi_tuning_row rows[] = {
     {"nvidia", 4, {256, 8, 16, 4}},
@@ -53,7 +54,7 @@ aw_status aw_scan(aw_context *context, aw_view in, aw_view out, const aw_scan_op
     awi_allow_in_place(&call, scan.in, scan.out);
     awi_fills(&call, scan.out, scan.in);
     scan.in = awi_fit(&call, scan.in, scan.out);
-    if (awi_accept(&call))
+    if (!awi_stream_scan(&call, scan, own.reproducible) && awi_accept(&call))
         (own.reproducible ? awi_plan_reproducible_scan : awi_plan_scan)(&call, scan);
     return awi_finish(&call);
 }

@@ -3,6 +3,7 @@
 #include "expr/operand.h"
 #include "primitives/chain.h"
 #include "primitives/core.h"
+#include "primitives/streams/streams.h"
 #include "support/numbers.h"
 
 /* A packet's verdicts are the bits of one word. */
@@ -71,7 +72,7 @@ aw_status aw_select(aw_context *context, aw_view in, aw_view out, aw_view count,
     select.out = awi_same_items(&call, select.in, select.out);
     if (select.stencil)
         select.in = awi_pair_with(&call, select.in, select.stencil);
-    if (awi_accept(&call))
+    if (!awi_stream_select(&call, select) && awi_accept(&call))
         awi_plan_select(&call, select);
     return awi_finish(&call);
 }

@@ -4,6 +4,7 @@
 #include "primitives/limits/piece_sort.h"
 #include "primitives/merge/engine.h"
 #include "primitives/merge/sort.h"
+#include "primitives/streams/streams.h"
 #include "support/numbers.h"
 
 #include <string.h>
@@ -194,7 +195,7 @@ static void sort_scalars(awi_call *call, awi_sort sort, aw_bit_range bits)
 {
     awi_radix_sort by_bits = {sort.in, sort.out, descends(sort)};
     awi_take_bits(call, bits, &by_bits);
-    if (awi_accept(call))
+    if (!awi_stream_sort(call, sort, &by_bits) && awi_accept(call))
         awi_plan_bounded_sort(call, by_bits);
 }
 
@@ -213,7 +214,7 @@ aw_status aw_sort(aw_context *context, aw_view in, aw_view out, const aw_sort_op
     else if (are_given(own.bits))
         awi_refuse(&call, AW_ERROR_TYPE, "bits: the keys are %s, not scalars",
                    awi_name_of(sort.in.keys->type).chars);
-    else if (awi_accept(&call))
+    else if (!awi_stream_sort(&call, sort, NULL) && awi_accept(&call))
         awi_plan_sort(&call, sort);
     return awi_finish(&call);
 }

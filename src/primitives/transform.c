@@ -4,6 +4,7 @@
 #include "expr/operand.h"
 #include "primitives/chain.h"
 #include "primitives/core.h"
+#include "primitives/streams/streams.h"
 #include "support/numbers.h"
 
 static const awi_tuning_row rows[] = {
@@ -47,7 +48,7 @@ aw_status aw_copy(aw_context *context, aw_view in, aw_view out)
     const awi_range *const fitting = awi_fit(&call, from, to);
     awi_allow_in_place(&call, from, to);
     awi_fills(&call, to, from);
-    if (awi_accept(&call))
+    if (!awi_stream_copy(&call, fitting, to, NULL) && awi_accept(&call))
         awi_plan_copy(&call, fitting, to);
     return awi_finish(&call);
 }
@@ -69,7 +70,8 @@ aw_status aw_transform(aw_context *context, aw_view in, aw_view out, aw_function
     else
         awi_fills(&call, to, from);
     from = awi_fit(&call, from, to);
-    if (awi_accept(&call))
-        awi_plan_copy_where(&call, awi_map(&call, to->type, mapping, &from, 1), to, where);
+    from = awi_map(&call, to->type, mapping, &from, 1);
+    if (!awi_stream_copy(&call, from, to, where) && awi_accept(&call))
+        awi_plan_copy_where(&call, from, to, where);
     return awi_finish(&call);
 }

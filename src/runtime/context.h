@@ -34,6 +34,7 @@ struct aw_context {
     awi_allocations allocations;
     awi_tile_state tile_state;
     awi_real_scratch set_aside; /* During a dry run. */
+    struct awi_pipe *pipe;      /* NULL until a call streams. */
     awi_faults faults;
     awi_shapes shapes;
     aw_statistics statistics;

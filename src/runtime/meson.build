@@ -6,6 +6,7 @@ sources += files(
   'disk_cache.c',
   'faults.c',
   'open.c',
+  'pipe.c',
   'pool.c',
   'probe.c',
   'programs.c',

@@ -1,6 +1,7 @@
 /* Opening and closing contexts. */
 #include "device/choose.h"
 #include "runtime/context.h"
+#include "runtime/pipe.h"
 #include "runtime/probe.h"
 #include "runtime/settings.h"
 #include "runtime/source.h"
@@ -162,6 +163,7 @@ void aw_close(aw_context *context)
     if (context->queue && !context->is_overdue)
         clFinish(context->queue);
     awi_free_span(&context->latest_span);
+    awi_free_pipe(context->pipe);
     awi_pool_trim(context);
     awi_allocations_free(&context->allocations);
     awi_free_programs(&context->programs);

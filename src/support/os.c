@@ -1,5 +1,7 @@
 #include "support/os.h"
 
+#include "support/numbers.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -22,6 +24,11 @@ static double seconds_of(struct timespec time)
 
 #include <utime.h>
 #include <windows.h>
+
+static long processor_count(void)
+{
+    return pthread_num_processors_np();
+}
 
 static bool make_directory(const char *path)
 {
@@ -67,6 +74,11 @@ char *awi_user_settings_dir(void)
 }
 
 #else
+
+static long processor_count(void)
+{
+    return sysconf(_SC_NPROCESSORS_ONLN);
+}
 
 static bool make_directory(const char *path)
 {
@@ -238,4 +250,38 @@ bool awi_has_nvidia_driver(void)
 bool awi_has_amd_driver(void)
 {
     return access("/dev/kfd", F_OK) == 0;
+}
+
+typedef struct share {
+    void (*work)(void *data, size_t share, size_t shares);
+    void *data;
+    size_t number, count;
+    pthread_t thread;
+    bool has_thread;
+} share;
+
+static void *do_share(void *opaque)
+{
+    const share *const own = opaque;
+    own->work(own->data, own->number, own->count);
+    return NULL;
+}
+
+void awi_in_parallel(uint64_t wanted, void (*work)(void *data, size_t share, size_t shares),
+                     void *data)
+{
+    enum { MOST_SHARES = 16 };
+    share shares[MOST_SHARES];
+    const size_t count =
+        wanted > 1 ? awi_min(awi_min(wanted, MOST_SHARES), (uint64_t)processor_count()) : 1;
+    for (size_t i = 0; i < count; i++) {
+        shares[i] = (share){work, data, i, count};
+        shares[i].has_thread =
+            i > 0 && pthread_create(&shares[i].thread, NULL, do_share, &shares[i]) == 0;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (shares[i].has_thread)
+            pthread_join(shares[i].thread, NULL);
+        else
+            do_share(&shares[i]);
 }

@@ -13,6 +13,11 @@ void awi_lock_acquire(awi_lock *lock);
 bool awi_lock_try(awi_lock *lock);
 void awi_lock_release(awi_lock *lock);
 
+/* Calls `work` once for each of some shares, on as many threads, and waits for them. There are
+ * `wanted` shares, but at least one, and at most one a processor. */
+void awi_in_parallel(uint64_t wanted, void (*work)(void *data, size_t share, size_t shares),
+                     void *data);
+
 /* A clock that never runs backwards. */
 double awi_seconds_now(void);
 

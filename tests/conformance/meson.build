@@ -10,6 +10,7 @@ subdir('segments')
 subdir('text')
 subdir('tables')
 subdir('dense')
+subdir('streams')
 
 suite_list = ''
 suite_sources = []

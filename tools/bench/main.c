@@ -71,7 +71,8 @@ static void parse(int argc, char **argv, bench_run *s)
             (option == SHAPE && s->shape_count == MAX_SHAPES))
             quit(&tool, EXIT_USAGE, "the limit is %d sizes and %d shapes", MAX_SIZES, MAX_SHAPES);
         if (option == ITEMS)
-            s->sizes[s->size_count++] = parse_number(&tool, "--items", optarg, 256, INT32_MAX);
+            s->sizes[s->size_count++] =
+                parse_number(&tool, "--items", optarg, 256, UINT64_C(1) << 31);
         if (option == SHAPE)
             s->shapes[s->shape_count++] = parse_shape(optarg);
         if (option == TURNS && !take_turns_through(optarg))
@@ -86,12 +87,12 @@ static void parse(int argc, char **argv, bench_run *s)
             *at = (char)tolower((unsigned char)*at);
 }
 
-static bool is_asked_for(const row *r, int argc, char **argv)
+static bool is_asked_for(const row *r, bool lists, int argc, char **argv)
 {
     for (int i = optind; i < argc; i++)
         if (strncmp(r->name, argv[i], strlen(argv[i])) == 0)
             return true;
-    return optind == argc;
+    return optind == argc && (lists || !r->is_huge);
 }
 
 static void print_heading(const bench_run *s)
@@ -214,7 +215,7 @@ int main(int argc, char **argv)
     size_t matches = 0;
     for (size_t i = 0; row_at(i); i++) {
         const row *const r = row_at(i);
-        if (!is_asked_for(r, argc, argv))
+        if (!is_asked_for(r, s.lists, argc, argv))
             continue;
         if (s.lists)
             printf(!tool.json ? "%s\n" : matches ? ", \"%s\"" : "[\"%s\"", r->name);

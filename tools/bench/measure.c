@@ -98,17 +98,24 @@ static int by_value(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
+static double seconds_for_one(batch_function run_batch, void *subject)
+{
+    const double start = seconds_now();
+    return run_batch(subject, 1) ? seconds_now() - start : 0;
+}
+
 static double median_seconds(batch_function run_batch, void *subject)
 {
-    double start = seconds_now(), seconds[BATCHES];
-    if (!run_batch(subject, 1))
+    double seconds[BATCHES];
+    const double once = seconds_for_one(run_batch, subject);
+    if (once == 0)
         return 0;
-    const double once = seconds_now() - start, fitting = batch_seconds / once;
+    const double fitting = batch_seconds / once;
     const int calls = fitting < MAX_BATCH_CALLS ? (int)fitting + 1 : MAX_BATCH_CALLS;
     if (once > 40 * batch_seconds)
         return once;
     for (size_t i = 0; i < BATCHES; i++) {
-        start = seconds_now();
+        const double start = seconds_now();
         if (!run_batch(subject, calls))
             return 0;
         seconds[i] = (seconds_now() - start) / calls;
@@ -239,7 +246,9 @@ static timing time_open_peer(subject *s, bool checks)
     if (!is_on_host && !open_peer_call(s))
         return troubled(peer_error());
     take_turn(is_on_host ? LOCK_UN : LOCK_EX);
-    const double seconds = is_on_host || peer_batch(s, 1) ? median_seconds(peer_batch, s) : 0;
+    const double seconds = s->r->is_huge                    ? seconds_for_one(peer_batch, s)
+                           : is_on_host || peer_batch(s, 1) ? median_seconds(peer_batch, s)
+                                                            : 0;
     take_turn(LOCK_UN);
     if (seconds == 0)
         return troubled(peer_error());
@@ -265,12 +274,6 @@ timing time_peer(job *j, const row *r, bool checks)
     return result;
 }
 
-static void prepare_copy(job *j)
-{
-    add_output(j, AW_U8, j->n);
-    add_output(j, AW_U8, j->n);
-}
-
 static aw_status run_copy(job *j)
 {
     clEnqueueCopyBuffer(aw_cl_queue(j->aw), aw_view_buffer(j->out[1], NULL),
@@ -280,10 +283,11 @@ static aw_status run_copy(job *j)
 
 double measure_copy_rate(aw_context *aw, uint64_t bytes)
 {
-    static const row copy = {"copy", prepare_copy, run_copy, .is_foreign = true};
-    job j;
-    const double seconds =
-        open_job(&j, &copy, aw, bytes) == AW_OK ? time_anywarp(&j, &copy, false).seconds : 0;
+    static const row copy = {.run = run_copy, .is_foreign = true};
+    job j = {.aw = aw, .n = bytes, .output_count = 2};
+    aw_alloc(aw, AW_U8, bytes, &j.out[0]);
+    aw_alloc(aw, AW_U8, bytes, &j.out[1]);
+    const double seconds = aw_wait(aw) == AW_OK ? time_anywarp(&j, &copy, false).seconds : 0;
     close_job(&j, &copy);
     return seconds > 0 ? 2 * (double)bytes / seconds : 0;
 }

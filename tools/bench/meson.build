@@ -16,6 +16,7 @@ subdir('text')
 subdir('tables')
 subdir('dense')
 subdir('boost')
+subdir('streams')
 
 set_list = ''
 bench_sources = files('catalogue.c', 'main.c', 'measure.c', 'tune.c')

@@ -61,9 +61,9 @@ def first_calls(bench):
     return list(zip(bench.run(*arguments, **caches), bench.run(*arguments, **caches)))
 
 
-def measure(bench, jobs):
+def measure(bench, jobs, with_large):
     names = bench.names()
-    own = [name for name in names if not name.startswith("boost/")]
+    own = [name for name in names if not name.startswith(("boost/", "large/"))]
     # A name selects every row that it begins.
     own = [name for name in own if not any(name != other and name.startswith(other) for other in own)]
     plain = ["--backend", "plain", "--path", "multi-pass"]
@@ -73,6 +73,7 @@ def measure(bench, jobs):
         results = {"rows": sum(rows, []), "portable": sum(portable, [])}
     # These measure the host as much as the device, so they have it to themselves.
     results["small"] = bench.run(*(f"--items={size}" for size in SMALL_SIZES), *CORE)
+    results["large"] = bench.run("large/") if with_large else []
     results["first"] = first_calls(bench)
     return {**results, "heading": bench.heading, "troubles": bench.troubles}
 
@@ -123,6 +124,7 @@ def sections(results):
         "rows": speed_table(results["rows"], copy_rate),
         "small": speed_table(results["small"], copy_rate, goal=1),
         "portable": speed_table(results["portable"], copy_rate),
+        "large": speed_table(results["large"], copy_rate) if results["large"] else None,
         "costs": table(["Row", "First call, cold, ms", "First call, warm, ms", "Scratch, MiB"], costs),
     }
 
@@ -163,6 +165,8 @@ def write_docs(results, docs):
     page = docs / "performance.md"
     text = page.read_text()
     for name, content in sections(results).items():
+        if content is None:
+            continue
         pattern = f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)"
         text = re.sub(pattern, lambda _, content=content: content + "\n", text, flags=re.DOTALL)
     page.write_text(text)
@@ -173,11 +177,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bench", type=Path, help="anywarp-bench, built with -Dpeers=enabled")
     parser.add_argument("--jobs", type=int, default=1, help="rows at once; each takes up to 10 GB")
+    parser.add_argument("--large", action="store_true", help="also the rows that need 64 GiB of host memory")
     parser.add_argument("--docs", type=Path, default=Path(__file__).resolve().parents[2] / "docs")
     parser.add_argument("--json", type=Path, help="also keep every figure in this file")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as work_dir:
-        results = measure(Bench(options.bench.resolve(), Path(work_dir)), options.jobs)
+        results = measure(Bench(options.bench.resolve(), Path(work_dir)), options.jobs, options.large)
     if options.json:
         options.json.write_text(json.dumps(results))
     if results["troubles"]:

@@ -44,9 +44,10 @@ typedef struct row {
     peer_function peer; /* PEER(function), or NULL. */
     double goal;        /* Our speed over the peer's, at the default size; 0 for none. */
     int64_t parameter;
-    uint64_t items;            /* The default size on a GPU; 0 for 2^28. */
-    bool streams;              /* It need only read its input and write its output once. */
-    bool is_foreign;           /* `run` does not go through anywarp, so cannot be rehearsed. */
+    uint64_t items;  /* The default size on a GPU; 0 for 2^28. */
+    bool streams;    /* It need only read its input and write its output once. */
+    bool is_foreign; /* `run` does not go through anywarp, so cannot be rehearsed. */
+    bool is_huge; /* It needs tens of gigabytes, so runs only when named; a host peer runs once. */
     bool peer_differs;         /* The peer does other work, so `check` is not for its outputs. */
     void (*host_peer)(job *j); /* A peer that runs on the host, from host_in to host_out. */
     aw_status (*queue_peer)(job *j); /* One that runs as `run` does, on the same queue and views. */

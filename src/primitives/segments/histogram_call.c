@@ -3,6 +3,7 @@
 
 #include "expr/operand.h"
 #include "primitives/segments/histogram.h"
+#include "primitives/streams/streams.h"
 
 #include <inttypes.h>
 
@@ -102,7 +103,7 @@ aw_status aw_histogram(aw_context *context, aw_view in, aw_view bins,
         awi_fills(&call, h.bins, h.bins);
     if (h.weights)
         h.in = awi_pair_with(&call, h.in, h.weights);
-    if (awi_accept(&call))
+    if (!awi_stream_histogram(&call, h) && awi_accept(&call))
         awi_plan_histogram(&call, h);
     return awi_finish(&call);
 }

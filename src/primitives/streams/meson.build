@@ -1,0 +1,1 @@
+sources += files('sort.c', 'stream.c', 'sweeps.c')

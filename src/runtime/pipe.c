@@ -1,0 +1,178 @@
+#include "runtime/pipe.h"
+
+#include "runtime/context.h"
+#include "support/numbers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SLOTS = 3, SMALLEST_SLOT = 4096, LARGEST_SLOT = 64 << 20, BYTES_A_THREAD = 4 << 20 };
+
+typedef struct slot {
+    cl_mem buffer;
+    char *bytes;
+    cl_event moved;        /* NULL if the slot is free. */
+    awi_download arriving; /* With no items, for an upload. */
+} slot;
+
+struct awi_pipe {
+    cl_command_queue queue;
+    uint64_t slot_bytes;
+    slot slots[SLOTS];
+    size_t next;
+};
+
+void awi_free_pipe(awi_pipe *pipe)
+{
+    if (!pipe)
+        return;
+    for (slot *s = pipe->slots; s < pipe->slots + SLOTS && s->buffer; s++) {
+        if (s->bytes)
+            clEnqueueUnmapMemObject(pipe->queue, s->buffer, s->bytes, 0, NULL, NULL);
+        clReleaseMemObject(s->buffer);
+    }
+    if (pipe->queue) {
+        clFinish(pipe->queue);
+        clReleaseCommandQueue(pipe->queue);
+    }
+    free(pipe);
+}
+
+static aw_status set_up(const aw_context *context, awi_pipe *pipe)
+{
+    cl_int code;
+    pipe->queue = clCreateCommandQueue(context->cl, context->facts.info.id, 0, &code);
+    if (code != CL_SUCCESS)
+        return awi_cl_status(code, "clCreateCommandQueue");
+    for (slot *s = pipe->slots; s < pipe->slots + SLOTS; s++) {
+        s->buffer =
+            clCreateBuffer(context->cl, CL_MEM_ALLOC_HOST_PTR, pipe->slot_bytes, NULL, &code);
+        if (code != CL_SUCCESS)
+            return awi_cl_status(code, "clCreateBuffer");
+        s->bytes = clEnqueueMapBuffer(pipe->queue, s->buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                      0, pipe->slot_bytes, 0, NULL, NULL, &code);
+        if (code != CL_SUCCESS)
+            return awi_cl_status(code, "clEnqueueMapBuffer");
+    }
+    return AW_OK;
+}
+
+void awi_open_pipe(awi_call *call, uint64_t bytes)
+{
+    aw_context *const context = call->context;
+    const uint64_t slot_bytes = awi_min(awi_max(bytes, SMALLEST_SLOT), LARGEST_SLOT);
+    if (!awi_ok(call) || (context->pipe && context->pipe->slot_bytes >= slot_bytes))
+        return;
+    awi_free_pipe(context->pipe);
+    context->pipe = calloc(1, sizeof *context->pipe);
+    if (context->pipe)
+        context->pipe->slot_bytes = slot_bytes;
+    if (!awi_check(call, context->pipe ? set_up(context, context->pipe) : awi_out_of_memory())) {
+        awi_free_pipe(context->pipe);
+        context->pipe = NULL;
+    }
+}
+
+static void empty_share(void *data, size_t share, size_t shares)
+{
+    const slot *const s = data;
+    const awi_download *const d = &s->arriving;
+    const uint64_t first = d->count * share / shares, end = d->count * (share + 1) / shares;
+    if (d->spacing == d->size)
+        memcpy(d->host + first * d->size, s->bytes + first * d->size, (end - first) * d->size);
+    else
+        for (uint64_t i = first; i < end; i++)
+            memcpy(d->host + i * d->spacing, s->bytes + i * d->spacing, d->size);
+}
+
+/* The next slot, having finished its last transfer. */
+static slot *take_slot(awi_call *call)
+{
+    awi_pipe *const pipe = call->context->pipe;
+    slot *const s = &pipe->slots[pipe->next++ % SLOTS];
+    if (!s->moved)
+        return s;
+    const cl_int code = clWaitForEvents(1, &s->moved);
+    if (awi_ok(call) && awi_check(call, awi_cl_status(code, "clWaitForEvents")) &&
+        s->arriving.count)
+        awi_in_parallel(s->arriving.count * s->arriving.spacing / BYTES_A_THREAD, empty_share, s);
+    clReleaseEvent(s->moved);
+    *s = (slot){s->buffer, s->bytes};
+    return s;
+}
+
+static void start(awi_call *call, cl_int code, const char *name)
+{
+    if (awi_check(call, awi_cl_status(code, name)))
+        awi_check(call, awi_cl_status(clFlush(call->context->pipe->queue), "clFlush"));
+}
+
+/* Bytes `begin` to `begin` + `bytes` of the stretches, end to end. */
+typedef struct filling {
+    char *to;
+    const awi_stretch *stretches;
+    uint64_t begin, bytes;
+} filling;
+
+static void fill_share(void *data, size_t share, size_t shares)
+{
+    const filling *const f = data;
+    const uint64_t end = f->bytes * (share + 1) / shares;
+    uint64_t done = f->bytes * share / shares, skipped = f->begin + done;
+    for (const awi_stretch *at = f->stretches; done < end; at++) {
+        const uint64_t first = awi_min(skipped, at->bytes);
+        const uint64_t bytes = awi_min(at->bytes - first, end - done);
+        memcpy(f->to + done, at->host + first, bytes);
+        skipped -= first;
+        done += bytes;
+    }
+}
+
+void awi_pipe_upload(awi_call *call, cl_mem buffer, uint64_t offset, const awi_stretch *stretches,
+                     size_t count)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += stretches[i].bytes;
+    for (filling f = {.stretches = stretches}; awi_ok(call) && f.begin < total;
+         f.begin += f.bytes) {
+        const awi_pipe *const pipe = call->context->pipe;
+        slot *const s = take_slot(call);
+        f.to = s->bytes;
+        f.bytes = awi_min(total - f.begin, pipe->slot_bytes);
+        awi_in_parallel(f.bytes / BYTES_A_THREAD, fill_share, &f);
+        start(call,
+              clEnqueueWriteBuffer(pipe->queue, buffer, CL_FALSE, offset + f.begin, f.bytes,
+                                   s->bytes, 0, NULL, &s->moved),
+              "clEnqueueWriteBuffer");
+        call->context->statistics.streamed_bytes += f.bytes;
+    }
+}
+
+void awi_pipe_download(awi_call *call, awi_download download)
+{
+    while (awi_ok(call) && download.count) {
+        const awi_pipe *const pipe = call->context->pipe;
+        slot *const s = take_slot(call);
+        awi_download part = download;
+        part.count =
+            awi_min(download.count, (pipe->slot_bytes - download.size) / download.spacing + 1);
+        const uint64_t bytes = (part.count - 1) * part.spacing + part.size;
+        start(call,
+              clEnqueueReadBuffer(pipe->queue, part.buffer, CL_FALSE, part.offset, bytes, s->bytes,
+                                  0, NULL, &s->moved),
+              "clEnqueueReadBuffer");
+        if (s->moved)
+            s->arriving = part;
+        call->context->statistics.streamed_bytes += bytes;
+        download.count -= part.count;
+        download.offset += part.count * part.spacing;
+        download.host += download.count ? part.count * part.spacing : 0;
+    }
+}
+
+void awi_drain_pipe(awi_call *call)
+{
+    for (size_t i = 0; call->context->pipe && i < SLOTS; i++)
+        take_slot(call);
+}

@@ -1,0 +1,43 @@
+/* Moving much data between the host and the device, beside the context's own queue.
+ *
+ * Drivers move pinned memory several times faster than any other, so data goes through a ring of
+ * pinned slots on a queue of its own: threads fill or empty one slot while the driver moves
+ * another. Pinning is slow, so a context keeps its pipe until its scratch is trimmed.
+ */
+#ifndef AWI_PIPE_H
+#define AWI_PIPE_H
+
+#include "runtime/call.h"
+
+typedef struct awi_pipe awi_pipe;
+
+typedef struct awi_stretch {
+    const char *host;
+    uint64_t bytes;
+} awi_stretch;
+
+/* Makes sure of a pipe that suits transfers of `bytes`. */
+void awi_open_pipe(awi_call *call, uint64_t bytes);
+
+/* NULL is allowed. */
+void awi_free_pipe(awi_pipe *pipe);
+
+/* Puts the stretches end to end in `buffer`, from `offset`. It has read them when it returns. */
+void awi_pipe_upload(awi_call *call, cl_mem buffer, uint64_t offset, const awi_stretch *stretches,
+                     size_t count);
+
+/* `count` items of `size` bytes, `spacing` apart on both sides. What lies between is left alone. */
+typedef struct awi_download {
+    cl_mem buffer;
+    uint64_t offset;
+    char *host;
+    uint64_t count, size, spacing;
+} awi_download;
+
+/* The items arrive by the end of the next awi_drain_pipe(). */
+void awi_pipe_download(awi_call *call, awi_download download);
+
+/* Waits for every transfer, after an error too. */
+void awi_drain_pipe(awi_call *call);
+
+#endif

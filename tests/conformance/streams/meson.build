@@ -1,0 +1,1 @@
+suites += {'streams': files('streams.c')}
