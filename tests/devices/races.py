@@ -30,10 +30,18 @@ def run(scene, **variables):
 
 
 def one_scene_a_file(setting):
-    scenes = survey.cover(lambda scene: Scene(scene.trial, setting, MAX_LENGTH))
+    def restaging(max_length, **changes):
+        return lambda scene: Scene(scene.trial, replace(setting, **changes), max_length)
+
+    scenes = survey.cover(
+        restaging(MAX_LENGTH),
+        restaging(MAX_LENGTH, path="single-pass"),
+        restaging(5 * MAX_LENGTH),
+        restaging(20 * MAX_LENGTH),
+    )
     reached = frozenset().union(*(scene.files for scene in scenes))
     for file in sorted(survey.kernel_files() - reached):
-        print(f"{file} is not used with so few items on this path")
+        print(f"{file} is not used with so few items")
     return scenes
 
 

@@ -20,8 +20,8 @@ HEADING = f"{'target':15}{'trial':34}{'kernel':26}group rows packet  regs spill 
 def has_small_items(program):
     """Whether no type in it is larger than 8 bytes. The rest may spill."""
     sizes = re.findall(r"_Static_assert\(sizeof\(\w+\) == (\d+), \"the size on", program.source)
-    vectors = re.search(r"^AW_\w+\(.*\b(?:(?:u?int|float)(?:3|4|8|16)|(?:u?long|double)\d+)\b",
-                        program.source, re.M)
+    wide_vector = r"(?:u?int|float)(?:3|4|8|16)|(?:u?long|double)\d+"
+    vectors = re.search(rf"^typedef (?:{wide_vector}) aw_n\d+_t;", program.source, re.M)
     return all(int(size) <= 8 for size in sizes) and not vectors
 
 
