@@ -132,8 +132,8 @@ static bool is_cached(uint64_t key)
 
 static void drops_the_least_recently_used(trial *t)
 {
-    enum { ENTRY_BYTES = 1000, LIMIT = 3500 };
-    const void *const binary = host_memory(t, 2 * LIMIT, 1);
+    enum { ENTRY_BYTES = 1000, LIMIT = 3500, OVERSIZE = 2 * LIMIT };
+    const void *const binary = host_memory(t, OVERSIZE, 1);
     for (uint64_t key = 1; key <= 3; key++) {
         char path[32];
         snprintf(path, sizeof path, "cache/%016d.bin", (int)key);
@@ -141,10 +141,10 @@ static void drops_the_least_recently_used(trial *t)
         expect(t, awi_cache_store("cache", LIMIT, key, binary, ENTRY_BYTES));
         expect(t, utimes(path, (const struct timeval[]){long_ago, long_ago}) == 0);
     }
-    write_file(t, "cache/notes.bin", binary, 2 * LIMIT);
+    write_file(t, "cache/notes.bin", binary, OVERSIZE);
     expect(t, is_cached(1));
     expect(t, awi_cache_store("cache", LIMIT, 4, binary, ENTRY_BYTES));
-    expect(t, awi_cache_store("cache", LIMIT, 5, binary, 2 * LIMIT));
+    expect(t, awi_cache_store("cache", LIMIT, 5, binary, OVERSIZE));
     expect(t, is_cached(1) && !is_cached(2) && is_cached(3) && is_cached(4) && !is_cached(5));
     expect(t, count_files("cache/notes.bin") == 1);
 

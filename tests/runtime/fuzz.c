@@ -124,7 +124,7 @@ static void cache_entries(trial *t)
     static const char path[] = "./0000000000000001.bin";
     t->random = test_seed();
     const char *const binary = random_items(t, AW_U8, BINARY_BYTES, ANY_BITS);
-    char whole[2 * BINARY_BYTES] = {0}, changed[sizeof whole];
+    unsigned char whole[2 * BINARY_BYTES] = {0}, changed[sizeof whole];
     awi_text text = {0};
     expect(t, awi_cache_store(".", UINT64_MAX, KEY, binary, BINARY_BYTES));
     expect(t, awi_read_file(path, sizeof whole, &text) == 0);
@@ -137,7 +137,7 @@ static void cache_entries(trial *t)
         const size_t size = round % 2 ? random_below(&t->random, sizeof whole) : whole_size;
         for (uint64_t flips = random_below(&t->random, 3); flips; flips--)
             changed[random_below(&t->random, whole_size)] ^=
-                (char)(1 << random_below(&t->random, 7));
+                (unsigned char)(1U << random_below(&t->random, 8));
         write_file(t, path, changed, size);
         const bool loads = awi_cache_load(".", KEY, &text);
         const bool is_right =
