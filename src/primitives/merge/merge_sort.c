@@ -24,7 +24,7 @@ static const awi_family tile_family = AWI_FAMILY("merge_sort_tiles", tile_rows);
 
 static const awi_tuning_row pass_rows[] = {
     {"", 4, {256, 11, 4, 4}},        {"", 16, {128, 7, 16, 4}},
-    {"nvidia", 4, {256, 31, 4, 4}},  {"nvidia", 8, {256, 17, 8, 4}},
+    {"nvidia", 4, {256, 43, 4, 4}},  {"nvidia", 8, {256, 17, 8, 4}},
     {"nvidia", 16, {256, 9, 16, 4}}, {"nvidia", 32, {256, 5, 32, 4}},
 };
 static const awi_family pass_family = AWI_FAMILY("merge_sort_pass", pass_rows);
