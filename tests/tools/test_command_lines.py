@@ -130,7 +130,7 @@ class Conform(ToolTest):
     def test_planted_fault_is_found_and_reproduced(self):
         kernels = self.scratch / "it's $broken"
         shutil.copytree(ROOT / "cl", kernels)
-        command = [tool("conform"), "--kernel-dir", kernels, "--quick", "reduce/sum"]
+        command = [tool("conform"), "--kernel-dir", kernels, "--quick", "reduce/sum:"]
         self.assertIn("1 passed, 0 failed", self.run_program(*command).stdout)
 
         kernel = kernels / "device" / "reduce.cl"
