@@ -13,7 +13,7 @@
 enum { MAX_SPLIT_BITS = 8, MAX_SPLIT_ITEM_BYTES = 16 };
 
 static const awi_tuning_row rows[] = {
-    {"", 4, {256, 8, 4, 4}},         {"nvidia", 4, {256, 16, 4, 4}}, {"nvidia", 8, {256, 12, 8, 4}},
+    {"", 4, {256, 8, 4, 4}},         {"nvidia", 4, {256, 24, 4, 3}}, {"nvidia", 8, {256, 12, 8, 4}},
     {"nvidia", 16, {256, 6, 16, 4}}, {"serial", 4, {1, 8, 16, 1}},
 };
 static const awi_family family = AWI_FAMILY("multisplit", rows);
