@@ -6,10 +6,17 @@
 #include "primitives/runs/strips.h"
 #include "support/numbers.h"
 
-static const awi_tuning_row reduce_rows[] = {{"nvidia", 4, {256, 4, 32, 4}},
-                                             {"nvidia", 1, {256, 2, 16, 4}}};
-static const awi_tuning_row scan_rows[] = {{"nvidia", 4, {256, 4, 32, 4}},
-                                           {"nvidia", 1, {256, 2, 16, 4}}};
+/* Long packets mean fewer sums across lanes, but only packets of 16 bytes are stored at full speed.
+ */
+static const awi_tuning_row reduce_rows[] = {
+    {"sm_90", 4, {512, 4, 32, 2}},  {"sm_90", 8, {256, 4, 32, 3}},  {"sm_90", 1, {256, 2, 16, 4}},
+    {"nvidia", 4, {256, 4, 32, 4}}, {"nvidia", 1, {256, 2, 16, 4}},
+};
+static const awi_tuning_row scan_rows[] = {
+    {"nvidia", 4, {256, 10, 16, 3}},
+    {"nvidia", 8, {256, 6, 16, 3}},
+    {"nvidia", 1, {256, 2, 16, 4}},
+};
 static const awi_family reduce_family = AWI_FAMILY("reduce_by_key", reduce_rows);
 static const awi_family scan_family = AWI_FAMILY("scan_by_key", scan_rows);
 

@@ -5,7 +5,7 @@
 #include "primitives/runs/strips.h"
 
 static const awi_tuning_row rows[] = {
-    {"nvidia", 4, {512, 4, 16, 4}},
+    {"nvidia", 4, {512, 8, 16, 2}},
     {"serial", 4, {1, 1, 256, 4}},
 };
 static const awi_family family = AWI_FAMILY("extremes", rows);
