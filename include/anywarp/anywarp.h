@@ -3,6 +3,9 @@
  *
  * Every primitive takes the context, its inputs, its outputs, any function it requires, and then
  * options. Counts are 64-bit, and zero items is valid everywhere.
+ *
+ * aw_copy(), aw_transform(), aw_reduce(), aw_scan(), aw_select(), aw_histogram() and aw_sort() take
+ * host views of any size: what does not fit on the device goes through it in pieces.
  */
 #ifndef ANYWARP_H
 #define ANYWARP_H

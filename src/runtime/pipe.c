@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SLOTS = 3, SMALLEST_SLOT = 4096, LARGEST_SLOT = 64 << 20, BYTES_A_THREAD = 4 << 20 };
+enum { SLOTS = 4, SMALLEST_SLOT = 4096, LARGEST_SLOT = 64 << 20, SHARE_BYTES = 2 << 20 };
 
 typedef struct slot {
     cl_mem buffer;
@@ -17,6 +17,7 @@ typedef struct slot {
 
 struct awi_pipe {
     cl_command_queue queue;
+    awi_workers *workers;
     uint64_t slot_bytes;
     slot slots[SLOTS];
     size_t next;
@@ -35,11 +36,15 @@ void awi_free_pipe(awi_pipe *pipe)
         clFinish(pipe->queue);
         clReleaseCommandQueue(pipe->queue);
     }
+    awi_workers_free(pipe->workers);
     free(pipe);
 }
 
 static aw_status set_up(const aw_context *context, awi_pipe *pipe)
 {
+    pipe->workers = awi_workers_new();
+    if (!pipe->workers)
+        return awi_out_of_memory();
     cl_int code;
     pipe->queue = clCreateCommandQueue(context->cl, context->facts.info.id, 0, &code);
     if (code != CL_SUCCESS)
@@ -95,7 +100,8 @@ static slot *take_slot(awi_call *call)
     const cl_int code = clWaitForEvents(1, &s->moved);
     if (awi_ok(call) && awi_check(call, awi_cl_status(code, "clWaitForEvents")) &&
         s->arriving.count)
-        awi_in_parallel(s->arriving.count * s->arriving.spacing / BYTES_A_THREAD, empty_share, s);
+        awi_share_work(pipe->workers, s->arriving.count * s->arriving.spacing / SHARE_BYTES,
+                       empty_share, s);
     clReleaseEvent(s->moved);
     *s = (slot){s->buffer, s->bytes};
     return s;
@@ -140,7 +146,7 @@ void awi_pipe_upload(awi_call *call, cl_mem buffer, uint64_t offset, const awi_s
         slot *const s = take_slot(call);
         f.to = s->bytes;
         f.bytes = awi_min(total - f.begin, pipe->slot_bytes);
-        awi_in_parallel(f.bytes / BYTES_A_THREAD, fill_share, &f);
+        awi_share_work(pipe->workers, f.bytes / SHARE_BYTES, fill_share, &f);
         start(call,
               clEnqueueWriteBuffer(pipe->queue, buffer, CL_FALSE, offset + f.begin, f.bytes,
                                    s->bytes, 0, NULL, &s->moved),
@@ -169,6 +175,16 @@ void awi_pipe_download(awi_call *call, awi_download download)
         download.offset += part.count * part.spacing;
         download.host += download.count ? part.count * part.spacing : 0;
     }
+}
+
+void awi_follow_pipe(awi_call *call)
+{
+    const awi_pipe *const pipe = call->context->pipe;
+    cl_event latest = awi_ok(call) ? pipe->slots[(pipe->next + SLOTS - 1) % SLOTS].moved : NULL;
+    if (latest)
+        awi_check(call, awi_cl_status(
+                            clEnqueueBarrierWithWaitList(call->context->queue, 1, &latest, NULL),
+                            "clEnqueueBarrierWithWaitList"));
 }
 
 void awi_drain_pipe(awi_call *call)

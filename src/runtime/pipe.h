@@ -37,6 +37,9 @@ typedef struct awi_download {
 /* The items arrive by the end of the next awi_drain_pipe(). */
 void awi_pipe_download(awi_call *call, awi_download download);
 
+/* Makes the context's later work wait for the transfers so far. */
+void awi_follow_pipe(awi_call *call);
+
 /* Waits for every transfer, after an error too. */
 void awi_drain_pipe(awi_call *call);
 

@@ -252,36 +252,84 @@ bool awi_has_amd_driver(void)
     return access("/dev/kfd", F_OK) == 0;
 }
 
-typedef struct share {
-    void (*work)(void *data, size_t share, size_t shares);
-    void *data;
-    size_t number, count;
-    pthread_t thread;
-    bool has_thread;
-} share;
+enum { MOST_WORKERS = 15 };
 
-static void *do_share(void *opaque)
+struct awi_workers {
+    pthread_mutex_t mutex;
+    pthread_cond_t has_work, is_done;
+    pthread_t threads[MOST_WORKERS];
+    size_t thread_count;
+    awi_shared_work *work;
+    void *data;
+    size_t shares, taken, done;
+    bool is_closing;
+};
+
+/* Takes shares while there are any. The mutex is held, except during the work. */
+static void do_shares(awi_workers *workers)
 {
-    const share *const own = opaque;
-    own->work(own->data, own->number, own->count);
+    while (workers->taken < workers->shares) {
+        const size_t share = workers->taken++;
+        pthread_mutex_unlock(&workers->mutex);
+        workers->work(workers->data, share, workers->shares);
+        pthread_mutex_lock(&workers->mutex);
+        if (++workers->done == workers->shares)
+            pthread_cond_signal(&workers->is_done);
+    }
+}
+
+static void *serve(void *opaque)
+{
+    awi_workers *const workers = opaque;
+    pthread_mutex_lock(&workers->mutex);
+    for (do_shares(workers); !workers->is_closing; do_shares(workers))
+        pthread_cond_wait(&workers->has_work, &workers->mutex);
+    pthread_mutex_unlock(&workers->mutex);
     return NULL;
 }
 
-void awi_in_parallel(uint64_t wanted, void (*work)(void *data, size_t share, size_t shares),
-                     void *data)
+awi_workers *awi_workers_new(void)
 {
-    enum { MOST_SHARES = 16 };
-    share shares[MOST_SHARES];
-    const size_t count =
-        wanted > 1 ? awi_min(awi_min(wanted, MOST_SHARES), (uint64_t)processor_count()) : 1;
-    for (size_t i = 0; i < count; i++) {
-        shares[i] = (share){work, data, i, count};
-        shares[i].has_thread =
-            i > 0 && pthread_create(&shares[i].thread, NULL, do_share, &shares[i]) == 0;
-    }
-    for (size_t i = 0; i < count; i++)
-        if (shares[i].has_thread)
-            pthread_join(shares[i].thread, NULL);
-        else
-            do_share(&shares[i]);
+    awi_workers *const workers = calloc(1, sizeof *workers);
+    if (!workers)
+        return NULL;
+    pthread_mutex_init(&workers->mutex, NULL);
+    pthread_cond_init(&workers->has_work, NULL);
+    pthread_cond_init(&workers->is_done, NULL);
+    /* The caller's thread works too. */
+    const uint64_t wanted = awi_min((uint64_t)processor_count() - 1, MOST_WORKERS);
+    while (workers->thread_count < wanted &&
+           pthread_create(&workers->threads[workers->thread_count], NULL, serve, workers) == 0)
+        workers->thread_count++;
+    return workers;
+}
+
+void awi_workers_free(awi_workers *workers)
+{
+    if (!workers)
+        return;
+    pthread_mutex_lock(&workers->mutex);
+    workers->is_closing = true;
+    pthread_cond_broadcast(&workers->has_work);
+    pthread_mutex_unlock(&workers->mutex);
+    for (size_t i = 0; i < workers->thread_count; i++)
+        pthread_join(workers->threads[i], NULL);
+    pthread_cond_destroy(&workers->has_work);
+    pthread_cond_destroy(&workers->is_done);
+    pthread_mutex_destroy(&workers->mutex);
+    free(workers);
+}
+
+void awi_share_work(awi_workers *workers, uint64_t wanted, awi_shared_work *work, void *data)
+{
+    pthread_mutex_lock(&workers->mutex);
+    workers->work = work;
+    workers->data = data;
+    workers->shares = awi_max(wanted, 1);
+    workers->taken = workers->done = 0;
+    if (wanted > 1)
+        pthread_cond_broadcast(&workers->has_work);
+    for (do_shares(workers); workers->done < workers->shares;)
+        pthread_cond_wait(&workers->is_done, &workers->mutex);
+    pthread_mutex_unlock(&workers->mutex);
 }

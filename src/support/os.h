@@ -13,10 +13,16 @@ void awi_lock_acquire(awi_lock *lock);
 bool awi_lock_try(awi_lock *lock);
 void awi_lock_release(awi_lock *lock);
 
-/* Calls `work` once for each of some shares, on as many threads, and waits for them. There are
- * `wanted` shares, but at least one, and at most one a processor. */
-void awi_in_parallel(uint64_t wanted, void (*work)(void *data, size_t share, size_t shares),
-                     void *data);
+/* Threads that sleep until there is work to share: one for each processor, up to 16. */
+typedef struct awi_workers awi_workers;
+typedef void awi_shared_work(void *data, size_t share, size_t shares);
+
+/* NULL if memory ran out; NULL may be freed. */
+awi_workers *awi_workers_new(void);
+void awi_workers_free(awi_workers *workers);
+
+/* Calls `work` once for each of `wanted` shares, or for one if that is 0, and waits for them. */
+void awi_share_work(awi_workers *workers, uint64_t wanted, awi_shared_work *work, void *data);
 
 /* A clock that never runs backwards. */
 double awi_seconds_now(void);

@@ -17,6 +17,7 @@ runtime_tests = {
   'fuzz': [runner, harness],
   'lifetimes': [runner, conformance, interposer],
   'nests': [runner, conformance],
+  'tuning': [runner, harness],
 }
 foreach name, needs : runtime_tests
   test(

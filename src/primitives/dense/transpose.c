@@ -3,7 +3,7 @@
 #include "support/numbers.h"
 
 static const awi_tuning_row rows[] = {
-    {"", 4, {256, 16, 4, 6}},
+    {"", 4, {256, 16, 4, 8}},
     {"", 8, {128, 8, 8, 8}},
     {"serial", 4, {1, 64, 8, 8}},
 };

@@ -212,10 +212,14 @@ const awi_range *awi_piece_of(awi_stream *stream, const awi_range *range, awi_pi
 static void download(awi_stream *stream)
 {
     await(stream->call, stream->ran);
-    for (const awi_transfer *at = stream->running; at; at = at->next)
+    bool has_downloads = false;
+    for (const awi_transfer *at = stream->running; at; at = at->next) {
+        has_downloads |= at->downloads;
         if (at->downloads)
             awi_pipe_download(stream->call, at->items);
-    awi_drain_pipe(stream->call);
+    }
+    if (has_downloads)
+        awi_drain_pipe(stream->call);
 }
 
 void awi_stream_turn(awi_stream *stream)
@@ -233,7 +237,7 @@ void awi_stream_turn(awi_stream *stream)
         if (at->uploads)
             awi_pipe_upload(call, items->buffer, 0, &stretch, 1);
     }
-    awi_drain_pipe(call);
+    awi_follow_pipe(call);
     awi_scratch_release(call, stream->mark);
     cl_event running = mark_queue(call);
     download(stream);
@@ -247,6 +251,7 @@ void awi_stream_close(awi_stream *stream)
 {
     awi_stream_turn(stream);
     download(stream);
+    awi_drain_pipe(stream->call);
     if (!stream->call->regions)
         awi_collect_fault(stream->call);
 }

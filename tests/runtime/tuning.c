@@ -1,0 +1,83 @@
+/* Tuning files. */
+#include "runner.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define STORED "anywarp tuning 1\ncopy 4 1 3 16 2\nend\n"
+
+enum { STORED_TILE_ITEMS = 12 };
+
+static aw_context *open_tuned(trial *t)
+{
+    expect(t, setenv("ANYWARP_TUNING_DIR", "a b/tuning", 1) == 0);
+    return open_context(t, (aw_open_options){.path = AW_PATH_SERIAL});
+}
+
+static aw_tuning_info tuning_of(trial *t, aw_context *aw)
+{
+    aw_tuning_info info = {.size = sizeof info};
+    expect_ok(t, aw_describe_tuning(aw, &info));
+    return info;
+}
+
+static uint64_t copy_tile_items(trial *t, aw_context *aw)
+{
+    aw_statistics statistics = {.size = sizeof statistics};
+    expect_ok(t, aw_copy(aw_dry_run(aw), aw_counting(AW_U32, 0, 3), aw_discard(AW_U32, 3)));
+    expect_ok(t, aw_get_statistics(aw, &statistics));
+    return statistics.tile_items;
+}
+
+/* A context that starts with this tuning file. */
+static aw_context *open_with(trial *t, const char *path, const char *text)
+{
+    write_file(t, path, text, strlen(text));
+    return open_tuned(t);
+}
+
+static const char *saved_path(trial *t)
+{
+    aw_context *const aw = open_tuned(t);
+    expect(t, copy_tile_items(t, aw) != STORED_TILE_ITEMS);
+    expect_ok(t, aw_set_tile_shape(aw, " Copy", 4, (aw_tile_shape){1, 3, 16, 2}));
+    expect_ok(t, aw_save_tuning(aw));
+    return tuning_of(t, aw).path;
+}
+
+static void later_contexts_use_it(trial *t)
+{
+    const char *const path = saved_path(t);
+    expect(t, copy_tile_items(t, open_tuned(t)) == STORED_TILE_ITEMS);
+    const char *const spellings[] = {STORED, "\xEF\xBB\xBF# mine\r\n\r\n AnyWarp\tTUNING 1 \r\n"
+                                             "COPY  4 1 3 16 2 # fast\rEnd"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        expect(t, copy_tile_items(t, open_with(t, path, spellings[i])) == STORED_TILE_ITEMS);
+}
+
+static void damage_is_reported_and_kept(trial *t)
+{
+    static const char *const files[][2] = {
+        {"anywarp tuning 1\ncopy 4 1 3 16 2\n", "cut short"},
+        {"anywarp tuning 1\ncopy 4 1 3 16 2\nscan 4 0 3 16 2\nend\n",
+         "line 3: shape: the group size 0"},
+        {"anywarp tuning 1\ncopy 4 1 3 16 2\nscan 4 x 3 16 2\nend\n",
+         "line 3: word 3 is not a number"},
+        {"anywarp tuning 2\ncopy 4 1 3 16 2\nend\n", "version 2"},
+        {STORED "more\n", "line 4"},
+    };
+    const char *const path = saved_path(t);
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        aw_context *const aw = open_with(t, path, files[i][0]);
+        expect(t, copy_tile_items(t, aw) != STORED_TILE_ITEMS);
+        expect(t, aw_save_tuning(aw) == AW_ERROR_SETUP);
+        const char *const problem = tuning_of(t, open_tuned(t)).problem;
+        expect(t, problem && strstr(problem, files[i][1]));
+    }
+}
+
+static const conformance_case cases[] = {
+    {"tuning/saved", later_contexts_use_it, FIRST_SETTING},
+    {"tuning/damaged", damage_is_reported_and_kept, FIRST_SETTING},
+};
+SUITE(runtime, cases);
