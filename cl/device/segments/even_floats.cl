@@ -73,7 +73,7 @@ AW_INLINE even_wide even_add(even_wide sum, even_parts number, long times, int t
 /* Whether count * sample - (count - bin) * lower - bin * upper is at least zero. A term is rounded
  * only if it is far below the largest. Rounding one term down keeps the answer, and if two are
  * rounded, the largest decides alone. */
-AW_INLINE bool bin_is_reached(const bin_rule *rule, level_t sample, uint bin)
+AW_INLINE bool even_reaches_in_integers(const bin_rule *rule, level_t sample, uint bin)
 {
     const even_parts own = even_split(sample), lower = even_split(rule->lower),
                      upper = even_split(rule->upper);
@@ -81,4 +81,29 @@ AW_INLINE bool bin_is_reached(const bin_rule *rule, level_t sample, uint bin)
     even_wide sum = even_add((even_wide){0, 0}, own, rule->count, top);
     sum = even_add(sum, lower, (long)bin - rule->count, top);
     return even_add(sum, upper, -(long)bin, top).high >= 0;
+}
+
+#if AW_HAS_F64
+#define EVEN_MAX_EXACT_COUNT (1U << (DBL_MANT_DIG - FLT_MANT_DIG))
+
+/* The same for f32 and fewer bins than that, whose products are exact as doubles. Rounding the
+ * edge can only make a tie, which Knuth's two-sum breaks. */
+AW_INLINE bool even_reaches_in_doubles(const bin_rule *rule, level_t sample, uint bin)
+{
+    const double own = (double)sample * rule->count;
+    const double from_lower = (double)rule->lower * (rule->count - bin);
+    const double from_upper = (double)rule->upper * bin;
+    const double edge = from_lower + from_upper, kept = edge - from_lower;
+    const double lost = (from_lower - (edge - kept)) + (from_upper - kept);
+    return own == edge ? lost <= 0 : own > edge;
+}
+#endif
+
+AW_INLINE bool bin_is_reached(const bin_rule *rule, level_t sample, uint bin)
+{
+#if AW_HAS_F64
+    if (sizeof(level_t) == sizeof(float) && rule->count < EVEN_MAX_EXACT_COUNT)
+        return even_reaches_in_doubles(rule, sample, bin);
+#endif
+    return even_reaches_in_integers(rule, sample, bin);
 }

@@ -17,7 +17,7 @@ AW_KERNEL void fold_chunks(AW_BINDINGS, FOLD_PARAMETERS)
     AW_OPEN_ENVIRONMENT(env);
     local sums_storage storage;
     walk_chunk chunk = walk_search_and_note(env, walk_warps_path(env), cuts);
-    const walk_index first_item = chunk.item;
+    const walk_chunk whole = chunk;
     sums_begin(&storage.marks, chunk, true);
     sum_t carry = sums_nothing();
     do {
@@ -33,7 +33,7 @@ AW_KERNEL void fold_chunks(AW_BINDINGS, FOLD_PARAMETERS)
             sum_t sum = before;
             if (place > 0)
                 sum = storage.sums[aw_warp()][place - 1];
-            if (begin < first_item)
+            if (segment == whole.segment && begin < whole.item)
                 stubs[walk_own_number()] = sum;
             else
                 fold_store(env, segment, sum, begin == end);

@@ -132,7 +132,8 @@ AW_INLINE void sort_batch_of_segments(const aw_env *env, local sort_storage *sto
 #endif
         runs_put(&storage->runs, runs_turn_cell(turn), entry);
     }
-    aw_group_sync(); /* The entries are there, and the batch's layout is free for the next. */
+    /* The entries are there, the keys have been read, and the batch's layout is free. */
+    aw_group_sync_global();
     runs_sort(&storage->runs, workers, batch.longest);
     sort_write_batch(env, &storage->runs, batch);
 }

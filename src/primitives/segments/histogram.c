@@ -26,7 +26,7 @@ typedef enum cell_kind { CELLS_COUNT, CELLS_WRAP, CELLS_FLOAT, CELLS_PEAK, CELLS
 
 static const awi_tuning_row rows[] = {
     {"", 4, {256, 4, 16, 4}},
-    {"nvidia", 4, {1024, 4, 16, 1}},
+    {"nvidia", 4, {1024, 8, 16, 1}},
     {"serial", 4, {1, 1, 64, 1}},
 };
 static const awi_family family = AWI_FAMILY("histogram", rows);
@@ -115,11 +115,16 @@ static void describe_table(awi_call *call, awi_program *program, uint64_t cells,
     awi_define(program, "TABLE_SPILLS", cells > held);
 }
 
-static awi_tile choose_tile(awi_call *call, uint32_t item_bytes)
+/* Weights, channels or wide samples leave registers for half the rows. `weight` is 0 for none. */
+static awi_tile choose_tile(awi_call *call, aw_type item, aw_type weight)
 {
+    const uint32_t item_bytes =
+        (uint32_t)awi_max(awi_size_of(item), weight ? awi_size_of(weight) : 0);
     awi_tile tile = awi_choose_tile(
         call, &family, (awi_demand){.item_bytes = item_bytes, .max_packet = MAX_PACKET});
-    tile.rows = (uint32_t)awi_min(tile.rows, MAX_HELD_ITEMS / tile.packet);
+    const bool is_lean = !weight && awi_scalar_of(item) && item_bytes <= sizeof(uint32_t);
+    tile.rows = (uint32_t)awi_min(is_lean ? tile.rows : awi_divide_up(tile.rows, 2),
+                                  MAX_HELD_ITEMS / tile.packet);
     tile.items = tile.group_size * tile.rows * tile.packet;
     return tile;
 }
@@ -137,8 +142,7 @@ static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
     /* Bytes are counted by value, and each value finds its bin only once. */
     const bool by_value = t.kind == CELLS_COUNT && !awi_has_scalar(h->in->type, is_not_u8);
     const aw_type cell = t.kind == CELLS_COUNT ? AW_U32 : t.totals->type;
-    const awi_tile tile = choose_tile(
-        call, (uint32_t)awi_max(awi_size_of(h->in->type), t.weight ? awi_size_of(t.weight) : 0));
+    const awi_tile tile = choose_tile(call, h->in->type, t.weight);
     awi_program *const program = awi_program_new(call, "device/segments/histogram.cl", tile);
     awi_range_slot(program, "in", as_numbers(call, h->in, by_value ? AW_U8 : level_type(h)));
     awi_range_slot(program, "weights",

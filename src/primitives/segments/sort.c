@@ -33,9 +33,10 @@ static const awi_tuning_row short_rows[] = {
 static const awi_family short_family = AWI_FAMILY("segmented_sort_short", short_rows);
 
 static const awi_tuning_row long_rows[] = {
-    {"", 4, {256, 8, 8, 2}},        {"nvidia", 4, {256, 32, 4, 2}},
-    {"nvidia", 8, {256, 24, 8, 2}}, {"nvidia", 16, {256, 14, 16, 2}},
-    {"serial", 4, {1, 8, 16, 1}},
+    {"", 4, {256, 8, 8, 2}},          {"sm_90", 4, {512, 32, 4, 1}},
+    {"sm_90", 8, {512, 20, 8, 1}},    {"sm_90", 16, {512, 14, 16, 1}},
+    {"nvidia", 4, {256, 32, 4, 2}},   {"nvidia", 8, {256, 24, 8, 2}},
+    {"nvidia", 16, {256, 14, 16, 2}}, {"serial", 4, {1, 8, 16, 1}},
 };
 static const awi_family long_family = AWI_FAMILY("segmented_sort_long", long_rows);
 
