@@ -66,10 +66,42 @@ AW_INLINE double aw_draw_f64(uint4 block, uint k)
     return (double)(aw_draw_u64(block, k) >> 11) * 0x1p-53;
 }
 
+/* The built-in log() and sinpi() branch, so a compiler would repeat them for both numbers of a
+ * pair. This is 2 atanh((m - 1) / (m + 1)) for a fraction m near 1. `x` is positive and not
+ * denormal. */
+AW_INLINE double aw_plain_log(double x)
+{
+    const int exponent = (int)((as_long(x) - as_long(M_SQRT1_2)) >> 52);
+    const double m = as_double(as_ulong(x) - ((ulong)exponent << 52));
+    const double ratio = (m - 1) / (m + 1), square = ratio * ratio;
+    double series = 0;
+#pragma unroll
+    for (int power = 21; power > 0; power -= 2)
+        series = series * square + 2.0 / power;
+    return exponent * M_LN2 + ratio * series;
+}
+
+/* As aw_direction_of(), for `word` / 2^64 turns. */
+AW_INLINE double2 aw_fine_direction_of(ulong word)
+{
+    const uint quadrant = (uint)((word + (1UL << 61)) >> 62);
+    const double x = (double)as_long(word << 2) * (M_PI_2 * 0x1p-64), xx = x * x;
+    double cosine = 0, sine = 0, factorial = 20922789888000.0; /* Of 16. */
+#pragma unroll
+    for (int power = 16; power >= 0; power -= 2) {
+        cosine = 1 / factorial - xx * cosine;
+        sine = 1 / (factorial * (power + 1)) - xx * sine;
+        factorial /= power ? power * (power - 1) : 1;
+    }
+    const double2 turned =
+        quadrant & 1 ? (double2)(-x * sine, cosine) : (double2)(cosine, x * sine);
+    return quadrant & 2 ? -turned : turned;
+}
+
 AW_INLINE double aw_draw_normal_f64(uint4 block, uint k)
 {
     const double above_zero = aw_draw_f64(block, 0) + 0x1p-53;
-    const double half_turns = 2 * aw_draw_f64(block, 1);
-    return sqrt(-2 * log(above_zero)) * (k ? sinpi(half_turns) : cospi(half_turns));
+    const double2 direction = aw_fine_direction_of(aw_draw_u64(block, 1));
+    return sqrt(-2 * aw_plain_log(above_zero)) * (k ? direction.y : direction.x);
 }
 #endif

@@ -6,7 +6,7 @@
 #include "primitives/random/distribution.h"
 
 static const awi_tuning_row rows[] = {
-    {"", 4, {256, 2, 16, 1024}},
+    {"", 4, {256, 8, 16, 1024}},
     {"serial", 4, {1, 8, 16, 4}},
 };
 static const awi_family family = AWI_FAMILY("random", rows);

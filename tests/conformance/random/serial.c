@@ -58,7 +58,7 @@ static long double normal_of(const draw *d)
     const uint64_t first = word_of(d, d->k & 2), second = word_of(d, (d->k & 2) + 1);
     const long double above_zero =
         d->bits == 32 ? ldexpf((float)first + 0.5F, -32) : ldexpl((first >> 11) + 1, -53);
-    const long double turns = d->bits == 32 ? ldexpl(second, -32) : ldexpl(second >> 11, -53);
+    const long double turns = ldexpl(second, -d->bits);
     const long double angle = 2 * acosl(-1) * turns;
     return sqrtl(-2 * logl(above_zero)) * (d->k % 2 ? sinl(angle) : cosl(angle));
 }
