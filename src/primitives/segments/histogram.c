@@ -11,6 +11,8 @@ enum {
     /* A work-item marks the items that it must look at again in one word. */
     MAX_PACKET = 16,
     MAX_HELD_ITEMS = 64,
+    /* A larger work-group has too few registers for several channels' rules. */
+    MAX_CHANNELS_GROUP = 512,
     /* Local memory for the table: what its copies may take, what it may, and what it must leave. */
     COPIES_BYTES = 64 << 10,
     MAX_TABLE_BYTES = 256 << 10,
@@ -125,6 +127,8 @@ static awi_tile choose_tile(awi_call *call, aw_type item, aw_type weight)
     const bool is_lean = !weight && awi_scalar_of(item) && item_bytes <= sizeof(uint32_t);
     tile.rows = (uint32_t)awi_min(is_lean ? tile.rows : awi_divide_up(tile.rows, 2),
                                   MAX_HELD_ITEMS / tile.packet);
+    if (!awi_scalar_of(item))
+        tile.group_size = (uint32_t)awi_min(tile.group_size, MAX_CHANNELS_GROUP);
     tile.items = tile.group_size * tile.rows * tile.packet;
     return tile;
 }
