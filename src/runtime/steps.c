@@ -44,13 +44,14 @@ void awi_plan_launch(awi_call *call, awi_launch_step launch)
 
 void awi_plan_clear(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes)
 {
-    /* NVIDIA's driver does not end a fill of 2^31 bytes. */
+    /* NVIDIA's driver fails at fills that are long or far into a buffer, so copies do the rest. */
     enum { LONGEST_FILL = 1 << 30 };
-    for (uint64_t done = 0; done < bytes && awi_ok(call); done += LONGEST_FILL)
-        plan_transfer(call, STEP_CLEAR,
-                      (transfer){.buffer = buffer,
-                                 .offset = offset + done,
-                                 .bytes = awi_min(bytes - done, LONGEST_FILL)});
+    plan_transfer(
+        call, STEP_CLEAR,
+        (transfer){.buffer = buffer, .offset = offset, .bytes = awi_min(bytes, LONGEST_FILL)});
+    for (uint64_t done = LONGEST_FILL; done < bytes && awi_ok(call); done += LONGEST_FILL)
+        awi_plan_buffer_copy(call, buffer, offset, buffer, offset + done,
+                             awi_min(bytes - done, LONGEST_FILL));
 }
 
 void awi_plan_buffer_copy(awi_call *call, cl_mem from, uint64_t from_offset, cl_mem to,

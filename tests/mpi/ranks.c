@@ -18,7 +18,7 @@ static uint64_t start_of(uint64_t owner, uint64_t n, int spread)
 {
     if (owner == ranks || spread == EVEN)
         return n * owner / ranks;
-    return spread == ALL_ON_LAST || owner <= 1 ? 0 : n - (n >> 4 * (owner - 1));
+    return spread == ALL_ON_LAST || owner <= 1 ? 0 : n - n / (owner * owner * owner * owner);
 }
 
 static stretch own_stretch(uint64_t n, int spread)

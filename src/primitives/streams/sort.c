@@ -111,7 +111,7 @@ static bool merge_batch(sorter *s, const batch_room *room, awi_piece place)
     plan_sort(s, (awi_pairs){keys, awi_counting(call, AW_U32, 0, keys->capacity)},
               (awi_pairs){keys, room->origins});
     awi_pairs first = {awi_window(call, keys, 0, 1, place.count)};
-    if (s->values)
+    if (room->pairs.values)
         first.values = awi_gather(call, upload_batch(s, room->pairs.values, s->values), origins);
     awi_plan_copy_pairs(call, first, pairs_of(s, s->sort.out, place, AWI_WRITES));
 

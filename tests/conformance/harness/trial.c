@@ -176,7 +176,7 @@ aw_view device_output(trial *t, aw_type type, uint64_t count)
 
 aw_view device_blank(trial *t, aw_type type, uint64_t count)
 {
-    /* NVIDIA's driver does not end a fill of 2^31 bytes. */
+    /* NVIDIA's driver fails at fills that are long or far into a buffer, so copies do the rest. */
     enum { LONGEST_FILL = 1 << 30 };
     const uint32_t pattern = GUARD_BYTE * 0x01010101U;
     const uint64_t bytes = (count * aw_type_size(type) / sizeof pattern + 1) * sizeof pattern;
@@ -186,9 +186,12 @@ aw_view device_blank(trial *t, aw_type type, uint64_t count)
     cl_int code;
     held->buffer = clCreateBuffer(aw_cl_context(t->aw), CL_MEM_READ_WRITE, bytes, NULL, &code);
     expect_cl(t, code);
-    for (uint64_t at = 0; at < bytes; at += LONGEST_FILL)
-        expect_cl(t, clEnqueueFillBuffer(aw_cl_queue(t->aw), held->buffer, &pattern, sizeof pattern,
-                                         at, at_most(bytes - at, LONGEST_FILL), 0, NULL, NULL));
+    cl_command_queue queue = aw_cl_queue(t->aw);
+    expect_cl(t, clEnqueueFillBuffer(queue, held->buffer, &pattern, sizeof pattern, 0,
+                                     at_most(bytes, LONGEST_FILL), 0, NULL, NULL));
+    for (uint64_t at = LONGEST_FILL; at < bytes; at += LONGEST_FILL)
+        expect_cl(t, clEnqueueCopyBuffer(queue, held->buffer, held->buffer, 0, at,
+                                         at_most(bytes - at, LONGEST_FILL), 0, NULL, NULL));
     return aw_buffer(type, held->buffer, count);
 }
 
