@@ -41,9 +41,11 @@ static size_t gfx_length(const char *name)
 static uint32_t gfx_generation(const char *name)
 {
     const size_t length = gfx_length(name);
-    char digits[3] = "";
-    if (length)
-        memcpy(digits, name + strlen("gfx"), length - strlen("gfx") - 2);
+    if (!length)
+        return 0;
+    char digits[3];
+    snprintf(digits, sizeof digits, "%.*s", (int)(length - strlen("gfx")) - 2,
+             name + strlen("gfx"));
     return (uint32_t)strtoul(digits, NULL, 10);
 }
 

@@ -59,6 +59,8 @@ class Target:
 
 
 class Amd(Target):
+    refuses_spills = True
+
     def build(self, source, clang):
         libraries = Path(os.environ["ANYWARP_ROCM_LIBS"], "lib/amdgcn/bitcode")
         wave64 = ["-mwavefrontsize64"] if self.name != self.processor else []
@@ -82,13 +84,15 @@ class Amd(Target):
 
 
 class Nvidia(Target):
+    refuses_spills = False  # NVIDIA's driver has its own compiler, so they are only shown.
+
     def build(self, source, clang):
         if "__VA_ARGS__" in source.read_text():
             raise CompileError(f"{source}: unlike Clang, NVIDIA's driver refuses variadic macros")
         ptx = source.with_suffix(".ptx")
         run(*clang, "-target", "nvptx64-nvidia-nvcl", f"-march={self.processor}",
             "--cuda-feature=+ptx80", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC,
-            "-S", source, "-o", ptx)
+            "-Xclang", "-cl-ext=+cl_khr_int64_base_atomics", "-S", source, "-o", ptx)
         ptx.write_text(self.with_group_sizes(ptx.read_text(), source.read_text()))
         # Only Hopper's own variant allows the static local memory that its driver does.
         architecture = "sm_90a" if self.processor == "sm_90" else self.processor

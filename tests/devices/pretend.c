@@ -23,6 +23,8 @@ any_function loader_function(const char *name)
     return function;
 }
 
+/* OpenCL fixes these signatures. */
+/* NOLINTBEGIN(readability-non-const-parameter) */
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
                        void *param_value, size_t *param_value_size_ret)
 {
@@ -40,3 +42,4 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
         return CL_SUCCESS;
     return LOADERS(clGetPlatformInfo)(platform, param_name, slot.room, slot.value, slot.size);
 }
+/* NOLINTEND(readability-non-const-parameter) */

@@ -42,7 +42,7 @@ def check(job):
     faults = [
         f"{target.name} {trial}: {use.kernel} spills {use.spilled_bytes} bytes: {source}"
         for use in usages
-        if use.spilled_bytes and has_small_items(program)
+        if use.spilled_bytes and target.refuses_spills and has_small_items(program)
     ]
     return lines, faults
 

@@ -17,6 +17,8 @@ static platform platforms[MAX_PLATFORMS];
 static platform *listed[MAX_PLATFORMS];
 static cl_uint listed_count;
 
+/* OpenCL fixes these signatures. */
+/* NOLINTBEGIN(readability-non-const-parameter,readability-inconsistent-*) */
 cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *ids, cl_uint *num_platforms)
 {
     for (cl_uint i = 0; i < listed_count && i < num_entries; i++)
@@ -50,6 +52,7 @@ cl_int clGetPlatformInfo(cl_platform_id id, cl_platform_info name, size_t room, 
     return reply_of_platform((reply_slot){room, value, size}, &((const platform *)id)->answers,
                              name);
 }
+/* NOLINTEND(readability-non-const-parameter,readability-inconsistent-*) */
 
 static void install(const char *const *keys, cl_uint count)
 {
