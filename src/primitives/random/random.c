@@ -7,6 +7,8 @@
 
 static const awi_tuning_row rows[] = {
     {"", 4, {256, 8, 16, 1024}},
+    {"nvidia", 4, {256, 16, 16, 1024}},
+    {"nvidia", 8, {256, 8, 16, 1024}},
     {"serial", 4, {1, 8, 16, 4}},
 };
 static const awi_family family = AWI_FAMILY("random", rows);
