@@ -9,6 +9,12 @@ from pathlib import Path
 
 CLANG = "clang-19"
 LIBCLC = "/usr/lib/clc/nvptx64--nvidiacl.bc"
+# NVIDIA's driver has these, and libclc does not.
+WIDE_ATOMICS = (
+    "-Datom_add=__sync_fetch_and_add",
+    "-Datom_xchg=__sync_swap",
+    "-Datom_cmpxchg=__sync_val_compare_and_swap",
+)
 
 
 class CompileError(Exception):
@@ -92,7 +98,7 @@ class Nvidia(Target):
         ptx = source.with_suffix(".ptx")
         run(*clang, "-target", "nvptx64-nvidia-nvcl", f"-march={self.processor}",
             "--cuda-feature=+ptx80", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC,
-            "-Xclang", "-cl-ext=+cl_khr_int64_base_atomics", "-S", source, "-o", ptx)
+            *WIDE_ATOMICS, "-S", source, "-o", ptx)
         ptx.write_text(self.with_group_sizes(ptx.read_text(), source.read_text()))
         # Only Hopper's own variant allows the static local memory that its driver does.
         architecture = "sm_90a" if self.processor == "sm_90" else self.processor
