@@ -7,10 +7,18 @@
 #include "primitives/streams/streams.h"
 
 static const awi_tuning_row rows[] = {
-    {"nvidia", 4, {256, 8, 16, 4}},
-    {"nvidia", 1, {512, 4, 16, 1}},
+    {"nvidia", 4, {256, 9, 16, 4}},
+    {"nvidia", 2, {256, 5, 16, 4}},
+    {"nvidia", 1, {256, 4, 16, 3}},
 };
 static const awi_family family = AWI_FAMILY("scan", rows);
+
+/* Sums that round look back through only one window of tiles, so they need longer ones. */
+static const awi_tuning_row rounding_rows[] = {
+    {"nvidia", 4, {256, 12, 16, 3}},
+    {"nvidia", 2, {256, 4, 16, 3}},
+};
+static const awi_family rounding_family = AWI_FAMILY("scan_rounding", rounding_rows);
 
 void awi_plan_scan(awi_call *call, awi_scan scan)
 {
@@ -25,7 +33,7 @@ void awi_plan_scan(awi_call *call, awi_scan scan)
 
     const uint32_t bytes = awi_size_of(type);
     const awi_tile tile = awi_choose_tile(
-        call, &family,
+        call, awi_is_exact(op, type) ? &family : &rounding_family,
         (awi_demand){.item_bytes = bytes, .local_per_warp = bytes, .local_per_packet_item = bytes});
     awi_program *const program = awi_program_new(call, "device/scan.cl", tile);
     awi_range_slot(program, "in", awi_convert(call, scan.in, type));

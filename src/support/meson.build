@@ -1,5 +1,6 @@
 sources += files(
   'arena.c',
+  'bulk_copy.c',
   'error.c',
   'hash.c',
   'os.c',

@@ -117,16 +117,17 @@ static void describe_table(awi_call *call, awi_program *program, uint64_t cells,
     awi_define(program, "TABLE_SPILLS", cells > held);
 }
 
-/* Weights, channels or wide samples leave registers for half the rows. `weight` is 0 for none. */
+/* Weights, channels or wide samples leave registers for fewer rows. `weight` is 0 for none. */
 static awi_tile choose_tile(awi_call *call, aw_type item, aw_type weight)
 {
     const uint32_t item_bytes =
         (uint32_t)awi_max(awi_size_of(item), weight ? awi_size_of(weight) : 0);
     awi_tile tile = awi_choose_tile(
         call, &family, (awi_demand){.item_bytes = item_bytes, .max_packet = MAX_PACKET});
-    const bool is_lean = !weight && awi_scalar_of(item) && item_bytes <= sizeof(uint32_t);
-    tile.rows = (uint32_t)awi_min(is_lean ? tile.rows : awi_divide_up(tile.rows, 2),
-                                  MAX_HELD_ITEMS / tile.packet);
+    const bool is_narrow = awi_scalar_of(item) && item_bytes <= sizeof(uint32_t);
+    const uint64_t quarters = !is_narrow ? 2 : weight ? 3 : 4;
+    tile.rows =
+        (uint32_t)awi_min(awi_divide_up(tile.rows * quarters, 4), MAX_HELD_ITEMS / tile.packet);
     if (!awi_scalar_of(item))
         tile.group_size = (uint32_t)awi_min(tile.group_size, MAX_CHANNELS_GROUP);
     tile.items = tile.group_size * tile.rows * tile.packet;
