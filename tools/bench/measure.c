@@ -12,6 +12,21 @@
 enum { BATCHES = 7, MAX_BATCH_CALLS = 200, POISON = 0xA5 };
 static const double batch_seconds = 0.005;
 
+static int turn_file = -1;
+
+bool take_turns_through(const char *path)
+{
+    turn_file = open(path, O_RDWR | O_CREAT, S_IRUSR | S_IWUSR);
+    return turn_file >= 0;
+}
+
+/* LOCK_EX to time, and LOCK_SH for other use of the device, which would disturb that. */
+static void take_turn(int action)
+{
+    if (turn_file >= 0)
+        flock(turn_file, action);
+}
+
 void *must_allocate(uint64_t count, size_t size)
 {
     void *const memory = calloc(count + 1, size);
@@ -27,9 +42,17 @@ static size_t bytes_of(const aw_view *view)
     return aw_view_capacity(*view) * aw_type_size(aw_view_type(*view));
 }
 
+static void allocate(job *j, aw_type type, uint64_t count, aw_view *view)
+{
+    take_turn(LOCK_SH);
+    aw_alloc(j->aw, type, count, view);
+    clFinish(aw_cl_queue(j->aw));
+    take_turn(LOCK_UN);
+}
+
 void *add_input(job *j, aw_type type, uint64_t count)
 {
-    aw_alloc(j->aw, type, count, &j->in[j->input_count]);
+    allocate(j, type, count, &j->in[j->input_count]);
     return j->host_in[j->input_count++] = must_allocate(count, aw_type_size(type));
 }
 
@@ -42,7 +65,7 @@ void *add_random_input(job *j, aw_type type, uint64_t count, number_spread sprea
 
 void add_output(job *j, aw_type type, uint64_t count)
 {
-    aw_alloc(j->aw, type, count, &j->out[j->output_count]);
+    allocate(j, type, count, &j->out[j->output_count]);
     j->host_out[j->output_count++] = must_allocate(count, aw_type_size(type));
 }
 
@@ -51,10 +74,14 @@ static bool move(const job *j, const aw_view *view, void *host, bool to_device)
     cl_command_queue queue = aw_cl_queue(j->aw);
     cl_mem buffer = aw_view_buffer(*view, NULL);
     const size_t bytes = bytes_of(view);
-    return !bytes ||
-           (to_device ? clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL)
-                      : clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL,
-                                            NULL)) == CL_SUCCESS;
+    if (!bytes)
+        return true;
+    take_turn(LOCK_SH);
+    const cl_int code =
+        to_device ? clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL)
+                  : clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, bytes, host, 0, NULL, NULL);
+    take_turn(LOCK_UN);
+    return code == CL_SUCCESS;
 }
 
 aw_status open_job(job *j, const row *r, aw_context *aw, uint64_t n)
@@ -78,15 +105,18 @@ void close_job(job *j, const row *r)
 {
     if (r->finish)
         r->finish(j);
-    for (size_t i = 0; i < j->input_count; i++) {
+    take_turn(LOCK_SH);
+    for (size_t i = 0; i < j->input_count; i++)
         aw_free(j->aw, j->in[i]);
-        free(j->host_in[i]);
-    }
-    for (size_t i = 0; i < j->output_count; i++) {
+    for (size_t i = 0; i < j->output_count; i++)
         aw_free(j->aw, j->out[i]);
+    aw_trim_scratch(j->aw);
+    (void)aw_wait(j->aw);
+    take_turn(LOCK_UN);
+    for (size_t i = 0; i < PEER_ARRAYS; i++) {
+        free(j->host_in[i]);
         free(j->host_out[i]);
     }
-    (void)aw_wait(j->aw);
 }
 
 /* Queues `calls` calls and waits. */
@@ -122,20 +152,6 @@ static double median_seconds(batch_function run_batch, void *subject)
     }
     qsort(seconds, BATCHES, sizeof *seconds, by_value);
     return seconds[BATCHES / 2];
-}
-
-static int turn_file = -1;
-
-bool take_turns_through(const char *path)
-{
-    turn_file = open(path, O_RDWR | O_CREAT, S_IRUSR | S_IWUSR);
-    return turn_file >= 0;
-}
-
-static void take_turn(int action)
-{
-    if (turn_file >= 0)
-        flock(turn_file, action);
 }
 
 static timing troubled(const char *cause)
@@ -239,23 +255,31 @@ static bool open_peer_call(subject *s)
     return call->scratch != NULL;
 }
 
-static timing time_open_peer(subject *s, bool checks)
+static void close_peer_call(const peer_call *call)
+{
+    for (size_t i = 0; i < PEER_ARRAYS; i++) {
+        peer_free(call->in[i]);
+        peer_free(call->out[i]);
+    }
+    peer_free(call->scratch);
+}
+
+/* Returns 0 on error. */
+static double seconds_on_cuda(subject *s, bool fetches)
 {
     const job *const j = s->j;
-    const bool is_on_host = s->r->host_peer != NULL;
-    if (!is_on_host && !open_peer_call(s))
-        return troubled(peer_error());
-    take_turn(is_on_host ? LOCK_UN : LOCK_EX);
-    const double seconds = s->r->is_huge                    ? seconds_for_one(peer_batch, s)
-                           : is_on_host || peer_batch(s, 1) ? median_seconds(peer_batch, s)
-                                                            : 0;
+    take_turn(LOCK_SH);
+    const bool is_ready = open_peer_call(s) && peer_batch(s, 1);
     take_turn(LOCK_UN);
-    if (seconds == 0)
-        return troubled(peer_error());
-    for (size_t i = 0; checks && !s->r->host_peer && i < j->output_count; i++)
+    take_turn(LOCK_EX);
+    double seconds = is_ready ? median_seconds(peer_batch, s) : 0;
+    take_turn(LOCK_SH);
+    for (size_t i = 0; fetches && seconds > 0 && i < j->output_count; i++)
         if (!peer_copy(j->host_out[i], s->call.out[i], bytes_of(&j->out[i])))
-            return troubled(peer_error());
-    return checks && !s->r->check(j) ? troubled("the peer's result is wrong") : (timing){seconds};
+            seconds = 0;
+    close_peer_call(&s->call);
+    take_turn(LOCK_UN);
+    return seconds;
 }
 
 timing time_peer(job *j, const row *r, bool checks)
@@ -264,14 +288,13 @@ timing time_peer(job *j, const row *r, bool checks)
         return time_anywarp(j, &(row){.run = r->queue_peer, .check = r->check, .is_foreign = true},
                             checks);
     subject s = {j, r};
-    const timing result = time_open_peer(&s, checks && !r->peer_differs);
-    for (size_t i = 0; !r->host_peer && i < PEER_ARRAYS; i++) {
-        peer_free(s.call.in[i]);
-        peer_free(s.call.out[i]);
-    }
-    if (s.call.scratch)
-        peer_free(s.call.scratch);
-    return result;
+    checks &= !r->peer_differs;
+    const double seconds = r->host_peer
+                               ? (r->is_huge ? seconds_for_one : median_seconds)(peer_batch, &s)
+                               : seconds_on_cuda(&s, checks);
+    if (seconds == 0)
+        return troubled(peer_error());
+    return checks && !r->check(j) ? troubled("the peer's result is wrong") : (timing){seconds};
 }
 
 static aw_status run_copy(job *j)

@@ -16,7 +16,7 @@ from pathlib import Path
 CORE = ["reduce/u32", "scan/u32", "select/half", "sort/u32"]
 SMALL_SIZES = ["2^12", "2^16", "2^20", "2^24"]
 STREAMING_GOAL = 0.92
-ROW_SECONDS = 300
+RUN_SECONDS = 1800
 
 
 class Bench:
@@ -36,7 +36,7 @@ class Bench:
                 command,
                 env={**os.environ, "ANYWARP_TUNING_DIR": "off", **variables},
                 stdout=subprocess.PIPE,
-                timeout=ROW_SECONDS,
+                timeout=RUN_SECONDS,
                 check=False,
             )
             result = json.loads(done.stdout)
@@ -67,10 +67,11 @@ def measure(bench, jobs, with_large):
     # A name selects every row that it begins.
     own = [name for name in own if not any(name != other and name.startswith(other) for other in own)]
     plain = ["--backend", "plain", "--path", "multi-pass"]
-    with ThreadPoolExecutor(jobs) as pool:
-        portable = pool.map(lambda name: bench.run(*plain, name), [n for n in names if n.startswith("boost/")])
-        rows = pool.map(bench.run, own)
-        results = {"rows": sum(rows, []), "portable": sum(portable, [])}
+    batches = [own[first::jobs] for first in range(min(jobs, len(own)))]
+    with ThreadPoolExecutor(jobs + 1) as pool:
+        portable = pool.submit(bench.run, *plain, "boost/")
+        rows = [row for batch in pool.map(lambda batch: bench.run(*batch), batches) for row in batch]
+    results = {"rows": sorted(rows, key=lambda row: names.index(row["name"])), "portable": portable.result()}
     # These measure the host as much as the device, so they have it to themselves.
     results["small"] = bench.run(*(f"--items={size}" for size in SMALL_SIZES), *CORE)
     results["large"] = bench.run("large/") if with_large else []
@@ -176,7 +177,7 @@ def write_docs(results, docs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bench", type=Path, help="anywarp-bench, built with -Dpeers=enabled")
-    parser.add_argument("--jobs", type=int, default=1, help="rows at once; each takes up to 10 GB")
+    parser.add_argument("--jobs", type=int, default=1, help="processes at once; each takes up to 10 GB")
     parser.add_argument("--large", action="store_true", help="also the rows that need 64 GiB of host memory")
     parser.add_argument("--docs", type=Path, default=Path(__file__).resolve().parents[2] / "docs")
     parser.add_argument("--json", type=Path, help="also keep every figure in this file")

@@ -17,13 +17,13 @@ static bytes compressed(trial *t, const uint8_t *text, uint64_t n, bool huffman_
     const aw_view size = device_output(t, AW_U64, 1);
     expect_ok(t, aw_compress(t->aw, device_items(t, AW_U8, text, n), out, size,
                              AW_COMPRESS(.huffman_only = huffman_only)));
-    const bytes stream = {download(t, out), *(const uint64_t *)download(t, size)};
-    expect_items(t, "the stream", out, stream.at, stream.count);
     if (t->rehearses) {
         /* There is no stream, but the reader is built before the header is looked at. */
         aw_decompress(t->aw, out, out, size, NULL);
         skip_trial(t, "the rest depends on results");
     }
+    const bytes stream = {download(t, out), *(const uint64_t *)download(t, size)};
+    expect_items(t, "the stream", out, stream.at, stream.count);
     return stream;
 }
 
