@@ -13,6 +13,8 @@
  */
 #pragma once
 
+#include <anywarp/port/loads.cl>
+
 #define AW_AS_MEMBER(type, name) type name;
 #define AW_AS_PARAMETER(type, name) , type name
 #define AW_AS_ARGUMENT(type, name) , name
@@ -69,7 +71,8 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
     AW_LOAD_PACKET(n) \
     { \
         n##_packet packet; \
-        AW_EACH(w, n##_words) packet.words[w] = ((global n##_word *)n##_address(env, i))[w]; \
+        AW_EACH(w, n##_words) \
+            packet.words[w] = AW_READ_WORD(word, (global n##_word *)n##_address(env, i) + w); \
         AW_EACH(k, AW_PACKET) items[k] = packet.items[k]; \
     } \
     AW_STORE_PACKET(n) \

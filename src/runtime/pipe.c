@@ -1,7 +1,6 @@
 #include "runtime/pipe.h"
 
 #include "runtime/context.h"
-#include "support/bulk_copy.h"
 #include "support/numbers.h"
 
 #include <stdlib.h>
@@ -129,7 +128,7 @@ static void fill_share(void *data, size_t share, size_t shares)
     for (const awi_stretch *at = f->stretches; done < end; at++) {
         const uint64_t first = awi_min(skipped, at->bytes);
         const uint64_t bytes = awi_min(at->bytes - first, end - done);
-        awi_copy_past_cache(f->to + done, at->host + first, bytes);
+        memcpy(f->to + done, at->host + first, bytes);
         skipped -= first;
         done += bytes;
     }

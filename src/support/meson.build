@@ -1,6 +1,5 @@
 sources += files(
   'arena.c',
-  'bulk_copy.c',
   'error.c',
   'hash.c',
   'os.c',

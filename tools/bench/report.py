@@ -14,6 +14,7 @@ from html import escape
 from pathlib import Path
 
 CORE = ["reduce/u32", "scan/u32", "select/half", "sort/u32"]
+HEADLINES = [*CORE, "sort/pairs", "sort/comparator"]
 SMALL_SIZES = ["2^12", "2^16", "2^20", "2^24"]
 STREAMING_GOAL = 0.92
 RUN_SECONDS = 1800
@@ -122,6 +123,14 @@ def sections(results):
     return {
         "device": f"{heading['device']}, driver {heading['driver']}, {heading['peers']}. "
         f"Copy rate: {copy_rate:.0f} GB/s.",
+        "headlines": table(
+            ["Row", "ms", "CUB's ms", "Gain"],
+            [
+                [row["name"], f"{row['ms']:.3g}", f"{row['peer_ms']:.3g}", f"{gain(row):.2f}×"]
+                for row in results["rows"]
+                if row["name"] in HEADLINES and gain(row)
+            ],
+        ),
         "rows": speed_table(results["rows"], copy_rate),
         "small": speed_table(results["small"], copy_rate, goal=1),
         "portable": speed_table(results["portable"], copy_rate),
@@ -163,14 +172,14 @@ def chart(rows):
 
 
 def write_docs(results, docs):
-    page = docs / "performance.md"
-    text = page.read_text()
-    for name, content in sections(results).items():
-        if content is None:
-            continue
-        pattern = f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)"
-        text = re.sub(pattern, lambda _, content=content: content + "\n", text, flags=re.DOTALL)
-    page.write_text(text)
+    contents = sections(results)
+
+    def fill(match):
+        content = contents.get(match["name"])
+        return f"<!-- {match['name']} -->\n{content}\n<!-- end -->" if content else match[0]
+
+    for page in filter(Path.exists, [docs / "performance.md", docs.parent / "README.md"]):
+        page.write_text(re.sub(r"(?s)<!-- (?P<name>\w+) -->\n.*?<!-- end -->", fill, page.read_text()))
     (docs / "performance.svg").write_text(chart(results["rows"]))
 
 

@@ -41,6 +41,7 @@ static void plan_product(awi_call *call, const product *p)
                             : awi_identity(call, awi_builtin(call, AW_OPERATOR_TIMES), type));
     if (p->beta)
         awi_range_slot(walk.program, "beta", p->beta);
+    awi_define(walk.program, "AW_READS_PACKETS_ONCE", true);
     awi_define(walk.program, "SPARSE_HAS_BETA", p->beta != NULL);
     awi_site_slot(call, walk.program, "bad_column",
                   awi_fault(call, AW_ERROR_DATA, p->columns->label, "a column is outside `x`"));

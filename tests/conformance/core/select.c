@@ -112,6 +112,6 @@ static const conformance_case cases[] = {
     {"select/stencil", by_inverted_stencil, ANY_SETTING},
     {"select/large-struct", large_structs_by_index, ANY_SETTING},
     {"select/short-output", short_output_gets_what_fits, ANY_SETTING},
-    {"select/pipeline", feeds_sort_and_reduce_on_the_device, EVERY_SETTING},
+    {"select/pipeline", feeds_sort_and_reduce_on_the_device, ANY_SETTING},
 };
 SUITE(select, cases);

@@ -119,7 +119,12 @@ static void add_case(plan *p, const plan_options *options, const conformance_cas
                      size_t turn)
 {
     const size_t types = type_count(what);
-    const size_t settings = what->reach >= FIRST_SETTING ? 1 : p->setting_count;
+    /* A CPU takes three times as long to compile lanes, so it keeps them for the kernels' own
+     * cases. */
+    const bool saves_lanes =
+        options->coverage == COVER_PAIRS && p->settings[0].device.path == AW_PATH_SERIAL;
+    const size_t settings =
+        what->reach >= (saves_lanes ? ANY_SETTING : FIRST_SETTING) ? 1 : p->setting_count;
     size_t count = what->reach == EVERY_SETTING && settings > types ? settings : types;
     if (options->coverage != COVER_PAIRS)
         count = options->coverage == COVER_ALL ? types * settings : 1;
