@@ -6,6 +6,7 @@
 typedef out_t carry_t;
 #define carry_op op_apply
 
+#include "serial_fold.cl"
 #include "strip_scan.cl"
 
 #define AW_NAME partial
@@ -36,6 +37,8 @@ AW_INLINE uint reduce_busy_groups(ulong length, uint groups)
 
 AW_INLINE carry_sum reduce_strip(const aw_env *env, local aw_lanes *lanes, aw_strip strip)
 {
+    if (AW_IS_SERIAL)
+        return serial_fold(env, strip);
     carry_t items[AW_ROWS][AW_PACKET];
     AW_LOAD_STRIP(in, env, strip, items);
     carry_sum sum = carry_none();

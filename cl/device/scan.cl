@@ -13,6 +13,7 @@ typedef struct chain_stash {
 } chain_stash;
 
 #include "chain.cl"
+#include "serial_fold.cl"
 #include "strip_scan.cl"
 
 AW_INLINE carry_sum chain_seed(const aw_env *env)
@@ -23,6 +24,33 @@ AW_INLINE carry_sum chain_seed(const aw_env *env)
     return carry_none();
 #endif
 }
+
+#if AW_IS_SERIAL
+
+/* Items are summed within the strip first, so that a long run of floats does not stall. */
+AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
+{
+    carry_sum before = link->before_tile, sum = carry_none();
+    if (!link->emits) {
+        sum = serial_fold(env, strip);
+    } else if (strip.count > 0) {
+        before.exists |= SCAN_HAS_INIT;
+        carry_t run = in_load(env, strip.first);
+        out_store(env, strip.first,
+                  SCAN_IS_EXCLUSIVE ? before.value : carry_then(env, before, run).value);
+#pragma unroll 4
+        for (ulong k = 1; k < strip.count; k++) {
+            const ulong i = strip.first + k;
+            const carry_t next = carry_op(env, run, in_load(env, i));
+            out_store(env, i, carry_then(env, before, SCAN_IS_EXCLUSIVE ? run : next).value);
+            run = next;
+        }
+        sum = carry_some(run);
+    }
+    link->before_tile = carry_join(env, before, sum);
+}
+
+#else
 
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
@@ -59,3 +87,5 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     AW_STORE_STRIP(out, env, strip, items);
 #endif
 }
+
+#endif

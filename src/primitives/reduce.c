@@ -9,7 +9,7 @@
 static const awi_tuning_row rows[] = {
     {"nvidia", 4, {512, 8, 16, 2}},
     {"nvidia", 1, {256, 2, 16, 4}},
-    {"serial", 4, {1, 1, 256, 4}},
+    {"serial", 4, {1, 8, 256, 4}},
 };
 static const awi_family family = AWI_FAMILY("reduce", rows);
 
@@ -35,7 +35,7 @@ void awi_plan_reduce(awi_call *call, const awi_range *in, const awi_range *out,
         awi_range_slot(program, "init", first);
     awi_define(program, "REDUCE_HAS_INIT", first != NULL);
     awi_define(program, "REDUCE_INIT_IS_FALLBACK", !init);
-    awi_define(program, "REDUCE_COMMUTES", awi_commutes(op, type));
+    awi_define(program, "REDUCE_COMMUTES", awi_commutes(op, type) && tile.group_size > 1);
 
     awi_keep_resident(call, program, tile);
 

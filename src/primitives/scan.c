@@ -10,6 +10,7 @@ static const awi_tuning_row rows[] = {
     {"nvidia", 4, {256, 9, 16, 4}},
     {"nvidia", 2, {256, 5, 16, 4}},
     {"nvidia", 1, {256, 4, 16, 3}},
+    {"serial", 4, {1, 8, 256, 4}},
 };
 static const awi_family family = AWI_FAMILY("scan", rows);
 
@@ -17,6 +18,7 @@ static const awi_family family = AWI_FAMILY("scan", rows);
 static const awi_tuning_row rounding_rows[] = {
     {"nvidia", 4, {256, 12, 16, 3}},
     {"nvidia", 2, {256, 4, 16, 3}},
+    {"serial", 4, {1, 8, 256, 4}},
 };
 static const awi_family rounding_family = AWI_FAMILY("scan_rounding", rounding_rows);
 
