@@ -67,3 +67,11 @@ executable(
   dependencies: [runner, harness],
   build_by_default: false,
 )
+
+test(
+  'mapped',
+  executable('test-mapped', 'mapped.c', dependencies: [runner, harness]),
+  env: {'POCL_MEMORY_LIMIT': '1'},
+  suite: 'runtime',
+  timeout: 300,
+)
