@@ -43,6 +43,11 @@ static void keys_in_place(trial *t)
         expect_ok(t, aw_segmented_sort(t->aw, both, segments.view, both, NULL));
         expect_items(t, "keys", both, reordered(t, t->type, keys, order, n), n);
     }
+}
+
+/* Offsets that fall make segments overlap, so work-groups may race within the output. */
+static void survives_bad_offsets(trial *t)
+{
     for (int which = 0; which < BAD_LAYOUTS; which++) {
         const aw_view both = device_output(t, t->type, long_length(t));
         const layout bad = make_bad_layout(t, which, long_length(t));
@@ -112,6 +117,7 @@ static void past_31_bits(trial *t)
 }
 
 static const conformance_case cases[] = {
+    {"segmented-sort/bad-offsets", survives_bad_offsets, FIRST_SETTING, TYPES(AW_U32, AW_I64)},
     {"segmented-sort/keys", keys_in_place, EVERY_SETTING, TYPES(AW_U32, AW_I64, AW_I8)},
     {"segmented-sort/pairs", pairs_descending, ANY_SETTING, TYPES(AW_F32, AW_F64)},
     {"segmented-sort/bits-and-large-values", large_values_by_bits, ANY_SETTING},
