@@ -6,6 +6,7 @@
  *   in_load(env, i), in_store(env, i, item)
  *   in_load_packet(env, i, items)     AW_PACKET items, from an `i` that is a multiple of that
  *   in_store_packet(env, i, items)
+ *   in_address(env, i)                only if it is memory itself
  *   in_moves_packets                  whether all its memory moves a packet in wide words
  *
  * and a function slot `op` has op_apply(env, a, ...). Indices must be below the length.
@@ -29,10 +30,12 @@ typedef struct aw_env {
     const aw_env aw_bindings = {aw_fault_word AW_PARAMETERS(AW_AS_ARGUMENT)}; \
     const aw_env *const env = &aw_bindings
 
-/* Reports bad data at the next wait. `site` is from awi_fault(); the first to report wins. */
+/* Reports bad data at the next wait. `site` is from awi_fault(), or 0 if the host has ruled the
+ * fault out. The first to report wins. */
 AW_INLINE void aw_fault(const aw_env *env, uint site)
 {
-    atomic_cmpxchg(env->fault, 0, site);
+    if (site)
+        atomic_cmpxchg(env->fault, 0, site);
 }
 
 #define AW_LENGTH(n) AW_INLINE ulong n##_length(const aw_env *env)

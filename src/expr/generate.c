@@ -57,7 +57,7 @@ static void print_environment(const awi_program *program, awi_text *source)
     awi_print(source, "\n#include <anywarp/expr/nodes.cl>\n");
 }
 
-static const char *const range_members[] = {"t",     "length",      "load",
+static const char *const range_members[] = {"t",     "length",      "address",     "load",
                                             "store", "load_packet", "store_packet"};
 
 static void print_slot(const awi_definition *slot, awi_text *source)

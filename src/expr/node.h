@@ -26,9 +26,9 @@ typedef struct awi_node {
     uint32_t word_bytes;        /* For memory, the width of a packet's accesses; 0 if by item. */
     bool moves_packets;         /* All memory beneath it has `word_bytes`. */
 
-    const struct awi_node **children; /* A range's, and last its function; a function's bindings. */
     uint32_t parameter_count;
     awi_parameter parameters[AWI_MAX_NODE_PARAMETERS];
+    const struct awi_node *children[]; /* A range's, then its function; a function's bindings. */
 } awi_node;
 
 /* A name that the kernel file sees: a slot, a type, or a number. */

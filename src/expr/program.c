@@ -35,31 +35,35 @@ static bool is_usable(const awi_program *program)
     return program && awi_ok(program->call);
 }
 
-static void define(awi_program *program, awi_definition definition)
+/* A new name, for the caller to give a meaning; NULL once the call has an error. */
+static awi_definition *define(awi_program *program, const char *name)
 {
-    awi_definition *const added = awi_host_memory(program->call, sizeof *added);
-    if (!added)
-        return;
-    mix_text(program, definition.name);
-    *added = definition;
-    added->next = program->definitions;
-    program->definitions = added;
+    awi_definition *const added = program ? awi_host_memory(program->call, sizeof *added) : NULL;
+    if (added) {
+        mix_text(program, name);
+        added->name = name;
+        added->next = program->definitions;
+        program->definitions = added;
+    }
+    return added;
 }
 
 void awi_define(awi_program *program, const char *macro, int64_t value)
 {
-    if (!is_usable(program))
+    awi_definition *const definition = define(program, macro);
+    if (!definition)
         return;
+    definition->number = value;
     mix(program, (uint64_t)value);
-    define(program, (awi_definition){.name = macro, .number = value});
 }
 
 void awi_define_type(awi_program *program, const char *name, aw_type type)
 {
-    if (!is_usable(program))
+    awi_definition *const definition = define(program, name);
+    if (!definition)
         return;
+    definition->type = type;
     mix_type(program, name, type);
-    define(program, (awi_definition){.name = name, .type = type});
 }
 
 awi_program *awi_program_new(awi_call *call, const char *file, awi_tile tile)
@@ -82,19 +86,21 @@ static void add_parameter(awi_node *node, const char *name, const char *type, aw
     node->parameters[node->parameter_count++] = (awi_parameter){name, type, value};
 }
 
-static const awi_node *append(awi_program *program, const awi_node *node)
+/* A blank node, with room for its children after it; NULL once the call has an error. */
+static awi_node *new_node(awi_call *call, uint32_t children)
 {
-    awi_node *const added = awi_host_memory(program->call, sizeof *added);
-    if (!added)
-        return NULL;
-    *added = *node;
-    added->id = program->last_node ? program->last_node->id + 1 : 0;
-    *(program->last_node ? &program->last_node->next : &program->first_node) = added;
-    program->last_node = added;
+    return awi_host_memory(call, sizeof(awi_node) + children * sizeof(awi_node *));
+}
+
+static const awi_node *append(awi_program *program, awi_node *node)
+{
+    node->id = program->last_node ? program->last_node->id + 1 : 0;
+    *(program->last_node ? &program->last_node->next : &program->first_node) = node;
+    program->last_node = node;
     program->parameter_count += node->parameter_count;
     for (uint32_t i = 0; i < node->parameter_count; i++)
         program->parameter_bytes += awi_round_up(node->parameters[i].value.size, sizeof(uint64_t));
-    return added;
+    return node;
 }
 
 /* What a parent asks of a range. */
@@ -108,10 +114,13 @@ static const awi_node *add_function(awi_program *program, const awi_function *fu
                                     awi_signature signature)
 {
     awi_call *const call = program->call;
-    awi_node node = {.function = function, .signature = signature};
-    node.children = awi_host_memory(call, function->binding_count * sizeof(awi_node *));
+    awi_node *const node = new_node(call, function->binding_count);
+    if (!node)
+        return NULL;
+    node->function = function;
+    node->signature = signature;
     for (uint32_t i = 0; awi_ok(call) && i < function->binding_count; i++) {
-        node.children[i] = add_range(program, function->bindings[i].range, (needs){.items = true});
+        node->children[i] = add_range(program, function->bindings[i].range, (needs){.items = true});
         mix_text(program, function->bindings[i].name);
         mix(program, function->bindings[i].kind);
     }
@@ -127,7 +136,7 @@ static const awi_node *add_function(awi_program *program, const awi_function *fu
     mix_type(program, function->label, signature.result);
     for (uint32_t i = 0; i < signature.input_count; i++)
         mix_type(program, function->label, signature.inputs[i]);
-    return append(program, &node);
+    return append(program, node);
 }
 
 static needs needs_of_child(const awi_range *range, needs asked, uint32_t child)
@@ -243,17 +252,21 @@ static awi_signature signature_within(const awi_range *range)
 static const awi_node *add_range(awi_program *program, const awi_range *range, needs asked)
 {
     awi_call *const call = program->call;
-    awi_node node = {.range = range, .has_items = asked.items, .has_length = asked.length};
-    node.children = awi_host_memory(call, (range->child_count + 1) * sizeof(awi_node *));
+    awi_node *const node = new_node(call, range->child_count + 1);
+    if (!node)
+        return NULL;
+    node->range = range;
+    node->has_items = asked.items;
+    node->has_length = asked.length;
     for (uint32_t i = 0; awi_ok(call) && i < range->child_count; i++)
-        node.children[i] = add_range(program, range->children[i], needs_of_child(range, asked, i));
+        node->children[i] = add_range(program, range->children[i], needs_of_child(range, asked, i));
     if (range->kind != AWI_IDENTITY && range->function && asked.items && awi_ok(call))
-        node.children[range->child_count] =
+        node->children[range->child_count] =
             add_function(program, range->function, signature_within(range));
     if (!awi_ok(call))
         return NULL;
-    add_parameters(program, &node);
-    node.moves_packets = moves_packets(&node);
+    add_parameters(program, node);
+    node->moves_packets = moves_packets(node);
 
     const uint32_t traits[] = {range->kind,
                                range->child_count,
@@ -264,28 +277,28 @@ static const awi_node *add_range(awi_program *program, const awi_range *range, n
                                range->kind == AWI_IDENTITY ? range->function->builtin : 0,
                                asked.items,
                                asked.length,
-                               node.word_bytes,
-                               node.parameter_count};
+                               node->word_bytes,
+                               node->parameter_count};
     program->key = awi_hash(program->key, traits, sizeof traits);
     mix_type(program, range->label, range->type);
     if (range->kind == AWI_FIELD)
         mix_text(program, range->member);
-    return append(program, &node);
+    return append(program, node);
 }
 
 void awi_range_slot(awi_program *program, const char *name, const awi_range *range)
 {
-    if (is_usable(program))
-        define(program, (awi_definition){.name = name,
-                                         .node = add_range(program, range, (needs){true, true})});
+    awi_definition *const slot = define(program, name);
+    if (slot)
+        slot->node = add_range(program, range, (needs){true, true});
 }
 
 void awi_function_slot(awi_program *program, const char *name, const awi_function *function,
                        awi_signature signature)
 {
-    if (is_usable(program))
-        define(program,
-               (awi_definition){.name = name, .node = add_function(program, function, signature)});
+    awi_definition *const slot = define(program, name);
+    if (slot)
+        slot->node = add_function(program, function, signature);
 }
 
 void awi_truncation_slot(awi_program *program, const char *name, const awi_range *out,
@@ -355,7 +368,7 @@ void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
         return;
 
     launch.arguments = all;
-    *all++ = awi_arg_buffer(call->context->faults.word);
+    *all++ = awi_arg_buffer(call->fault_word);
     for (const awi_node *node = program->first_node; node; node = node->next)
         for (uint32_t i = 0; i < node->parameter_count; i++)
             *all++ = node->parameters[i].value;

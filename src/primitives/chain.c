@@ -29,6 +29,8 @@ awi_tile_slots awi_carry_board(awi_call *call, awi_program *program, aw_type car
 {
     const bool is_live = awi_is_single_pass(call, awi_size_of(carry));
     awi_define(program, "CARRY_IS_LIVE", is_live);
+    if (slots == 1)
+        return (awi_tile_slots){awi_arg_buffer(NULL), awi_arg_u32(0)};
     if (is_live)
         return awi_take_tile_slots(call, slots, awi_size_of(carry));
     return (awi_tile_slots){awi_arg_scratch(awi_scratch(call, carry, slots)), awi_arg_u32(0)};

@@ -27,6 +27,7 @@ typedef struct awi_call {
     struct awi_operand *operands;            /* The caller's views; see expr/operand.h. */
     struct awi_region *regions;              /* Host memory on the device; see expr/staging.h. */
     awi_span span;                           /* If the context is timed. */
+    cl_mem fault_word; /* NULL until a kernel may need it: each buffer slows a launch. */
     uint32_t tile_items;
     bool began;      /* A step that may write an output has been queued. */
     bool reads_host; /* Queued work refers to host memory, so the call must wait for it. */

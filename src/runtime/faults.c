@@ -11,6 +11,7 @@ uint32_t awi_fault(awi_call *call, aw_status status, const char *argument, const
         return 0;
     awi_faults *const faults = &call->context->faults;
     faults->possible = true;
+    call->fault_word = faults->word;
     for (uint32_t i = 0; i < faults->site_count; i++) {
         const awi_fault_site *const site = &faults->sites[i];
         if (site->call == call->name && site->argument == argument && site->cause == cause)
