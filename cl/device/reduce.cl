@@ -85,6 +85,11 @@ AW_KERNEL void reduce(AW_BINDINGS, CARRY_BOARD_PARAMETERS)
     const uint groups = get_num_groups(0), warp = get_group_id(0) * AW_WARPS + aw_warp();
     const ulong length = in_length(env), steps = reduce_steps(length, groups);
 
+#if CARRY_IS_LIVE
+    /* The last work-group to start may wait for the others, so it joins their sums. */
+    const bool takes_ticket = groups > 1 && aw_local_id() == 0;
+    const uint ticket = takes_ticket ? carry_take_ticket(CARRY_BOARD) : groups;
+#endif
     carry_sum sum = carry_none();
     for (ulong step = 0; step < steps; step++) {
         const ulong number =
@@ -92,15 +97,16 @@ AW_KERNEL void reduce(AW_BINDINGS, CARRY_BOARD_PARAMETERS)
         aw_strip strip = aw_strip_at(number * AW_STRIP_ITEMS, length);
         AW_SPECIALISE(strip, sum = carry_join(env, sum, reduce_strip(env, &storage.lanes, strip)));
     }
+#if CARRY_IS_LIVE
+    if (aw_local_id() == 0)
+        storage.is_last = ticket == groups - 1; /* The barrier below shows it to all. */
+#endif
     sum = partial_block_reduce(env, &storage.lanes, &storage.warps, sum, AW_GROUP_SIZE);
     if (groups == 1)
         reduce_finish(env, sum);
     else if (aw_local_id() == 0)
         carry_publish(CARRY_BOARD, get_group_id(0), sum.value);
 #if CARRY_IS_LIVE
-    if (aw_local_id() == 0)
-        storage.is_last = groups > 1 && carry_take_ticket(CARRY_BOARD) == groups - 1;
-    aw_group_sync(); /* All know whether this work-group was the last to finish. */
     if (storage.is_last)
         reduce_board(env, &storage, CARRY_BOARD, groups);
 #endif
