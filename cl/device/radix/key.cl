@@ -49,5 +49,18 @@ AW_INLINE uint radix_digit(keys_t key, radix_field field)
     return (uint)(radix_rank_of(key) >> field.shift) & field.mask;
 }
 
+/* A table of counts has a row for each digit, and in it a column for each work-group. */
+AW_INLINE size_t radix_cell(uint digit)
+{
+    return digit * get_num_groups(0) + get_group_id(0);
+}
+
 /* The parameters that every kernel of a stable sort takes. */
 #define RADIX_BIT_PARAMETERS uint begin_bit, uint end_bit
+
+/* A key's rank without the bits that the sort ignores, for sorts that compare. */
+AW_INLINE radix_rank radix_standing(keys_t key, RADIX_BIT_PARAMETERS)
+{
+    const radix_rank all = RADIX_LAST_RANK;
+    return radix_rank_of(key) & all << begin_bit & all >> (RADIX_KEY_BITS - end_bit);
+}

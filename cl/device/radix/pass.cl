@@ -3,12 +3,6 @@
  * of tile_sort.cl. */
 #include "move.cl"
 
-/* `table` has a row for each digit, and in it a column for each work-group. */
-AW_INLINE size_t radix_cell(uint digit)
-{
-    return digit * get_num_groups(0) + get_group_id(0);
-}
-
 AW_KERNEL void radix_count_chunks(AW_BINDINGS, RADIX_BIT_PARAMETERS, uint pass,
                                   global radix_count *table)
 {

@@ -1,12 +1,12 @@
 /* A stable sort of one tile by one digit, into local memory. Packets are one item.
- * Slots: keys, sorted_keys, and if RADIX_HAS_VALUES, values and sorted_values.
+ * Slots: those of entry.cl.
  *
  * Each warp first counts its digits. That tells where its run of each digit starts, early enough to
  * tell later tiles too. Then, row by row, the lanes that share a digit take the run's next places.
  */
 #pragma once
 
-#include "key.cl"
+#include "entry.cl"
 
 #define AW_NAME radix_place
 #define AW_TYPE uint
@@ -18,16 +18,6 @@
 #define RADIX_EACH_OWN_DIGIT(k, digit)                                                             \
     for (uint k = 0, digit = aw_local_id() * RADIX_SHARE; k < RADIX_SHARE && digit < RADIX_DIGITS; \
          k++, digit++)
-
-/* Aligned so that a small pair moves as one word. */
-typedef struct radix_entry {
-    keys_t key;
-#if RADIX_HAS_VALUES
-    values_t value;
-} __attribute__((aligned(sizeof(keys_t) + sizeof(values_t) == 8 ? 8 : 1))) radix_entry;
-#else
-} radix_entry;
-#endif
 
 typedef struct radix_storage {
     radix_entry entries[AW_TILE_ITEMS];
@@ -48,14 +38,6 @@ AW_INLINE void radix_load(const aw_env *env, aw_strip strip, radix_entry entries
     AW_EACH(row, AW_ROWS)
         if (aw_holds(strip, row, 0))
             entries[row].value = values_load(env, aw_index(strip, row, 0));
-#endif
-}
-
-AW_INLINE void radix_store(const aw_env *env, ulong index, radix_entry entry)
-{
-    sorted_keys_store(env, index, entry.key);
-#if RADIX_HAS_VALUES
-    sorted_values_store(env, index, entry.value);
 #endif
 }
 

@@ -1,5 +1,6 @@
 sources += files(
   'buckets.c',
+  'few.c',
   'passes.c',
   'radix_sort.c',
   'shared.c',

@@ -3,7 +3,7 @@
 
 #include "support/numbers.h"
 
-enum { MAX_PASSES = 64 / AWI_RADIX_BITS, TAG_BITS = 2, SIGN_BITS = 1 };
+enum { MAX_PASSES = 64 / AWI_RADIX_BITS, TAG_BITS = 2, SIGN_BITS = 1, MAX_BURST = 64 };
 
 static const awi_tuning_row pass_rows[] = {
     {"", 4, {256, 8, 8, 8}},          {"sm_90", 4, {512, 48, 4, 1}},
@@ -26,6 +26,7 @@ typedef struct plan {
     uint32_t passes;
     awi_tile tile;
     uint64_t groups;
+    uint64_t burst; /* 0 unless keys queue; see cl/device/radix/serial_pass.cl. */
     aw_type count_type;
     const awi_range *ledger; /* NULL unless tiles look back; see cl/device/radix/ledger.cl. */
     const awi_range *table;  /* A count for each digit, and each tile or chunk. */
@@ -60,9 +61,13 @@ static void plan_totals(awi_call *call, const plan *p)
 
 static void plan_pass(awi_call *call, const plan *p, uint32_t number, awi_pairs from, awi_pairs to)
 {
-    awi_program *const program = new_program(
-        call, p, p->ledger ? "device/radix/sweep.cl" : "device/radix/pass.cl", p->tile, from.keys);
+    const char *const file = p->ledger  ? "device/radix/sweep.cl"
+                             : p->burst ? "device/radix/serial_pass.cl"
+                                        : "device/radix/pass.cl";
+    awi_program *const program = new_program(call, p, file, p->tile, from.keys);
     awi_radix_move_slots(program, from, to);
+    if (p->burst)
+        awi_define(program, "RADIX_BURST", (int64_t)p->burst);
     const awi_argument begin = awi_arg_u32(p->sort->begin_bit), end = awi_arg_u32(p->sort->end_bit),
                        pass = awi_arg_u32(number), table = awi_arg_scratch(p->table);
     if (p->ledger) {
@@ -77,6 +82,15 @@ static void plan_pass(awi_call *call, const plan *p, uint32_t number, awi_pairs 
     AWI_LAUNCH(program, "radix_move_chunks", p->groups, begin, end, pass, table);
 }
 
+/* Each digit's queue holds two bursts, and a tile must not overflow it. */
+static uint64_t choose_burst(awi_call *call, awi_tile tile, awi_pairs pairs)
+{
+    const uint64_t room = awi_facts_of(call)->info.local_bytes * 3 / 4 / AWI_RADIX_DIGITS;
+    const uint64_t fitting = awi_min(room / 2 / awi_radix_entry_bytes(call, pairs), MAX_BURST);
+    const uint64_t burst = awi_floor_power_of_two(fitting);
+    return tile.group_size == 1 && fitting && burst >= tile.rows ? burst : 0;
+}
+
 static plan prepare(awi_call *call, const awi_radix_sort *sort)
 {
     const uint64_t capacity = sort->in.keys->capacity;
@@ -88,6 +102,7 @@ static plan prepare(awi_call *call, const awi_radix_sort *sort)
     if (is_live && 2 * awi_tile_count(p.tile, capacity) < awi_facts_of(call)->info.compute_units)
         p.tile = awi_radix_tile(call, &short_pass_family, sort->in);
     p.groups = awi_chunk_count(p.tile, capacity);
+    p.burst = is_live ? 0 : choose_burst(call, p.tile, sort->in);
     const uint64_t columns = is_live ? awi_tile_count(p.tile, capacity) : p.groups;
     p.table = awi_scratch(call, p.count_type, columns * AWI_RADIX_DIGITS);
     if (is_live) {

@@ -11,8 +11,10 @@ enum { AWI_RADIX_BITS = 8, AWI_RADIX_DIGITS = 1 << AWI_RADIX_BITS };
 awi_program *awi_radix_program(awi_call *call, const char *file, awi_tile tile,
                                const awi_radix_sort *sort, const awi_range *keys);
 
-/* Adds the other slots of cl/device/radix/tile_sort.cl. */
+/* Adds the other slots of cl/device/radix/entry.cl. */
 void awi_radix_move_slots(awi_program *program, awi_pairs from, awi_pairs to);
+
+uint32_t awi_radix_entry_bytes(awi_call *call, awi_pairs pairs);
 
 /* A tile for tile_sort.cl. */
 awi_tile awi_radix_tile(awi_call *call, const awi_family *family, awi_pairs pairs);
@@ -24,6 +26,9 @@ awi_pairs awi_radix_scratch(awi_call *call, awi_pairs model);
 bool awi_radix_is_storage(const awi_range *range);
 
 bool awi_radix_overlaps(awi_call *call, awi_pairs in, awi_pairs out);
+
+/* If the keys are few enough for one launch or two, plans their sort and returns true. */
+bool awi_plan_if_few(awi_call *call, const awi_radix_sort *sort);
 
 /* If the bucket sort of cl/device/buckets/plan.cl may suit the keys, plans it, and cuts the input
  * of `sort` to what it leaves for the stable sort. */

@@ -6,12 +6,6 @@
 /* Larger values stay put while their indices are sorted, and then move once. */
 enum { MAX_CARRIED_BYTES = 16 };
 
-static const awi_tuning_row small_rows[] = {
-    {"", 4, {256, 4, 8, 1}},
-    {"nvidia", 4, {512, 8, 16, 1}},
-};
-static const awi_family small_family = AWI_FAMILY("radix_small", small_rows);
-
 void awi_plan_copy_pairs(awi_call *call, awi_pairs in, awi_pairs out)
 {
     awi_plan_copy(call, in.keys, out.keys);
@@ -42,23 +36,9 @@ static void plan_by_index(awi_call *call, awi_radix_sort sort)
     awi_plan_copy(call, awi_gather(call, values, sort.out.values), sorted_values);
 }
 
-/* Returns whether the keys are few enough for one work-group. */
-static bool plan_if_small(awi_call *call, const awi_radix_sort *sort)
-{
-    const awi_tile tile = awi_radix_tile(call, &small_family, sort->in);
-    if (sort->in.keys->capacity > tile.items || tile.group_size == 1)
-        return false;
-    awi_program *const program =
-        awi_radix_program(call, "device/radix/small.cl", tile, sort, sort->in.keys);
-    awi_radix_move_slots(program, sort->in, sort->out);
-    AWI_LAUNCH(program, "radix_sort_small", 1, awi_arg_u32(sort->begin_bit),
-               awi_arg_u32(sort->end_bit));
-    return true;
-}
-
 static void plan_by_digits(awi_call *call, awi_radix_sort sort)
 {
-    if (plan_if_small(call, &sort))
+    if (awi_plan_if_few(call, &sort))
         return;
     awi_plan_buckets(call, &sort);
     awi_plan_radix_passes(call, &sort);

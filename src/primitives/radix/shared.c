@@ -44,10 +44,15 @@ void awi_radix_move_slots(awi_program *program, awi_pairs from, awi_pairs to)
     }
 }
 
-awi_tile awi_radix_tile(awi_call *call, const awi_family *family, awi_pairs pairs)
+uint32_t awi_radix_entry_bytes(awi_call *call, awi_pairs pairs)
 {
     const aw_type members[] = {pairs.keys->type, pairs.values ? pairs.values->type : 0};
-    const uint32_t entry_bytes = awi_size_of(awi_zip_type(call, members, pairs.values ? 2 : 1));
+    return awi_size_of(awi_zip_type(call, members, pairs.values ? 2 : 1));
+}
+
+awi_tile awi_radix_tile(awi_call *call, const awi_family *family, awi_pairs pairs)
+{
+    const uint32_t entry_bytes = awi_radix_entry_bytes(call, pairs);
     return awi_choose_tile(call, family,
                            (awi_demand){.item_bytes = entry_bytes,
                                         .local_per_item = entry_bytes,

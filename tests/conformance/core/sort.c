@@ -80,6 +80,44 @@ static void bit_ranges(trial *t)
     }
 }
 
+/* Sorts by the bits from `begin` up, into other memory, with each key's index as its value. */
+static void expect_order_apart(trial *t, const uint64_t *keys, uint64_t n, uint32_t begin)
+{
+    uint64_t *const fields = host_items(t, AW_U64, n);
+    for (uint64_t i = 0; i < n; i++)
+        fields[i] = keys[i] >> begin;
+    const uint32_t *const order = stable_order(t, AW_U64, fields, n, false);
+    const aw_view out = device_items(t, AW_U64, NULL, n),
+                  indices = device_items(t, AW_U32, NULL, n);
+    expect_ok(t, aw_sort(t->aw, device_items(t, AW_U64, keys, n), out,
+                         AW_SORT(.bits = aw_bits(begin, 64), .indices = indices)));
+    expect_items(t, "indices", indices, order, n);
+    expect_items(t, "keys", out, reordered(t, AW_U64, keys, order, n), n);
+}
+
+/* Few keys are sorted by counting, as one tile or as interleaved runs, at lengths that depend on
+ * the device. Each method spans more than a step of this ladder. */
+static void every_method_is_stable(trial *t)
+{
+    for (uint64_t n = 1; n <= long_length(t) / 4; n += n / 2 + 1) {
+        expect_order_apart(t, random_items(t, AW_U64, n, ANY_BITS), n, 58);
+        expect_order_apart(t, random_items(t, AW_U64, n, AWKWARD), n, 0);
+    }
+}
+
+/* FOR_EACH_LENGTH() meets the edges of those methods' tiles. These are of the passes' tiles. */
+static void passes_end_at_any_place(trial *t)
+{
+    const uint64_t n = long_length(t);
+    const uint64_t *const keys = random_items(t, AW_U64, n, ANY_BITS);
+    expect_order_apart(t, keys, n, 48);
+    const uint64_t edge = (n - 1) / t->tile_items * t->tile_items;
+    if (edge == 0)
+        skip_trial(t, "lengths are limited");
+    for (uint64_t length = edge - 1; length <= edge + 1; length++)
+        expect_order_apart(t, keys, length, 48);
+}
+
 static void carry_words(trial *t, uint32_t words)
 {
     const aw_type type = words_type(words);
@@ -118,6 +156,8 @@ static const conformance_case cases[] = {
     {"sort/padding", padding_does_not_compete, EVERY_SETTING},
     {"sort/known", known_orders, ANY_SETTING},
     {"sort/bits", bit_ranges, ANY_SETTING},
+    {"sort/few", every_method_is_stable, EVERY_SETTING},
+    {"sort/tile-edges", passes_end_at_any_place, EVERY_SETTING},
     {"sort/struct-values", struct_values, ANY_SETTING},
     {"sort/overlap", output_overlaps_input, ANY_SETTING, TYPES(AW_U32, AW_U8)},
 };
