@@ -1,6 +1,8 @@
 /* Slots: in, out, op, and init if SCAN_HAS_INIT, which SCAN_IS_EXCLUSIVE implies. */
 #include "tile.cl"
 
+#include <anywarp/port/stores.cl>
+
 typedef out_t carry_t;
 #define carry_op op_apply
 
@@ -27,6 +29,15 @@ AW_INLINE carry_sum chain_seed(const aw_env *env)
 
 #if AW_IS_SERIAL
 
+AW_INLINE void scan_store(const aw_env *env, ulong i, carry_t sum)
+{
+#if SCAN_STREAMS
+    AW_STREAM(out_address(env, i), sum);
+#else
+    out_store(env, i, sum);
+#endif
+}
+
 /* Items are summed within the strip first, so that a long run of floats does not stall. */
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
@@ -36,16 +47,18 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     } else if (strip.count > 0) {
         before.exists |= SCAN_HAS_INIT;
         carry_t run = in_load(env, strip.first);
-        out_store(env, strip.first,
-                  SCAN_IS_EXCLUSIVE ? before.value : carry_then(env, before, run).value);
+        scan_store(env, strip.first,
+                   SCAN_IS_EXCLUSIVE ? before.value : carry_then(env, before, run).value);
 #pragma unroll 4
         for (ulong k = 1; k < strip.count; k++) {
             const ulong i = strip.first + k;
             const carry_t next = carry_op(env, run, in_load(env, i));
-            out_store(env, i, carry_then(env, before, SCAN_IS_EXCLUSIVE ? run : next).value);
+            scan_store(env, i, carry_then(env, before, SCAN_IS_EXCLUSIVE ? run : next).value);
             run = next;
         }
         sum = carry_some(run);
+        if (SCAN_STREAMS && link->tile + 1 == aw_own_chunk(link->length).end)
+            AW_END_STREAM();
     }
     link->before_tile = carry_join(env, before, sum);
 }

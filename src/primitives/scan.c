@@ -1,5 +1,6 @@
 #include <anywarp/scan.h>
 
+#include "expr/footprint.h"
 #include "expr/operand.h"
 #include "primitives/chain.h"
 #include "primitives/core.h"
@@ -21,6 +22,17 @@ static const awi_tuning_row rounding_rows[] = {
     {"serial", 4, {1, 8, 256, 4}},
 };
 static const awi_family rounding_family = AWI_FAMILY("scan_rounding", rounding_rows);
+
+/* Whether the output suits cl/port/stores.cl. */
+static bool streams_output(awi_call *call, awi_scan scan)
+{
+    enum { MIN_STREAMED_BYTES = 32 << 20 };
+    const uint32_t bytes = awi_size_of(scan.out->type);
+    return awi_facts_of(call)->info.path == AW_PATH_SERIAL && awi_is_contiguous(scan.out) &&
+           awi_scalar_of(scan.out->type) && bytes >= sizeof(uint32_t) &&
+           scan.in->capacity >= MIN_STREAMED_BYTES / bytes &&
+           !awi_overlaps(call, scan.in, scan.out);
+}
 
 void awi_plan_scan(awi_call *call, awi_scan scan)
 {
@@ -46,6 +58,7 @@ void awi_plan_scan(awi_call *call, awi_scan scan)
     awi_define(program, "SCAN_HAS_INIT", init != NULL);
     awi_define(program, "SCAN_IS_EXCLUSIVE", scan.exclusive);
     awi_define(program, "SCAN_COMMUTES", awi_commutes(op, type));
+    awi_define(program, "SCAN_STREAMS", streams_output(call, scan));
     awi_keep_resident(call, program, tile);
     awi_launch_chain(call, program,
                      (awi_chain){tile, scan.in->capacity, type, awi_is_exact(op, type)});

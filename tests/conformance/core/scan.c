@@ -113,6 +113,18 @@ static void never_reads_a_stale_value(trial *t)
     }
 }
 
+/* A CPU writes so long an output by other instructions. */
+static void outgrows_the_caches(trial *t)
+{
+    const uint64_t n = (33 << 20) / aw_type_size(t->type) + 3;
+    if (t->max_length < n / 8)
+        skip_trial(t, "lengths are limited");
+    const void *const items = random_items(t, t->type, n, SMALL_NUMBERS);
+    const aw_view out = device_items_at(t, t->type, NULL, n, 1);
+    expect_ok(t, aw_scan(t->aw, device_items(t, t->type, items, n), out, NULL));
+    expect_items(t, "sums", out, prefix_sums(t, t->type, items, n, false), n);
+}
+
 static void scan_words(trial *t, uint32_t words)
 {
     const aw_type type = words_type(words);
@@ -143,6 +155,7 @@ static const conformance_case cases[] = {
     {"scan/init", applies_init_once, ANY_SETTING},
     {"scan/repeatable", floats_repeat_their_bits, EVERY_SETTING},
     {"scan/fresh", never_reads_a_stale_value, FIRST_SETTING},
+    {"scan/uncached", outgrows_the_caches, FIRST_SETTING, TYPES(AW_U32, AW_F64)},
     {"scan/small-struct", structs_of_12_bytes, ANY_SETTING},
     {"scan/large-struct", structs_of_256_bytes, ANY_SETTING},
 };
