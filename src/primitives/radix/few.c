@@ -5,7 +5,7 @@
 
 /* Interleaving searches every run for every run's keys. With more such pairs of runs for each
  * compute unit, a pass for each digit is faster. */
-enum { MAX_RUN_PAIRS_A_UNIT = 8 };
+enum { MAX_RUN_PAIRS_A_UNIT = 6 };
 
 static const awi_tuning_row small_rows[] = {
     {"", 4, {256, 4, 8, 1}},
