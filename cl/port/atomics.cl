@@ -48,10 +48,19 @@
 #define AW_PTX_SPACE_local "shared"
 #define AW_PTX_REGISTER_f32 "f"
 #define AW_PTX_REGISTER_f64 "d"
+/* In local memory the instruction is a loop. Unless lanes meet, one swap does its job sooner. */
+#define AW_SWAPS_FIRST_global false
+#define AW_SWAPS_FIRST_local true
 #define AW_DEFINE_SUM(prefix, suffix, space, real, word) \
     AW_INLINE real prefix##_add_##suffix(space real *cell, real value) \
     { \
         real held; \
+        if (AW_SWAPS_FIRST_##space) { \
+            const word bits = *(volatile space word *)cell; \
+            held = as_##real(bits); \
+            if (prefix##_##suffix##_swap((space word *)cell, bits, as_##word(held + value)) == bits) \
+                return held; \
+        } \
         __asm__ volatile("atom." AW_PTX_SPACE_##space ".add." #suffix " %0, [%1], %2;" \
                          : "=" AW_PTX_REGISTER_##suffix(held) \
                          : AW_PTX_ADDRESS_##space(cell), AW_PTX_REGISTER_##suffix(value) \
