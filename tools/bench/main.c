@@ -188,6 +188,7 @@ static uint64_t default_size(const bench_run *s, uint64_t on_gpu)
 
 static void open_run(bench_run *s)
 {
+    hold_off_timing();
     s->device.size = sizeof s->device;
     if (aw_open(&s->aw, &tool.open) != AW_OK || aw_describe(s->aw, &s->device) != AW_OK)
         quit(&tool, EXIT_USAGE, "%s", aw_last_error());
@@ -231,6 +232,7 @@ int main(int argc, char **argv)
         quit(&tool, EXIT_USAGE, "no row has such a name; see --list");
     if (tool.json)
         puts(s.lists ? "]" : "\n]}");
+    hold_off_timing();
     aw_close(s.aw);
     return s.wrong ? EXIT_WRONG : EXIT_SUCCESS;
 }

@@ -27,6 +27,11 @@ static void take_turn(int action)
         flock(turn_file, action);
 }
 
+void hold_off_timing(void)
+{
+    take_turn(LOCK_SH);
+}
+
 void *must_allocate(uint64_t count, size_t size)
 {
     void *const memory = calloc(count + 1, size);

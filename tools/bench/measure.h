@@ -19,6 +19,10 @@ void close_job(job *j, const row *r);
 /* Makes timing wait for any other process that is timing with the same lock file. */
 bool take_turns_through(const char *path);
 
+/* Keeps the others from timing until this process's next turn or its exit. Opening and closing a
+ * context would disturb them. */
+void hold_off_timing(void);
+
 /* Both sides have one clock: the host's, over a batch of queued calls and one wait. */
 timing time_anywarp(job *j, const row *r, bool checks);
 timing time_peer(job *j, const row *r, bool checks);
