@@ -4,77 +4,123 @@
  * The offsets are sums of lengths, cut to the room in `out`. Slots: total, their uncut last; most,
  * the limit on that; bad_length and truncated (fault sites); in, out, and those of walk.cl. Then
  * count, and ranks if SPREAD_HAS_RANKS; or starts, out_starts, and the sites bad_start and
- * bad_out_start.
+ * bad_out_start. The type spread_index holds the sum of any two indices.
  */
 #include "walk.cl"
 
-/* These two leave a fault's site in `bad`, since to report it there would hold up later loads. */
+/* All that an item needs to know of its segment, so that only one lane reads that. */
+typedef struct spread_piece {
+    spread_index from, to;
+} __attribute__((aligned(2 * sizeof(spread_index)))) spread_piece;
+
+/* A warp's own. A piece lies at the place of its first item in the strip, which is marked. */
+typedef struct spread_storage {
+    spread_piece pieces[AW_STRIP_ITEMS];
+    uint marks[AW_LANES];
+} spread_storage;
+
+/* Reads and writes leave a fault's site in `bad`: to report it there would hold up later loads. */
 #if SPREAD_COPIES
 
-/* A negative start converts to a huge one. */
-AW_INLINE void spread_read(const aw_env *env, walk_index segment, ulong rank, in_t *made, uint *bad)
+/* What to add to an item's number for its two indices. A negative start converts to a huge one, and
+ * any that is too large becomes just that, so no sum wraps back into range. */
+AW_INLINE spread_piece spread_piece_of(const aw_env *env, walk_index segment, walk_index begin)
 {
-    const ulong index = add_sat(starts_load(env, segment), rank);
-    if (index < in_length(env))
-        *made = in_load(env, index);
+    return (spread_piece){min(starts_load(env, segment), in_length(env)) - begin,
+                          min(out_starts_load(env, segment), out_length(env)) - begin};
+}
+
+AW_INLINE void spread_read(const aw_env *env, spread_piece piece, walk_index item, in_t *made,
+                           uint *bad)
+{
+    if (piece.from + item < (spread_index)in_length(env))
+        *made = in_load(env, piece.from + item);
     else
         *bad = bad_start_load(env, 0);
 }
 
-AW_INLINE void spread_write(const aw_env *env, ulong item, walk_index segment, ulong rank,
-                            in_t made, uint *bad)
+AW_INLINE void spread_write(const aw_env *env, spread_piece piece, walk_index item, in_t made,
+                            uint *bad)
 {
-    const ulong index = add_sat(out_starts_load(env, segment), rank);
-    if (index < out_length(env))
-        out_store(env, index, made);
+    if (piece.to + item < (spread_index)out_length(env))
+        out_store(env, piece.to + item, made);
     else
         *bad = bad_out_start_load(env, 0);
 }
 
 #else
 
-AW_INLINE void spread_read(const aw_env *env, walk_index segment, ulong rank, in_t *made, uint *bad)
+AW_INLINE spread_piece spread_piece_of(const aw_env *env, walk_index segment, walk_index begin)
 {
-    *made = in_load(env, segment);
+    return (spread_piece){segment, begin};
 }
 
-AW_INLINE void spread_write(const aw_env *env, ulong item, walk_index segment, ulong rank,
-                            in_t made, uint *bad)
+AW_INLINE void spread_read(const aw_env *env, spread_piece piece, walk_index item, in_t *made,
+                           uint *bad)
+{
+    *made = in_load(env, piece.from);
+}
+
+AW_INLINE void spread_write(const aw_env *env, spread_piece piece, walk_index item, in_t made,
+                            uint *bad)
 {
     out_store(env, item, made);
 #if SPREAD_HAS_RANKS
-    ranks_store(env, item, rank);
+    ranks_store(env, item, item - piece.to);
 #endif
 }
 
 #endif
 
-/* Each item searches the `count` segments from `first` that the strip touches. A place that the
- * chunk lacks reads its nearest item again, which is cheaper than not reading. */
-AW_INLINE void spread_strip(const aw_env *env, walk_strip strip, walk_index first, walk_index count)
+/* Stores the piece of each segment that has items in the strip just taken, and passes the ends. */
+AW_INLINE void spread_lay_pieces(const aw_env *env, local aw_lanes *lanes,
+                                 local spread_storage *storage, walk_chunk *chunk, walk_strip strip)
 {
-    walk_index items[AW_ROWS], segments[AW_ROWS], ranks[AW_ROWS];
-    AW_EACH(row, AW_ROWS) {
-        items[row] = strip.first + clamp(aw_place(row, 0), strip.begin, strip.end - 1);
-        segments[row] = first;
+    const walk_index last = min(chunk->end_segment, (walk_index)segment_count_load(env, 0) - 1);
+    for (uint passed = AW_LANES; passed == AW_LANES; chunk->segment += passed) {
+        const walk_index asked = chunk->segment + aw_lane(), segment = min(asked, last);
+        const walk_index begin = walk_offset(env, segment), end = walk_offset(env, segment + 1UL);
+        const spread_piece piece = spread_piece_of(env, segment, begin);
+        const walk_index first = max(begin, strip.first + strip.begin);
+        if (asked <= last && first < min(end, chunk->item)) {
+            storage->pieces[first - strip.first] = piece;
+            walk_mark(storage->marks, first - strip.first);
+        }
+        passed = aw_count_lanes(aw_ballot(lanes, asked < chunk->end_segment && end <= chunk->item));
     }
-    for (; count > 1; count -= count / 2)
-        AW_EACH(row, AW_ROWS)
-            segments[row] +=
-                walk_offset(env, segments[row] + count / 2) <= items[row] ? count / 2 : 0;
-    AW_EACH(row, AW_ROWS)
-        ranks[row] = items[row] - walk_offset(env, segments[row]);
+}
 
+/* Gives each of this lane's places the nearest piece at or before it. */
+AW_INLINE void spread_take_pieces(local aw_lanes *lanes, local spread_storage *storage,
+                                  walk_strip strip, spread_piece pieces[AW_ROWS])
+{
+    const uint marks = storage->marks[aw_lane()];
+    storage->marks[aw_lane()] = 0;
+    uint latest = strip.begin;
+    AW_EACH(row, AW_ROWS) {
+        const aw_mask marked = aw_ballot(lanes, marks & walk_bit(row, 0));
+        const aw_mask nearer = marked & AW_ALL_LANES >> (AW_LANES - 1 - aw_lane());
+        const uint place = nearer ? row * AW_LANES + aw_last_lane(nearer) : latest;
+        pieces[row] = storage->pieces[place];
+        latest = aw_shuffle(lanes, place, AW_LANES - 1);
+    }
+}
+
+/* A place that the chunk lacks reads its nearest item again, which is cheaper than not reading. */
+AW_INLINE void spread_strip(const aw_env *env, walk_strip strip, const spread_piece pieces[AW_ROWS])
+{
     union {
         char zeros[AW_ROWS * sizeof(in_t)];
         in_t items[AW_ROWS];
     } made = {{0}};
     uint bad = 0;
-    AW_EACH(row, AW_ROWS)
-        spread_read(env, segments[row], ranks[row], &made.items[row], &bad);
+    AW_EACH(row, AW_ROWS) {
+        const uint place = clamp(aw_place(row, 0), strip.begin, strip.end - 1);
+        spread_read(env, pieces[row], strip.first + place, &made.items[row], &bad);
+    }
     AW_EACH(row, AW_ROWS)
         if (walk_holds(strip, row, 0))
-            spread_write(env, items[row], segments[row], ranks[row], made.items[row], &bad);
+            spread_write(env, pieces[row], strip.first + aw_place(row, 0), made.items[row], &bad);
     if (bad)
         aw_fault(env, bad);
 }
@@ -95,13 +141,22 @@ AW_KERNEL void spread(AW_BINDINGS)
 {
     AW_OPEN_ENVIRONMENT(env);
     local aw_lanes lanes;
+    local spread_storage of_warp[AW_WARPS];
+    local spread_storage *const storage = &of_warp[aw_warp()];
+    storage->marks[aw_lane()] = 0;
     if (get_global_id(0) == 0)
         spread_report(env);
     walk_chunk chunk = walk_search(env, walk_warps_path(env), walk_own_number());
     while (chunk.item < chunk.end_item) {
         const walk_strip strip = walk_take_strip(&chunk);
-        const walk_index first = chunk.segment;
-        walk_pass_ends(env, &lanes, &chunk, strip, false, 0);
-        spread_strip(env, strip, first, chunk.segment - first + 1);
+        aw_warp_sync(); /* The marks are clear, and the last strip's pieces taken. */
+        spread_lay_pieces(env, &lanes, storage, &chunk, strip);
+        aw_warp_sync(); /* Every piece is there. */
+        spread_piece pieces[AW_ROWS];
+        spread_take_pieces(&lanes, storage, strip, pieces);
+        if (AW_NATIVE_LANES && walk_is_whole(strip))
+            spread_strip(env, (walk_strip){strip.first, 0, AW_STRIP_ITEMS}, pieces);
+        else
+            spread_strip(env, strip, pieces);
     }
 }

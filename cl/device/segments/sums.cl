@@ -63,7 +63,7 @@ AW_INLINE uint sums_read(const aw_env *env, local sums_marks *marks, walk_chunk 
     WALK_LOAD_STRIP(keys, env, strip, keys);
 #endif
     local uint *const words = marks->heads[aw_warp()];
-    walk_pass_ends(env, &marks->lanes, chunk, strip, true, words);
+    walk_pass_ends(env, &marks->lanes, chunk, strip, words);
 #ifdef SUMS_HAVE_FACTORS
     sums_scale(env, strip, keys, items); /* Only now, so that the ends hide the wait for keys. */
 #endif

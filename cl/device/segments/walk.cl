@@ -179,9 +179,9 @@ AW_INLINE void walk_mark(local uint *marks, uint place)
 }
 
 /* Passes the ends that come before an item of the strip just taken, or if that was the last, all
- * that are left. If `is_marking`, marks each item that follows an end. */
+ * that are left. Marks each item that follows an end. */
 AW_INLINE void walk_pass_ends(const aw_env *env, local aw_lanes *lanes, walk_chunk *chunk,
-                              walk_strip strip, bool is_marking, local uint *marks)
+                              walk_strip strip, local uint *marks)
 {
     bool is_bad = false;
     for (uint passed = AW_LANES; passed == AW_LANES; chunk->segment += passed) {
@@ -190,7 +190,7 @@ AW_INLINE void walk_pass_ends(const aw_env *env, local aw_lanes *lanes, walk_chu
         const walk_index begin = exists ? walk_offset(env, segment) : 0;
         const walk_index end = exists ? walk_offset(env, segment + 1UL) : 0;
         is_bad |= begin > end;
-        if (is_marking && begin < end && end - strip.first < strip.end)
+        if (begin < end && end - strip.first < strip.end)
             walk_mark(marks, end - strip.first);
         const bool passes = exists && (end < chunk->item || chunk->item == chunk->end_item);
         passed = aw_count_lanes(aw_ballot(lanes, passes));

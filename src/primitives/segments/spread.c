@@ -2,6 +2,7 @@
 #include <anywarp/segments.h>
 
 #include "expr/operand.h"
+#include "primitives/chain.h"
 #include "primitives/core.h"
 #include "primitives/segments/walk.h"
 #include "runtime/faults.h"
@@ -9,7 +10,7 @@
 
 static const awi_tuning_row rows[] = {
     {"", 4, {256, 4, 16, 8}},
-    {"nvidia", 4, {256, 8, 16, 10}},
+    {"nvidia", 4, {256, 12, 16, 4}},
     {"serial", 4, {1, 4, 16, 4}},
 };
 static const awi_family family = AWI_FAMILY("spread", rows);
@@ -37,10 +38,17 @@ static awi_walk new_walk(awi_call *call, spread s, const awi_range *sums)
     const awi_segments segments = {
         awi_map(call, AW_U64, awi_builtin(call, AW_OPERATOR_MIN), AWI_RANGES(sums, room)),
         s.lengths};
-    const awi_tile tile = awi_walk_tile(
-        call, &family, (awi_demand){.item_bytes = awi_size_of(s.out->type), .max_packet = 1});
+    const aw_type index =
+        awi_walk_index(awi_max(s.in->capacity, s.lengths->capacity + s.out->capacity));
+    const awi_tile tile = awi_walk_tile(call, &family,
+                                        (awi_demand){.item_bytes = awi_size_of(s.out->type),
+                                                     .local_per_item = 2 * awi_size_of(index),
+                                                     .local_per_warp = awi_marks_bytes(call),
+                                                     .max_packet = 1});
     const awi_walk walk = awi_walk_of(
         call, awi_program_new(call, "device/segments/spread.cl", tile), tile, segments, s.room);
+    awi_define_type(walk.program, "spread_index", index);
+    awi_keep_resident(call, walk.program, tile);
     awi_range_slot(walk.program, "in", awi_convert(call, s.in, s.out->type));
     awi_range_slot(walk.program, "out", s.out);
     awi_range_slot(walk.program, "total", awi_gather(call, sums, awi_length(call, s.lengths)));

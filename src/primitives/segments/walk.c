@@ -36,6 +36,16 @@ const awi_range *awi_integers_input(awi_call *call, const char *label, const aw_
     return range;
 }
 
+aw_type awi_walk_index(uint64_t largest)
+{
+    return largest <= INT32_MAX ? AW_U32 : AW_U64;
+}
+
+uint32_t awi_marks_bytes(const awi_call *call)
+{
+    return awi_facts_of(call)->info.lane_width * (uint32_t)sizeof(uint32_t);
+}
+
 awi_tile awi_walk_tile(awi_call *call, const awi_family *family, awi_demand demand)
 {
     const aw_device_info *const device = &awi_facts_of(call)->info;
@@ -61,8 +71,7 @@ awi_walk awi_walk_of(awi_call *call, awi_program *program, awi_tile tile, awi_se
 {
     const uint64_t steps = segments.each->capacity + items->capacity;
     const uint64_t groups = awi_chunk_count(tile, steps);
-    /* An index has room to spare for sums of steps. */
-    const awi_walk walk = {program, steps <= INT32_MAX ? AW_U32 : AW_U64, groups,
+    const awi_walk walk = {program, awi_walk_index(steps), groups,
                            groups * tile.group_size / awi_facts_of(call)->info.lane_width};
     awi_define_type(walk.program, "walk_index", walk.index);
     awi_range_slot(walk.program, "offsets", awi_convert(call, segments.offsets, AW_U64));
@@ -78,10 +87,10 @@ awi_walk awi_sums_new(awi_call *call, const char *file, const awi_family *family
                       awi_segments segments, const awi_range *items, const awi_function *op)
 {
     const uint32_t bytes = awi_size_of(items->type);
-    const uint32_t marks_bytes = awi_facts_of(call)->info.lane_width * (uint32_t)sizeof(uint32_t);
-    const awi_tile tile = awi_walk_tile(
-        call, family,
-        (awi_demand){.item_bytes = bytes, .local_per_item = bytes, .local_per_warp = marks_bytes});
+    const awi_tile tile = awi_walk_tile(call, family,
+                                        (awi_demand){.item_bytes = bytes,
+                                                     .local_per_item = bytes,
+                                                     .local_per_warp = awi_marks_bytes(call)});
     const awi_walk walk =
         awi_walk_of(call, awi_program_new(call, file, tile), tile, segments, items);
     awi_range_slot(walk.program, "in", items);

@@ -86,8 +86,25 @@ static void batched_copy(trial *t)
     download(t, out);
 }
 
+/* Only a start's low 32 bits would be within the shorter input. */
+static void copy_from_afar(trial *t)
+{
+    const uint64_t far = UINT64_C(1) << 32;
+    const aw_view starts = device_items(t, AW_U64, (uint64_t[]){far - 2, 7, far + 5}, 3);
+    const aw_view lengths = device_items(t, AW_U32, (uint32_t[]){3, 1, 2}, 3);
+    const aw_view out = device_output(t, AW_U64, 6);
+    expect_ok(t,
+              aw_batched_copy(t->aw, aw_counting(AW_U64, 0, 2 * far), starts, lengths, out, NULL));
+    expect_items(t, "pieces", out, (uint64_t[]){far - 2, far - 1, far, 7, far + 5, far + 6}, 6);
+
+    expect_ok(t, aw_batched_copy(t->aw, aw_counting(AW_U64, 0, 100), aw_slice(starts, 1, 2),
+                                 aw_slice(lengths, 1, 2), out, NULL));
+    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "starts: a piece is not within `in`");
+}
+
 static const conformance_case cases[] = {
     {"run-length-decode/ranks", decode, EVERY_SETTING},
     {"batched-copy/bytes", batched_copy, ANY_SETTING},
+    {"batched-copy/far-starts", copy_from_afar, ANY_SETTING},
 };
 SUITE(spread, cases);
