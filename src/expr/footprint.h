@@ -25,6 +25,11 @@ awi_footprint *awi_function_footprints(awi_call *call, const awi_function *funct
 uint64_t awi_footprint_begin(const awi_footprint *footprint);
 uint64_t awi_footprint_end(const awi_footprint *footprint);
 
+static inline uint64_t awi_footprint_span(const awi_footprint *footprint)
+{
+    return awi_footprint_end(footprint) - awi_footprint_begin(footprint);
+}
+
 /* Interleaved fields and strides do not overlap. */
 bool awi_footprints_overlap(const awi_footprint *a, const awi_footprint *b);
 

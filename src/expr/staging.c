@@ -29,11 +29,6 @@ static uint64_t host_begin(const awi_footprint *footprint)
     return footprint->leaf->memory->origin + awi_footprint_begin(footprint);
 }
 
-static uint64_t span(const awi_footprint *footprint)
-{
-    return awi_footprint_end(footprint) - awi_footprint_begin(footprint);
-}
-
 static uint32_t alignment(const awi_footprint *footprint)
 {
     return awi_alignment_of(footprint->leaf->type);
@@ -45,7 +40,8 @@ static void add_to_regions(awi_call *call, const awi_footprint *footprint)
     if (!added)
         return;
     const uint64_t begin = host_begin(footprint);
-    *added = (region){.begin = begin, .end = begin + span(footprint), .strictest = footprint};
+    *added = (region){
+        .begin = begin, .end = begin + awi_footprint_span(footprint), .strictest = footprint};
     for (region **link = &call->regions; *link;) {
         const region *const other = *link;
         if (other->begin >= added->end || added->begin >= other->end) {
@@ -86,7 +82,8 @@ static void place_and_upload(awi_call *call, const awi_operand *operand,
         awi_refuse(call, AW_ERROR_OVERLAP, "%s: is misaligned with host memory that it overlaps",
                    operand->label);
     if (!operand->is_filled)
-        awi_plan_write(call, memory->buffer, offset, span(footprint), memory->host + begin);
+        awi_plan_write(call, memory->buffer, offset, awi_footprint_span(footprint),
+                       memory->host + begin);
 }
 
 void awi_stage_inputs(awi_call *call)

@@ -35,6 +35,12 @@ void add_output(job *j, aw_type type, uint64_t count);
 /* Zeroed host memory, to be freed. Ends the program if there is none. */
 void *must_allocate(uint64_t count, size_t size);
 
+/* A hash. Equal sums of these show that two arrays hold the same items. */
+static inline uint64_t scramble(uint64_t value)
+{
+    return random_bits(&value);
+}
+
 typedef struct row {
     const char *name; /* "primitive/what" */
     void (*prepare)(job *j);

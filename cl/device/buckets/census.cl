@@ -2,10 +2,7 @@
  * BUCKET_MOST is the most buckets there can be, and BUCKET_CAPACITY the most keys in one. */
 #include "survey.cl"
 
-#define AW_NAME census
-#define AW_TYPE uint
-#define AW_OP(a, b) ((a) + (b))
-#include <anywarp/block.cl>
+#include <anywarp/block/vote.cl>
 
 AW_INLINE void census_count(const aw_env *env, aw_strip strip, bucket_map map, local uint *counts)
 {
@@ -63,7 +60,7 @@ AW_KERNEL void bucket_lay_out(AW_BINDINGS, global bucket_plan *plan)
     enum { WORDS = 4, SHARE = 2 * WORDS };
     AW_OPEN_ENVIRONMENT(env);
     local aw_lanes lanes;
-    local census_block_storage storage;
+    local aw_tally tally;
     local uint carried, overflows;
     const ulong length = length_load(env, 0);
     const bool counted = !plan->stable_length && !plan->looks_sorted;
@@ -82,7 +79,8 @@ AW_KERNEL void bucket_lay_out(AW_BINDINGS, global bucket_plan *plan)
             if (counts[k] > BUCKET_CAPACITY)
                 atomic_or(&overflows, true);
         }
-        uint start = census_block_exclusive_scan(&lanes, &storage, sum, carried);
+        uint start = carried; /* Before the barrier below, after which it changes. */
+        start += aw_block_sum_before(&lanes, &tally, sum);
         AW_EACH(k, SHARE) {
             const uint bucket = first + k;
             if (bucket < buckets)

@@ -7,10 +7,7 @@
  */
 #include "plan.cl"
 
-#define AW_NAME finish
-#define AW_TYPE uint
-#define AW_OP(a, b) ((a) + (b))
-#include <anywarp/block.cl>
+#include <anywarp/block/vote.cl>
 
 enum {
     FINISH_ROUNDS = 6,     /* Enough for any bin of this many keys. */
@@ -28,7 +25,7 @@ typedef struct finish_storage {
     } bins;
     radix_rank padded[FINISH_ROUNDS + AW_TILE_ITEMS + FINISH_ROUNDS];
     aw_lanes lanes;
-    finish_block_storage scan;
+    aw_tally tally;
     uint is_crowded, is_unsorted, ticket;
 } finish_storage;
 
@@ -40,7 +37,7 @@ AW_INLINE void finish_scan_bins(local finish_storage *storage)
     AW_EACH(quad, FINISH_QUADS)
         sums += own[quad];
     const uint both = 0x10001, count = (sums.x + sums.y + sums.z + sums.w) * both >> 16;
-    uint start = finish_block_exclusive_scan(&storage->lanes, &storage->scan, count, 0);
+    uint start = aw_block_sum_before(&storage->lanes, &storage->tally, count);
     AW_EACH(quad, FINISH_QUADS) {
         const uint4 counts = own[quad], pairs = counts * both >> 16;
         const uint4 starts =

@@ -7,17 +7,14 @@
  */
 #include "plan.cl"
 
-#define AW_NAME partition
-#define AW_TYPE uint
-#define AW_OP(a, b) ((a) + (b))
-#include <anywarp/block.cl>
+#include <anywarp/block/vote.cl>
 
 typedef struct partition_storage {
     keys_t keys[AW_TILE_ITEMS];
     uint runs[BUCKET_FANOUT]; /* Each run's count, and then its start in `keys`. */
     int moves[BUCKET_FANOUT]; /* From a place in `keys` to one in the output. */
     aw_lanes lanes;
-    partition_block_storage scan;
+    aw_tally tally;
     uint ticket;
 } partition_storage;
 
@@ -54,7 +51,7 @@ AW_INLINE void partition_move(const aw_env *env, local partition_storage *storag
 
     const uint count = id < BUCKET_FANOUT ? storage->runs[id] : 0;
     const uint claimed = count ? atomic_add(&tile->cursors[id], count) : 0;
-    const uint start = partition_block_exclusive_scan(&storage->lanes, &storage->scan, count, 0);
+    const uint start = aw_block_sum_before(&storage->lanes, &storage->tally, count);
     if (id < BUCKET_FANOUT)
         storage->runs[id] = start;
     aw_group_sync(); /* Every run has its start. */

@@ -5,12 +5,8 @@
  * moves its chunk. It splits a tile in local memory first, so that each bucket's run is written
  * whole.
  */
+#include <anywarp/block/vote.cl>
 #include <anywarp/device/tile.cl>
-
-#define AW_NAME split_place
-#define AW_TYPE uint
-#define AW_OP(a, b) ((a) + (b))
-#include <anywarp/block.cl>
 
 #define SPLIT_BUCKETS (1 << SPLIT_BITS)
 
@@ -27,7 +23,7 @@ typedef struct split_storage {
     split_count nexts[SPLIT_BUCKETS];   /* Where the chunk's next item of each bucket goes. */
     split_count moves[SPLIT_BUCKETS];   /* From a place in the split tile to one in the output. */
     aw_lanes lanes;
-    split_place_block_storage scan;
+    aw_tally tally;
 } split_storage;
 
 /* `table` has a row for each bucket, and in it a column for each work-group. */
@@ -110,7 +106,7 @@ AW_INLINE void split_lay_out_runs(local split_storage *storage)
         const uint run = aw_local_id() * SHARE + k;
         own += lengths[k] = run < RUNS ? storage->runs[run % AW_WARPS][run / AW_WARPS] : 0;
     }
-    uint start = split_place_block_exclusive_scan(&storage->lanes, &storage->scan, own, 0);
+    uint start = aw_block_sum_before(&storage->lanes, &storage->tally, own);
     AW_EACH(k, SHARE) {
         const uint run = aw_local_id() * SHARE + k;
         if (run < RUNS)

@@ -29,11 +29,6 @@ typedef struct awi_transfer {
     bool uploads, downloads;
 } awi_transfer;
 
-static uint64_t span(const awi_footprint *footprint)
-{
-    return awi_footprint_end(footprint) - awi_footprint_begin(footprint);
-}
-
 static bool goes_in_order(const awi_footprint *footprint)
 {
     return footprint->leaf->memory->host && !footprint->scattered && !footprint->one_item &&
@@ -48,9 +43,9 @@ static bool fits_at_once(const awi_call *call, awi_stream_needs needs)
         for (const awi_footprint *at = operand->footprints; at; at = at->next) {
             if (!goes_in_order(at) || at->count < SHORTEST_PIECE)
                 continue;
-            if (span(at) > largest)
+            if (awi_footprint_span(at) > largest)
                 return false;
-            bytes += span(at);
+            bytes += awi_footprint_span(at);
         }
     const uint64_t room = bytes ? awi_scratch_room(call) : 0;
     return !bytes ||

@@ -10,11 +10,6 @@ static double random_fraction(job *j)
     return (double)(random_bits(&j->random) >> 11) * 0x1p-53;
 }
 
-static uint64_t scramble(uint64_t value)
-{
-    return random_bits(&value);
-}
-
 static uint32_t make_key(job *j, uint64_t i)
 {
     switch (j->parameter) {

@@ -3,11 +3,6 @@
 
 enum { PAIRS = 80000000, UNLIMITED = 0, HALF = 2 };
 
-static uint64_t scramble(uint64_t value)
-{
-    return random_bits(&value);
-}
-
 static void prepare_pairs(job *j)
 {
     add_random_input(j, AW_U32, j->n, ANY_BITS);

@@ -67,7 +67,7 @@ static bool check_sort(const job *j)
     for (uint64_t k = 0; k < j->numbers[SEGMENT_COUNT]; k++) {
         uint64_t difference = 0;
         for (uint64_t i = offsets[k]; i < offsets[k + 1]; i++) {
-            difference += random_bits(&(uint64_t){in[i]}) - random_bits(&(uint64_t){out[i]});
+            difference += scramble(in[i]) - scramble(out[i]);
             is_right &= i == offsets[k] || out[i - 1] <= out[i];
         }
         is_right &= difference == 0;

@@ -21,11 +21,6 @@ typedef struct part {
     bool is_in_order;
 } part;
 
-static uint64_t scramble(uint64_t value)
-{
-    return random_bits(&value);
-}
-
 static void *make_keys(void *opaque)
 {
     part *const p = opaque;
