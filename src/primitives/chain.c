@@ -15,9 +15,10 @@ uint64_t awi_chunk_count(awi_tile tile, uint64_t capacity)
 
 void awi_keep_resident(const awi_call *call, awi_program *program, awi_tile tile)
 {
-    if (!tile.is_bulky)
-        awi_define(program, AWI_RESIDENT_GROUPS,
-                   tile.max_groups / awi_facts_of(call)->info.compute_units);
+    /* One work-group always fits, and to ask costs a second run of the assembler. */
+    const uint32_t groups = tile.max_groups / awi_facts_of(call)->info.compute_units;
+    if (groups > 1 && !tile.is_bulky)
+        awi_define(program, AWI_RESIDENT_GROUPS, groups);
 }
 
 aw_type awi_count_type(uint64_t largest)
