@@ -8,10 +8,7 @@
 
 #include "entry.cl"
 
-#define AW_NAME radix_place
-#define AW_TYPE uint
-#define AW_OP(a, b) ((a) + (b))
-#include <anywarp/block.cl>
+#include <anywarp/block/vote.cl>
 
 /* Each work-item looks after this many consecutive digits, while there are any. */
 #define RADIX_SHARE AW_DIVIDE_UP(RADIX_DIGITS, AW_GROUP_SIZE)
@@ -23,7 +20,7 @@ typedef struct radix_storage {
     radix_entry entries[AW_TILE_ITEMS];
     uint runs[AW_WARPS][RADIX_DIGITS]; /* A warp's count of each digit, and then its next place. */
     aw_lanes lanes;
-    radix_place_block_storage scan;
+    aw_tally tally;
 } radix_storage;
 
 AW_INLINE void radix_load(const aw_env *env, aw_strip strip, radix_entry entries[AW_ROWS])
@@ -32,13 +29,8 @@ AW_INLINE void radix_load(const aw_env *env, aw_strip strip, radix_entry entries
         const radix_entry blank = {0};
         entries[row] = blank;
         if (aw_holds(strip, row, 0))
-            entries[row].key = keys_load(env, aw_index(strip, row, 0));
+            entries[row] = radix_entry_at(env, aw_index(strip, row, 0));
     }
-#if RADIX_HAS_VALUES
-    AW_EACH(row, AW_ROWS)
-        if (aw_holds(strip, row, 0))
-            entries[row].value = values_load(env, aw_index(strip, row, 0));
-#endif
 }
 
 /* Gives the tile's count of each digit that this work-item looks after. */
@@ -67,7 +59,7 @@ AW_INLINE void radix_lay_out_runs(local radix_storage *storage, const uint count
     uint own = 0;
     RADIX_EACH_OWN_DIGIT(k, digit)
         own += counts[k];
-    uint place = radix_place_block_exclusive_scan(&storage->lanes, &storage->scan, own, 0);
+    uint place = aw_block_sum_before(&storage->lanes, &storage->tally, own);
     RADIX_EACH_OWN_DIGIT(k, digit) {
         starts[k] = place;
         AW_EACH(warp, AW_WARPS) {

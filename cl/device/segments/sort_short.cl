@@ -20,7 +20,7 @@ typedef struct sort_storage {
     uint taken, longest;
     uint first_stretch;
     aw_lanes lanes;
-    radix_place_block_storage scan;
+    aw_tally tally;
 } sort_storage;
 
 typedef struct sort_batch {
@@ -47,7 +47,7 @@ AW_INLINE sort_batch sort_choose_batch(const aw_env *env, local sort_storage *st
     }
     if (aw_local_id() == 0)
         storage->places[0] = storage->first_workers[0] = storage->longest = 0;
-    uint worker = radix_place_block_exclusive_scan(&storage->lanes, &storage->scan, own_workers, 0);
+    uint worker = aw_block_sum_before(&storage->lanes, &storage->tally, own_workers);
     AW_EACH(row, AW_ROWS) {
         const uint number = first_own + row, next = worker + AW_DIVIDE_UP(lengths[row], AW_PACKET);
         const bool is_taken = next <= SORT_WORKERS;

@@ -27,6 +27,7 @@ typedef struct plan {
     awi_tile tile;
     uint64_t groups;
     uint64_t burst; /* 0 unless keys queue; see cl/device/radix/serial_pass.cl. */
+    bool is_long;   /* Whether the keys give most compute units a full tile. */
     aw_type count_type;
     const awi_range *ledger; /* NULL unless tiles look back; see cl/device/radix/ledger.cl. */
     const awi_range *table;  /* A count for each digit, and each tile or chunk. */
@@ -59,13 +60,24 @@ static void plan_totals(awi_call *call, const plan *p)
                awi_arg_scratch(p->ledger), awi_arg_scratch(p->table), awi_arg_u32(p->tile.items));
 }
 
+static bool are_joined(const plan *p, awi_pairs pairs)
+{
+    return p->sort->in.values && !pairs.values;
+}
+
 static void plan_pass(awi_call *call, const plan *p, uint32_t number, awi_pairs from, awi_pairs to)
 {
     const char *const file = p->ledger  ? "device/radix/sweep.cl"
                              : p->burst ? "device/radix/serial_pass.cl"
                                         : "device/radix/pass.cl";
-    awi_program *const program = new_program(call, p, file, p->tile, from.keys);
-    awi_radix_move_slots(program, from, to);
+    /* Beside joined pairs, the usual slots only give the types. */
+    const awi_pairs in = are_joined(p, from) ? p->sort->in : from;
+    awi_program *const program = new_program(call, p, file, p->tile, in.keys);
+    awi_radix_move_slots(program, in, are_joined(p, to) ? p->sort->out : to);
+    if (are_joined(p, from) || are_joined(p, to)) {
+        awi_define(program, are_joined(p, from) ? "RADIX_READS_JOINED" : "RADIX_WRITES_JOINED", 1);
+        awi_range_slot(program, "joined", are_joined(p, from) ? from.keys : to.keys);
+    }
     if (p->burst)
         awi_define(program, "RADIX_BURST", (int64_t)p->burst);
     const awi_argument begin = awi_arg_u32(p->sort->begin_bit), end = awi_arg_u32(p->sort->end_bit),
@@ -99,7 +111,8 @@ static plan prepare(awi_call *call, const awi_radix_sort *sort)
               .passes = (uint32_t)awi_divide_up(sort->end_bit - sort->begin_bit, AWI_RADIX_BITS),
               .tile = awi_radix_tile(call, &pass_family, sort->in),
               .count_type = awi_count_type(capacity << (is_live ? TAG_BITS : SIGN_BITS))};
-    if (is_live && 2 * awi_tile_count(p.tile, capacity) < awi_facts_of(call)->info.compute_units)
+    p.is_long = 2 * awi_tile_count(p.tile, capacity) >= awi_facts_of(call)->info.compute_units;
+    if (is_live && !p.is_long)
         p.tile = awi_radix_tile(call, &short_pass_family, sort->in);
     p.groups = awi_chunk_count(p.tile, capacity);
     p.burst = is_live ? 0 : choose_burst(call, p.tile, sort->in);
@@ -123,6 +136,20 @@ static awi_pairs resting_place(awi_call *call, const awi_radix_sort *sort)
     return place;
 }
 
+/* Longer runs are written faster. So where a key and its value make one word, the spare copy holds
+ * them joined, as keys that have no values. */
+static awi_pairs spare_place(awi_call *call, const plan *p, bool is_copied)
+{
+    const awi_pairs in = p->sort->in;
+    const bool joins =
+        p->ledger && p->is_long && !is_copied && in.values &&
+        awi_size_of(in.keys->type) == sizeof(uint32_t) &&
+        awi_size_of(in.values->type) == sizeof(uint32_t) &&
+        in.keys->capacity <= awi_facts_of(call)->info.max_buffer_bytes / sizeof(uint64_t);
+    return joins ? (awi_pairs){awi_scratch(call, AW_VECTOR(AW_U32, 2), in.keys->capacity), NULL}
+                 : awi_radix_scratch(call, in);
+}
+
 void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort)
 {
     const plan p = prepare(call, sort);
@@ -130,7 +157,7 @@ void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort)
      * its input, they alternate the other way, and end with a copy. */
     const bool ends_with_copy = p.passes % 2 && awi_radix_overlaps(call, sort->in, sort->out);
     const uint32_t moves = p.passes + ends_with_copy;
-    const awi_pairs spare = moves > 1 ? awi_radix_scratch(call, sort->in) : sort->out;
+    const awi_pairs spare = moves > 1 ? spare_place(call, &p, ends_with_copy) : sort->out;
     const awi_pairs rest = moves > 2 ? resting_place(call, sort) : sort->out;
 
     awi_pairs from = sort->in;

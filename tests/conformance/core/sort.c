@@ -118,6 +118,29 @@ static void passes_end_at_any_place(trial *t)
         expect_order_apart(t, keys, length, 48);
 }
 
+/* Given enough of them, pairs that make one word lie joined between some passes. */
+static void joined_pairs_take_any_passes(trial *t)
+{
+    const uint64_t wanted = long_length(t) * (t->device.device_class == AW_DEVICE_CPU ? 1 : 3);
+    const uint64_t n = wanted < t->max_length ? wanted : t->max_length;
+    const uint32_t *const keys = random_items(t, AW_U32, n, ANY_BITS);
+    uint32_t *const fields = host_items(t, AW_U32, n);
+    for (uint32_t begin = 0; begin < 32; begin += 8) {
+        for (uint64_t i = 0; i < n; i++)
+            fields[i] = keys[i] >> begin;
+        const uint32_t *const order = stable_order(t, AW_U32, fields, n, false);
+        expect_order(t, AW_U32, keys, n, (aw_sort_options){.bits = aw_bits(begin, 32)}, order);
+
+        const aw_view out = device_output(t, AW_U32, n), values = device_output(t, AW_U32, n);
+        expect_ok(t, aw_sort(t->aw, device_items(t, AW_U32, keys, n), out,
+                             AW_SORT(.bits = aw_bits(begin, 32),
+                                     .values_in = device_items(t, AW_U32, index_items(t, n), n),
+                                     .values_out = values)));
+        expect_items(t, "values", values, order, n);
+        expect_items(t, "keys", out, reordered(t, AW_U32, keys, order, n), n);
+    }
+}
+
 static void carry_words(trial *t, uint32_t words)
 {
     const aw_type type = words_type(words);
@@ -158,6 +181,7 @@ static const conformance_case cases[] = {
     {"sort/bits", bit_ranges, ANY_SETTING},
     {"sort/few", every_method_is_stable, EVERY_SETTING},
     {"sort/tile-edges", passes_end_at_any_place, EVERY_SETTING},
+    {"sort/joined-pairs", joined_pairs_take_any_passes, EVERY_SETTING},
     {"sort/struct-values", struct_values, ANY_SETTING},
     {"sort/overlap", output_overlaps_input, ANY_SETTING, TYPES(AW_U32, AW_U8)},
 };
