@@ -52,13 +52,13 @@ class Bench:
         return [row for row in rows if row["ms"]]
 
 
-def first_calls(bench):
-    """Each core primitive twice, in new processes: with empty caches, then with what that left."""
+def first_calls(bench, items, names):
+    """Each row twice, in new processes: with empty caches, then with what that left."""
     caches = {
-        "ANYWARP_CACHE_DIR": str(bench.work_dir / "cache"),
-        "CUDA_CACHE_PATH": str(bench.work_dir / "driver"),
+        "ANYWARP_CACHE_DIR": str(bench.work_dir / f"cache-{items}"),
+        "CUDA_CACHE_PATH": str(bench.work_dir / f"driver-{items}"),
     }
-    arguments = ["--no-peers", "--items", "2^20", *CORE]
+    arguments = ["--no-peers", "--no-check", "--items", items, *names]
     return list(zip(bench.run(*arguments, **caches), bench.run(*arguments, **caches)))
 
 
@@ -76,7 +76,8 @@ def measure(bench, jobs, with_large):
     # These measure the host as much as the device, so they have it to themselves.
     results["small"] = bench.run(*(f"--items={size}" for size in SMALL_SIZES), *CORE)
     results["large"] = bench.run("large/") if with_large else []
-    results["first"] = first_calls(bench)
+    # A long sort has kernels of its own.
+    results["first"] = first_calls(bench, "2^20", CORE) + first_calls(bench, "2^28", ["sort/u32"])
     return {**results, "heading": bench.heading, "troubles": bench.troubles}
 
 
@@ -114,10 +115,10 @@ def speed_table(rows, copy_rate, goal=None):
 def sections(results):
     heading = results["heading"]
     copy_rate = max(heading["copy_rates"])
-    scratch = {row["name"]: row["scratch_bytes"] for row in results["rows"]}
+    scratch = [[row["name"], f"{row['scratch_bytes'] / 2**20:.2f}"] for row in results["rows"] if row["name"] in CORE]
     costs = [
-        [cold["name"], f"{cold['first_call_ms']:.0f}", f"{warm['first_call_ms']:.1f}",
-         f"{scratch.get(cold['name'], 0) / 2**20:.2f}"]
+        [cold["name"], size_text(cold["items"]), f"{cold['first_call_ms'] - cold['ms']:.0f}",
+         f"{warm['first_call_ms'] - warm['ms']:.1f}"]
         for cold, warm in results["first"]
     ]
     return {
@@ -135,7 +136,8 @@ def sections(results):
         "small": speed_table(results["small"], copy_rate, goal=1),
         "portable": speed_table(results["portable"], copy_rate),
         "large": speed_table(results["large"], copy_rate) if results["large"] else None,
-        "costs": table(["Row", "First call, cold, ms", "First call, warm, ms", "Scratch, MiB"], costs),
+        "costs": table(["Row", "Items", "Cold, ms", "Warm, ms"], costs),
+        "scratch": table(["Row", "MiB"], scratch),
     }
 
 
