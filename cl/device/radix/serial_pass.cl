@@ -21,9 +21,9 @@ AW_INLINE void radix_count_strip(const aw_env *env, local radix_count *counts, a
 {
     uint digits[AW_ROWS];
     RADIX_EACH_ROW(row, strip)
-    digits[row] = radix_digit(keys_load(env, strip.first + row), field);
+        digits[row] = radix_digit(keys_load(env, strip.first + row), field);
     RADIX_EACH_ROW(row, strip)
-    counts[digits[row]]++;
+        counts[digits[row]]++;
 }
 
 AW_KERNEL void radix_count_chunks(AW_BINDINGS, RADIX_BIT_PARAMETERS, uint pass,
@@ -61,18 +61,17 @@ AW_INLINE void radix_queue_strip(const aw_env *env, local radix_queues *queues, 
     radix_entry entries[AW_ROWS];
     uint digits[AW_ROWS];
     radix_count numbers[AW_ROWS];
-    RADIX_EACH_ROW(row, strip)
-    {
+    RADIX_EACH_ROW(row, strip) {
         entries[row] = radix_entry_at(env, strip.first + row);
         digits[row] = radix_digit(entries[row].key, field);
     }
     RADIX_EACH_ROW(row, strip)
-    numbers[row] = queues->arrivals[digits[row]]++;
+        numbers[row] = queues->arrivals[digits[row]]++;
     RADIX_EACH_ROW(row, strip)
-    queues->entries[digits[row]][numbers[row] % (2 * RADIX_BURST)] = entries[row];
+        queues->entries[digits[row]][numbers[row] % (2 * RADIX_BURST)] = entries[row];
     RADIX_EACH_ROW(row, strip)
-    if ((numbers[row] + 1) % RADIX_BURST == 0)
-        radix_send(env, queues, digits[row], numbers[row], RADIX_BURST);
+        if ((numbers[row] + 1) % RADIX_BURST == 0)
+            radix_send(env, queues, digits[row], numbers[row], RADIX_BURST);
 }
 
 AW_KERNEL void radix_move_chunks(AW_BINDINGS, RADIX_BIT_PARAMETERS, uint pass,
