@@ -72,7 +72,8 @@ static void plan_insertion(awi_call *call, const piece_sort *sort, uint64_t star
                        .less = sort->less};
     const awi_pairs buffer = awi_radix_scratch(call, slice_pairs(call, merge.out, 0, chunk));
     awi_plan_copy_pairs(call, place, merge.a);
-    const awi_range *const cuts = awi_plan_merge_cuts(call, merge, sort->tile);
+    const awi_range *const cuts =
+        awi_plan_merge_cuts(call, merge, sort->tile, sort->extent->capacity);
 
     /* The piece's own place is vacant, so needs no buffer. */
     awi_plan_merge_tiles(call, merge, sort->tile, cuts, 0, piece / sort->tile.items);
@@ -101,6 +102,7 @@ static void plan_pieces(awi_call *call, const void *job)
     const uint64_t piece = piece_items(&sort), pieces = awi_divide_up(sort.extent->capacity, piece);
     for (uint64_t i = 0; i < pieces && awi_ok(call); i++) {
         awi_radix_sort part = sort.whole;
+        part.is_whole_call = false;
         part.in = slice_pairs(call, part.in, i * piece, piece);
         part.out = part_of_output(call, &sort, i * piece, piece);
         awi_plan_radix_sort(call, part);
@@ -181,6 +183,7 @@ static bool plan_if_pieces_fit(awi_call *call, const awi_radix_sort *whole, uint
 
 void awi_plan_bounded_sort(awi_call *call, awi_radix_sort sort)
 {
+    sort.is_whole_call = true;
     const uint64_t bytes =
         sort.in.keys->capacity * (awi_size_of(sort.in.keys->type) +
                                   (sort.in.values ? awi_size_of(sort.in.values->type) : 0));

@@ -56,11 +56,13 @@ static awi_program *new_program(awi_call *call, const char *file, awi_tile tile,
     return program;
 }
 
-static const awi_range *plan_cuts(awi_call *call, awi_merge merge, awi_tile tile, bool pairs_equals)
+static const awi_range *plan_cuts(awi_call *call, awi_merge merge, awi_tile tile, uint64_t longest,
+                                  bool pairs_equals)
 {
     const uint64_t tiles = awi_tile_count(tile, capacity_of(merge));
     const awi_range *const cuts =
-        awi_scratch(call, AW_VECTOR(awi_merge_index_type(capacity_of(merge)), 2), tiles);
+        awi_scratch(call, AW_VECTOR(awi_merge_index_type(capacity_of(merge)), 2),
+                    awi_tile_count(tile, longest));
     if (tiles > 1) {
         const awi_tile seekers = awi_seeker_tile(call, merge.a.keys->type);
         awi_program *const program =
@@ -84,7 +86,8 @@ static void plan_walk(awi_call *call, awi_merge merge, set_rule rule, const awi_
 {
     const aw_type key_type = merge.a.keys->type, carry = awi_count_type(capacity_of(merge));
     const awi_tile tile = awi_merge_tile(call, &set_family, key_type);
-    const awi_range *const cuts = plan_cuts(call, merge, tile, rule.pairs_equals);
+    const awi_range *const cuts =
+        plan_cuts(call, merge, tile, capacity_of(merge), rule.pairs_equals);
     awi_program *const program =
         new_program(call, "device/merge/sets.cl", tile, keys_of(merge), cuts, rule.pairs_equals);
     awi_define_type(program, "carry_t", carry);
@@ -113,9 +116,10 @@ awi_tile awi_tile_of_merge(awi_call *call, awi_pairs model)
     return awi_merge_tile(call, &merge_family, awi_entries(call, model)->type);
 }
 
-const awi_range *awi_plan_merge_cuts(awi_call *call, awi_merge merge, awi_tile tile)
+const awi_range *awi_plan_merge_cuts(awi_call *call, awi_merge merge, awi_tile tile,
+                                     uint64_t longest)
 {
-    return plan_cuts(call, merge, tile, false);
+    return plan_cuts(call, merge, tile, longest, false);
 }
 
 void awi_plan_merge_tiles(awi_call *call, awi_merge merge, awi_tile tile, const awi_range *cuts,
@@ -137,8 +141,8 @@ void awi_plan_merge(awi_call *call, awi_merge merge)
         return;
     }
     const awi_tile tile = awi_tile_of_merge(call, merge.a);
-    awi_plan_merge_tiles(call, merge, tile, awi_plan_merge_cuts(call, merge, tile), 0,
-                         awi_tile_count(tile, capacity_of(merge)));
+    const awi_range *const cuts = awi_plan_merge_cuts(call, merge, tile, capacity_of(merge));
+    awi_plan_merge_tiles(call, merge, tile, cuts, 0, awi_tile_count(tile, capacity_of(merge)));
 }
 
 /* The outputs stay as the caller gave them, until unify_outputs(). */

@@ -142,7 +142,7 @@ static awi_pairs spare_place(awi_call *call, const plan *p, bool is_copied)
 {
     const awi_pairs in = p->sort->in;
     const bool joins =
-        p->ledger && p->is_long && !is_copied && in.values &&
+        p->sort->is_whole_call && p->ledger && p->is_long && !is_copied && in.values &&
         awi_size_of(in.keys->type) == sizeof(uint32_t) &&
         awi_size_of(in.values->type) == sizeof(uint32_t) &&
         in.keys->capacity <= awi_facts_of(call)->info.max_buffer_bytes / sizeof(uint64_t);

@@ -124,6 +124,16 @@ static void sorts_in_pieces(trial *t)
     }
 }
 
+/* The merges reuse the sorts' scratch, so 32 pieces need little over 4/3 of one. */
+static void most_pieces_fit_a_twentieth(trial *t)
+{
+    enum { N = 1 << 23 };
+    const pairs p = {
+        .n = N, .keys = device_blank(t, AW_U32, N), .values = device_blank(t, AW_U32, N)};
+    limit_to_share(t, &p, 20);
+    expect_ok(t, sort_in_place(aw_dry_run(t->aw), &p));
+}
+
 /* Descending, by some bits of signed keys, and with a length that leaves the last piece empty. */
 static void sorts_in_pieces_with_options(trial *t)
 {
@@ -144,6 +154,7 @@ static const conformance_case cases[] = {
     {"scratch/warm-up", warm_calls_build_and_allocate_nothing, FIRST_SETTING},
     {"scratch/too-little", too_little_is_refused, FIRST_SETTING},
     {"scratch/sort-in-pieces", sorts_in_pieces, FIRST_SETTING},
+    {"scratch/most-pieces", most_pieces_fit_a_twentieth, EVERY_SETTING},
     {"scratch/sort-in-pieces-options", sorts_in_pieces_with_options, FIRST_SETTING},
 };
 SUITE(scratch, cases);
