@@ -16,6 +16,7 @@ from pathlib import Path
 CORE = ["reduce/u32", "scan/u32", "select/half", "sort/u32"]
 HEADLINES = [*CORE, "sort/pairs", "sort/comparator"]
 SMALL_SIZES = ["2^12", "2^16", "2^20", "2^24"]
+SMALL_RUNS = 5
 STREAMING_GOAL = 0.92
 RUN_SECONDS = 1800
 
@@ -62,6 +63,12 @@ def first_calls(bench, items, names):
     return list(zip(bench.run(*arguments, **caches), bench.run(*arguments, **caches)))
 
 
+def small_rows(bench):
+    """The host's speed drifts between a row and its peer, so each row is that of its median run."""
+    runs = [bench.run(*(f"--items={size}" for size in SMALL_SIZES), *CORE) for _ in range(SMALL_RUNS)]
+    return [sorted(tries, key=lambda row: row["peer_ms"] / row["ms"])[SMALL_RUNS // 2] for tries in zip(*runs)]
+
+
 def measure(bench, jobs, with_large):
     names = bench.names()
     own = [name for name in names if not name.startswith(("boost/", "large/"))]
@@ -74,7 +81,7 @@ def measure(bench, jobs, with_large):
         rows = [row for batch in pool.map(lambda batch: bench.run(*batch), batches) for row in batch]
     results = {"rows": sorted(rows, key=lambda row: names.index(row["name"])), "portable": portable.result()}
     # These measure the host as much as the device, so they have it to themselves.
-    results["small"] = bench.run(*(f"--items={size}" for size in SMALL_SIZES), *CORE)
+    results["small"] = small_rows(bench)
     results["large"] = bench.run("large/") if with_large else []
     # A long sort has kernels of its own.
     results["first"] = first_calls(bench, "2^20", CORE) + first_calls(bench, "2^28", ["sort/u32"])
