@@ -66,7 +66,8 @@ def first_calls(bench, items, names):
 def small_rows(bench):
     """The host's speed drifts between a row and its peer, so each row is that of its median run."""
     runs = [bench.run(*(f"--items={size}" for size in SMALL_SIZES), *CORE) for _ in range(SMALL_RUNS)]
-    return [sorted(tries, key=lambda row: row["peer_ms"] / row["ms"])[SMALL_RUNS // 2] for tries in zip(*runs)]
+    medians = [sorted(tries, key=lambda row: row["peer_ms"] / row["ms"])[SMALL_RUNS // 2] for tries in zip(*runs)]
+    return [{**row, "goal": 1} for row in medians]
 
 
 def measure(bench, jobs, with_large):
@@ -106,10 +107,9 @@ def table(columns, lines):
     return "\n".join("| " + " | ".join(line) + " |" for line in [columns, rule, *lines])
 
 
-def speed_table(rows, copy_rate, goal=None):
+def speed_table(rows, copy_rate):
     lines = []
     for row in rows:
-        row = {**row, "goal": goal or row["goal"]}
         line = [row["name"], size_text(row["items"]), f"{row['ms']:.4g}", f"{row['gb_per_s'] / copy_rate:.0%}"]
         if gain(row):
             aim = f"{row['goal']:g}" if row["goal"] else ""
@@ -140,7 +140,7 @@ def sections(results):
             ],
         ),
         "rows": speed_table(results["rows"], copy_rate),
-        "small": speed_table(results["small"], copy_rate, goal=1),
+        "small": speed_table(results["small"], copy_rate),
         "portable": speed_table(results["portable"], copy_rate),
         "large": speed_table(results["large"], copy_rate) if results["large"] else None,
         "costs": table(["Row", "Items", "Cold, ms", "Warm, ms"], costs),
@@ -189,7 +189,8 @@ def write_docs(results, docs):
 
     for page in filter(Path.exists, [docs / "performance.md", docs.parent / "README.md"]):
         page.write_text(re.sub(r"(?s)<!-- (?P<name>\w+) -->\n.*?<!-- end -->", fill, page.read_text()))
-    (docs / "performance.svg").write_text(chart(results["rows"]))
+    small = [{**row, "name": f"{row['name']} of {size_text(row['items'])}"} for row in results["small"]]
+    (docs / "performance.svg").write_text(chart(results["rows"] + small + results["large"]))
 
 
 def main():
