@@ -159,6 +159,23 @@ class Bench(ToolTest):
                          (name, "reduce/u32", 1024, ""))
         self.assertGreater(row["ms"], 0)
 
+    def test_tune_saves_and_never_overwrites_a_damaged_file(self):
+        env = {"ANYWARP_TUNING_DIR": str(self.scratch)}
+        rows = self.report("bench", "--tune", *SMALL_JOBS["bench"], env=env)["rows"]
+        self.assertEqual([(row["name"].strip(), row["trouble"]) for row in rows],
+                         [("reduce/u32", ""), ("tuned", "")])
+        [saved] = self.scratch.glob("*.txt")
+        info = self.report("info", env=env)
+        self.assertEqual((info["tuning_file"], info["tuning_problem"]), (str(saved), None))
+
+        damaged = saved.read_text() + "junk\n"
+        saved.write_text(damaged)
+        for arguments, status in ([], 0), (["--tune"], 2):
+            done = self.run_program(tool("bench"), *arguments, *SMALL_JOBS["bench"], env=env,
+                                    status=status)
+            self.assertIn("is ignored: line", done.stderr)
+        self.assertEqual(saved.read_text(), damaged)
+
     def test_list(self):
         names = self.run_program(tool("bench"), "--list").stdout.split()
         self.assertEqual(names, self.report("bench", "--list"))
