@@ -26,6 +26,11 @@ aw_type awi_count_type(uint64_t largest)
     return largest <= UINT32_MAX ? AW_U32 : AW_U64;
 }
 
+aw_type awi_index_type(uint64_t largest)
+{
+    return largest <= INT32_MAX ? AW_U32 : AW_U64;
+}
+
 awi_tile_slots awi_carry_board(awi_call *call, awi_program *program, aw_type carry, uint64_t slots)
 {
     const bool is_live = awi_is_single_pass(call, awi_size_of(carry));

@@ -15,6 +15,9 @@ void awi_keep_resident(const awi_call *call, awi_program *program, awi_tile tile
 /* The narrower of u32 and u64 that counts to `largest`. */
 aw_type awi_count_type(uint64_t largest);
 
+/* The same, with room to spare for the sum of two indices. */
+aw_type awi_index_type(uint64_t largest);
+
 /* Defines CARRY_IS_LIVE, and gives the arguments behind CARRY_BOARD_PARAMETERS. A lone work-group
  * has no use for a board, and gets none. */
 awi_tile_slots awi_carry_board(awi_call *call, awi_program *program, aw_type carry, uint64_t slots);

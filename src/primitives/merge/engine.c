@@ -25,11 +25,6 @@ const awi_range *awi_indices_of(awi_call *call, const awi_range *model)
     return awi_as_long_as(call, awi_counting(call, awi_count_type(capacity), 0, capacity), model);
 }
 
-aw_type awi_merge_index_type(uint64_t capacity)
-{
-    return capacity <= INT32_MAX ? AW_U32 : AW_U64;
-}
-
 static awi_tile choose_tile(awi_call *call, const awi_family *family, aw_type type, bool stretches)
 {
     const uint32_t bytes = awi_size_of(type);

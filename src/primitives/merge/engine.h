@@ -14,9 +14,6 @@ const awi_range *awi_entries(awi_call *call, awi_pairs pairs);
 /* 0, 1, 2, and so on, as long as `model`. */
 const awi_range *awi_indices_of(awi_call *call, const awi_range *model);
 
-/* The type of `merge_index`, for `capacity` entries. */
-aw_type awi_merge_index_type(uint64_t capacity);
-
 /* A tile for entries of `type`, with an odd number of rows. The second stretches a serial tile,
  * whose lone work-item would otherwise spend its time searching. */
 awi_tile awi_stage_tile(awi_call *call, const awi_family *family, aw_type type);

@@ -48,7 +48,7 @@ static awi_program *new_program(awi_call *call, const char *file, awi_tile tile,
 {
     awi_program *const program =
         awi_order_program(call, file, tile, (awi_order){.less = merge.less}, merge.a,
-                          awi_merge_index_type(capacity_of(merge)));
+                          awi_index_type(capacity_of(merge)));
     awi_define(program, "MERGE_PAIRS_EQUALS", pairs_equals);
     awi_range_slot(program, "a", awi_entries(call, merge.a));
     awi_range_slot(program, "b", awi_entries(call, merge.b));
@@ -60,9 +60,8 @@ static const awi_range *plan_cuts(awi_call *call, awi_merge merge, awi_tile tile
                                   bool pairs_equals)
 {
     const uint64_t tiles = awi_tile_count(tile, capacity_of(merge));
-    const awi_range *const cuts =
-        awi_scratch(call, AW_VECTOR(awi_merge_index_type(capacity_of(merge)), 2),
-                    awi_tile_count(tile, longest));
+    const awi_range *const cuts = awi_scratch(
+        call, AW_VECTOR(awi_index_type(capacity_of(merge)), 2), awi_tile_count(tile, longest));
     if (tiles > 1) {
         const awi_tile seekers = awi_seeker_tile(call, merge.a.keys->type);
         awi_program *const program =

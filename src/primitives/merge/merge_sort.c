@@ -39,8 +39,8 @@ typedef struct plan {
 static awi_program *new_program(awi_call *call, const plan *p, const char *file, awi_tile tile,
                                 awi_pairs from, awi_pairs to)
 {
-    awi_program *const program = awi_order_program(call, file, tile, p->order, p->in,
-                                                   awi_merge_index_type(p->in.keys->capacity));
+    awi_program *const program =
+        awi_order_program(call, file, tile, p->order, p->in, awi_index_type(p->in.keys->capacity));
     awi_range_slot(program, "in", awi_entries(call, from));
     awi_range_slot(program, "out", awi_entries(call, to));
     awi_range_slot(program, "length", awi_length(call, p->in.keys));
@@ -69,7 +69,7 @@ static void plan_pass(awi_call *call, const plan *p, uint64_t run_items, uint32_
         new_program(call, p, "device/merge/sort_pass.cl", p->tile, from, to);
     awi_define(program, "SORT_WAYS", p->max_ways);
     awi_range_slot(program, "cuts",
-                   awi_scratch(call, awi_merge_index_type(capacity), tiles * p->max_ways));
+                   awi_scratch(call, awi_index_type(capacity), tiles * p->max_ways));
     const awi_argument arguments[] = {awi_arg_u64(run_items), awi_arg_u32(ways),
                                       awi_arg_u32(tile_items), awi_arg_u64(bundle_tiles)};
     awi_launch(program, "sort_find_cuts", awi_divide_up(tiles, p->tile.group_size), arguments,

@@ -23,7 +23,7 @@ static const awi_family family = AWI_FAMILY("search", rows);
 static awi_program *new_program(awi_call *call, awi_search search, awi_tile tile, bool is_indexed)
 {
     const aw_search_answer answer = search.answer;
-    const aw_type index_type = awi_merge_index_type(search.sorted->capacity);
+    const aw_type index_type = awi_index_type(search.sorted->capacity);
     awi_program *const program =
         awi_order_program(call, "device/merge/search.cl", tile, (awi_order){.less = search.less},
                           (awi_pairs){search.sorted, NULL}, index_type);

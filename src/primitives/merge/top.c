@@ -163,7 +163,7 @@ static const awi_range *plan_by_narrowing(awi_call *call, top t, uint32_t block_
         call, &family, (awi_demand){.item_bytes = awi_size_of(t.keys->type), .max_packet = 1});
     awi_program *const program =
         awi_order_program(call, "device/merge/top.cl", tile, (awi_order){t.less, t.descending},
-                          (awi_pairs){t.keys, NULL}, awi_merge_index_type(t.keys->capacity));
+                          (awi_pairs){t.keys, NULL}, awi_index_type(t.keys->capacity));
     awi_range_slot(program, "in", t.keys);
     awi_range_slot(program, "leaders", awi_entries(call, (awi_pairs){leaders.keys, numbers}));
     awi_range_slot(program, "chosen", chosen);

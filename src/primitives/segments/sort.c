@@ -144,7 +144,7 @@ static void plan_long(awi_call *call, const awi_radix_sort *sort, const long_lis
     const uint32_t passes =
         2 * (uint32_t)awi_max(1, awi_divide_up(bits, UINT64_C(2) * AWI_RADIX_BITS));
     /* A difference of two places has a sign. */
-    const aw_type place = sort->in.keys->capacity <= INT32_MAX ? AW_U32 : AW_U64;
+    const aw_type place = awi_index_type(sort->in.keys->capacity);
     const awi_range *const table = awi_scratch(call, place, list->room * AWI_RADIX_DIGITS);
     const awi_pairs spare = awi_radix_scratch(call, sort->in);
     const bool out_is_storage = awi_radix_is_storage(sort->out.keys) &&

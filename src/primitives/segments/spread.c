@@ -39,7 +39,7 @@ static awi_walk new_walk(awi_call *call, spread s, const awi_range *sums)
         awi_map(call, AW_U64, awi_builtin(call, AW_OPERATOR_MIN), AWI_RANGES(sums, room)),
         s.lengths};
     const aw_type index =
-        awi_walk_index(awi_max(s.in->capacity, s.lengths->capacity + s.out->capacity));
+        awi_index_type(awi_max(s.in->capacity, s.lengths->capacity + s.out->capacity));
     const awi_tile tile = awi_walk_tile(call, &family,
                                         (awi_demand){.item_bytes = awi_size_of(s.out->type),
                                                      .local_per_item = 2 * awi_size_of(index),

@@ -36,11 +36,6 @@ const awi_range *awi_integers_input(awi_call *call, const char *label, const aw_
     return range;
 }
 
-aw_type awi_walk_index(uint64_t largest)
-{
-    return largest <= INT32_MAX ? AW_U32 : AW_U64;
-}
-
 uint32_t awi_marks_bytes(const awi_call *call)
 {
     return awi_facts_of(call)->info.lane_width * (uint32_t)sizeof(uint32_t);
@@ -71,7 +66,7 @@ awi_walk awi_walk_of(awi_call *call, awi_program *program, awi_tile tile, awi_se
 {
     const uint64_t steps = segments.each->capacity + items->capacity;
     const uint64_t groups = awi_chunk_count(tile, steps);
-    const awi_walk walk = {program, awi_walk_index(steps), groups,
+    const awi_walk walk = {program, awi_index_type(steps), groups,
                            groups * tile.group_size / awi_facts_of(call)->info.lane_width};
     awi_define_type(walk.program, "walk_index", walk.index);
     awi_range_slot(walk.program, "offsets", awi_convert(call, segments.offsets, AW_U64));

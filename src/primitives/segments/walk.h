@@ -21,9 +21,6 @@ typedef struct awi_walk {
     uint64_t groups, warps;
 } awi_walk;
 
-/* A type for indices up to `largest`, with room to spare for the sum of two. */
-aw_type awi_walk_index(uint64_t largest);
-
 /* The local memory in which a warp marks its items. */
 uint32_t awi_marks_bytes(const awi_call *call);
 
