@@ -1,4 +1,5 @@
 sources += files(
+  'accept.c',
   'footprint.c',
   'function.c',
   'generate.c',
