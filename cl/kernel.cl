@@ -45,5 +45,5 @@ AW_INLINE ulong aw_global_count(void)
 /* How many of `length` items are in tile number `tile`: a collective's `count`. */
 AW_INLINE uint aw_count_in_tile(ulong length, ulong tile, uint tile_items)
 {
-    return (uint)min(sub_sat(length, tile * tile_items), (ulong)tile_items);
+    return aw_items_from(tile * tile_items, length, tile_items);
 }

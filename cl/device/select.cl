@@ -72,7 +72,7 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
         return;
 
     const ulong room = out_length(env);
-    const int fitting = (int)min(sub_sat(room, first), (ulong)count);
+    const int fitting = aw_items_from(first, room, count);
     /* Starting before the first item aligns every store of the warp. */
     for (int i = (int)aw_lane() - (int)(first % AW_LANES); i < fitting; i += AW_LANES)
         if (i >= 0)

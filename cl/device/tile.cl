@@ -36,12 +36,12 @@ AW_INLINE aw_chunk aw_own_chunk(ulong length)
 
 AW_INLINE uint aw_items_in_tile(ulong tile, ulong length)
 {
-    return (uint)min(sub_sat(length, tile * AW_TILE_ITEMS), (ulong)AW_TILE_ITEMS);
+    return aw_items_from(tile * AW_TILE_ITEMS, length, AW_TILE_ITEMS);
 }
 
 AW_INLINE aw_strip aw_strip_at(ulong first, ulong length)
 {
-    const uint count = (uint)min(sub_sat(length, first), (ulong)AW_STRIP_ITEMS);
+    const uint count = aw_items_from(first, length, AW_STRIP_ITEMS);
     return (aw_strip){first, count, count == AW_STRIP_ITEMS};
 }
 

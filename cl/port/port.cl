@@ -128,6 +128,15 @@ AW_INLINE uint aw_first_lane(aw_mask lanes)
     return aw_last_lane(lanes & -lanes);
 }
 
+/* How many of `length` items lie from `first` on, up to `most`. The minimum is taken in 32 bits:
+ * for gfx90a and gfx942, LLVM miscompiles a 64-bit min() of a sub_sat() (its issue 215745). */
+AW_INLINE uint aw_items_from(ulong first, ulong length, uint most)
+{
+    const ulong rest = sub_sat(length, first);
+    const uint all_ones_if_huge = 0U - min((uint)(rest >> 32), 1U);
+    return min((uint)rest | all_ones_if_huge, most);
+}
+
 /* Orders the work-group's accesses to local memory. */
 AW_INLINE void aw_group_sync(void)
 {

@@ -76,7 +76,7 @@ AW_INLINE void marks_rank(local aw_lanes *lanes, const strip_marks *marks, uint 
  * `count` that there is room for. Starting before the first item aligns every store. */
 #define MARKS_WRITE(slot, env, first, count, item) \
     { \
-        const int fitting = (int)min(sub_sat(slot##_length(env), (ulong)(first)), (ulong)(count)); \
+        const int fitting = aw_items_from(first, slot##_length(env), count); \
         int i = (int)aw_lane() - (int)((first) % AW_LANES); \
         if (i >= 0 && i < fitting) \
             slot##_store(env, (first) + i, item); \
