@@ -6,6 +6,12 @@
  *
  * With a live board that is one launch, with a tile a work-group. Otherwise each work-group takes a
  * chunk of tiles: `chain_count` sums each chunk, and `chain_emit` starts from those sums.
+ *
+ * A chain that packs items in place overwrites the input of earlier tiles, so the host defines
+ * CARRY_ORDERS_MEMORY. A tile's loads then come before its posts, which are releases; a look-back
+ * acquires them, and comes before the tile's stores and before its own inclusive post. By
+ * induction, a tile stores only after every earlier one has loaded. `chain_tile` must load before
+ * it posts.
  */
 #pragma once
 
@@ -66,6 +72,9 @@ AW_INLINE void chain_hand_on(const aw_env *env, const chain_link *link)
     if (link->tile > 0)
         before =
             carry_some(carry_look_back(env, &link->storage->lanes, link->board, (uint)link->tile));
+#ifdef CARRY_ORDERS_MEMORY
+    aw_warp_sync(); /* What any lane has acquired comes before lane 0's release. */
+#endif
     if (aw_lane() == 0) {
         chain_tell(link, CARRY_INCLUSIVE, carry_join(env, before, link->tile_sum).value);
         link->storage->before_tile = before;
@@ -79,8 +88,11 @@ AW_INLINE void chain_post(const aw_env *env, chain_link *link, aw_strip strip, c
 {
     if (aw_lane() == 0)
         link->storage->strips.totals[aw_warp()] = sum;
-    /* The sums are there. The tile has been read too, so later tiles may overwrite it. */
-    aw_group_sync_global();
+#ifdef CARRY_ORDERS_MEMORY
+    aw_group_sync_device(); /* The sums are there, and the tile's loads come before its posts. */
+#else
+    aw_group_sync_global(); /* The sums are there, and this work-group may overwrite its tile. */
+#endif
     link->strips = strip.is_whole
                        ? AW_WARPS
                        : AW_DIVIDE_UP(aw_items_in_tile(link->tile, link->length), AW_STRIP_ITEMS);
@@ -102,10 +114,14 @@ AW_INLINE carry_sum chain_prefix(const aw_env *env, chain_link *link)
 #if CARRY_IS_LIVE
     if (aw_warp() == 0)
         chain_hand_on(env, link);
+#ifdef CARRY_ORDERS_MEMORY
+    aw_group_sync_global(); /* The look-back is over, and comes before every warp's stores. */
+#else
     aw_group_sync(); /* The look-back is over. */
+#endif
     const carry_sum before = link->storage->before_tile;
 #else
-    aw_group_sync(); /* The strips' sums may be overwritten. */
+    aw_group_sync();        /* The strips' sums may be overwritten. */
     const carry_sum before = link->before_tile;
     link->before_tile = carry_join(env, before, link->tile_sum);
 #endif

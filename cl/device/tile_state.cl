@@ -2,8 +2,20 @@
  *
  * Each 32 bits of a value share a 64-bit word with a tag, so no fence is needed: a value is whole
  * when all its tags agree. A tag holds the launch's epoch, so the board need not be cleared.
+ *
+ * A post says nothing about other memory, unless CARRY_ORDERS_MEMORY is defined. Then its first
+ * word is a release, and a peek at that word an acquire.
  */
 #pragma once
+
+#ifdef CARRY_ORDERS_MEMORY
+#define carry_post_word(w, word, value) \
+    ((w) == 0 ? aw_release64(word, value) : aw_post64(word, value))
+#define carry_peek_word(w, word) ((w) == 0 ? aw_acquire64(word) : aw_peek64(word))
+#else
+#define carry_post_word(w, word, value) aw_post64(word, value)
+#define carry_peek_word(w, word) aw_peek64(word)
+#endif
 
 enum {
     CARRY_TICKET_WORDS = 16,
@@ -33,14 +45,15 @@ AW_INLINE void carry_post(carry_board board, uint slot, carry_state state, carry
 {
     const carry_words split = carry_to_words(value);
     AW_EACH(w, carry_word_count)
-        aw_post64(carry_slot(board, slot) + w, upsample(2 * board.epoch + state, split.words[w]));
+        carry_post_word(w, carry_slot(board, slot) + w,
+                        upsample(2 * board.epoch + state, split.words[w]));
 }
 
 AW_INLINE carry_state carry_peek(carry_board board, uint slot, carry_t *value)
 {
     ulong tagged[carry_word_count];
     AW_EACH(w, carry_word_count)
-        tagged[w] = aw_peek64(carry_slot(board, slot) + w);
+        tagged[w] = carry_peek_word(w, carry_slot(board, slot) + w);
     const uint tag = tagged[0] >> 32;
     bool is_whole = tag / 2 == board.epoch;
     carry_words split;
@@ -49,6 +62,8 @@ AW_INLINE carry_state carry_peek(carry_board board, uint slot, carry_t *value)
         split.words[w] = (uint)tagged[w];
     }
     *value = split.item;
+    if (!is_whole)
+        aw_pause(); /* Every caller will try again. */
     return is_whole ? (carry_state)(tag % 2) : CARRY_PENDING;
 }
 

@@ -125,16 +125,31 @@ AW_INLINE uint aw_reduce_step(local aw_lanes *lanes, uint word, uint distance)
 
 /* At device scope, loads and stores go past the caches that compute units keep to themselves. */
 #define AW_OWN_SHARED_WORDS
-#define AW_DEFINE_SHARED_WORD(peek, post, type)                                          \
-    AW_INLINE type peek(global type *word)                                               \
-    {                                                                                    \
-        return atomic_load_explicit((global atomic_##type *)word, memory_order_relaxed,  \
-                                    memory_scope_device);                                \
-    }                                                                                    \
-    AW_INLINE void post(global type *word, type value)                                   \
-    {                                                                                    \
-        atomic_store_explicit((global atomic_##type *)word, value, memory_order_relaxed, \
-                              memory_scope_device);                                      \
+#define AW_DEFINE_SHARED_WORD(peek, post, type, peek_order, post_order)        \
+    AW_INLINE type peek(global type *word)                                     \
+    {                                                                          \
+        return atomic_load_explicit((global atomic_##type *)word, peek_order,  \
+                                    memory_scope_device);                      \
+    }                                                                          \
+    AW_INLINE void post(global type *word, type value)                         \
+    {                                                                          \
+        atomic_store_explicit((global atomic_##type *)word, value, post_order, \
+                              memory_scope_device);                            \
     }
-AW_DEFINE_SHARED_WORD(aw_peek32, aw_post32, uint)
-AW_DEFINE_SHARED_WORD(aw_peek64, aw_post64, ulong)
+AW_DEFINE_SHARED_WORD(aw_peek32, aw_post32, uint, memory_order_relaxed, memory_order_relaxed)
+AW_DEFINE_SHARED_WORD(aw_peek64, aw_post64, ulong, memory_order_relaxed, memory_order_relaxed)
+AW_DEFINE_SHARED_WORD(aw_acquire64, aw_release64, ulong, memory_order_acquire, memory_order_release)
+
+/* A release waits only for its own wavefront's accesses, and on gfx9 a barrier of work-group scope
+ * waits for none. At device scope, each wavefront waits for its own before it arrives. */
+AW_INLINE void aw_group_sync_device(void)
+{
+    work_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, memory_scope_device);
+}
+
+/* Early MI100s hang if a wavefront spins without ever sleeping. */
+#define AW_OWN_PAUSE
+AW_INLINE void aw_pause(void)
+{
+    __builtin_amdgcn_s_sleep(1);
+}

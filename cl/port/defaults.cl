@@ -75,3 +75,10 @@ AW_INLINE void aw_post64(global ulong *word, ulong value)
 }
 #endif
 #endif
+
+#ifndef AW_OWN_PAUSE
+/* Goes in every loop that waits for another work-group. */
+AW_INLINE void aw_pause(void)
+{
+}
+#endif

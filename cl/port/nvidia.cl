@@ -79,3 +79,21 @@ AW_INLINE void aw_post64(global ulong *word, ulong value)
 {
     __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(word), "l"(value) : "memory");
 }
+
+AW_INLINE ulong aw_acquire64(global ulong *word)
+{
+    ulong value;
+    __asm__ volatile("ld.acquire.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");
+    return value;
+}
+
+AW_INLINE void aw_release64(global ulong *word, ulong value)
+{
+    __asm__ volatile("st.release.gpu.global.u64 [%0], %1;" ::"l"(word), "l"(value) : "memory");
+}
+
+/* In PTX's memory model, a release covers whatever a barrier has ordered before it. */
+AW_INLINE void aw_group_sync_device(void)
+{
+    aw_group_sync_global();
+}

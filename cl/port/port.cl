@@ -8,7 +8,12 @@
  *   aw_shuffle(lanes, word, source)   the word of lane `source`, which is below AW_LANES
  *   aw_ballot(lanes, vote)            a mask of the lanes that vote true
  *
- * and may replace the operations of port/defaults.cl with faster ones.
+ * and may replace the operations of port/defaults.cl with faster ones. One that the host knows to
+ * have acquire and release also supplies:
+ *
+ *   aw_acquire64(word)          aw_peek64(), ahead of this work-item's later accesses
+ *   aw_release64(word, value)   aw_post64(), behind its earlier ones
+ *   aw_group_sync_device()      a barrier after which one work-item can release for the group
  *
  * Every lane of a warp must reach a lane operation. Unless AW_NATIVE_LANES, they are built on
  * barriers, so every work-item of the group must.

@@ -79,7 +79,7 @@ static awi_terms nvidia_terms(const awi_answers *answers)
     terms.vendor_key = "nvidia";
     terms.instruction_set = nvidia_target(answers);
     terms.probe_local_bytes = terms.instruction_set == HOPPER ? HOPPER_LOCAL_BYTES : 0;
-    terms.groups_may_wait = true;
+    terms.groups_may_wait = terms.has_acquire_release = true;
     return terms;
 }
 
@@ -104,6 +104,7 @@ static awi_terms amd_terms(const awi_answers *answers)
     terms.design_key = generation >= RDNA1 ? "rdna" : is_cdna(answers->name) ? "cdna" : "gcn";
     terms.instruction_set = generation;
     terms.groups_may_wait = generation >= VEGA && generation <= RDNA4;
+    terms.has_acquire_release = true;
     return terms;
 }
 

@@ -1,5 +1,7 @@
 #include "primitives/chain.h"
 
+#include "expr/footprint.h"
+#include "primitives/core.h"
 #include "runtime/residency.h"
 #include "support/numbers.h"
 
@@ -42,6 +44,16 @@ awi_tile_slots awi_carry_board(awi_call *call, awi_program *program, aw_type car
     return (awi_tile_slots){awi_arg_scratch(awi_scratch(call, carry, slots)), awi_arg_u32(0)};
 }
 
+const awi_range *awi_plan_packed_input(awi_call *call, awi_chain *chain, const awi_range *in,
+                                       const awi_range *out)
+{
+    if (!in || !awi_overlaps(call, in, out))
+        return in;
+    chain->packs_in_place = awi_is_single_pass(call, awi_size_of(chain->carry)) &&
+                            awi_facts_of(call)->terms.has_acquire_release;
+    return chain->packs_in_place ? in : awi_plan_stash(call, in);
+}
+
 void awi_launch_chain(awi_call *call, awi_program *program, awi_chain chain)
 {
     const bool is_live = awi_is_single_pass(call, awi_size_of(chain.carry));
@@ -49,6 +61,8 @@ void awi_launch_chain(awi_call *call, awi_program *program, awi_chain chain)
         (is_live ? awi_tile_count : awi_chunk_count)(chain.tile, chain.capacity);
     const awi_tile_slots board = awi_carry_board(call, program, chain.carry, groups);
     awi_define(program, "CARRY_IS_EXACT", chain.is_exact);
+    if (chain.packs_in_place)
+        awi_define(program, "CARRY_ORDERS_MEMORY", true);
     if (!is_live && groups > 1)
         AWI_LAUNCH(program, "chain_count", groups, board.words, board.epoch);
     AWI_LAUNCH(program, "chain_emit", groups, board.words, board.epoch);

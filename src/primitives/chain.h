@@ -26,8 +26,15 @@ typedef struct awi_chain {
     awi_tile tile;
     uint64_t capacity; /* Of the slot `in`. */
     aw_type carry;
-    bool is_exact; /* See awi_is_exact(). */
+    bool is_exact;       /* See awi_is_exact(). */
+    bool packs_in_place; /* Set by awi_plan_packed_input(). */
 } awi_chain;
+
+/* What a chain should read, if it packs `in` towards the start of `out`: a tile then overwrites the
+ * input of earlier tiles. Where it cannot wait for their reads, this is a copy. `in` may be NULL.
+ */
+const awi_range *awi_plan_packed_input(awi_call *call, awi_chain *chain, const awi_range *in,
+                                       const awi_range *out);
 
 /* Launches a program whose kernel file includes chain.cl. */
 void awi_launch_chain(awi_call *call, awi_program *program, awi_chain chain);

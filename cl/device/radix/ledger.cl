@@ -31,7 +31,7 @@ AW_INLINE radix_count radix_tag(uint pass, bool is_inclusive)
 #endif
 
 /* The place of the first key of `tile` with this digit. `posts` is the digit's post in tile 0.
- * Several posts are read at once: each read takes as long as many tiles do to start. */
+ * It reads eight predecessors at once, to overlap the latency of the loads. */
 AW_INLINE radix_count radix_look_back(global radix_count *posts, uint tile, uint pass)
 {
     enum { BATCH = 8 };
@@ -45,8 +45,10 @@ AW_INLINE radix_count radix_look_back(global radix_count *posts, uint tile, uint
             const radix_count count = seen[k] & count_mask, tag = seen[k] - count;
             if (tag == radix_tag(pass, true))
                 return sum + count;
-            if (tag != radix_tag(pass, false))
+            if (tag != radix_tag(pass, false)) {
+                aw_pause();
                 break;
+            }
             sum += count;
             tile--;
         }
