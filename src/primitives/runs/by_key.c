@@ -24,7 +24,7 @@ static const awi_family scan_family = AWI_FAMILY("scan_by_key", scan_rows);
 typedef struct run_sums {
     const awi_range *values;
     const awi_function *op;
-    aw_type carry;
+    awi_chain chain; /* The planner adds the tile. */
     awi_demand demand;
 } run_sums;
 
@@ -33,43 +33,42 @@ static run_sums describe_sums(awi_call *call, awi_pairs in, const awi_range *out
 {
     const aw_type carry =
         awi_zip_type(call, (aw_type[]){awi_count_type(in.keys->capacity), out->type}, 2);
+    op = op ? op : awi_builtin(call, AW_OPERATOR_PLUS);
     return (run_sums){
         awi_convert(call, in.values, out->type),
-        op ? op : awi_builtin(call, AW_OPERATOR_PLUS),
-        carry,
+        op,
+        {.capacity = in.keys->capacity, .carry = carry, .is_exact = awi_is_exact(op, out->type)},
         {.item_bytes = (uint32_t)awi_max(awi_size_of(in.keys->type), awi_size_of(out->type)),
          .local_per_warp = 2 * awi_size_of(carry),
          .local_fixed = awi_size_of(carry),
          .max_packet = AWI_MAX_MARKED_PACKET}};
 }
 
-static void launch_sums(awi_call *call, awi_program *program, awi_tile tile, const awi_range *keys,
-                        const run_sums *sums)
+static void launch_sums(awi_call *call, awi_program *program, const run_sums *sums)
 {
     const aw_type type = sums->values->type;
-    awi_define_type(program, "carry_t", sums->carry);
+    awi_define_type(program, "carry_t", sums->chain.carry);
     awi_range_slot(program, "values", sums->values);
     awi_function_slot(program, "op", sums->op, awi_operator_on(type));
-    awi_keep_resident(call, program, tile);
-    awi_launch_chain(call, program,
-                     (awi_chain){tile, keys->capacity, sums->carry, awi_is_exact(sums->op, type)});
+    awi_keep_resident(call, program, sums->chain.tile);
+    awi_launch_chain(call, program, sums->chain);
 }
 
 void awi_plan_reduce_by_key(awi_call *call, awi_reduce_by_key reduce)
 {
     run_sums sums = describe_sums(call, reduce.in, reduce.out.values, reduce.op);
-    const awi_pairs in = awi_plan_safe_packing(call, (awi_pairs){reduce.in.keys, sums.values},
-                                               reduce.out, sums.carry);
-    sums.values = in.values;
+    const awi_range *const keys =
+        awi_plan_packed_input(call, &sums.chain, reduce.in.keys, reduce.out.keys);
+    sums.values = awi_plan_packed_input(call, &sums.chain, sums.values, reduce.out.values);
     sums.demand.local_per_item = sums.demand.item_bytes;
-    const awi_tile tile = awi_choose_tile(call, &reduce_family, sums.demand);
+    const awi_tile tile = sums.chain.tile = awi_choose_tile(call, &reduce_family, sums.demand);
 
     awi_program *const program = awi_program_new(call, "device/runs/reduce_by_key.cl", tile);
-    awi_head_slots(call, program, tile, in.keys, reduce.equal, reduce.out.keys);
-    AWI_COUNTED_OUTPUT_SLOT(program, "out", reduce.out.keys, in.keys->capacity);
-    AWI_COUNTED_OUTPUT_SLOT(program, "values_out", reduce.out.values, in.keys->capacity);
+    awi_head_slots(call, program, tile, keys, reduce.equal, reduce.out.keys);
+    AWI_COUNTED_OUTPUT_SLOT(program, "out", reduce.out.keys, keys->capacity);
+    AWI_COUNTED_OUTPUT_SLOT(program, "values_out", reduce.out.values, keys->capacity);
     awi_range_slot(program, "count", reduce.count);
-    launch_sums(call, program, tile, in.keys, &sums);
+    launch_sums(call, program, &sums);
 }
 
 void awi_plan_scan_by_key(awi_call *call, const awi_range *keys, const awi_function *equal,
@@ -83,7 +82,7 @@ void awi_plan_scan_by_key(awi_call *call, const awi_range *keys, const awi_funct
                    "init: is required for an exclusive scan, since `%s` has no known identity",
                    sums.op->label);
     sums.demand.local_per_packet_item = awi_size_of(scan.out->type);
-    const awi_tile tile = awi_choose_tile(call, &scan_family, sums.demand);
+    const awi_tile tile = sums.chain.tile = awi_choose_tile(call, &scan_family, sums.demand);
 
     awi_program *const program = awi_program_new(call, "device/runs/scan_by_key.cl", tile);
     awi_head_slots(call, program, tile, keys, equal, scan.out);
@@ -92,7 +91,7 @@ void awi_plan_scan_by_key(awi_call *call, const awi_range *keys, const awi_funct
         awi_range_slot(program, "init", init);
     awi_define(program, "SCAN_HAS_INIT", init != NULL);
     awi_define(program, "SCAN_IS_EXCLUSIVE", scan.exclusive);
-    launch_sums(call, program, tile, keys, &sums);
+    launch_sums(call, program, &sums);
 }
 
 aw_status aw_reduce_by_key(aw_context *context, aw_view keys, aw_view values, aw_view keys_out,
