@@ -41,7 +41,7 @@ AW_INLINE ulong tree_length(const aw_env *env, uint shift)
 AW_INLINE tree_tile tree_tile_at(ulong number, ulong length)
 {
     const ulong first = number * TREE_TILE_ITEMS;
-    return (tree_tile){number, first, (uint)min(sub_sat(length, first), (ulong)TREE_TILE_ITEMS)};
+    return (tree_tile){number, first, aw_items_from(first, length, TREE_TILE_ITEMS)};
 }
 
 AW_INLINE uint tree_leaf(uint row)

@@ -65,7 +65,7 @@ AW_INLINE walk_chunk walk_chunk_between(walk_path path, uint number, walk_index 
 {
     const walk_index before = walk_steps_before(path, number);
     const walk_index steps = walk_steps_before(path, number + 1) - before;
-    const walk_index ends = min(sub_sat(end_segment, segment), steps);
+    const walk_index ends = clamp(end_segment, segment, segment + steps) - segment;
     const walk_index item = path.first_item + before - segment;
     const walk_index end_item = min(item + steps - ends, path.first_item + path.items);
     return (walk_chunk){segment, segment + ends, item, end_item};
