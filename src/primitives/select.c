@@ -17,17 +17,22 @@ static const awi_tuning_row rows[] = {
 };
 static const awi_family family = AWI_FAMILY("select", rows);
 
-static void plan_packing(awi_call *call, awi_select select, aw_type carry)
+void awi_plan_select(awi_call *call, awi_select select)
 {
+    awi_chain chain = {.capacity = select.in->capacity,
+                       .carry = awi_count_type(select.in->capacity),
+                       .is_exact = true};
+    select.in = awi_plan_packed_input(call, &chain, select.in, select.out);
+    select.stencil = awi_plan_packed_input(call, &chain, select.stencil, select.out);
     const awi_range *const judged = select.stencil ? select.stencil : select.in;
     const uint32_t bytes = awi_size_of(select.in->type);
-    const awi_tile tile = awi_choose_tile(
+    chain.tile = awi_choose_tile(
         call, &family,
         (awi_demand){.item_bytes = (uint32_t)awi_max(bytes, awi_size_of(judged->type)),
                      .local_per_item = bytes,
                      .max_packet = MAX_PACKET});
-    awi_program *const program = awi_program_new(call, "device/select.cl", tile);
-    awi_define_type(program, "carry_t", carry);
+    awi_program *const program = awi_program_new(call, "device/select.cl", chain.tile);
+    awi_define_type(program, "carry_t", chain.carry);
     awi_range_slot(program, "in", select.in);
     awi_range_slot(program, "out", select.out);
     awi_range_slot(program, "count", select.count);
@@ -37,21 +42,8 @@ static void plan_packing(awi_call *call, awi_select select, aw_type carry)
     awi_define(program, "SELECT_HAS_STENCIL", select.stencil != NULL);
     awi_define(program, "SELECT_INVERTS", select.invert);
     awi_truncation_slot(program, "truncated", select.out, select.in->capacity);
-    awi_keep_resident(call, program, tile);
-    awi_launch_chain(call, program, (awi_chain){tile, select.in->capacity, carry, true});
-}
-
-void awi_plan_select(awi_call *call, awi_select select)
-{
-    const aw_type carry = awi_count_type(select.in->capacity);
-    /* In place, a chunk would overwrite what an earlier one has yet to read. */
-    if (!awi_is_single_pass(call, awi_size_of(carry))) {
-        if (awi_overlaps(call, select.in, select.out))
-            select.in = awi_plan_stash(call, select.in);
-        if (select.stencil && awi_overlaps(call, select.stencil, select.out))
-            select.stencil = awi_plan_stash(call, select.stencil);
-    }
-    plan_packing(call, select, carry);
+    awi_keep_resident(call, program, chain.tile);
+    awi_launch_chain(call, program, chain);
 }
 
 aw_status aw_select(aw_context *context, aw_view in, aw_view out, aw_view count,

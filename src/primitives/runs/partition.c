@@ -45,25 +45,30 @@ static void plan_split(awi_call *call, const partition *split)
                      .local_per_item = bytes,
                      .local_per_warp = awi_size_of(carry),
                      .max_packet = AWI_MAX_MARKED_PACKET});
+    awi_chain chain = {tile, most, carry, true};
+    const awi_range *const in = awi_plan_packed_input(call, &chain, split->in, split->out);
+    const awi_range *const stencil =
+        awi_plan_packed_input(call, &chain, split->stencil, split->out);
+
     awi_program *const program = awi_program_new(call, "device/runs/partition.cl", tile);
     awi_define_type(program, "carry_t", carry);
-    awi_range_slot(program, "in", split->in);
+    awi_range_slot(program, "in", in);
     awi_range_slot(program, "counts", split->counts);
     awi_function_slot(program, "predicate", split->predicate, awi_predicate_of(judged_type));
     AWI_COUNTED_OUTPUT_SLOT(program, "out", split->out, most);
     AWI_COUNTED_OUTPUT_SLOT(program, "rest", split->rest, most);
     awi_range_slot(program, "rest_start", split->rest_start);
-    awi_define(program, "PARTITION_HAS_STENCIL", split->stencil != NULL);
+    awi_define(program, "PARTITION_HAS_STENCIL", stencil != NULL);
     awi_define(program, "PARTITION_HAS_MIDDLE", split->second != NULL);
-    if (split->stencil)
-        awi_range_slot(program, "stencil", split->stencil);
+    if (stencil)
+        awi_range_slot(program, "stencil", stencil);
     if (split->second) {
         awi_function_slot(program, "second", split->second, awi_predicate_of(judged_type));
         AWI_COUNTED_OUTPUT_SLOT(program, "middle", split->middle, most);
         awi_range_slot(program, "middle_start", split->middle_start);
     }
     awi_keep_resident(call, program, tile);
-    awi_launch_chain(call, program, (awi_chain){tile, most, carry, true});
+    awi_launch_chain(call, program, chain);
 }
 
 /* Counts the parts, to start each where the one before it ends. */
@@ -91,13 +96,7 @@ static void plan_partition(awi_call *call, partition split, bool reverses_rest)
 {
     const awi_range *const zero = awi_number(call, 0);
     split.middle_start = split.rest_start = zero;
-    if (split.rest) {
-        const awi_pairs in =
-            awi_plan_safe_packing(call, (awi_pairs){split.in, split.stencil},
-                                  (awi_pairs){split.out, split.out}, sizes_type(&split));
-        split.in = in.keys;
-        split.stencil = in.values;
-    } else {
+    if (!split.rest) {
         split.in = awi_plan_safe_input(call, split.in, split.out);
         split.stencil = awi_plan_safe_input(call, split.stencil, split.out);
         split.middle = split.rest = split.out;

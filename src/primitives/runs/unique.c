@@ -37,8 +37,10 @@ void awi_plan_unique(awi_call *call, awi_unique unique)
     const uint64_t most = unique.in.keys->capacity;
     const aw_type index = awi_count_type(most);
     const aw_type carry = awi_zip_type(call, (aw_type[]){index, index}, unique.lengths ? 2 : 1);
-    const awi_pairs in = awi_plan_safe_packing(call, unique.in, unique.out, carry);
     const awi_tile tile = choose_tile(call, &unique, carry);
+    awi_chain chain = {tile, most, carry, true};
+    awi_pairs in = {awi_plan_packed_input(call, &chain, unique.in.keys, unique.out.keys)};
+    in.values = awi_plan_packed_input(call, &chain, unique.in.values, unique.out.values);
 
     awi_program *const program = awi_program_new(call, "device/runs/unique.cl", tile);
     awi_define_type(program, "carry_t", carry);
@@ -57,7 +59,7 @@ void awi_plan_unique(awi_call *call, awi_unique unique)
     if (unique.lengths)
         AWI_COUNTED_OUTPUT_SLOT(program, "lengths", unique.lengths, most);
     awi_keep_resident(call, program, tile);
-    awi_launch_chain(call, program, (awi_chain){tile, most, carry, true});
+    awi_launch_chain(call, program, chain);
 }
 
 /* Scratch to stand in for `out`, unless that is NULL or discards its items. */
