@@ -7,15 +7,6 @@ const awi_range *awi_plan_safe_input(awi_call *call, const awi_range *in, const 
     return in && out && awi_overlaps(call, in, out) ? awi_plan_stash(call, in) : in;
 }
 
-awi_pairs awi_plan_safe_packing(awi_call *call, awi_pairs in, awi_pairs out, aw_type carry)
-{
-    if (!awi_is_single_pass(call, awi_size_of(carry))) {
-        in.keys = awi_plan_safe_input(call, in.keys, out.keys);
-        in.values = awi_plan_safe_input(call, in.values, out.values);
-    }
-    return in;
-}
-
 void awi_neighbour_slots(awi_call *call, awi_program *program, awi_tile tile, const awi_range *in,
                          const awi_range *out)
 {

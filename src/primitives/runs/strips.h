@@ -11,10 +11,6 @@ enum { AWI_MAX_MARKED_PACKET = 16 };
 /* `in`, or a copy of it if writing `out` could change it. Either may be NULL. */
 const awi_range *awi_plan_safe_input(awi_call *call, const awi_range *in, const awi_range *out);
 
-/* The same for a chain that packs `in` towards the start of `out`. In a single pass that is safe,
- * but a chunk would overwrite what an earlier one has yet to read. */
-awi_pairs awi_plan_safe_packing(awi_call *call, awi_pairs in, awi_pairs out, aw_type carry);
-
 /* The slot `name` for an output of up to `most` items, and its site for MARKS_CHECK_ROOM(). */
 #define AWI_COUNTED_OUTPUT_SLOT(program, name, out, most) \
     (awi_range_slot(program, name, out), awi_truncation_slot(program, name "_site", out, most))
