@@ -7,11 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FULL = FIRST_OWN_OPTION, QUICK, WITH_LARGE, LIST, SHARD, MAX_LENGTH };
+enum { FULL = FIRST_OWN_OPTION, QUICK, LARGE_TOO, LARGE_ALONE, LIST, SHARD, MAX_LENGTH };
 
 static const struct option options[] = {{"full", no_argument, NULL, FULL},
                                         {"quick", no_argument, NULL, QUICK},
-                                        {"large", no_argument, NULL, WITH_LARGE},
+                                        {"large", no_argument, NULL, LARGE_TOO},
+                                        {"only-large", no_argument, NULL, LARGE_ALONE},
                                         {"list", no_argument, NULL, LIST},
                                         {"shard", required_argument, NULL, SHARD},
                                         {"max-length", required_argument, NULL, MAX_LENGTH},
@@ -26,6 +27,7 @@ static cli tool = {
     "  --full                every type on every path and width, not just each pair\n"
     "  --quick               each case once\n"
     "  --large               also the cases that need gigabytes\n"
+    "  --only-large          only those\n"
     "  --list                print the cases' names\n"
     "  --shard K/N           only the Kth of N shares of the cases\n"
     "  --max-length N        use no longer inputs, for slow devices\n",
@@ -85,7 +87,8 @@ static plan_options parse(int argc, char **argv)
             parse_shard(optarg, &asked);
         if (option == MAX_LENGTH)
             asked.max_length = parse_number(&tool, "--max-length", optarg, 1000, UINT32_MAX);
-        asked.large |= option == WITH_LARGE;
+        if (option == LARGE_TOO || option == LARGE_ALONE)
+            asked.large = option == LARGE_TOO ? WITH_LARGE : ONLY_LARGE;
         lists |= option == LIST;
     }
     asked.open = tool.open;

@@ -24,3 +24,4 @@ conform = executable(
 )
 
 subdir('bench')
+subdir('soak')

@@ -140,7 +140,7 @@ static void add_cases(plan *p, const plan_options *options)
 {
     p->trial_count = 0;
     for (size_t i = 0; case_at(i); i++)
-        if ((options->large || case_at(i)->reach != LARGE) &&
+        if (options->large != (case_at(i)->reach == LARGE ? WITHOUT_LARGE : ONLY_LARGE) &&
             (!options->shard_count || i % options->shard_count == options->shard))
             add_case(p, options, case_at(i), strlen(case_at(i)->name));
 }

@@ -19,7 +19,7 @@ typedef struct plan_options {
     size_t filter_count;
     uint32_t shard, shard_count; /* Only every `shard_count`th case; 0 for all. */
     uint64_t max_length;         /* 0 for the default. */
-    bool large;
+    enum { WITHOUT_LARGE, WITH_LARGE, ONLY_LARGE } large;
 } plan_options;
 
 /* One way to run the device. */

@@ -1,0 +1,223 @@
+#include "forms.h"
+
+static aw_function scaled(const operands *o, const char *expression)
+{
+    return aw_bind(aw_expr(expression), "scale", aw_u64(o->scale));
+}
+
+/* Segments of 0 to twice `scale` items, which leave some out at each end. */
+static aw_view ragged_offsets(const operands *o)
+{
+    const uint64_t count = o->least_length / o->scale;
+    return count ? aw_map(AW_U64, scaled(o, "i * scale + a % scale"),
+                          aw_random_view(AW_U32, count, NULL))
+                 : aw_even_offsets(1, o->least_length);
+}
+
+/* The first three count a tile without looking at all that they have loaded. */
+static aw_status select_by_stencil(const operands *o)
+{
+    return aw_select(o->aw, o->values, o->out[VALUES], o->out[COUNTS], AW_NONZERO,
+                     AW_SELECT(.stencil = o->keys));
+}
+
+static aw_status select_by_index(const operands *o)
+{
+    return aw_select(o->aw, o->values, o->out[VALUES], o->out[COUNTS], scaled(o, "i >= scale"),
+                     NULL);
+}
+
+static aw_status select_by_field(const operands *o)
+{
+    return aw_select(o->aw, aw_zip(o->keys, o->values), aw_zip(o->out[KEYS], o->out[VALUES]),
+                     o->out[COUNTS], aw_expr("a.s0 != 0"), NULL);
+}
+
+static aw_status select_by_value(const operands *o)
+{
+    return aw_select(o->aw, o->keys, o->out[KEYS], o->out[COUNTS], AW_NONZERO,
+                     AW_SELECT(.invert = o->flips));
+}
+
+static aw_status partition_apart(const operands *o)
+{
+    return aw_partition(o->aw, o->values, o->out[VALUES], o->out[COUNTS], AW_NONZERO,
+                        AW_PARTITION(.stencil = o->keys, .rest = o->out[SPARE]));
+}
+
+static aw_status partition_in_three(const operands *o)
+{
+    return aw_partition(o->aw, o->keys, o->out[KEYS], o->out[COUNTS], aw_expr("a == 0"),
+                        AW_PARTITION(.second = aw_expr("a < 9"), .reverse_rest = o->flips));
+}
+
+static aw_status unique(const operands *o)
+{
+    return aw_unique(o->aw, o->keys, o->out[KEYS], o->out[COUNTS],
+                     AW_UNIQUE(.values_in = o->values, .values_out = o->out[VALUES]));
+}
+
+static aw_status run_lengths(const operands *o)
+{
+    return aw_unique(o->aw, o->keys, o->out[KEYS], o->out[COUNTS],
+                     AW_UNIQUE(.lengths = o->out[PLACES]));
+}
+
+static aw_status reduce_by_key(const operands *o)
+{
+    return aw_reduce_by_key(o->aw, o->keys, o->values, o->out[KEYS], o->out[VALUES], o->out[COUNTS],
+                            NULL);
+}
+
+static aw_status scan_by_key(const operands *o)
+{
+    return aw_scan_by_key(o->aw, o->keys, o->values, o->out[VALUES],
+                          AW_SCAN_BY_KEY(.exclusive = o->flips));
+}
+
+static aw_status scan_onto_keys(const operands *o)
+{
+    return aw_scan_by_key(o->aw, o->keys, o->keys, o->out[KEYS], AW_SCAN_BY_KEY(.op = AW_MAX));
+}
+
+static aw_status scan(const operands *o)
+{
+    return aw_scan(o->aw, o->values, o->out[VALUES], AW_SCAN(.exclusive = o->flips));
+}
+
+static aw_status reproducible_scan(const operands *o)
+{
+    return aw_scan(o->aw, o->values, o->out[VALUES],
+                   AW_SCAN(.exclusive = o->flips, .reproducible = true));
+}
+
+static aw_status reduce(const operands *o)
+{
+    return aw_reduce(o->aw, o->values, o->out[SPARE], NULL);
+}
+
+static aw_status differences(const operands *o)
+{
+    return aw_differences(o->aw, o->values, o->out[VALUES], NULL);
+}
+
+static aw_status reverse(const operands *o)
+{
+    return aw_move(o->aw, aw_reverse(o->values), o->out[VALUES]);
+}
+
+static aw_status find(const operands *o)
+{
+    return aw_find(o->aw, o->keys, o->out[COUNTS], AW_NONZERO, AW_QUERY(.invert = o->flips));
+}
+
+static aw_status sort_keys(const operands *o)
+{
+    return aw_sort(o->aw, o->keys, o->out[KEYS], AW_SORT(.descending = o->flips));
+}
+
+static aw_status sort_pairs(const operands *o)
+{
+    return aw_sort(
+        o->aw, o->keys, o->out[KEYS],
+        AW_SORT(.descending = o->flips, .values_in = o->values, .values_out = o->out[VALUES]));
+}
+
+static aw_status sort_by_comparator(const operands *o)
+{
+    return aw_sort(o->aw, o->keys, o->out[KEYS],
+                   AW_SORT(.less = aw_expr("a < b"), .indices = o->out[PLACES]));
+}
+
+static aw_status multisplit(const operands *o)
+{
+    return aw_multisplit(o->aw, o->keys, o->out[KEYS], 32, aw_expr("(a < 0 ? 0 : a > 9) + i % 31"),
+                         NULL);
+}
+
+static aw_status top(const operands *o)
+{
+    return aw_top(o->aw, o->keys, o->out[KEYS], o->scale,
+                  AW_TOP(.smallest = o->flips, .indices = o->out[PLACES]));
+}
+
+static aw_status histogram(const operands *o)
+{
+    const uint64_t bins = o->scale < o->length ? o->scale : o->length;
+    return aw_histogram(o->aw, o->keys, aw_slice(o->out[PLACES], 0, bins), NULL);
+}
+
+static aw_status segmented_reduce(const operands *o)
+{
+    return aw_segmented_reduce(o->aw, o->values, ragged_offsets(o), o->out[SPARE], NULL);
+}
+
+static aw_status segmented_scan(const operands *o)
+{
+    return aw_segmented_scan(o->aw, o->values, ragged_offsets(o), o->out[VALUES],
+                             AW_SEGMENTED_SCAN(.exclusive = o->flips));
+}
+
+static aw_status segmented_sort(const operands *o)
+{
+    return aw_segmented_sort(o->aw, o->keys, ragged_offsets(o), o->out[KEYS],
+                             AW_SEGMENTED_SORT(.descending = o->flips));
+}
+
+/* Half of the keys, from `quarters` of the way in. */
+static aw_view half_of_keys(const operands *o, uint64_t quarters)
+{
+    return aw_slice(o->keys, o->length / 4 * quarters, o->length / 2);
+}
+
+static aw_status merge(const operands *o)
+{
+    return aw_merge(o->aw, half_of_keys(o, 0), half_of_keys(o, 1), o->out[KEYS], NULL);
+}
+
+static aw_status merge_sets(const operands *o)
+{
+    return aw_merge_sets(o->aw, half_of_keys(o, 0), half_of_keys(o, 1), o->out[KEYS],
+                         o->out[COUNTS], o->flips ? AW_UNION : AW_INTERSECTION, NULL);
+}
+
+static aw_status search(const operands *o)
+{
+    return aw_search(o->aw, half_of_keys(o, 1), aw_reverse(o->keys), o->out[PLACES],
+                     o->flips ? AW_UPPER_BOUND : AW_LOWER_BOUND, NULL);
+}
+
+enum { K = 1 << KEYS, V = 1 << VALUES, S = 1 << SPARE, P = 1 << PLACES, C = 1 << COUNTS };
+
+const form forms[] = {
+    {"select/stencil", select_by_stencil, V | C},
+    {"select/index", select_by_index, V | C},
+    {"select/field", select_by_field, K | V | C},
+    {"select/value", select_by_value, K | C},
+    {"partition/apart", partition_apart, V | S | C},
+    {"partition/three", partition_in_three, K | C},
+    {"unique/pairs", unique, K | V | C},
+    {"unique/lengths", run_lengths, K | P | C},
+    {"reduce-by-key", reduce_by_key, K | V | C, ROUNDS},
+    {"scan-by-key/values", scan_by_key, V, ROUNDS},
+    {"scan-by-key/onto-keys", scan_onto_keys, K},
+    {"scan/plain", scan, V, ROUNDS},
+    {"scan/reproducible", reproducible_scan, V},
+    {"reduce", reduce, S, ONLY_APART | ROUNDS},
+    {"differences", differences, V},
+    {"reverse", reverse, V},
+    {"find", find, C, ONLY_APART},
+    {"sort/keys", sort_keys, K},
+    {"sort/pairs", sort_pairs, K | V},
+    {"sort/comparator", sort_by_comparator, K | P},
+    {"multisplit", multisplit, K},
+    {"top", top, K | P, ONLY_APART},
+    {"histogram", histogram, P, ONLY_APART},
+    {"segmented-reduce", segmented_reduce, S, ONLY_APART | ROUNDS},
+    {"segmented-scan", segmented_scan, V, ROUNDS},
+    {"segmented-sort", segmented_sort, K},
+    {"merge", merge, K, ONLY_APART | NEEDS_ORDER},
+    {"sets", merge_sets, K | C, ONLY_APART | NEEDS_ORDER},
+    {"search", search, P, ONLY_APART | NEEDS_ORDER},
+};
+const size_t form_count = sizeof forms / sizeof *forms;
