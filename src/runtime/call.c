@@ -3,9 +3,16 @@
 #include "runtime/context.h"
 #include "runtime/steps.h"
 #include "support/numbers.h"
+#include "support/process.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+
+aw_status awi_check_context(const aw_context *context, const char *name)
+{
+    return awi_blame(
+        context ? awi_check_process() : awi_fail(AW_ERROR_ARGUMENT, "context: is NULL"), name);
+}
 
 awi_call awi_call_open_locked(aw_context *context, const char *name)
 {
@@ -20,11 +27,9 @@ awi_call awi_call_open_locked(aw_context *context, const char *name)
 
 awi_call awi_call_open(aw_context *context, const char *name)
 {
-    if (!context) {
-        awi_call call = {.name = name};
-        awi_refuse(&call, AW_ERROR_ARGUMENT, "context: is NULL");
-        return call;
-    }
+    const aw_status status = awi_check_context(context, name);
+    if (status != AW_OK)
+        return (awi_call){.name = name, .status = status};
     awi_lock_acquire(context->lock);
     return awi_call_open_locked(context, name);
 }

@@ -33,7 +33,10 @@ typedef struct awi_call {
     bool reads_host; /* Queued work refers to host memory, so the call must wait for it. */
 } awi_call;
 
-/* Takes the lock. `name` must outlive the context, as __func__ does. Refuses a NULL context. */
+/* Refuses the call `name` if its context is NULL, or was inherited through a fork. */
+aw_status awi_check_context(const aw_context *context, const char *name);
+
+/* Checks the context, and takes its lock. `name` must outlive the context, as __func__ does. */
 awi_call awi_call_open(aw_context *context, const char *name);
 
 /* Runs the steps, gives back scratch and the lock, and returns the call's status. */

@@ -28,8 +28,9 @@ const char *aw_cache_dir(const aw_context *context)
 
 aw_status aw_describe(const aw_context *context, aw_device_info *info)
 {
-    if (!context)
-        return awi_fail(AW_ERROR_ARGUMENT, "aw_describe: context: is NULL");
+    const aw_status status = awi_check_context(context, __func__);
+    if (status != AW_OK)
+        return status;
     return awi_blame(awi_write_result(info, &context->facts.info, sizeof *info), __func__);
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/probe.h"
 #include "runtime/settings.h"
 #include "runtime/source.h"
+#include "support/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -108,6 +109,7 @@ static void start_service(aw_context *context, const aw_open_options *settings)
     context->log = settings->log;
     context->log_data = settings->log_data;
     context->pool.limit = settings->scratch_limit;
+    context->first_error = AW_OK;
     awi_pool_trim(context);
     awi_free_span(&context->latest_span);
     for (awi_mode mode = AWI_DRY_RUN; mode < AWI_MODE_COUNT; mode++)
@@ -147,8 +149,12 @@ aw_status aw_open(aw_context **context, const aw_open_options *options)
 {
     if (!context)
         return awi_fail(AW_ERROR_ARGUMENT, "aw_open: context: is NULL");
-    *context = calloc(AWI_MODE_COUNT, sizeof **context);
-    const aw_status status = *context ? set_up(*context, options) : awi_out_of_memory();
+    *context = NULL;
+    aw_status status = awi_check_process();
+    if (status == AW_OK) {
+        *context = calloc(AWI_MODE_COUNT, sizeof **context);
+        status = *context ? set_up(*context, options) : awi_out_of_memory();
+    }
     if (status != AW_OK) {
         aw_close(*context);
         *context = NULL;
@@ -158,7 +164,7 @@ aw_status aw_open(aw_context **context, const aw_open_options *options)
 
 void aw_close(aw_context *context)
 {
-    if (!context || context != context->real)
+    if (!context || context != context->real || awi_check_process() != AW_OK)
         return;
     if (context->queue && !context->is_overdue)
         clFinish(context->queue);

@@ -76,7 +76,7 @@ static aw_status end_wait(awi_call *call)
 aw_status aw_wait(aw_context *context)
 {
     awi_call call = awi_call_open(awi_real(context), __func__);
-    return context ? end_wait(&call) : call.status;
+    return call.context ? end_wait(&call) : call.status;
 }
 
 static aw_status time_out(double seconds)
@@ -87,9 +87,11 @@ static aw_status time_out(double seconds)
 
 aw_status aw_wait_for(aw_context *context, double seconds)
 {
-    if (!context || isnan(seconds))
-        return awi_fail(AW_ERROR_ARGUMENT, "aw_wait_for: %s",
-                        context ? "seconds: is not a number" : "context: is NULL");
+    const aw_status status = awi_check_context(context, __func__);
+    if (status != AW_OK)
+        return status;
+    if (isnan(seconds))
+        return awi_fail(AW_ERROR_ARGUMENT, "aw_wait_for: seconds: is not a number");
     const timer limit = {awi_seconds_now(), seconds};
     /* Another thread's call may be waiting for the same work. */
     while (!awi_lock_try(context->lock))

@@ -3,5 +3,6 @@ sources += files(
   'error.c',
   'hash.c',
   'os.c',
+  'process.c',
   'text.c',
 )

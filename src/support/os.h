@@ -1,4 +1,4 @@
-/* Everything the library asks of the operating system beyond C11. */
+/* What the library asks of the operating system beyond C11, except for process.h. */
 #ifndef AWI_OS_H
 #define AWI_OS_H
 
