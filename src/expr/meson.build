@@ -1,5 +1,7 @@
 sources += files(
   'accept.c',
+  'copy.c',
+  'effects.c',
   'footprint.c',
   'function.c',
   'generate.c',

@@ -1,11 +1,12 @@
 /* Taking a call's arguments, one at a time. */
 #include "expr/operand.h"
 
+#include "expr/effects.h"
 #include "expr/lower.h"
 
 #include <inttypes.h>
 
-static void add_operand(awi_call *call, awi_operand operand)
+void awi_add_operand(awi_call *call, awi_operand operand)
 {
     awi_operand *const added = awi_host_memory(call, sizeof *added);
     if (added) {
@@ -15,33 +16,48 @@ static void add_operand(awi_call *call, awi_operand operand)
     }
 }
 
-static const awi_range *add_range(awi_call *call, const awi_range *range, awi_role role)
+/* Records the memory that `given` touches. The planner gets `planned` in its place. */
+static const awi_range *add_range(awi_call *call, const awi_range *given, const awi_range *planned,
+                                  awi_role role)
 {
-    add_operand(
-        call, (awi_operand){.label = range->label,
-                            .range = range,
-                            .footprints = awi_range_footprints(call, range, role == AWI_ROLE_WRITE,
-                                                               role == AWI_ROLE_READ_ONE)});
-    return range;
+    awi_footprint *const footprints =
+        awi_range_footprints(call, given, role == AWI_ROLE_WRITE, role == AWI_ROLE_READ_ONE);
+    awi_add_operand(
+        call, (awi_operand){.label = given->label, .range = planned, .footprints = footprints});
+    return planned;
 }
 
 const awi_range *awi_input(awi_call *call, const char *label, const aw_view *view)
 {
-    return add_range(call, awi_lower_view(call, label, view, AWI_ROLE_READ), AWI_ROLE_READ);
+    const awi_range *const in = awi_lower_view(call, label, view, AWI_ROLE_READ);
+    return add_range(call, in, in, AWI_ROLE_READ);
+}
+
+const awi_range *awi_input_read_once(awi_call *call, const char *label, const aw_view *view)
+{
+    const awi_range *const in = awi_lower_view(call, label, view, AWI_ROLE_READ);
+    return add_range(call, in, in, AWI_ROLE_READ);
 }
 
 const awi_range *awi_output(awi_call *call, const char *label, const aw_view *view)
 {
-    return add_range(call, awi_lower_view(call, label, view, AWI_ROLE_WRITE), AWI_ROLE_WRITE);
+    const awi_range *const out = awi_lower_view(call, label, view, AWI_ROLE_WRITE);
+    return add_range(call, out, out, AWI_ROLE_WRITE);
+}
+
+const awi_function *awi_mapping_input(awi_call *call, const char *label,
+                                      const aw_function *function)
+{
+    const awi_function *const lowered = awi_lower_function(call, label, function);
+    awi_add_operand(
+        call, (awi_operand){.label = label, .footprints = awi_function_footprints(call, lowered)});
+    return lowered;
 }
 
 const awi_function *awi_function_input(awi_call *call, const char *label,
                                        const aw_function *function)
 {
-    const awi_function *const lowered = awi_lower_function(call, label, function);
-    add_operand(
-        call, (awi_operand){.label = label, .footprints = awi_function_footprints(call, lowered)});
-    return lowered;
+    return awi_mapping_input(call, label, function);
 }
 
 const awi_range *awi_optional_input(awi_call *call, const char *label, const aw_view *view)
@@ -54,12 +70,18 @@ const awi_range *awi_optional_output(awi_call *call, const char *label, const aw
     return awi_given(&view->parts) ? awi_output(call, label, view) : NULL;
 }
 
+const awi_function *awi_optional_mapping(awi_call *call, const char *label,
+                                         const aw_function *function, aw_operator otherwise)
+{
+    return awi_given(&function->parts)
+               ? awi_mapping_input(call, label, function)
+               : awi_keep_function(call, (awi_function){.label = label, .builtin = otherwise});
+}
+
 const awi_function *awi_optional_function(awi_call *call, const char *label,
                                           const aw_function *function, aw_operator otherwise)
 {
-    return awi_given(&function->parts)
-               ? awi_function_input(call, label, function)
-               : awi_keep_function(call, (awi_function){.label = label, .builtin = otherwise});
+    return awi_optional_mapping(call, label, function, otherwise);
 }
 
 const awi_function *awi_optional_operator(awi_call *call, const char *label,
@@ -79,7 +101,7 @@ const awi_range *awi_optional_item(awi_call *call, const char *label, const aw_v
     const awi_range *const item = awi_lower_view(call, label, view, AWI_ROLE_READ_ONE);
     if (item->capacity != 1 || item->dynamic)
         awi_refuse(call, AW_ERROR_SIZE, "%s: must be exactly one item", label);
-    return awi_convert(call, add_range(call, item, AWI_ROLE_READ_ONE), type);
+    return awi_convert(call, add_range(call, item, item, AWI_ROLE_READ_ONE), type);
 }
 
 const awi_range *awi_items_output(awi_call *call, const char *label, const aw_view *view,
@@ -93,7 +115,8 @@ const awi_range *awi_items_output(awi_call *call, const char *label, const aw_vi
         awi_refuse(call, AW_ERROR_SIZE, "%s: has no room for an item", label);
     else if (all->capacity < count)
         awi_refuse(call, AW_ERROR_SIZE, "%s: has no room for %u items", label, count);
-    return add_range(call, awi_slice(call, all, 0, count), AWI_ROLE_WRITE);
+    const awi_range *const out = awi_slice(call, all, 0, count);
+    return add_range(call, out, out, AWI_ROLE_WRITE);
 }
 
 const awi_range *awi_item_output(awi_call *call, const char *label, const aw_view *view)

@@ -25,7 +25,12 @@ typedef struct awi_operand {
     bool is_filled;
     uint64_t filled;
     const awi_range *filled_count;
+
+    /* For a stand-in: `range` is scratch that awi_accept() fills from this; see effects.h. */
+    const awi_range *stands_for;
 } awi_operand;
+
+void awi_add_operand(awi_call *call, awi_operand operand);
 
 /* Whether an option was set. An invalid value counts as set, and is refused when it is taken. */
 static inline bool awi_given(const aw_parts *parts)
@@ -33,10 +38,19 @@ static inline bool awi_given(const aw_parts *parts)
     return parts->count || parts->status;
 }
 
+/* The planner may read an input's items and apply a function as often as it likes: an input whose
+ * functions write is evaluated ahead of it, and a function that writes is refused. It must store
+ * each item of an output that is not readable at most once, as a store may run a function. */
 const awi_range *awi_input(awi_call *call, const char *label, const aw_view *view);
 const awi_range *awi_output(awi_call *call, const char *label, const aw_view *view);
 const awi_function *awi_function_input(awi_call *call, const char *label,
                                        const aw_function *function);
+
+/* With these the planner promises to read each item, or apply the function to each, exactly once,
+ * if need be through awi_evaluate_once(). Functions that write are then fused like any other. */
+const awi_range *awi_input_read_once(awi_call *call, const char *label, const aw_view *view);
+const awi_function *awi_mapping_input(awi_call *call, const char *label,
+                                      const aw_function *function);
 
 /* These return NULL for an option that is not given. */
 const awi_range *awi_optional_input(awi_call *call, const char *label, const aw_view *view);
@@ -45,6 +59,8 @@ const awi_range *awi_optional_output(awi_call *call, const char *label, const aw
 /* An option's function, or the built-in `otherwise`. */
 const awi_function *awi_optional_function(awi_call *call, const char *label,
                                           const aw_function *function, aw_operator otherwise);
+const awi_function *awi_optional_mapping(awi_call *call, const char *label,
+                                         const aw_function *function, aw_operator otherwise);
 
 /* An option's operator for a reduction or scan, or a sum. Refuses a built-in that is not
  * associative. */
@@ -83,7 +99,8 @@ void awi_allow_overlap(awi_call *call, const awi_range *in, const awi_range *out
 void awi_fills(awi_call *call, const awi_range *out, const awi_range *model);
 void awi_fills_counted(awi_call *call, const awi_range *out, const awi_range *count);
 
-/* Refuses overlap that was not allowed, and puts host memory on the device. Returns awi_ok(). */
+/* Refuses overlap that was not allowed, puts host memory on the device, and fills stand-ins.
+ * Returns awi_ok(). */
 bool awi_accept(awi_call *call);
 
 /* Brings host outputs back, and closes the call. */

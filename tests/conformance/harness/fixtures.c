@@ -24,12 +24,17 @@ affine *random_affines(trial *t, uint64_t count)
     return maps;
 }
 
+aw_function with_flag(aw_function function, aw_view flag)
+{
+    return aw_bind_table(aw_helpers(function, "#define RAISE(flag) (*(global uint *)(flag) = 1)"),
+                         "flag", flag);
+}
+
 aw_function compose_function(aw_view flag)
 {
-    return aw_bind_writable(
-        aw_body("if (!(a.scale & b.scale & 1)) *flag = 1;"
-                "return (affine){a.scale * b.scale, a.shift * b.scale + b.shift};"),
-        "flag", flag);
+    return with_flag(aw_body("if (!(a.scale & b.scale & 1)) RAISE(flag);"
+                             "return (affine){a.scale * b.scale, a.shift * b.scale + b.shift};"),
+                     flag);
 }
 
 #define WORDS_LAYOUT(name, count)                                                          \

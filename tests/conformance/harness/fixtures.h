@@ -19,6 +19,11 @@ affine compose(affine first, affine second);
 /* Random maps with odd scales, so that no composition forgets an earlier map. */
 affine *random_affines(trial *t, uint64_t count);
 
+/* Lets an operator or comparison set the u32 `flag`, on the device, with "RAISE(flag);". Such a
+ * function may not bind memory to write, so this casts away a table's const. Unlike a poisoned
+ * result, the flag also shows bad operands whose result is thrown away. */
+aw_function with_flag(aw_function function, aw_view flag);
+
 /* compose() on the device. An even scale, which the input never has, sets the u32 `flag`. */
 aw_function compose_function(aw_view flag);
 

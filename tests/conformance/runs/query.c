@@ -57,9 +57,9 @@ static void greatest_by_own_order(trial *t)
     const affine *const maps = random_affines(t, capacity);
     const aw_view all = device_items(t, affine_type(), maps, capacity),
                   flag = device_output(t, AW_U32, 1);
-    const aw_function less = aw_bind_writable(
-        aw_body("if (!(a.scale & b.scale & 1)) *flag = 1; return a.shift % 5000 < b.shift % 5000;"),
-        "flag", flag);
+    const aw_function less = with_flag(aw_body("if (!(a.scale & b.scale & 1)) RAISE(flag);"
+                                               "return a.shift % 5000 < b.shift % 5000;"),
+                                       flag);
     for (size_t turn = 0; turn < COUNT_OF(lengths); turn++) {
         uint64_t best = 0;
         for (uint64_t i = 0; i < lengths[turn]; i++)
