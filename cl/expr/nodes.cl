@@ -31,11 +31,11 @@ typedef struct aw_env {
     const aw_env *const env = &aw_bindings
 
 /* Reports bad data at the next wait. `site` is from awi_fault(), or 0 if the host has ruled the
- * fault out. The first to report wins. */
+ * fault out. Its upper half picks the call's own word, where the first to report wins. */
 AW_INLINE void aw_fault(const aw_env *env, uint site)
 {
     if (site)
-        atomic_cmpxchg(env->fault, 0, site);
+        atomic_cmpxchg(env->fault + (site >> 16), 0, site);
 }
 
 #define AW_LENGTH(n) AW_INLINE ulong n##_length(const aw_env *env)

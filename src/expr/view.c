@@ -323,7 +323,9 @@ static void join(aw_view *result, const char *constructor, aw_part parent, const
     const aw_part *sized = NULL;
     parent.capacity = UINT64_MAX;
     parent.children = (uint16_t)(parent.children + count);
-    for (size_t i = 0; i < count && awi_admit(&result->parts, constructor, &views[i].parts); i++) {
+    for (size_t i = 0; i < count; i++) {
+        if (!awi_admit(&result->parts, constructor, &views[i].parts))
+            continue;
         const aw_part *const child = awi_root(&views[i].parts);
         if (!(child->flags & AWI_DYNAMIC)) {
             if (sized && sized->capacity != child->capacity)
