@@ -3,15 +3,7 @@
 #ifndef AWI_CORE_H
 #define AWI_CORE_H
 
-#include "expr/range.h"
-
-/* Converts to the type of `out`. `where` may be NULL. */
-void awi_plan_copy(awi_call *call, const awi_range *in, const awi_range *out);
-void awi_plan_copy_where(awi_call *call, const awi_range *in, const awi_range *out,
-                         const awi_range *where);
-
-/* A copy of `in` in scratch memory. */
-const awi_range *awi_plan_stash(awi_call *call, const awi_range *in);
+#include "expr/copy.h"
 
 /* These two compute in the type of `out`. `init` has that type, or is NULL. */
 void awi_plan_reduce(awi_call *call, const awi_range *in, const awi_range *out,
