@@ -1,4 +1,5 @@
 /* What concerns a call's operands together: overlap, and the way to the device and back. */
+#include "expr/effects.h"
 #include "expr/operand.h"
 #include "expr/staging.h"
 #include "runtime/faults.h"
@@ -106,6 +107,7 @@ bool awi_accept(awi_call *call)
         for (const awi_footprint *at = operand->footprints; at && awi_ok(call); at = at->next)
             if (check_overlap(call, operand, at))
                 snapshot(call, at);
+    awi_plan_stand_ins(call);
     return awi_ok(call);
 }
 
