@@ -4,6 +4,7 @@ sources += files(
   'call.c',
   'context.c',
   'disk_cache.c',
+  'download.c',
   'faults.c',
   'open.c',
   'pipe.c',
