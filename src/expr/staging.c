@@ -1,13 +1,21 @@
 #include "expr/staging.h"
 
+#include "runtime/download.h"
 #include "runtime/steps.h"
 #include "support/numbers.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Kernels read aligned memory 16 bytes at a time. */
 enum { PACKET_ALIGNMENT = 16, BOUNCE_BYTES = 16 << 20 };
+
+/* A footprint of an output, on its way back. */
+typedef struct output {
+    struct output *next;
+    awi_download items;
+    const awi_range *count;      /* Says how many of the items were written; or NULL. */
+    const awi_range *count_copy; /* Scratch to read that through; or NULL. */
+} output;
 
 /* A stretch of host memory with one buffer. Views that overlap on the host share a region, so
  * they overlap on the device in the same way. */
@@ -17,6 +25,7 @@ typedef struct awi_region {
     const awi_footprint *strictest; /* The one that needs the widest alignment. */
     cl_mem buffer;
     uint64_t padding; /* The offset of `begin` in the buffer. */
+    output *outputs;
 } region;
 
 static bool is_host(const awi_footprint *footprint)
@@ -66,12 +75,18 @@ static void allocate(awi_call *call, region *place)
     place->buffer = awi_device_memory(call, place->padding + place->end - place->begin);
 }
 
+static region *region_of(const awi_call *call, const awi_footprint *footprint)
+{
+    region *place = call->regions;
+    while (host_begin(footprint) < place->begin || host_begin(footprint) >= place->end)
+        place = place->next;
+    return place;
+}
+
 static void place_and_upload(awi_call *call, const awi_operand *operand,
                              const awi_footprint *footprint)
 {
-    const region *place = call->regions;
-    while (host_begin(footprint) < place->begin || host_begin(footprint) >= place->end)
-        place = place->next;
+    const region *const place = region_of(call, footprint);
     awi_memory *const memory = footprint->leaf->memory;
     memory->buffer = place->buffer;
     memory->shift = (int64_t)(memory->origin - place->begin + place->padding);
@@ -86,6 +101,40 @@ static void place_and_upload(awi_call *call, const awi_operand *operand,
                        memory->host + begin);
 }
 
+/* The host's memory may change during the call, so what was uploaded is read from the device. */
+static const char *plan_to_remember(awi_call *call, awi_download items)
+{
+    if (call->mode != AWI_FOR_REAL)
+        return NULL;
+    char *const before = awi_host_memory(call, awi_download_span(items));
+    awi_plan_read(call, items.buffer, items.offset, awi_download_span(items), before);
+    return before;
+}
+
+static void add_output(awi_call *call, const awi_operand *operand, const awi_footprint *footprint)
+{
+    output *const added = awi_host_memory(call, sizeof *added);
+    if (!added)
+        return;
+    region *const place = region_of(call, footprint);
+    const awi_memory *const memory = footprint->leaf->memory;
+    const uint64_t begin = awi_footprint_begin(footprint);
+    const uint64_t size = awi_size_of(footprint->leaf->type);
+    *added =
+        (output){.next = place->outputs,
+                 .items = {memory->buffer, (uint64_t)memory->shift + begin, memory->host + begin,
+                           footprint->count, size, awi_max((uint64_t)llabs(footprint->step), size)},
+                 .count = operand->filled_count};
+    place->outputs = added;
+    if (!operand->is_filled)
+        added->items.before = plan_to_remember(call, added->items);
+    else if (!added->count)
+        added->items.count = awi_min(operand->filled, footprint->count);
+    else if (!added->count->memory->host)
+        /* The caller's own buffer may be closed to the host. */
+        added->count_copy = awi_scratch(call, added->count->type, 1);
+}
+
 void awi_stage_inputs(awi_call *call)
 {
     for (const awi_operand *operand = call->operands; operand; operand = operand->next)
@@ -98,72 +147,66 @@ void awi_stage_inputs(awi_call *call)
         for (const awi_footprint *at = operand->footprints; at && awi_ok(call); at = at->next)
             if (is_host(at))
                 place_and_upload(call, operand, at);
+    for (const awi_operand *operand = call->operands; operand; operand = operand->next)
+        for (const awi_footprint *at = operand->footprints; at; at = at->next)
+            if (at->written && is_host(at))
+                add_output(call, operand, at);
 }
 
-static void plan_read(awi_call *call, const awi_memory *memory, uint64_t begin, uint64_t bytes,
-                      void *host)
+static uint64_t offset_in_buffer(const awi_range *range)
 {
-    awi_plan_read(call, memory->buffer, (uint64_t)memory->shift + begin, bytes, host);
+    return (uint64_t)range->memory->shift + range->start;
 }
 
 bool awi_read_back(awi_call *call, const awi_range *range, void *host)
 {
     if (awi_ok(call))
-        plan_read(call, range->memory, range->start, range->capacity * awi_size_of(range->type),
-                  host);
+        awi_plan_read(call, range->memory->buffer, offset_in_buffer(range),
+                      range->capacity * awi_size_of(range->type), host);
     return awi_run_and_wait(call);
 }
 
-/* The bytes between the items are not ours to write, even with what they held before. */
-static void fetch_strided(awi_call *call, const awi_footprint *footprint, uint64_t spacing)
+static uint64_t read_count(awi_call *call, const awi_range *count, const awi_range *copy)
 {
-    const awi_memory *const memory = footprint->leaf->memory;
-    const size_t size = awi_size_of(footprint->leaf->type);
-    const uint64_t batch = awi_min(footprint->count, awi_divide_up(BOUNCE_BYTES, spacing));
-    char *const bounce = malloc((batch - 1) * spacing + size);
-    if (!bounce) {
+    if (copy)
+        awi_plan_buffer_copy(call, count->memory->buffer, offset_in_buffer(count),
+                             copy->memory->buffer, 0, awi_size_of(count->type));
+    /* Counts are never negative, and hosts and devices are little-endian. */
+    uint64_t value = 0;
+    awi_read_back(call, copy ? copy : count, &value);
+    return value;
+}
+
+static void fetch_by_bounce(awi_call *call, awi_download items)
+{
+    const uint64_t batch = awi_divide_up(BOUNCE_BYTES, items.spacing);
+    char *const bounce = malloc(awi_download_span(awi_download_part(items, 0, batch)));
+    if (!bounce)
         awi_check(call, awi_out_of_memory());
-        return;
-    }
-    for (uint64_t done = 0; done < footprint->count; done += batch) {
-        const uint64_t count = awi_min(batch, footprint->count - done);
-        const uint64_t begin = awi_footprint_begin(footprint) + done * spacing;
-        plan_read(call, memory, begin, (count - 1) * spacing + size, bounce);
-        if (!awi_run_and_wait(call))
-            break;
-        for (uint64_t i = 0; i < count; i++)
-            memcpy(memory->host + begin + i * spacing, bounce + i * spacing, size);
+    for (uint64_t done = 0; done < items.count && awi_ok(call); done += batch) {
+        const awi_download part = awi_download_part(items, done, batch);
+        awi_plan_read(call, part.buffer, part.offset, awi_download_span(part), bounce);
+        if (awi_run_and_wait(call))
+            awi_store_download(part, bounce);
     }
     free(bounce);
 }
 
-static uint64_t items_to_fetch(awi_call *call, const awi_operand *operand,
-                               const awi_footprint *footprint)
+static void fetch(awi_call *call, const output *out)
 {
-    uint64_t filled = operand->filled;
-    /* Counts are never negative, and hosts and devices are little-endian. */
-    if (operand->filled_count)
-        awi_read_back(call, operand->filled_count, &filled);
-    return operand->is_filled ? awi_min(filled, footprint->count) : footprint->count;
-}
-
-static void fetch(awi_call *call, const awi_operand *operand, const awi_footprint *footprint)
-{
-    const awi_memory *const memory = footprint->leaf->memory;
-    const uint64_t size = awi_size_of(footprint->leaf->type);
-    const uint64_t spacing = (uint64_t)llabs(footprint->step);
-    const uint64_t begin = awi_footprint_begin(footprint);
-    if (spacing > size && footprint->count > 1)
-        fetch_strided(call, footprint, spacing);
+    awi_download items = out->items;
+    if (out->count)
+        items.count = awi_min(items.count, read_count(call, out->count, out->count_copy));
+    /* What the call filled is contiguous, so the driver can write it directly. */
+    if (items.before)
+        fetch_by_bounce(call, items);
     else
-        plan_read(call, memory, begin, items_to_fetch(call, operand, footprint) * size,
-                  memory->host + begin);
+        awi_plan_read(call, items.buffer, items.offset, items.count * items.size, items.host);
 }
 
 void awi_fetch_outputs(awi_call *call)
 {
-    for (const awi_operand *operand = call->operands; operand; operand = operand->next)
-        for (const awi_footprint *at = operand->footprints; at && awi_ok(call); at = at->next)
-            if (at->written && is_host(at))
-                fetch(call, operand, at);
+    for (const region *place = call->regions; place; place = place->next)
+        for (const output *out = place->outputs; out && awi_ok(call); out = out->next)
+            fetch(call, out);
 }

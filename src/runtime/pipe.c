@@ -83,11 +83,9 @@ static void empty_share(void *data, size_t share, size_t shares)
     const slot *const s = data;
     const awi_download *const d = &s->arriving;
     const uint64_t first = d->count * share / shares, end = d->count * (share + 1) / shares;
-    if (d->spacing == d->size)
-        memcpy(d->host + first * d->size, s->bytes + first * d->size, (end - first) * d->size);
-    else
-        for (uint64_t i = first; i < end; i++)
-            memcpy(d->host + i * d->spacing, s->bytes + i * d->spacing, d->size);
+    if (first < end)
+        awi_store_download(awi_download_part(*d, first, end - first),
+                           s->bytes + first * d->spacing);
 }
 
 /* The next slot, having finished its last transfer. */
@@ -129,6 +127,8 @@ static void fill_share(void *data, size_t share, size_t shares)
         const uint64_t first = awi_min(skipped, at->bytes);
         const uint64_t bytes = awi_min(at->bytes - first, end - done);
         memcpy(f->to + done, at->host + first, bytes);
+        if (at->copy)
+            memcpy(at->copy + first, f->to + done, bytes);
         skipped -= first;
         done += bytes;
     }
@@ -157,13 +157,12 @@ void awi_pipe_upload(awi_call *call, cl_mem buffer, uint64_t offset, const awi_s
 
 void awi_pipe_download(awi_call *call, awi_download download)
 {
-    while (awi_ok(call) && download.count) {
+    for (uint64_t done = 0; awi_ok(call) && done < download.count;) {
         const awi_pipe *const pipe = call->context->pipe;
         slot *const s = take_slot(call);
-        awi_download part = download;
-        part.count =
-            awi_min(download.count, (pipe->slot_bytes - download.size) / download.spacing + 1);
-        const uint64_t bytes = (part.count - 1) * part.spacing + part.size;
+        const awi_download part = awi_download_part(
+            download, done, (pipe->slot_bytes - download.size) / download.spacing + 1);
+        const uint64_t bytes = awi_download_span(part);
         start(call,
               clEnqueueReadBuffer(pipe->queue, part.buffer, CL_FALSE, part.offset, bytes, s->bytes,
                                   0, NULL, &s->moved),
@@ -171,9 +170,7 @@ void awi_pipe_download(awi_call *call, awi_download download)
         if (s->moved)
             s->arriving = part;
         call->context->statistics.streamed_bytes += bytes;
-        download.count -= part.count;
-        download.offset += part.count * part.spacing;
-        download.host += download.count ? part.count * part.spacing : 0;
+        done += part.count;
     }
 }
 

@@ -3,17 +3,22 @@
  * Drivers move pinned memory several times faster than any other, so data goes through a ring of
  * pinned slots on a queue of its own: threads fill or empty one slot while the driver moves
  * another. Pinning is slow, so a context keeps its pipe until its scratch is trimmed.
+ *
+ * Nothing makes a transfer wait for the context's queue. Its caller first waits for all the work
+ * there that uses the buffer, which includes finding a new buffer's memory.
  */
 #ifndef AWI_PIPE_H
 #define AWI_PIPE_H
 
 #include "runtime/call.h"
+#include "runtime/download.h"
 
 typedef struct awi_pipe awi_pipe;
 
 typedef struct awi_stretch {
     const char *host;
     uint64_t bytes;
+    char *copy; /* Unless NULL, gets exactly the bytes that are uploaded. */
 } awi_stretch;
 
 /* Makes sure of a pipe that suits transfers of `bytes`. */
@@ -25,14 +30,6 @@ void awi_free_pipe(awi_pipe *pipe);
 /* Puts the stretches end to end in `buffer`, from `offset`. It has read them when it returns. */
 void awi_pipe_upload(awi_call *call, cl_mem buffer, uint64_t offset, const awi_stretch *stretches,
                      size_t count);
-
-/* `count` items of `size` bytes, `spacing` apart on both sides. What lies between is left alone. */
-typedef struct awi_download {
-    cl_mem buffer;
-    uint64_t offset;
-    char *host;
-    uint64_t count, size, spacing;
-} awi_download;
 
 /* The items arrive by the end of the next awi_drain_pipe(). */
 void awi_pipe_download(awi_call *call, awi_download download);

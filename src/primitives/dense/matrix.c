@@ -69,6 +69,13 @@ awi_matrix awi_matrix_output(awi_call *call, const char *label, const aw_matrix 
     return checked(call, matrix, awi_output(call, label, &matrix->items));
 }
 
+void awi_fills_matrix(awi_call *call, const awi_matrix *matrix)
+{
+    const uint64_t length = matrix->by_columns ? matrix->rows : matrix->columns;
+    if (matrix->leading == length)
+        awi_fills(call, matrix->items, awi_discard(call, AW_U8, matrix->rows * matrix->columns));
+}
+
 void awi_require_shape(awi_call *call, const awi_matrix *matrix, uint64_t rows, uint64_t columns)
 {
     if (matrix->rows != rows || matrix->columns != columns)

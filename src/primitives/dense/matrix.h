@@ -16,6 +16,9 @@ typedef struct awi_matrix {
 awi_matrix awi_matrix_input(awi_call *call, const char *label, const aw_matrix *matrix);
 awi_matrix awi_matrix_output(awi_call *call, const char *label, const aw_matrix *matrix);
 
+/* awi_fills() for an output that the call does not read. It does nothing if there are gaps. */
+void awi_fills_matrix(awi_call *call, const awi_matrix *matrix);
+
 awi_matrix awi_transposed(awi_matrix matrix);
 
 void awi_require_shape(awi_call *call, const awi_matrix *matrix, uint64_t rows, uint64_t columns);

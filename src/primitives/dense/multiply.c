@@ -70,7 +70,9 @@ aw_status aw_multiply(aw_context *context, aw_matrix a, aw_matrix b, aw_matrix c
     p.beta = awi_optional_item(&call, "beta", &own.beta, p.c.items->type);
     awi_require_shape(&call, &p.b, p.a.columns, p.b.columns);
     awi_require_shape(&call, &p.c, p.a.rows, p.b.columns);
-    if (p.beta && !p.c.items->readable)
+    if (!p.beta)
+        awi_fills_matrix(&call, &p.c);
+    else if (!p.c.items->readable)
         awi_refuse(&call, AW_ERROR_ARGUMENT, "c: can only be written, but `beta` is given");
     if (awi_accept(&call))
         plan_multiply(&call, p);

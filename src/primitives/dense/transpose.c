@@ -40,6 +40,7 @@ aw_status aw_transpose(aw_context *context, aw_matrix in, aw_matrix out)
     const awi_matrix from = awi_matrix_input(&call, "in", &in);
     awi_matrix to = awi_matrix_output(&call, "out", &out);
     awi_require_shape(&call, &to, from.columns, from.rows);
+    awi_fills_matrix(&call, &to);
     to.items = awi_same_items(&call, from.items, to.items);
     if (awi_accept(&call))
         plan_copy(&call, from, awi_transposed(to));

@@ -21,11 +21,13 @@ typedef struct awi_leaf {
     char *host;
     uint64_t spacing;
     cl_mem windows[2];
+    char *before[2]; /* What each window held, for kernels that write only some of it. */
 } awi_leaf;
 
 typedef struct awi_transfer {
     struct awi_transfer *next;
     awi_download items;
+    char *before; /* For the upload to fill; or NULL. */
     bool uploads, downloads;
 } awi_transfer;
 
@@ -164,7 +166,11 @@ static void await(awi_call *call, cl_event marker)
 
 void awi_stream_start(awi_stream *stream)
 {
-    stream->mark = awi_scratch_mark(stream->call);
+    awi_call *const call = stream->call;
+    stream->mark = awi_scratch_mark(call);
+    /* Earlier work may still be using the scratch taken so far, or finding its memory. */
+    if (awi_ok(call) && call->mode == AWI_FOR_REAL)
+        awi_check(call, awi_cl_status(clFinish(call->context->queue), "clFinish"));
 }
 
 bool awi_next_piece(const awi_stream *stream, uint64_t length, awi_piece *piece)
@@ -172,6 +178,14 @@ bool awi_next_piece(const awi_stream *stream, uint64_t length, awi_piece *piece)
     piece->first += piece->count;
     piece->count = awi_min(length - piece->first, stream->piece);
     return piece->count && awi_ok(stream->call);
+}
+
+static char *room_for_before(const awi_stream *stream, awi_leaf *leaf)
+{
+    char **const before = &leaf->before[stream->turn % 2];
+    if (!*before && stream->call->mode == AWI_FOR_REAL)
+        *before = awi_host_memory(stream->call, stream->piece * leaf->spacing);
+    return *before;
 }
 
 const awi_range *awi_piece_of(awi_stream *stream, const awi_range *range, awi_piece piece,
@@ -183,7 +197,7 @@ const awi_range *awi_piece_of(awi_stream *stream, const awi_range *range, awi_pi
     const awi_range *const slice = awi_window(call, range, piece.first, 1, piece.count);
     for (const awi_footprint *at = awi_range_footprints(call, slice, access != AWI_READS, false);
          at; at = at->next) {
-        const awi_leaf *const leaf = leaf_of(stream, at->leaf->memory);
+        awi_leaf *const leaf = leaf_of(stream, at->leaf->memory);
         awi_transfer *const transfer = leaf ? awi_host_memory(call, sizeof *transfer) : NULL;
         if (!transfer)
             continue;
@@ -194,11 +208,14 @@ const awi_range *awi_piece_of(awi_stream *stream, const awi_range *range, awi_pi
             is_new &= other->items.buffer != window;
         leaf->memory->buffer = window;
         leaf->memory->shift = -(int64_t)begin;
-        *transfer = (awi_transfer){
-            stream->planned,
-            {window, 0, leaf->host + begin, at->count, awi_size_of(at->leaf->type), leaf->spacing},
-            .uploads = !at->written || access == AWI_WRITES_SOME,
-            .downloads = at->written};
+        const bool writes_some = at->written && access == AWI_WRITES_SOME;
+        char *const before = writes_some ? room_for_before(stream, leaf) : NULL;
+        *transfer = (awi_transfer){stream->planned,
+                                   {window, 0, leaf->host + begin, at->count,
+                                    awi_size_of(at->leaf->type), leaf->spacing, before},
+                                   .before = before,
+                                   .uploads = !at->written || writes_some,
+                                   .downloads = at->written};
         stream->planned = is_new ? transfer : stream->planned;
     }
     return slice;
@@ -220,17 +237,13 @@ static void download(awi_stream *stream)
 void awi_stream_turn(awi_stream *stream)
 {
     awi_call *const call = stream->call;
-    /* A rehearsal ends here. Otherwise, earlier calls may still be using the windows' memory. */
+    /* A rehearsal ends here. */
     if (call->mode != AWI_FOR_REAL)
         awi_run(call);
-    if (!stream->turn && awi_ok(call))
-        awi_check(call, awi_cl_status(clFinish(call->context->queue), "clFinish"));
     for (const awi_transfer *at = stream->planned; at; at = at->next) {
-        const awi_download *const items = &at->items;
-        const awi_stretch stretch = {items->host,
-                                     (items->count - 1) * items->spacing + items->size};
+        const awi_stretch stretch = {at->items.host, awi_download_span(at->items), at->before};
         if (at->uploads)
-            awi_pipe_upload(call, items->buffer, 0, &stretch, 1);
+            awi_pipe_upload(call, at->items.buffer, 0, &stretch, 1);
     }
     awi_follow_pipe(call);
     awi_scratch_release(call, stream->mark);

@@ -37,7 +37,8 @@ void awi_stream_close(awi_stream *stream);
  */
 const awi_range *awi_stream_host(awi_stream *stream, aw_type type, void *items, uint64_t count);
 
-/* Scratch taken from here on lasts until the end of its turn. */
+/* Waits for the queue, so that the pipe may write the scratch taken so far. Scratch taken from here
+ * on lasts until the end of its turn, and is for kernels alone. */
 void awi_stream_start(awi_stream *stream);
 
 typedef struct awi_piece {
