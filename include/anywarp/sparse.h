@@ -18,7 +18,7 @@ typedef struct aw_csr {
 
 typedef struct aw_csr_multiply_options {
     uint64_t size;
-    aw_view alpha; /**< One item; 1 by default. */
+    aw_view alpha; /**< One item; 1 by default. If it is 0, the values and `x` have no effect. */
     aw_view beta;  /**< One item; 0 by default. If it is 0, what `y` held has no effect. */
 } aw_csr_multiply_options;
 

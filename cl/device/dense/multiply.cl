@@ -79,12 +79,16 @@ AW_INLINE void multiply_panels(local const panel *a, local const panel *b,
 
 #endif
 
-AW_INLINE void multiply_write(const aw_env *env, ulong index, c_t sum)
+/* As in BLAS, a term that is absent or has a zero factor adds nothing, not even a NaN. */
+AW_INLINE void multiply_write(const aw_env *env, ulong index, c_t sum, bool has_product)
 {
-    c_t result = alpha_load(env, 0) * sum;
+    c_t result = has_product ? alpha_load(env, 0) * sum : 0;
 #if MULTIPLY_HAS_BETA
-    if (beta_load(env, 0) != 0)
-        result += beta_load(env, 0) * c_load(env, index);
+    const c_t beta = beta_load(env, 0);
+    if (beta != 0) {
+        const c_t old = c_load(env, index);
+        result = has_product ? result + beta * old : beta * old;
+    }
 #endif
     c_store(env, index, result);
 }
@@ -94,6 +98,8 @@ AW_KERNEL void multiply(AW_BINDINGS, ulong rows, ulong columns, ulong depth, ulo
 {
     AW_OPEN_ENVIRONMENT(env);
     local panel a_panels[2], b_panels[2];
+    if (alpha_load(env, 0) == 0)
+        depth = 0;
     const uint squares_across = AW_DIVIDE_UP(columns, PANEL_WIDTH), square = get_group_id(0);
     const ulong top = (ulong)(square / squares_across) * PANEL_WIDTH;
     const ulong left = (ulong)(square % squares_across) * PANEL_WIDTH;
@@ -119,5 +125,5 @@ AW_KERNEL void multiply(AW_BINDINGS, ulong rows, ulong columns, ulong depth, ulo
         AW_EACH(j, MULTIPLY_SHARE)
             if (multiply_row(i) < a.width && multiply_column(j) < b.width)
                 multiply_write(env, (top + multiply_row(i)) * c_leading + left + multiply_column(j),
-                               sums[i][j]);
+                               sums[i][j], depth > 0);
 }

@@ -21,13 +21,18 @@ AW_INLINE void sums_scale(const aw_env *env, walk_strip strip, keys_t keys[AW_RO
         aw_fault(env, bad_column_load(env, 0));
 }
 
+/* As in BLAS, a term that is absent or has a zero factor adds nothing, not even a NaN. */
 AW_INLINE void fold_store(const aw_env *env, walk_index segment, sum_t sum, bool is_empty)
 {
-    sum = is_empty ? 0 : alpha_load(env, 0) * sum;
+    const sum_t alpha = alpha_load(env, 0);
+    const bool has_product = !is_empty && alpha != 0;
+    sum = has_product ? alpha * sum : 0;
 #if SPARSE_HAS_BETA
     const sum_t beta = beta_load(env, 0);
-    if (beta != 0)
-        sum += beta * y_load(env, segment);
+    if (beta != 0) {
+        const sum_t old = y_load(env, segment);
+        sum = has_product ? sum + beta * old : beta * old;
+    }
 #endif
     y_store(env, segment, sum);
 }

@@ -80,11 +80,36 @@ static void multiply_odd_matrices(trial *t)
                  AW_ERROR_TYPE, "y: its items are i32");
 }
 
+/* One row is long enough to be shared, and one is empty. The values and `x` are all NaN. */
+static void multiply_by_zero(trial *t)
+{
+    const uint32_t n = (uint32_t)long_length(t);
+    void *const nans = host_items(t, t->type, n);
+    for (uint64_t i = 0; i < n; i++)
+        set_number(t->type, nans, i, NAN);
+    const aw_csr matrix = {device_items(t, AW_U32, (uint32_t[]){0, 1, 1, n}, 4),
+                           device_items(t, AW_I32, host_items(t, AW_I32, n), n),
+                           device_items(t, t->type, nans, n)};
+    for (int beta = 0; beta <= 2; beta += 2) {
+        void *const old = host_items(t, t->type, 3), *const expected = host_items(t, t->type, 3);
+        for (uint64_t row = 0; row < 3; row++) {
+            set_number(t->type, old, row, beta ? -(long double)row : NAN);
+            set_number(t->type, expected, row, beta ? beta * -(long double)row : 0);
+        }
+        const aw_view y = device_items(t, t->type, old, 3);
+        expect_ok(
+            t, aw_csr_multiply(t->aw, matrix, matrix.values, y,
+                               AW_CSR_MULTIPLY(.alpha = aw_f32(0), .beta = aw_f32((float)beta))));
+        expect_items(t, "y", y, expected, 3);
+    }
+}
+
 static void multiply(trial *t)
 {
     for (layout_kind kind = 0; kind < LAYOUT_KINDS; kind++)
         multiply_layout(t, kind, long_length(t));
     multiply_odd_matrices(t);
+    multiply_by_zero(t);
 }
 
 /* The second and third of four rows are empty, and one entry is given twice. */
