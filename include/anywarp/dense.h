@@ -17,7 +17,7 @@ typedef struct aw_matrix {
     aw_flag by_columns;
 } aw_matrix;
 
-/** `leading` is BLAS's leading dimension, or 0 if there are no gaps. Gaps are never touched, but
+/** `leading` is BLAS's leading dimension, or 0 if there are no gaps. Gaps are never written, but
  * count as part of the matrix where overlap is concerned. */
 AW_API aw_matrix aw_row_major(aw_view items, uint64_t rows, uint64_t columns, uint64_t leading);
 AW_API aw_matrix aw_column_major(aw_view items, uint64_t rows, uint64_t columns, uint64_t leading);
@@ -30,7 +30,7 @@ AW_API aw_status aw_transpose(aw_context *context, aw_matrix in, aw_matrix out);
 
 typedef struct aw_multiply_options {
     uint64_t size;
-    aw_view alpha; /**< One item; 1 by default. */
+    aw_view alpha; /**< One item; 1 by default. If it is 0, `a` and `b` are ignored, NaNs too. */
     aw_view beta;  /**< One item; 0 by default. If it is 0, what `c` held is ignored, NaNs too. */
 } aw_multiply_options;
 
@@ -54,8 +54,10 @@ typedef struct aw_tridiagonal_options {
 /** Solves `lower[i] x[i-1] + diagonal[i] x[i] + upper[i] x[i+1] = right[i]`, in the type of `x`,
  * which is AW_F32 or AW_F64. A system's first `lower` and last `upper` are ignored.
  *
- * Rows are not exchanged, which suits systems that are diagonally dominant or positive definite.
- * A zero pivot surfaces as AW_ERROR_DATA.
+ * Systems that are diagonally dominant or positive definite are shared among all work-items. One
+ * whose rows must be exchanged is found, and solved with scaled partial pivoting by one work-item,
+ * which is far slower unless there are thousands of systems. A zero pivot even then means that the
+ * system is singular: its part of `x` gets its `right`, and AW_ERROR_DATA surfaces.
  *
  * Overlap: `x` may be exactly `right`. Repeatable: the same bits on every run.
  */

@@ -7,7 +7,7 @@
 
 /* As in cl/device/dense/tridiagonal.cl. */
 enum { OWN_LOWER, OWN_DIAGONAL, OWN_RIGHT, EARLIER_DIAGONAL, EARLIER_UPPER, EARLIER_RIGHT, PARTS };
-enum { SHORTEST_PACKET = 4, LONGEST_PACKET = 16 };
+enum { SHORTEST_PACKET = 4, LONGEST_PACKET = 16, MARKS_A_WORD = 32 };
 
 static const awi_tuning_row rows[] = {{"", 4, {128, 1, 32, 8}}, {"", 8, {128, 1, 64, 8}}};
 static const awi_family family = AWI_FAMILY("tridiagonal", rows);
@@ -16,6 +16,13 @@ typedef struct systems {
     const awi_range *lower, *diagonal, *upper, *right, *x;
     uint64_t size; /* Of each. */
 } systems;
+
+/* What all levels of the partition method share. */
+typedef struct solver {
+    awi_tile tile;
+    uint64_t given_size;    /* Of the caller's systems. */
+    const awi_range *marks; /* See cl/device/dense/marks.cl. */
+} solver;
 
 /* The joints' system, from a table of parts with rows of `stride` items. */
 static systems joint_system(awi_call *call, const awi_range *table, uint64_t stride,
@@ -35,34 +42,61 @@ static systems joint_system(awi_call *call, const awi_range *table, uint64_t str
         .size = joints};
 }
 
-static void plan_solve(awi_call *call, systems s)
+static awi_program *new_program(awi_call *call, awi_tile tile, const systems *s,
+                                const awi_range *joints, bool is_given)
 {
-    const aw_type type = s.x->type;
-    awi_tile tile = awi_choose_tile(
-        call, &family, (awi_demand){.item_bytes = awi_size_of(type), .max_packet = LONGEST_PACKET});
-    tile.packet = (uint32_t)awi_max(tile.packet, SHORTEST_PACKET);
+    const aw_type type = s->x->type;
+    awi_program *const program = awi_program_new(call, "device/dense/tridiagonal.cl", tile);
+    awi_range_slot(program, "lower", awi_convert(call, s->lower, type));
+    awi_range_slot(program, "diagonal", awi_convert(call, s->diagonal, type));
+    awi_range_slot(program, "upper", awi_convert(call, s->upper, type));
+    awi_range_slot(program, "right", awi_convert(call, s->right, type));
+    awi_range_slot(program, "x", s->x);
+    awi_range_slot(program, "joints", joints);
+    awi_define(program, "TRIDIAGONAL_IS_GIVEN", is_given);
+    if (is_given) {
+        const uint32_t site =
+            awi_fault(call, AW_ERROR_DATA, "diagonal", "a pivot is zero: a system is singular");
+        awi_range_slot(program, "singular", awi_value(call, AW_U32, &site));
+        awi_define_type(program, "row_t", AW_VECTOR(type, 4));
+    }
+    return program;
+}
+
+/* Each equation of `s` stands for `reach` of the caller's. */
+static void plan_level(awi_call *call, const solver *all, systems s, uint64_t reach)
+{
+    const awi_tile tile = all->tile;
     const uint64_t joints = s.right->capacity / tile.packet,
                    stride = awi_round_up(joints, tile.packet);
-    const awi_range *const table = awi_scratch(call, type, PARTS * stride);
+    const awi_range *const table = awi_scratch(call, s.x->type, PARTS * stride);
     const systems shorter = joint_system(call, table, stride, joints);
+    awi_program *const program = new_program(call, tile, &s, shorter.x, reach == 1);
 
-    const uint32_t site = awi_fault(call, AW_ERROR_DATA, "diagonal", "a pivot is zero");
-    awi_program *const program = awi_program_new(call, "device/dense/tridiagonal.cl", tile);
-    awi_range_slot(program, "lower", awi_convert(call, s.lower, type));
-    awi_range_slot(program, "diagonal", awi_convert(call, s.diagonal, type));
-    awi_range_slot(program, "upper", awi_convert(call, s.upper, type));
-    awi_range_slot(program, "right", awi_convert(call, s.right, type));
-    awi_range_slot(program, "x", s.x);
-    awi_range_slot(program, "joints", shorter.x);
-    awi_range_slot(program, "zero_pivot", awi_value(call, AW_U32, &site));
+    const uint64_t groups = joints / tile.group_size + 1;
+    const awi_argument size = awi_arg_u64(s.size), marks = awi_arg_scratch(all->marks);
+    AWI_LAUNCH(program, "tridiagonal_condense", groups, size, awi_arg_scratch(table),
+               awi_arg_u64(stride), marks, awi_arg_u64(reach), awi_arg_u64(all->given_size));
+    if (joints)
+        plan_level(call, all, shorter, reach * tile.packet);
+    AWI_LAUNCH(program, "tridiagonal_expand", groups, size, marks);
+    /* The table has served, and has room for a checkpoint for each joint. */
+    if (reach == 1)
+        AWI_LAUNCH(program, "tridiagonal_pivot",
+                   awi_divide_up(s.right->capacity / s.size, tile.group_size), size, marks,
+                   awi_arg_scratch(table));
+}
 
-    const uint64_t groups = s.right->capacity ? joints / tile.group_size + 1 : 0;
-    if (joints) {
-        AWI_LAUNCH(program, "tridiagonal_condense", groups, awi_arg_u64(s.size),
-                   awi_arg_scratch(table), awi_arg_u64(stride));
-        plan_solve(call, shorter);
-    }
-    AWI_LAUNCH(program, "tridiagonal_expand", groups, awi_arg_u64(s.size));
+static void plan_solve(awi_call *call, systems s)
+{
+    const awi_demand demand = {.item_bytes = awi_size_of(s.x->type), .max_packet = LONGEST_PACKET};
+    solver all = {.tile = awi_choose_tile(call, &family, demand),
+                  .given_size = s.size,
+                  .marks = awi_scratch(call, AW_U32,
+                                       awi_divide_up(s.right->capacity / s.size, MARKS_A_WORD))};
+    all.tile.packet = (uint32_t)awi_max(all.tile.packet, SHORTEST_PACKET);
+    awi_plan_zero(call, all.marks);
+    plan_level(call, &all, s, 1);
 }
 
 aw_status aw_solve_tridiagonal(aw_context *context, aw_view lower, aw_view diagonal, aw_view upper,
@@ -90,7 +124,7 @@ aw_status aw_solve_tridiagonal(aw_context *context, aw_view lower, aw_view diago
                    s.right->capacity);
     awi_allow_in_place(&call, s.right, s.x);
     awi_fills(&call, s.x, s.right);
-    if (awi_accept(&call))
+    if (awi_accept(&call) && s.right->capacity)
         plan_solve(&call, s);
     return awi_finish(&call);
 }

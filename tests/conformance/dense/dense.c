@@ -69,6 +69,36 @@ static void expect_products(trial *t, unsigned layout)
         expect_product(t, sizes[i], layout, i % 2 ? 3 : 0);
 }
 
+/* `a` and `b` are all NaN. Alpha is on the device. */
+static void expect_no_product(trial *t, uint64_t depth, long double alpha, int beta)
+{
+    enum { SIDE = 33, CELLS = SIDE * SIDE };
+    void *const nans = host_items(t, t->type, CELLS), *const old = host_items(t, t->type, CELLS);
+    void *const expected = host_items(t, t->type, CELLS);
+    for (uint64_t i = 0; i < CELLS; i++) {
+        set_number(t->type, nans, i, NAN);
+        set_number(t->type, old, i, beta ? -(long double)i : NAN);
+        set_number(t->type, expected, i, beta ? beta * -(long double)i : 0);
+    }
+    void *const scale = host_items(t, t->type, 1);
+    set_number(t->type, scale, 0, alpha);
+    const aw_view in = device_items(t, t->type, nans, CELLS),
+                  c = device_items(t, t->type, old, CELLS);
+    expect_ok(t, aw_multiply(t->aw, aw_row_major(in, SIDE, depth, 0),
+                             aw_row_major(in, depth, SIDE, 0), aw_row_major(c, SIDE, SIDE, 0),
+                             AW_MULTIPLY(.alpha = device_items(t, t->type, scale, 1),
+                                         .beta = aw_i32(beta))));
+    expect_items(t, "c", c, expected, CELLS);
+}
+
+static void multiplies_by_nothing(trial *t)
+{
+    expect_no_product(t, 33, 0, 2);
+    expect_no_product(t, 33, -0.0L, 0);
+    expect_no_product(t, 0, INFINITY, 2);
+    expect_no_product(t, 0, NAN, 0);
+}
+
 static void multiplies(trial *t)
 {
     expect_products(t, 0);
@@ -108,76 +138,6 @@ static void transposes_structs_by_columns(trial *t)
     expect_transpose(t, words_type(3), 70, 33, true);
 }
 
-typedef struct bands {
-    void *lower, *diagonal, *upper, *right;
-} bands;
-
-static bands dominant_bands(trial *t, uint64_t n)
-{
-    const bands b = {random_items(t, t->type, n, SMALL_NUMBERS), host_items(t, t->type, n),
-                     random_items(t, t->type, n, SMALL_NUMBERS),
-                     random_items(t, t->type, n, SMALL_NUMBERS)};
-    for (uint64_t i = 0; i < n; i++)
-        set_number(t->type, b.diagonal, i, random_below(&t->random, 2) ? 6.5 : -7);
-    return b;
-}
-
-/* Solves in place, and returns the view of the solution. */
-static aw_view solve(trial *t, bands b, uint64_t n, uint64_t size)
-{
-    const aw_view x = device_items(t, t->type, b.right, n);
-    expect_ok(t, aw_solve_tridiagonal(t->aw, device_items(t, t->type, b.lower, n),
-                                      device_items(t, t->type, b.diagonal, n),
-                                      device_items(t, t->type, b.upper, n), x, x,
-                                      AW_TRIDIAGONAL(.system_size = size)));
-    return x;
-}
-
-/* With several systems, the first is poisoned, which must not reach the others. */
-static void expect_solution(trial *t, uint64_t size, uint64_t count)
-{
-    const uint64_t n = size * count;
-    const bands b = dominant_bands(t, n);
-    for (uint64_t i = 0; i < count; i++) {
-        set_number(t->type, b.lower, i * size, NAN);
-        set_number(t->type, b.upper, i * size + size - 1, NAN);
-    }
-    if (count > 1)
-        set_number(t->type, b.diagonal, size / 2, NAN);
-    const void *const x = download(t, solve(t, b, n, count > 1 ? size : 0));
-    for (uint64_t i = count > 1 ? size : 0; i < n; i++) {
-        long double sum = number_at(t->type, b.diagonal, i) * number_at(t->type, x, i);
-        if (i % size)
-            sum += number_at(t->type, b.lower, i) * number_at(t->type, x, i - 1);
-        if ((i + 1) % size)
-            sum += number_at(t->type, b.upper, i) * number_at(t->type, x, i + 1);
-        expect(t, fabsl(sum - number_at(t->type, b.right, i)) < (t->type == AW_F32 ? 2e-5 : 1e-13));
-    }
-}
-
-static void solves_tridiagonal(trial *t)
-{
-    static const uint64_t shapes[][2] = {{1, 0}, {1, 1},  {1, 40}, {2, 3},   {7, 50},
-                                         {8, 1}, {16, 9}, {64, 1}, {65, 11}, {512, 2}};
-    for (size_t i = 0; i < COUNT_OF(shapes); i++)
-        expect_solution(t, shapes[i][0], shapes[i][1]);
-    expect_solution(t, long_length(t), 1);
-}
-
-static void reports_a_zero_pivot(trial *t)
-{
-    enum { N = 100 };
-    for (uint64_t row = 0; row < N; row += 21) {
-        const bands b = dominant_bands(t, N);
-        set_number(t->type, b.lower, row, 0);
-        set_number(t->type, b.diagonal, row, 0);
-        set_number(t->type, b.upper, row, 0);
-        const aw_view x = solve(t, b, N, 0);
-        expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "a pivot is zero");
-        download(t, x);
-    }
-}
-
 static void refuses_bad_shapes(trial *t)
 {
     const aw_view in = device_output(t, AW_F32, 12), out = device_output(t, AW_F32, 12);
@@ -200,10 +160,9 @@ static void refuses_bad_shapes(trial *t)
 static const conformance_case cases[] = {
     {"multiply/plain", multiplies, EVERY_SETTING, TYPES(AW_F32, AW_F64)},
     {"multiply/transposed", multiplies_transposes, ANY_SETTING, TYPES(AW_F32, AW_F64)},
+    {"multiply/no-product", multiplies_by_nothing, ANY_SETTING, TYPES(AW_F32, AW_F64)},
     {"transpose/scalars", transposes, EVERY_SETTING, TYPES(AW_F32, AW_U8, AW_U64)},
     {"transpose/structs", transposes_structs_by_columns, ANY_SETTING},
-    {"tridiagonal/residual", solves_tridiagonal, EVERY_SETTING, TYPES(AW_F32, AW_F64)},
-    {"tridiagonal/zero-pivot", reports_a_zero_pivot, ANY_SETTING, TYPES(AW_F32)},
     {"dense/refusals", refuses_bad_shapes, FIRST_SETTING},
 };
 SUITE(dense, cases);

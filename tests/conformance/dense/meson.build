@@ -1,1 +1,1 @@
-suites += {'dense': files('dense.c')}
+suites += {'dense': files('dense.c'), 'tridiagonal': files('tridiagonal.c')}
