@@ -108,8 +108,10 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
 #define AW_WINDOW_LENGTH(n, child) \
     AW_LENGTH(n) \
     { \
-        const ulong rest = sub_sat(child##_length(env), env->n##_start); \
-        return rest ? min(env->n##_capacity, (rest - 1) / env->n##_step + 1) : 0; \
+        const ulong end = child##_length(env), start = env->n##_start; \
+        if (end <= start) \
+            return 0; \
+        return min(env->n##_capacity, (end - start - 1) / env->n##_step + 1); \
     }
 
 #define AW_REVERSE_LENGTH(n, child) AW_LENGTH(n) { return child##_length(env); }
@@ -118,15 +120,15 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
 
 /* Lengths and starts on the device. They are not trusted. */
 
-#define AW_CLAMPED(count_t, count, limit) \
-    ((count_t)(count) < 0 ? 0 : min((ulong)(count), (limit)))
+/* AMD's compiler drops the sign test from `count < 0 ? 0 : min((ulong)count, limit)`. */
+#define AW_CLAMPED(count, limit) min(convert_ulong_sat(count), (limit))
 
 #define AW_CHECKED_COUNT(n, child, count) \
     const count##_t asked = count##_load(env, 0); \
     const ulong limit = child##_length(env); \
     if (asked < 0 || (ulong)asked > limit) \
         aw_fault(env, env->n##_site); \
-    const ulong checked = AW_CLAMPED(count##_t, asked, limit)
+    const ulong checked = AW_CLAMPED(asked, limit)
 
 #define AW_TAKE_LENGTH(n, child, count) \
     AW_LENGTH(n) { AW_CHECKED_COUNT(n, child, count); return checked; }
@@ -137,8 +139,7 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
     AW_STORE(n) { child##_store(env, i, item); } \
     AW_STORE_PACKET(n) { child##_store_packet(env, i, items); }
 
-#define AW_DROP_INDEX(child, count) \
-    (AW_CLAMPED(count##_t, count##_load(env, 0), child##_length(env)) + i)
+#define AW_DROP_INDEX(child, count) (AW_CLAMPED(count##_load(env, 0), child##_length(env)) + i)
 #define AW_DROP_LENGTH(n, child, count) \
     AW_LENGTH(n) { AW_CHECKED_COUNT(n, child, count); return limit - checked; }
 #define AW_DROP_READER(n, child, count) AW_MOVED_READER(n, child, AW_DROP_INDEX(child, count))
