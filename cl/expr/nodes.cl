@@ -48,6 +48,7 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
 /* clang-format off */
 
 #define AW_FIXED_LENGTH(n) AW_LENGTH(n) { return env->n##_capacity; }
+#define AW_CHILD_LENGTH(n, child) AW_LENGTH(n) { return child##_length(env); }
 
 #define AW_LOAD_PACKET_BY_ITEM(n) \
     AW_LOAD_PACKET(n) { AW_EACH(k, AW_PACKET) items[k] = n##_load(env, i + k); }
@@ -114,7 +115,7 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
         return min(env->n##_capacity, (end - start - 1) / env->n##_step + 1); \
     }
 
-#define AW_REVERSE_LENGTH(n, child) AW_LENGTH(n) { return child##_length(env); }
+#define AW_REVERSE_LENGTH AW_CHILD_LENGTH
 #define AW_REVERSE_READER(n, child) AW_MOVED_READER(n, child, child##_length(env) - 1 - i)
 #define AW_REVERSE_WRITER(n, child) AW_MOVED_WRITER(n, child, child##_length(env) - 1 - i)
 
@@ -149,12 +150,29 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
     AW_LENGTH(n) \
     { \
         const ulong length = child##_length(env), limit = room##_length(env); \
-        if (length > limit) \
-            aw_fault(env, env->n##_site); \
+        if (length != limit) \
+            aw_fault(env, length > limit ? env->n##_site : env->n##_mismatch_site); \
         return min(length, limit); \
     }
 #define AW_FIT_READER AW_TAKE_READER
 #define AW_FIT_WRITER AW_TAKE_WRITER
+
+/* A map or zip is as long as its shortest child. */
+#define AW_JOINED_LENGTH(n, meetings) \
+    AW_LENGTH(n) \
+    { \
+        ulong shortest = ULONG_MAX, longest = 0; \
+        meetings \
+        if (shortest != longest) \
+            aw_fault(env, env->n##_mismatch_site); \
+        return shortest; \
+    }
+#define AW_MEET_LENGTH(child) \
+    { \
+        const ulong length = child##_length(env); \
+        shortest = min(shortest, length); \
+        longest = max(longest, length); \
+    }
 
 /* Gathers. A negative index converts to a huge one. */
 

@@ -40,6 +40,6 @@ AW_INLINE ulong aw_permute(ulong index, ulong length, ulong seed)
 }
 
 #define AW_SHUFFLE_INDEX(n, child) aw_permute(i, child##_length(env), env->n##_start)
-#define AW_SHUFFLE_LENGTH AW_REVERSE_LENGTH
+#define AW_SHUFFLE_LENGTH AW_CHILD_LENGTH
 #define AW_SHUFFLE_READER(n, child) AW_MOVED_READER(n, child, AW_SHUFFLE_INDEX(n, child))
 #define AW_SHUFFLE_WRITER(n, child) AW_MOVED_WRITER(n, child, AW_SHUFFLE_INDEX(n, child))

@@ -134,7 +134,10 @@ AW_API aw_view aw_constant(aw_view item, uint64_t count);
 AW_API aw_view aw_discard(aw_type type, uint64_t count);
 
 /** Item i is `function` of item i of each input, which it sees as `a`, `b`, and so on.
- * The inputs have one length. A primitive may evaluate an item more than once. */
+ * A primitive may evaluate an item more than once.
+ *
+ * The inputs have one length. Where only the device can tell that they differ, the map is as long
+ * as the shortest, and AW_ERROR_DATA surfaces. */
 AW_API aw_view aw_map_n(aw_type type, aw_function function, const aw_view *inputs, size_t count);
 
 /** An output of `type` that writes `function` of each item, which it sees as `a`, to `out`.
@@ -146,7 +149,8 @@ AW_API aw_view aw_map_output(aw_type type, aw_function function, aw_view out);
 AW_API aw_view aw_sink(aw_type type, aw_function function, uint64_t count);
 
 /** Item i is a tuple of item i of each view, with members `s0`, `s1`, and so on. It can be written
- * if they all can, and converts to and from a struct or vector with as many members. */
+ * if they all can, and converts to and from a struct or vector with as many members. The views have
+ * one length, as for aw_map_n(), except that an output needs only enough room in each. */
 AW_API aw_view aw_zip_n(const aw_view *views, size_t count);
 
 #define AW_VIEW_LIST(...) \

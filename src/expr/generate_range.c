@@ -34,11 +34,13 @@ static void print_length(const awi_node *node, awi_text *source)
         awi_print(source, "AW_FIXED_LENGTH(aw_n%u)\n", node->id);
     } else if (range->kind <= AWI_GATHER) {
         print_macro(node, macro_kind(range), "LENGTH", source);
+    } else if (range->child_count == 1) {
+        awi_print(source, "AW_CHILD_LENGTH(aw_n%u, aw_n%u)\n", node->id, child_id(node, 0));
     } else {
-        awi_print(source, "AW_LENGTH(aw_n%u) { ulong length = ULONG_MAX;", node->id);
+        awi_print(source, "AW_JOINED_LENGTH(aw_n%u,", node->id);
         for (uint32_t i = 0; i < range->child_count; i++)
-            awi_print(source, " length = min(length, aw_n%u_length(env));", child_id(node, i));
-        awi_print(source, " return length; }\n");
+            awi_print(source, " AW_MEET_LENGTH(aw_n%u)", child_id(node, i));
+        awi_print(source, ")\n");
     }
 }
 

@@ -183,6 +183,17 @@ static void add_fault_site(awi_call *call, awi_node *node, aw_status status,
     add_parameter(node, "site", "uint", awi_arg_u32(awi_fault(call, status, blamed->label, cause)));
 }
 
+/* Where to report children of different lengths; 0 if they may differ. */
+static uint32_t mismatch_site(awi_call *call, const awi_range *range)
+{
+    if (!range->has_one_length)
+        return 0;
+    return range->kind == AWI_FIT ? awi_fault(call, AW_ERROR_DATA, range->children[1]->label,
+                                              "is longer than the input turned out to be")
+                                  : awi_fault(call, AW_ERROR_DATA, range->label,
+                                              "the views of a map or zip differ in length");
+}
+
 static void add_parameters(const awi_program *program, awi_node *node)
 {
     awi_call *const call = program->call;
@@ -209,6 +220,9 @@ static void add_parameters(const awi_program *program, awi_node *node)
     if (kind == AWI_FIT && node->has_length)
         add_fault_site(call, node, AW_ERROR_TRUNCATED, range->children[1],
                        "is shorter than the input turned out to be");
+    const bool joins = (kind == AWI_MAP || kind == AWI_ZIP) && range->child_count > 1;
+    if (node->has_length && range->dynamic && (joins || kind == AWI_FIT))
+        add_parameter(node, "mismatch_site", "uint", awi_arg_u32(mismatch_site(call, range)));
 }
 
 static bool moves_packets(const awi_node *node)

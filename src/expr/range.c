@@ -298,6 +298,15 @@ const awi_range *awi_zip(awi_call *call, const awi_range *const *ranges, uint32_
     return awi_keep_range(call, zip);
 }
 
+const awi_range *awi_of_one_length(awi_call *call, const awi_range *range)
+{
+    if (!range->dynamic)
+        return range;
+    awi_range checked = *range;
+    checked.has_one_length = true;
+    return awi_keep_range(call, checked);
+}
+
 /* Two structs of a user's never convert, however alike: that is more likely a mistake. */
 static bool converts(aw_type from, aw_type to)
 {
@@ -346,7 +355,8 @@ const awi_range *awi_pair_with(awi_call *call, const awi_range *in, const awi_ra
     if (!in->dynamic && !companion->dynamic && in->capacity != companion->capacity)
         awi_refuse(call, AW_ERROR_SIZE, "%s: has %" PRIu64 " items, but `%s` has %" PRIu64,
                    companion->label, companion->capacity, in->label, in->capacity);
-    return awi_fit(call, in, companion);
+    const awi_range *const fitting = awi_fit(call, in, companion);
+    return companion->dynamic ? awi_of_one_length(call, fitting) : fitting;
 }
 
 bool awi_is_contiguous(const awi_range *range)

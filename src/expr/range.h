@@ -66,7 +66,8 @@ struct awi_range {
     aw_type type;
     uint64_t capacity;
     bool readable, writable;
-    bool dynamic; /* Its length is on the device, and at most `capacity`. */
+    bool dynamic;        /* Its length is on the device, and at most `capacity`. */
+    bool has_one_length; /* Children of different lengths are bad data. */
 
     uint64_t start;
     int64_t step;
@@ -124,6 +125,9 @@ const awi_range *awi_map(awi_call *call, aw_type type, const awi_function *funct
                          const awi_range *const *inputs, uint32_t count);
 const awi_range *awi_zip(awi_call *call, const awi_range *const *ranges, uint32_t count);
 
+/* `range`, for which AW_ERROR_DATA surfaces if its children turn out to differ in length. */
+const awi_range *awi_of_one_length(awi_call *call, const awi_range *range);
+
 /* The struct of `count` members s0, s1, ... that a zip's items have. */
 aw_type awi_zip_type(awi_call *call, const aw_type *members, uint32_t count);
 
@@ -143,7 +147,8 @@ const awi_range *awi_same_items(awi_call *call, const awi_range *in, const awi_r
  * refused, or where only the device can tell, `in` is cut and AW_ERROR_TRUNCATED surfaces. */
 const awi_range *awi_fit(awi_call *call, const awi_range *in, const awi_range *out);
 
-/* The same for `companion`, an input with one item for each of `in`. */
+/* The same for `companion`, an input with one item for each of `in`. It may be longer only if the
+ * host knows its length and not that of `in`; otherwise that is refused, or is AW_ERROR_DATA. */
 const awi_range *awi_pair_with(awi_call *call, const awi_range *in, const awi_range *companion);
 
 /* Whether `range` is memory with no gaps, in rising order, and so has a pointer. */

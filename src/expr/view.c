@@ -308,7 +308,7 @@ aw_view aw_gather(aw_view source, aw_view indices)
     return steered(__func__, AWI_PART_GATHER, &source, &indices);
 }
 
-/* Appends `views` and then their parent, which is as long as the shortest. */
+/* Appends `views` and then their parent. Lengths on the device are compared there. */
 static void join(aw_view *result, const char *constructor, aw_part parent, const aw_view *views,
                  size_t count)
 {
