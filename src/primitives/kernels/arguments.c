@@ -77,7 +77,8 @@ void awi_take_arguments(awi_call *call, const aw_argument *given, size_t count,
     if (count && !given)
         awi_refuse(call, AW_ERROR_ARGUMENT, "arguments: is NULL");
     arguments->count = arguments->parameter_count = 0;
-    for (size_t i = 0; given && i < count && awi_ok(call); i++) {
+    /* Even a call that is already refused takes its outputs, to mark them as spoiled. */
+    for (size_t i = 0; given && i < count && count <= AW_MAX_ARGUMENTS; i++) {
         awi_given_argument *const taken = &arguments->list[arguments->count++];
         *taken = take_argument(call, labels[i], &given[i]);
         arguments->parameter_count += awi_is_view_argument(taken) ? AWI_VIEW_PARAMETERS : 1;
