@@ -1,0 +1,81 @@
+#include "expr/known.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+static double f16_value(uint16_t bits)
+{
+    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                        : exponent     ? ldexp(1024 + fraction, exponent - 25)
+                                       : ldexp(fraction, -24);
+    return bits >> 15 ? -size : size;
+}
+
+static awi_known read_number(aw_type scalar, const char *bytes)
+{
+    union {
+        uint64_t bits;
+        float f32;
+        double f64;
+    } read = {0};
+    const uint32_t size = awi_size_of(scalar);
+    memcpy(&read, bytes, size);
+    if (scalar == AW_BF16)
+        read.bits <<= 16;
+    if (awi_is_float(scalar))
+        return (awi_known){scalar == AW_F64   ? read.f64
+                           : scalar == AW_F16 ? f16_value((uint16_t)read.bits)
+                                              : read.f32};
+    if (awi_scalar_of(scalar)->kind != AWI_SIGNED || read.bits <= awi_largest(scalar))
+        return (awi_known){(double)read.bits, true, read.bits};
+    read.bits |= ~awi_largest(scalar);
+    return (awi_known){(double)(int64_t)read.bits, true, read.bits};
+}
+
+/* Scalar `index` of the item at `bytes`. */
+static awi_known number_at(aw_type type, const char *bytes, uint32_t index)
+{
+    const aw_layout *const layout = awi_layout_of(type);
+    if (!layout) {
+        const aw_type scalar = awi_scalar_at(type, index, NULL);
+        return read_number(scalar, bytes + (size_t)index * awi_size_of(scalar));
+    }
+    for (const aw_member *member = layout->members;; member++) {
+        const uint32_t each = awi_scalar_count(member->type), size = awi_size_of(member->type);
+        if (index / each < member->size / size)
+            return number_at(member->type, bytes + member->offset + (size_t)(index / each) * size,
+                             index % each);
+        index -= each * (uint32_t)(member->size / size);
+    }
+}
+
+awi_witnesses awi_witnesses_of(const awi_range *range, uint32_t index)
+{
+    if (range->kind == AWI_VALUE && range->bytes)
+        return (awi_witnesses){1, {number_at(range->type, range->bytes, index)}};
+    const aw_type scalar = awi_scalar_at(range->type, index, NULL);
+    if (awi_is_float(scalar)) {
+        const double largest = scalar == AW_F16    ? 0x1.ffcp15
+                               : scalar == AW_BF16 ? 0x1.fep127
+                               : scalar == AW_F32  ? FLT_MAX
+                                                   : DBL_MAX;
+        return (awi_witnesses){3, {{-largest}, {largest}, {0.5}}};
+    }
+    const uint64_t highest = scalar == AW_BOOL ? 1 : awi_largest(scalar);
+    const uint64_t lowest = awi_scalar_of(scalar)->kind == AWI_SIGNED ? ~highest : 0;
+    return (awi_witnesses){
+        2, {{(double)(int64_t)lowest, true, lowest}, {(double)highest, true, highest}}};
+}
+
+double awi_reach(const awi_range *range)
+{
+    double reach = 0;
+    for (uint32_t i = 0; i < awi_scalar_count(range->type); i++) {
+        const awi_witnesses known = awi_witnesses_of(range, i);
+        for (uint32_t k = 0; k < known.count; k++)
+            reach = fmax(reach, fabs(known.list[k].real));
+    }
+    return reach;
+}

@@ -1,0 +1,25 @@
+/* Conversions that never wrap: a number that does not fit its new type is an error. */
+#ifndef AWI_NARROW_H
+#define AWI_NARROW_H
+
+#include "expr/range.h"
+
+/* `range`, read as `type`. A float type takes any number but one that would round to an infinity,
+ * and an integer type only the whole numbers in its range. A value on the host that does not fit is
+ * refused; for anything else AW_ERROR_DATA surfaces. Both functions give NULL for NULL. */
+const awi_range *awi_narrow(awi_call *call, const awi_range *range, aw_type type);
+
+/* The same for the first operand of `op`, which takes two more kinds of number: one that is beyond
+ * the identity of a minimum or maximum, as that identity, and a negative mask for a bitwise one. */
+const awi_range *awi_narrow_init(awi_call *call, const awi_range *init, aw_type type,
+                                 const awi_function *op);
+
+/* Whether the host can tell that every number of `range` fits `scalar`. */
+bool awi_surely_fits(const awi_range *range, aw_type scalar);
+
+/* `range`, but where the bool of `is_sound` is false, its item is neither read nor written and
+ * AW_ERROR_DATA surfaces with the string literal `cause`. */
+const awi_range *awi_checked(awi_call *call, const awi_range *range, const awi_range *is_sound,
+                             const char *cause);
+
+#endif
