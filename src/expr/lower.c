@@ -139,14 +139,16 @@ static const awi_range *lower_joined(awi_call *call, const char *label, const aw
     const awi_range *children[AW_MAX_INPUTS] = {0};
     for (uint32_t i = 0; i < count; i++)
         children[i] = lower(call, label, awi_child_part(part, first + i), role);
-    if (part->kind == AWI_PART_MAP)
-        return awi_map(call, part->type, lower_function(call, label, awi_child_part(part, 0)),
-                       children, count);
+    if (part->kind == AWI_PART_MAP) {
+        const awi_function *const function = lower_function(call, label, awi_child_part(part, 0));
+        return awi_of_one_length(call, awi_map(call, part->type, function, children, count));
+    }
     const awi_range *const zip = awi_zip(call, children, count);
     if (awi_size_of(zip->type) > AW_MAX_ITEM_SIZE)
         awi_refuse(call, AW_ERROR_LIMIT, "%s: a zip's items have %u bytes, and the limit is %d",
                    label, awi_size_of(zip->type), AW_MAX_ITEM_SIZE);
-    return zip;
+    /* An output's length is only room, which need not be used up. */
+    return role == AWI_ROLE_WRITE ? zip : awi_of_one_length(call, zip);
 }
 
 static const awi_range *lower_unlabelled(awi_call *call, const char *label, const aw_part *part,
