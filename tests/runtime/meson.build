@@ -15,8 +15,10 @@ harness = declare_dependency(
 runtime_tests = {
   'files': [runner, harness, pretence],
   'fuzz': [runner, harness],
+  'host_outputs': [runner, harness],
   'lifetimes': [runner, conformance, interposer],
   'nests': [runner, conformance],
+  'queues': [runner, harness, pretence],
   'tuning': [runner, harness],
 }
 foreach name, needs : runtime_tests
