@@ -73,14 +73,17 @@ typedef struct aw_argument {
 /** The most arguments of one launch. */
 #define AW_MAX_ARGUMENTS 32
 
-/** A view for an `AW_VIEW(const T, name)` parameter to read.
+/** A view for an `AW_VIEW(const T, name)` parameter to read. One without `const` refuses it.
  *
  * Contiguous memory, or an aw_take() of it, is passed as it lies. Any other view is first copied to
  * scratch memory. A length on the device is checked, and is fixed before the kernel starts.
  */
 AW_API aw_argument aw_arg_in(aw_view view);
 
-/** A view for an `AW_VIEW(T, name)` parameter to read and write. A copy is copied back. */
+/** A view for an `AW_VIEW(T, name)` parameter to read and write.
+ *
+ * A copy is copied back whole. It starts with the view's items, or with zeros where those cannot be
+ * read, as in a sink or an aw_map_output(). */
 AW_API aw_argument aw_arg_out(aw_view view);
 
 /** For a parameter of the item's type: a value such as aw_f32(1), or one item of host memory with
@@ -92,7 +95,8 @@ AW_API aw_argument aw_arg_local(uint64_t bytes);
 
 /** Runs the kernel `name` of `program` over `grid`, which may be empty.
  *
- * Arguments that do not match the kernel's parameters are refused. What the kernel does with its
+ * Arguments that do not match the kernel's parameters are refused. To see through typedefs and
+ * structs, the first launch with them compiles the source again. What the kernel does with its
  * pointers is not checked.
  *
  * Overlap: an output may overlap inputs, but no other output.

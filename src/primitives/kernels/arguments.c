@@ -90,6 +90,24 @@ void awi_take_arguments(awi_call *call, const aw_argument *given, size_t count,
                 awi_allow_overlap(call, arguments->list[in].range, arguments->list[out].range);
 }
 
+/* What an output holds before the kernel runs: its items, with zeros where they cannot be read. */
+static const awi_range *contents_of(awi_call *call, const awi_range *out)
+{
+    if (out->readable)
+        return out;
+    if (!out->child_count || out->kind == AWI_MAP_OUTPUT) {
+        const awi_range *const zero = awi_scratch(call, out->type, 1);
+        awi_plan_zero(call, zero);
+        return awi_as_long_as(call, awi_constant(call, zero, out->capacity), out);
+    }
+    awi_range contents = *out;
+    contents.readable = true;
+    contents.writable = false;
+    for (uint32_t i = 0; i < out->child_count; i++)
+        contents.children[i] = contents_of(call, out->children[i]);
+    return awi_keep_range(call, contents);
+}
+
 /* The contiguous memory whose first items the kernel works on. */
 static const awi_range *plan_memory(awi_call *call, awi_given_argument *argument)
 {
@@ -100,8 +118,7 @@ static const awi_range *plan_memory(awi_call *call, awi_given_argument *argument
         return whole;
     const awi_range *const scratch = awi_scratch(call, range->type, range->capacity);
     argument->copy = awi_as_long_as(call, scratch, argument->range);
-    if (range->readable)
-        awi_plan_copy(call, range, argument->copy);
+    awi_plan_copy(call, contents_of(call, range), argument->copy);
     return scratch;
 }
 

@@ -24,6 +24,7 @@ typedef struct awi_given_argument {
     const awi_range *range; /* NULL for local memory. */
     uint64_t local_bytes;
     const awi_range *copy; /* What the kernel is given in place of `range`, or NULL. */
+    const char *declared;  /* The type of its parameter's items, as the source names it; or NULL. */
 } awi_given_argument;
 
 typedef struct awi_argument_list {
@@ -53,9 +54,13 @@ void awi_take_arguments(awi_call *call, const aw_argument *given, size_t count,
 /* The parameter for a value, or for local memory. */
 awi_argument awi_sole_parameter(const awi_given_argument *argument);
 
-/* Refuses arguments that do not fit the parameters of `kernel`. */
+/* Refuses arguments of a number or kind that `kernel` does not take, and fills in `declared`. */
 void awi_check_signature(awi_call *call, cl_kernel kernel, const char *name,
-                         const awi_argument_list *arguments);
+                         awi_argument_list *arguments);
+
+/* Then refuses items of other types than are declared. */
+void awi_check_item_types(awi_call *call, const aw_program *program, cl_kernel kernel,
+                          const awi_argument_list *arguments);
 
 /* The steps before a launch, which give its parameters, and the steps after it. */
 const awi_argument *awi_plan_parameters(awi_call *call, awi_argument_list *arguments);

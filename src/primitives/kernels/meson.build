@@ -4,4 +4,5 @@ sources += files(
   'launch.c',
   'estimate.c',
   'signature.c',
+  'types.c',
 )

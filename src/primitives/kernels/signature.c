@@ -3,14 +3,13 @@
 #include "primitives/kernels/kernels.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { TYPE_NAME_SIZE = 128 };
+enum { TYPE_NAME_SIZE = 256 };
 
 typedef struct parameter {
     cl_kernel_arg_address_qualifier space;
-    char type[TYPE_NAME_SIZE];
+    char type[TYPE_NAME_SIZE]; /* For a pointer, what it points to. */
 } parameter;
 
 /* OpenCL lets a driver forget its parameters when it loads a binary. Then this returns false. */
@@ -19,60 +18,55 @@ static bool describe(cl_kernel kernel, cl_uint index, parameter *described)
     *described = (parameter){0};
     clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, sizeof described->type - 1,
                        described->type, NULL);
+    size_t length = strlen(described->type);
+    while (length && strchr(" *", described->type[length - 1]))
+        described->type[--length] = '\0';
     return clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
                               sizeof described->space, &described->space, NULL) == CL_SUCCESS;
 }
 
-/* The type that a name such as "float4" or "uint*" stands for; 0 for structs and typedefs. */
-static aw_type builtin_type(const char *name)
+static bool points_to_const(cl_kernel kernel, cl_uint index)
 {
-    static const aw_type scalars[] = {AW_I8,  AW_U8,  AW_I16, AW_U16, AW_I32,
-                                      AW_U32, AW_I64, AW_U64, AW_F32, AW_F64};
-    for (size_t i = 0; i < AWI_COUNT_OF(scalars); i++) {
-        const char *const scalar = awi_scalar_of(scalars[i])->item;
-        if (strncmp(name, scalar, strlen(scalar)) != 0)
-            continue;
-        char *rest;
-        const aw_type type = AW_VECTOR(scalars[i], strtoul(name + strlen(scalar), &rest, 10));
-        if (!rest[strspn(rest, " *")] && aw_type_size(type))
-            return type;
-    }
-    return 0;
+    cl_kernel_arg_type_qualifier qualifiers = 0;
+    clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers,
+                       NULL);
+    return qualifiers & CL_KERNEL_ARG_TYPE_CONST;
 }
 
-/* Types that OpenCL C lacks may be seen as any built-in type of their size. */
-static bool may_be_seen_as(aw_type given, const char *name)
+/* A view's length is always const, so it shows whether the driver reports that at all. */
+static bool may_write_view(cl_kernel kernel, cl_uint index)
 {
-    const aw_type declared = builtin_type(name);
-    if (!declared || declared == given)
-        return true;
-    return awi_size_of(declared) == awi_size_of(given) && !builtin_type(awi_item_name(given).chars);
+    return !points_to_const(kernel, index) && points_to_const(kernel, index + 1);
 }
 
 static void check_parameter(awi_call *call, cl_kernel kernel, cl_uint index,
-                            const awi_given_argument *argument)
+                            awi_given_argument *argument)
 {
-    parameter first, last;
-    if (!describe(kernel, index, &first))
+    parameter *const first = awi_host_memory(call, sizeof *first), last;
+    if (!first || !describe(kernel, index, first))
         return;
     const bool is_view =
-        first.space == CL_KERNEL_ARG_ADDRESS_GLOBAL &&
+        first->space == CL_KERNEL_ARG_ADDRESS_GLOBAL &&
         describe(kernel, index + AWI_VIEW_PARAMETERS - 1, &last) &&
         last.space == CL_KERNEL_ARG_ADDRESS_PRIVATE && describe(kernel, index + 1, &last) &&
-        last.space == CL_KERNEL_ARG_ADDRESS_GLOBAL && builtin_type(last.type) == AW_U64;
-    const bool is_local = first.space == CL_KERNEL_ARG_ADDRESS_LOCAL;
-    if (!is_view && !is_local && first.space != CL_KERNEL_ARG_ADDRESS_PRIVATE)
-        awi_refuse(call, AW_ERROR_ARGUMENT, "%s: the kernel must declare its %s with AW_VIEW()",
-                   argument->label, first.type);
+        last.space == CL_KERNEL_ARG_ADDRESS_GLOBAL && strcmp(last.type, "ulong") == 0;
+    const bool is_local = first->space == CL_KERNEL_ARG_ADDRESS_LOCAL;
+    if (!is_view && !is_local && first->space != CL_KERNEL_ARG_ADDRESS_PRIVATE)
+        awi_refuse(call, AW_ERROR_ARGUMENT, "%s: the kernel must declare its %s* with AW_VIEW()",
+                   argument->label, first->type);
     else if (is_view != awi_is_view_argument(argument) ||
              is_local != (argument->kind == AWI_ARGUMENT_LOCAL))
         awi_refuse(call, AW_ERROR_ARGUMENT, "%s: the kernel takes %s here", argument->label,
                    is_view    ? "aw_arg_in() or aw_arg_out()"
                    : is_local ? "aw_arg_local()"
                               : "aw_arg_value()");
-    else if (!is_local && !may_be_seen_as(argument->range->type, first.type))
-        awi_refuse(call, AW_ERROR_TYPE, "%s: is %s, but the kernel takes %s", argument->label,
-                   awi_name_of(argument->range->type).chars, first.type);
+    else if (argument->kind == AWI_ARGUMENT_IN && may_write_view(kernel, index))
+        awi_refuse(call, AW_ERROR_ARGUMENT,
+                   "%s: the kernel may write it; pass it by aw_arg_out(), or declare it "
+                   "AW_VIEW(const %s, ...)",
+                   argument->label, first->type);
+    else if (!is_local && first->type[0])
+        argument->declared = first->type;
 }
 
 /* Setting it now makes a wrong size a refusal, and lets the driver add up local memory. */
@@ -89,7 +83,7 @@ static void set_parameter(awi_call *call, cl_kernel kernel, cl_uint index,
 }
 
 void awi_check_signature(awi_call *call, cl_kernel kernel, const char *name,
-                         const awi_argument_list *arguments)
+                         awi_argument_list *arguments)
 {
     cl_uint expected = 0;
     if (awi_ok(call))
@@ -97,7 +91,7 @@ void awi_check_signature(awi_call *call, cl_kernel kernel, const char *name,
                                                       &expected, NULL),
                                       "clGetKernelInfo"));
     for (cl_uint i = 0, index = 0; i < arguments->count && index < expected && awi_ok(call); i++) {
-        const awi_given_argument *const argument = &arguments->list[i];
+        awi_given_argument *const argument = &arguments->list[i];
         check_parameter(call, kernel, index, argument);
         if (awi_ok(call) && !awi_is_view_argument(argument))
             set_parameter(call, kernel, index, argument);

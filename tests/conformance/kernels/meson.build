@@ -8,5 +8,6 @@ embed_source = generator(
 suites += {
   'collectives': [files('collectives.c', 'references.c'), embed_source.process('collectives.cl')],
   'launch': [files('launch.c'), embed_source.process('launch.cl')],
+  'parameters': [files('parameters.c'), embed_source.process('parameters.cl')],
   'kernel_files': files('files.c'),
 }
