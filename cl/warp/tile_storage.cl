@@ -5,7 +5,14 @@
 #define AW_PADDED_PLACE(place) ((place) + ((AW_ITEMS) % 2 ? 0 : (place) / 32))
 
 typedef struct {
+#ifdef AW_BEFORE
+    /* For merge_sort.cl, whose merges read one cell past their runs. */
+    AW_TYPE cells[AW_PADDED_PLACE(AW_GROUP_SIZE * (AW_ITEMS)) + 1];
+    ushort share_starts[AW_GROUP_SIZE];
+    uint is_torn[AW_WARPS];
+#else
     AW_TYPE cells[AW_PADDED_PLACE(AW_GROUP_SIZE * (AW_ITEMS))];
+#endif
 } AW_NAMED(tile_storage);
 
 AW_INLINE local AW_TYPE *AW_NAMED(cell_at)(local AW_NAMED(tile_storage) * storage, uint place)

@@ -4,8 +4,9 @@
  * `a` and `b` have keys of one type, each sorted by the `less` option. Two keys are equal if
  * neither is less than the other, so by default -0 equals +0 and all NaNs are equal.
  *
- * If an input is not sorted, or `less` is not a strict weak order, the outputs' contents are
- * unspecified. The call still ends, and touches nothing outside its views.
+ * If an input is not sorted, or `less` is not a strict weak order, a merge still writes each key
+ * once, with its value, but in no particular order. A set operation then writes some of the keys,
+ * and a join some pairs of them, but none twice.
  *
  * Overlap: `a` and `b` may overlap each other, but no output may overlap an input.
  * Repeatable: the same bits on every run.

@@ -27,8 +27,8 @@ typedef struct aw_sort_options {
      * It needs scalar keys, and no `less` of your own. */
     aw_bit_range bits;
     /** Your own order: whether its first key goes strictly before its second. If that is not a
-     * strict weak order, as "a < b" is not among NaNs, the outputs' items are unspecified, but the
-     * call still ends and touches nothing outside its views. */
+     * strict weak order, as "a < b" is not among NaNs, the items come in no particular order, but
+     * each still comes once, with its value and index. */
     aw_function less;
     /** The keys, one for each item of the input, if they are not the items themselves: an
      * aw_field() or aw_map() of the input, say, or an aw_zip() of several, the weightiest first. */

@@ -29,7 +29,7 @@ typedef struct aw_top_options {
  *
  * The result is the start of what aw_sort() gives in the same direction: among equal keys the
  * first index wins, and NaNs are taken last. If `k` is a small part of the input, it costs about
- * one read of the keys.
+ * one read of the keys. Whatever `less` does, no item of `in` is found twice.
  *
  * Overlap: none. Repeatable: the same bits on every run.
  */

@@ -3,7 +3,8 @@
  * An entry is a key; or if MERGE_HAS_VALUES, a key and a value; or if MERGE_BY_INDEX, the index of
  * a key in the slot `keys`. MERGE_REVERSES turns the order round.
  *
- * Nothing in this directory relies on `less` being an order for its bounds or for ending. */
+ * Nothing in this directory relies on `less` being an order for its bounds or for ending. Nor does
+ * a merge, for taking each entry once: see pieces.cl and seams.cl. */
 #pragma once
 
 #include <anywarp/device/tile.cl>

@@ -22,7 +22,11 @@
 #define carry_op(env, a, b) ((a) + (b))
 
 typedef union chain_stash {
-    merge_entry stage[SET_STAGES_KEYS ? MERGE_STAGE_ITEMS + 1 : 1];
+    struct {
+        merge_entry stage[SET_STAGES_KEYS ? MERGE_STAGE_ITEMS + 1 : 1];
+        merge_seams seams;
+        uint crossing;
+    } walks;
     ushort places[AW_WARPS][AW_STRIP_ITEMS];
 } chain_stash;
 
@@ -102,6 +106,35 @@ AW_INLINE void set_take_walk(const aw_env *env, merge_window window, set_walk *w
     }
 }
 
+/* The steps of a `word` that come before `end`, in a walk from `rank` that takes one entry a step.
+ */
+AW_INLINE uint set_steps_before(uint rank, uint word, uint end)
+{
+    const uint steps = sub_sat(min(end, rank + AW_ROWS), rank + word * SET_WORD_BITS);
+    return steps < SET_WORD_BITS ? (1U << steps) - 1 : UINT_MAX;
+}
+
+/* For the whole work-group. If some walk ends elsewhere than the next starts, all are replaced by
+ * walks through `a` and then `b`. A balanced cut may be one entry late, so cuts are told apart by
+ * the difference of their sides. */
+AW_INLINE void set_mend_walks(local merge_seams *seams, merge_window window, set_walk *walk)
+{
+    const uint start = walk->start.a - walk->start.b;
+    uint end = start;
+    AW_EACH(word, SET_WORDS)
+        end += popcount(walk->took_a[word]) - popcount(walk->took_b[word]);
+    merge_note_start(seams, start);
+    if (merge_shares_meet(seams, aw_local_id() + 1 < AW_GROUP_SIZE, end))
+        return;
+    const uint rank = aw_local_id() * AW_ROWS, a_count = window.a.count;
+    walk->start = (merge_cut){min(rank, a_count), sub_sat(rank, a_count)};
+    AW_EACH(word, SET_WORDS) {
+        walk->took_a[word] = set_steps_before(rank, word, a_count);
+        walk->took_b[word] =
+            set_steps_before(rank, word, a_count + window.b.count) & ~walk->took_a[word];
+    }
+}
+
 AW_INLINE uint set_yielding_steps(const set_walk *walk, uint word)
 {
     const uint a = walk->took_a[word], b = walk->took_b[word];
@@ -151,10 +184,11 @@ AW_INLINE void set_copy_items(const aw_env *env, merge_window window, local cons
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
     local chain_stash *const stash = &link->storage->stash;
-    const merge_window window = merge_window_of(env, link->tile);
+    const merge_window window = merge_window_of(env, link->tile, &stash->walks.crossing);
     set_walk walk;
-    set_take_walk(env, SET_STAGES_KEYS ? merge_stage_window(env, stash->stage, window) : window,
-                  &walk);
+    set_take_walk(
+        env, SET_STAGES_KEYS ? merge_stage_window(env, stash->walks.stage, window) : window, &walk);
+    set_mend_walks(&stash->walks.seams, window, &walk);
     uint own = 0;
     AW_EACH(word, SET_WORDS)
         own += popcount(set_yielding_steps(&walk, word));
@@ -167,7 +201,7 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
         set_list_places(&walk, window.a.count, places + inclusive - own);
     const ulong first = chain_prefix(env, link).value, room = out_length(env);
     if (link->emits)
-        set_copy_items(env, window, places, first, min(sub_sat(room, first), (ulong)count));
+        set_copy_items(env, window, places, first, aw_items_from(first, room, count));
     if (link->emits && chain_closes(link)) {
         count_store(env, 0, first + count);
         if (first + count > room)

@@ -5,6 +5,10 @@
 #define MERGE_HAS_SIDES
 #include "stage.cl"
 
+#define MERGE_WAYS 2
+typedef merge_index merge_cuts; /* The number of tiles. */
+#include "pieces.cl"
+
 /* The parts of both sides that make one tile. */
 typedef struct merge_window {
     merge_run a, b;
@@ -21,25 +25,26 @@ AW_INLINE merge_cut merge_cut_window(const aw_env *env, merge_window window, mer
                               : merge_path(env, window.a, window.b, rank);
 }
 
-AW_INLINE cuts_t merge_cut_before(const aw_env *env, ulong tile)
+AW_INLINE merge_index merge_taken_before(const aw_env *env, merge_cuts tiles, merge_index tile,
+                                         uint way)
 {
     cuts_t cut = 0;
-    if (tile * AW_TILE_ITEMS >= merge_length(env))
+    if (tile >= tiles)
         cut = (cuts_t)((merge_index)a_length(env), (merge_index)b_length(env));
     else if (tile > 0)
         cut = cuts_load(env, tile);
-    return cut;
+    return way ? cut.y : cut.x;
 }
 
-/* A balanced window may have one entry more than a tile. Cuts of unsorted input may cross, so the
- * window is trimmed to that size. */
-AW_INLINE merge_window merge_window_of(const aw_env *env, ulong tile)
+/* For the whole work-group. A balanced window may have one entry more than a tile. */
+AW_INLINE merge_window merge_window_of(const aw_env *env, merge_index tile, local uint *crossing)
 {
-    const cuts_t begin = merge_cut_before(env, tile), end = merge_cut_before(env, tile + 1);
-    const merge_index most = aw_items_in_tile(tile, merge_length(env)) + MERGE_PAIRS_EQUALS;
-    const merge_index a_count = min(sub_sat(end.x, begin.x), most);
-    return (merge_window){{begin.x, a_count, MERGE_SIDE_A},
-                          {begin.y, min(sub_sat(end.y, begin.y), most - a_count), MERGE_SIDE_B}};
+    const merge_index tiles = aw_tile_count(merge_length(env));
+    const uint level = merge_crossing_level(env, tiles, tile, tiles, crossing);
+    merge_piece pieces[MERGE_WAYS];
+    merge_find_pieces(env, tiles, tile, level, AW_TILE_ITEMS, pieces);
+    return (merge_window){{pieces[0].first, pieces[0].count, MERGE_SIDE_A},
+                          {pieces[1].first, pieces[1].count, MERGE_SIDE_B}};
 }
 
 /* The first `full_turns`, a constant, are known to lie within the window. */

@@ -20,19 +20,26 @@ typedef struct sort_pass {
 /* A tile of the output. */
 typedef struct sort_tile {
     ulong bundle_first, bundle_items;
-    ulong rank; /* Of its first entry, within the bundle. */
+    ulong place, rank; /* Within the bundle: of the tile, and of its first entry. */
 } sort_tile;
+
+/* How many of `length` entries lie in the stretch of `each` that starts at `first`. */
+AW_INLINE ulong sort_items_in(ulong first, ulong each, ulong length)
+{
+    return min(first + each, length) - min(first, length);
+}
 
 AW_INLINE sort_tile sort_tile_at(const aw_env *env, sort_pass pass, ulong number)
 {
     const ulong bundle = number / pass.bundle_tiles, whole = pass.ways * pass.run_items;
-    return (sort_tile){bundle * whole, min(sub_sat(length_load(env, 0), bundle * whole), whole),
-                       (number - bundle * pass.bundle_tiles) * pass.tile_items};
+    const ulong place = number - bundle * pass.bundle_tiles;
+    return (sort_tile){bundle * whole, sort_items_in(bundle * whole, whole, length_load(env, 0)),
+                       place, place * pass.tile_items};
 }
 
 AW_INLINE merge_index sort_run_length(sort_pass pass, sort_tile tile, uint way)
 {
-    return min(sub_sat(tile.bundle_items, way * pass.run_items), pass.run_items);
+    return sort_items_in(way * pass.run_items, pass.run_items, tile.bundle_items);
 }
 
 /* A search for the lowest entries of a bundle, which takes `step` of them at a time. */
@@ -97,29 +104,40 @@ AW_KERNEL void sort_find_cuts(AW_BINDINGS, SORT_PASS_PARAMETERS)
         sort_find_cut(env, SORT_PASS, tile, get_global_id(0));
 }
 
+/* The cuts of the bundle that this work-group's tile is in. */
+typedef struct merge_cuts {
+    sort_pass pass;
+    sort_tile own;
+} merge_cuts;
+
+#define MERGE_WAYS SORT_WAYS
+#include "pieces.cl"
+
+AW_INLINE merge_index merge_taken_before(const aw_env *env, merge_cuts cuts, merge_index tile,
+                                         uint way)
+{
+    return (ulong)tile * cuts.pass.tile_items < cuts.own.bundle_items
+               ? cuts_load(env, (get_group_id(0) - cuts.own.place + tile) * SORT_WAYS + way)
+               : sort_run_length(cuts.pass, cuts.own, way);
+}
+
 typedef struct sort_pieces {
     ulong shifts[SORT_WAYS];    /* From a place in the stage to an index of the input. */
     uint bounds[SORT_WAYS + 1]; /* Where each piece starts in the stage, and the last ends. */
     ulong first;                /* The tile's place in the output. */
 } sort_pieces;
 
-/* Under an inconsistent order, cuts may cross. The pieces are then trimmed to fill the tile. */
-AW_INLINE void sort_lay_out(const aw_env *env, sort_pass pass, local sort_pieces *pieces)
+AW_INLINE void sort_lay_out(const aw_env *env, merge_cuts cuts, uint level,
+                            local sort_pieces *pieces)
 {
-    const ulong number = get_group_id(0);
-    const sort_tile tile = sort_tile_at(env, pass, number);
-    const ulong rest = sub_sat(tile.bundle_items, tile.rank);
-    const uint count = min(rest, (ulong)pass.tile_items);
-    merge_index begins[SORT_WAYS], ends[SORT_WAYS];
-    AW_EACH(way, SORT_WAYS) {
-        begins[way] = count ? cuts_load(env, number * SORT_WAYS + way) : 0;
-        ends[way] = rest > count ? cuts_load(env, (number + 1) * SORT_WAYS + way)
-                                 : sort_run_length(pass, tile, way);
-    }
+    const sort_tile tile = cuts.own;
+    merge_piece found[SORT_WAYS];
+    merge_find_pieces(env, cuts, tile.place, level, cuts.pass.tile_items, found);
     uint place = pieces->bounds[0] = 0;
     AW_EACH(way, SORT_WAYS) {
-        pieces->shifts[way] = tile.bundle_first + way * pass.run_items + begins[way] - place;
-        place += min(max(ends[way], begins[way]) - begins[way], (merge_index)(count - place));
+        pieces->shifts[way] =
+            tile.bundle_first + way * cuts.pass.run_items + found[way].first - place;
+        place += found[way].count;
         pieces->bounds[way + 1] = place;
     }
     pieces->first = tile.bundle_first + tile.rank;
@@ -163,12 +181,16 @@ AW_KERNEL void sort_merge_tiles(AW_BINDINGS, SORT_PASS_PARAMETERS)
     AW_OPEN_ENVIRONMENT(env);
     local merge_entry stage[MERGE_STAGE_ITEMS];
     local sort_pieces pieces;
+    local merge_seams seams;
+    local uint crossing;
+    const merge_cuts cuts = {SORT_PASS, sort_tile_at(env, SORT_PASS, get_group_id(0))};
+    const uint level = merge_crossing_level(env, cuts, cuts.own.place, bundle_tiles, &crossing);
     if (aw_local_id() == 0)
-        sort_lay_out(env, SORT_PASS, &pieces);
+        sort_lay_out(env, cuts, level, &pieces);
     aw_group_sync(); /* The layout is there. */
     sort_stage_pieces(env, stage, &pieces, pieces.bounds[SORT_WAYS]);
     AW_ROLLED
     for (uint width = 1; width < ways; width *= 2)
-        merge_round(env, stage, sort_task(&pieces, width));
+        merge_round(env, stage, &seams, sort_task(&pieces, width));
     merge_store_stage(env, stage, pieces.first, pieces.bounds[SORT_WAYS]);
 }

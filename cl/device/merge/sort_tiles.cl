@@ -2,46 +2,32 @@
 #define MERGE_STORES_STAGE
 #include "stage.cl"
 
-/* Orders the neighbours from `first` on, two by two. */
-AW_INLINE void sort_neighbours(const aw_env *env, merge_entry entries[AW_ROWS], uint first)
+/* Orders the neighbours from `first` on, two by two, among the first `count` entries. */
+AW_INLINE void sort_neighbours(const aw_env *env, merge_entry entries[AW_ROWS], uint first,
+                               uint count)
 {
     AW_EACH(pair, AW_ROWS / 2) {
         const uint k = first + 2 * pair;
         const merge_entry left = entries[k], right = entries[k + 1];
-        if (merge_precedes(env, right, left)) {
+        if (k + 1 < count && merge_precedes(env, right, left)) {
             entries[k] = right;
             entries[k + 1] = left;
         }
     }
 }
 
-/* Fills a short share with copies of its greatest entry, which a stable sort leaves at the end. */
-AW_INLINE void sort_pad_share(const aw_env *env, local merge_entry *share, uint count)
-{
-    merge_entry greatest = share[0];
-    AW_ROLLED
-    for (uint k = 1; k < AW_ROWS; k++) {
-        if (k >= count)
-            share[k] = greatest;
-        else if (merge_precedes(env, greatest, share[k]))
-            greatest = share[k];
-    }
-}
-
 /* Odd-even transposition. Faster networks swap distant entries, and so are not stable. */
 AW_INLINE void sort_share(const aw_env *env, local merge_entry *share, uint count)
 {
-    if (count < AW_ROWS)
-        sort_pad_share(env, share, count);
     merge_entry entries[AW_ROWS];
     AW_EACH(k, AW_ROWS)
         entries[k] = share[k];
     AW_ROLLED
     for (uint phase = 1; phase < AW_ROWS; phase += 2) {
-        sort_neighbours(env, entries, 0);
-        sort_neighbours(env, entries, 1);
+        sort_neighbours(env, entries, 0, count);
+        sort_neighbours(env, entries, 1, count);
     }
-    sort_neighbours(env, entries, 0);
+    sort_neighbours(env, entries, 0, count);
     merge_put_share(share, entries, AW_ROWS);
 }
 
@@ -58,11 +44,14 @@ AW_KERNEL void sort_tiles(AW_BINDINGS)
 {
     AW_OPEN_ENVIRONMENT(env);
     local merge_entry stage[MERGE_STAGE_ITEMS];
+    local merge_seams seams;
     const ulong first = get_group_id(0) * (ulong)AW_TILE_ITEMS;
     const uint count = aw_items_in_tile(get_group_id(0), length_load(env, 0));
     const uint place = aw_local_id() * AW_ROWS;
     sort_stage_tile(env, stage, first, count);
-    if (place < count)
+    if (count == AW_TILE_ITEMS) /* A copy in which the bounds tests fold away. */
+        sort_share(env, stage + place, AW_ROWS);
+    else if (place < count)
         sort_share(env, stage + place, count - place);
     aw_group_sync_global(); /* Each share is a run, and the input may be overwritten. */
 
@@ -70,7 +59,7 @@ AW_KERNEL void sort_tiles(AW_BINDINGS)
     for (uint shares = 1; shares * AW_ROWS < count; shares *= 2) {
         const uint begin = (aw_local_id() & -(2 * shares)) * AW_ROWS, run = shares * AW_ROWS;
         merge_round(
-            env, stage,
+            env, stage, &seams,
             (merge_task){begin, min(begin + run, count), min(begin + 2 * run, count), place});
     }
     merge_store_stage(env, stage, first, count);

@@ -81,7 +81,7 @@ aw_status aw_join(aw_context *context, aw_view a, aw_view b, aw_view out, aw_vie
     j.b = awi_pair_up(&call, j.b.keys, awi_optional_input(&call, "b_values", &own.b_values));
     j.out.values = awi_optional_output(&call, "values_out", &own.values_out);
     if (awi_given(&own.combine.parts))
-        j.combine = awi_function_input(&call, "combine", &own.combine);
+        j.combine = awi_mapping_input(&call, "combine", &own.combine);
 
     awi_require_integers(&call, j.count, j.out.keys->capacity);
     awi_require_both(&call, "a_values", j.a.values, "b_values", j.b.values);

@@ -200,38 +200,6 @@ static void set_short_output(trial *t)
     expect_keys(t, &s, out, order, room);
 }
 
-/* Every value written must be one of the inputs', and the guards must hold. */
-static void expect_from_inputs(trial *t, const sides *s, aw_view out, aw_view values, uint64_t n)
-{
-    const uint32_t *const order = download(t, values);
-    for (uint64_t i = 0; i < n; i++)
-        expect(t, order[i] < s->count);
-    expect_keys(t, s, out, order, n);
-}
-
-static void disorder_stays_in_bounds(trial *t)
-{
-    const uint64_t half = long_length(t) / 4, n = 2 * half;
-    for (uint32_t chaos = 0; chaos < 4; chaos++) {
-        const number_spread spread = chaos % 2 ? ANY_BITS : SMALL_NUMBERS;
-        const sides s = make_sides(t, AW_U32, random_items(t, AW_U32, half, spread), half,
-                                   random_items(t, AW_U32, half, spread), half);
-        aw_view out = device_output(t, AW_U32, n);
-        aw_merge_options options = with_values(&s, device_output(t, AW_U32, n));
-        options.less = fickle_less(chaos);
-        expect_ok(t, aw_merge(t->aw, s.a, s.b, out, &options));
-        expect_from_inputs(t, &s, out, options.values_out, n);
-
-        const aw_view count = device_output(t, AW_U32, 1);
-        out = device_output(t, AW_U32, n);
-        options.values_out = device_output(t, AW_U32, n);
-        expect_ok(t, aw_merge_sets(t->aw, s.a, s.b, out, count, AW_UNION, &options));
-        const uint32_t kept = *(const uint32_t *)download(t, count);
-        expect(t, kept <= n);
-        expect_from_inputs(t, &s, out, options.values_out, kept);
-    }
-}
-
 static void past_32_bits(trial *t)
 {
     const uint64_t n = (UINT64_C(1) << 32) + 100003;
@@ -273,7 +241,6 @@ static const conformance_case cases[] = {
     {"merge/pairs", merge_descending_pairs, ANY_SETTING},
     {"merge/large-struct", merge_large_structs, ANY_SETTING},
     {"merge/device-length", merge_lengths_on_the_device, FIRST_SETTING},
-    {"merge/disorder", disorder_stays_in_bounds, ANY_SETTING},
     {"merge/past-32-bits", past_32_bits, LARGE},
     {"merge/refusals", refusals, FIRST_SETTING},
     {"sets/union", set_union, EVERY_SETTING},

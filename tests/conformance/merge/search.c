@@ -114,9 +114,9 @@ static void disorder_stays_in_bounds(trial *t)
     const uint64_t n = long_length(t), count = many_needles(t, n);
     const aw_view keys = device_items(t, AW_U32, random_items(t, AW_U32, n, ANY_BITS), n);
     const aw_view out = device_output(t, AW_VECTOR(AW_U32, 2), count);
-    for (uint32_t chaos = 0; chaos < 4; chaos++) {
+    for (chaos kind = NO_CHAOS; kind < CHAOS_KINDS; kind++) {
         expect_ok(t, aw_search(t->aw, keys, aw_slice(keys, 0, count), out, AW_EQUAL_RANGE,
-                               AW_SEARCH(.less = fickle_less(chaos))));
+                               AW_SEARCH(.less = fickle_less(kind))));
         const uint32_t *const bounds = download(t, out);
         for (uint64_t i = 0; i < count; i++)
             expect(t, bounds[2 * i] <= bounds[2 * i + 1] && bounds[2 * i + 1] <= n);

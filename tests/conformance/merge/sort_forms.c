@@ -6,8 +6,8 @@ static void comparator_is_stable(trial *t)
         const void *const keys = random_items(t, AW_U32, n, n % 3 ? AWKWARD : ANY_BITS);
         const aw_view both = device_items(t, AW_U32, keys, n),
                       indices = device_output(t, AW_U32, n);
-        expect_ok(t,
-                  aw_sort(t->aw, both, both, AW_SORT(.less = fickle_less(0), .indices = indices)));
+        expect_ok(t, aw_sort(t->aw, both, both,
+                             AW_SORT(.less = fickle_less(NO_CHAOS), .indices = indices)));
         const uint32_t *const order = stable_order(t, AW_U32, keys, n, false);
         expect_items(t, "indices", indices, order, n);
         expect_items(t, "keys", both, reordered(t, AW_U32, keys, order, n), n);
@@ -36,27 +36,11 @@ static void comparator_descending(trial *t)
     expect_coarsely_sorted(t, sorted_keys(t, AW_U32, n, 0, true), n);
 }
 
-static void inconsistent_comparator_stays_in_bounds(trial *t)
-{
-    const uint64_t n = long_length(t);
-    for (uint32_t chaos = 1; chaos < 4; chaos++) {
-        const uint32_t *const keys = random_items(t, AW_U32, n, chaos == 1 ? AWKWARD : ANY_BITS);
-        const aw_view both = device_items(t, AW_U32, keys, n),
-                      indices = device_output(t, AW_U32, n);
-        expect_ok(
-            t, aw_sort(t->aw, both, both, AW_SORT(.less = fickle_less(chaos), .indices = indices)));
-        const uint32_t *const order = download(t, indices);
-        for (uint64_t i = 0; i < n; i++)
-            expect(t, order[i] < n);
-        expect_items(t, "keys", both, reordered(t, AW_U32, keys, order, n), n);
-    }
-}
-
 static void comparator_sees_only_input(trial *t)
 {
     const aw_view flag = device_items(t, AW_U32, &(uint32_t){0}, 1);
-    const aw_function less = aw_bind_writable(
-        aw_body("if ((a & 255) != 77 || (b & 255) != 77) *flag = 1; return a < b;"), "flag", flag);
+    const aw_function less = with_flag(
+        aw_body("if ((a & 255) != 77 || (b & 255) != 77) RAISE(flag); return a < b;"), flag);
     FOR_EACH_LENGTH(t, n) {
         uint64_t *const keys = random_items(t, AW_U64, n + 9, ANY_BITS);
         for (uint64_t i = 0; i < n; i++)
@@ -206,7 +190,6 @@ static void refusals(trial *t)
 static const conformance_case cases[] = {
     {"sort/comparator", comparator_is_stable, EVERY_SETTING},
     {"sort/comparator-descending", comparator_descending, FIRST_SETTING},
-    {"sort/comparator-inconsistent", inconsistent_comparator_stays_in_bounds, EVERY_SETTING},
     {"sort/comparator-sees-input", comparator_sees_only_input, ANY_SETTING},
     {"sort/comparator-past-32-bits", comparator_past_32_bits, LARGE},
     {"sort/wide-zip", zip_of_wide_keys, FIRST_SETTING},

@@ -42,9 +42,7 @@ aw_function by_first_word(void)
     return aw_expr("a.word[0] < b.word[0]");
 }
 
-aw_function fickle_less(uint32_t chaos)
+aw_function fickle_less(chaos kind)
 {
-    return aw_bind(aw_expr("chaos == 0 ? a < b : chaos == 1 ? a <= b : chaos == 2 ? true"
-                           "           : (a * 2654435761U ^ b * 40503U) >> 13 & 1"),
-                   "chaos", aw_u32(chaos));
+    return aw_bind(aw_expr(FICKLE_FORMULA), "chaos", aw_u32(kind));
 }

@@ -20,7 +20,26 @@ void *joined_items(trial *t, aw_type type, const void *a, uint64_t a_count, cons
 void *keyed_words(trial *t, uint32_t words, const uint32_t *keys, uint64_t count);
 aw_function by_first_word(void);
 
-/* For u32 keys: `a < b` if `chaos` is 0, and otherwise no order at all. All share one program. */
-aw_function fickle_less(uint32_t chaos);
+/* Comparisons of u32 keys. Only the first is a strict weak order. All share one program. */
+typedef enum chaos {
+    NO_CHAOS,
+    OR_EQUAL,
+    ALWAYS,
+    AMONG_NANS,
+    CYCLIC,
+    HASHED,
+    SELDOM_WRONG,
+    BY_WORK_ITEM,
+    CHAOS_KINDS
+} chaos;
+
+#define FICKLE_FORMULA                                                         \
+    "  chaos == 0 ? a < b : chaos == 1 ? a <= b : chaos == 2 ? true"           \
+    ": chaos == 3 ? as_float(a) < as_float(b) : chaos == 4 ? (int)(a - b) < 0" \
+    ": chaos == 5 ? (a * 2654435761U ^ b * 40503U) >> 13 & 1"                  \
+    ": chaos == 6 ? a < b != ((a * 2654435761U ^ b * 40503U) >> 20 == 1)"      \
+    ": a < b != (get_global_id(0) % 5 == 1)"
+
+aw_function fickle_less(chaos kind);
 
 #endif
