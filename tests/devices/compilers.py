@@ -72,6 +72,7 @@ class Amd(Target):
         wave64 = ["-mwavefrontsize64"] if self.name != self.processor else []
         code = source.with_suffix(".co")
         run(*clang, "-target", "amdgcn-amd-amdhsa", f"-mcpu={self.processor}", *wave64,
+            "-mllvm", "-verify-machineinstrs",  # Stops at some of the back end's miscompiles.
             f"--rocm-device-lib-path={libraries}", source, "-o", code)
         return run("llvm-readelf-19", "--notes", code)
 
