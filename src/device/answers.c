@@ -3,6 +3,7 @@
 #include "device/queries.h"
 #include "support/error.h"
 #include "support/numbers.h"
+#include "support/process.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>
@@ -89,12 +90,15 @@ aw_status awi_ask_all_devices(awi_answers **list, uint32_t *count)
 {
     *list = NULL;
     *count = 0;
+    aw_status status = awi_check_process();
+    if (status != AW_OK)
+        return status;
     cl_platform_id platforms[AWI_MAX_DEVICES];
     cl_uint found = 0;
     const cl_int code = clGetPlatformIDs(AWI_MAX_DEVICES, platforms, &found);
     if (code == CL_PLATFORM_NOT_FOUND_KHR)
         return AW_OK;
-    aw_status status = awi_cl_status(code, "clGetPlatformIDs");
+    status = awi_cl_status(code, "clGetPlatformIDs");
     for (size_t i = 0; i < awi_min(found, AWI_MAX_DEVICES) && status == AW_OK; i++)
         status = add_platform(platforms[i], list, count);
     return status;

@@ -38,7 +38,6 @@ static aw_status run_probe(aw_context *context, uint64_t local_bytes, bool *pass
     awi_plan_read(&call, counter, 0, sizeof content, &content);
     awi_run_and_wait(&call);
     const aw_status status = awi_call_close(&call);
-    context->first_error = AW_OK;
     *passed = status == AW_OK && content == group_size;
     return status == AW_ERROR_DEVICE_LOST ? status : AW_OK;
 }
