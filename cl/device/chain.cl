@@ -7,6 +7,10 @@
  * With a live board that is one launch, with a tile a work-group. Otherwise each work-group takes a
  * chunk of tiles: `chain_count` sums each chunk, and `chain_emit` starts from those sums.
  *
+ * A live board adds tile after tile to one running sum, which would drift if it rounds. So unless
+ * CARRY_IS_EXACT, the look-back starts afresh with each span of tiles. Only a span's last tile
+ * posts the sum from the very start, and every tile of the next span adds that to what it found.
+ *
  * A chain that packs items in place overwrites the input of earlier tiles, so the host defines
  * CARRY_ORDERS_MEMORY. A tile's loads then come before its posts, which are releases; a look-back
  * acquires them, and comes before the tile's stores and before its own inclusive post. By
@@ -25,6 +29,9 @@ typedef struct chain_storage {
     aw_lanes lanes;
     carry_block_storage strips;
     carry_sum before_tile;
+#if CARRY_IS_LIVE && !CARRY_IS_EXACT
+    carry_t before_span;
+#endif
     uint ticket;
 } chain_storage;
 
@@ -66,19 +73,61 @@ AW_INLINE void chain_tell(const chain_link *link, carry_state state, carry_t sum
         carry_post(link->board, (uint)link->tile, state, sum);
 }
 
+enum { CHAIN_SPAN_TILES = 4096 };
+
+/* The first tile of this one's span. */
+AW_INLINE uint chain_span(const chain_link *link)
+{
+    return CARRY_IS_EXACT ? 0 : (uint)link->tile & -CHAIN_SPAN_TILES;
+}
+
+/* Whether the tile ends a span that is not the first. */
+AW_INLINE bool chain_joins_spans(const chain_link *link)
+{
+    return chain_span(link) > 0 && ((uint)link->tile + 1) % CHAIN_SPAN_TILES == 0;
+}
+
 AW_INLINE void chain_hand_on(const aw_env *env, const chain_link *link)
 {
     carry_sum before = link->before_tile;
-    if (link->tile > 0)
+    if (chain_span(link) > 0)
+        before.exists = false; /* The seed is in the first span. */
+    if (link->tile > chain_span(link))
         before =
             carry_some(carry_look_back(env, &link->storage->lanes, link->board, (uint)link->tile));
 #ifdef CARRY_ORDERS_MEMORY
     aw_warp_sync(); /* What any lane has acquired comes before lane 0's release. */
 #endif
     if (aw_lane() == 0) {
-        chain_tell(link, CARRY_INCLUSIVE, carry_join(env, before, link->tile_sum).value);
+        if (!chain_joins_spans(link))
+            chain_tell(link, CARRY_INCLUSIVE, carry_join(env, before, link->tile_sum).value);
         link->storage->before_tile = before;
     }
+}
+
+/* The seed and every item before this tile. */
+AW_INLINE carry_sum chain_look_back(const aw_env *env, const chain_link *link)
+{
+    if (aw_warp() == 0)
+        chain_hand_on(env, link);
+#if !CARRY_IS_EXACT
+    /* In the last warp, so that this load overlaps the look-back's. */
+    if (aw_local_id() == AW_GROUP_SIZE - 1 && chain_span(link) > 0)
+        link->storage->before_span = carry_await_inclusive(link->board, chain_span(link) - 1);
+#endif
+#ifdef CARRY_ORDERS_MEMORY
+    aw_group_sync_global(); /* The look-back is over, and comes before every warp's stores. */
+#else
+    aw_group_sync(); /* The look-back is over. */
+#endif
+    carry_sum before = link->storage->before_tile;
+#if !CARRY_IS_EXACT
+    if (chain_span(link) > 0)
+        before = carry_join(env, carry_some(link->storage->before_span), before);
+    if (aw_warp() == 0 && chain_joins_spans(link))
+        chain_tell(link, CARRY_INCLUSIVE, carry_join(env, before, link->tile_sum).value);
+#endif
+    return before;
 }
 #endif
 
@@ -100,7 +149,8 @@ AW_INLINE void chain_post(const aw_env *env, chain_link *link, aw_strip strip, c
     if (!CARRY_IS_LIVE || aw_warp() == 0)
         link->tile_sum = chain_fold_strips(env, link, AW_WARPS);
 #if CARRY_IS_LIVE
-    if (aw_warp() == 0 && link->tile > 0)
+    /* A span's first tile posts only an inclusive sum, so no look-back passes it. */
+    if (aw_warp() == 0 && link->tile > chain_span(link))
         chain_tell(link, CARRY_OWN, link->tile_sum.value);
 #endif
 }
@@ -112,14 +162,7 @@ AW_INLINE carry_sum chain_prefix(const aw_env *env, chain_link *link)
     if (aw_warp() > 0)
         before_strip = chain_fold_strips(env, link, aw_warp());
 #if CARRY_IS_LIVE
-    if (aw_warp() == 0)
-        chain_hand_on(env, link);
-#ifdef CARRY_ORDERS_MEMORY
-    aw_group_sync_global(); /* The look-back is over, and comes before every warp's stores. */
-#else
-    aw_group_sync(); /* The look-back is over. */
-#endif
-    const carry_sum before = link->storage->before_tile;
+    const carry_sum before = chain_look_back(env, link);
 #else
     aw_group_sync();        /* The strips' sums may be overwritten. */
     const carry_sum before = link->before_tile;

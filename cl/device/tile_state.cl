@@ -79,3 +79,11 @@ AW_INLINE carry_t carry_await(carry_board board, uint slot)
         continue;
     return value;
 }
+
+AW_INLINE carry_t carry_await_inclusive(carry_board board, uint slot)
+{
+    carry_t value;
+    while (carry_peek(board, slot, &value) != CARRY_INCLUSIVE)
+        aw_pause();
+    return value;
+}

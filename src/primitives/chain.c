@@ -5,6 +5,8 @@
 #include "runtime/residency.h"
 #include "support/numbers.h"
 
+#include <math.h>
+
 uint64_t awi_tile_count(awi_tile tile, uint64_t capacity)
 {
     return awi_max(1, awi_divide_up(capacity, tile.items));
@@ -13,6 +15,17 @@ uint64_t awi_tile_count(awi_tile tile, uint64_t capacity)
 uint64_t awi_chunk_count(awi_tile tile, uint64_t capacity)
 {
     return awi_min(awi_tile_count(tile, capacity), tile.max_groups);
+}
+
+uint64_t awi_rounding_chunk_count(awi_tile tile, uint64_t capacity, uint32_t additions_a_tile)
+{
+    /* The additions within a chunk come in a row, and then those of the chunks' sums. Each can be
+     * off by 2^-24 of an f32 sum. Past this many, the square root keeps both rows short. */
+    enum { HARMLESS_ADDITIONS = 2048 };
+    const uint64_t additions = awi_tile_count(tile, capacity) * additions_a_tile;
+    const uint64_t chunks =
+        awi_min(awi_divide_up(additions, HARMLESS_ADDITIONS), (uint64_t)sqrt((double)additions));
+    return awi_max(chunks, awi_chunk_count(tile, capacity));
 }
 
 void awi_keep_resident(const awi_call *call, awi_program *program, awi_tile tile)
@@ -57,8 +70,10 @@ const awi_range *awi_plan_packed_input(awi_call *call, awi_chain *chain, const a
 void awi_launch_chain(awi_call *call, awi_program *program, awi_chain chain)
 {
     const bool is_live = awi_is_single_pass(call, awi_size_of(chain.carry));
-    const uint64_t groups =
-        (is_live ? awi_tile_count : awi_chunk_count)(chain.tile, chain.capacity);
+    const uint64_t groups = is_live ? awi_tile_count(chain.tile, chain.capacity)
+                            : chain.is_exact
+                                ? awi_chunk_count(chain.tile, chain.capacity)
+                                : awi_rounding_chunk_count(chain.tile, chain.capacity, 1);
     const awi_tile_slots board = awi_carry_board(call, program, chain.carry, groups);
     awi_define(program, "CARRY_IS_EXACT", chain.is_exact);
     if (chain.packs_in_place)
