@@ -30,19 +30,19 @@ static const awi_range *add_range(awi_call *call, const awi_range *given, const 
 const awi_range *awi_input(awi_call *call, const char *label, const aw_view *view)
 {
     const awi_range *const in = awi_lower_view(call, label, view, AWI_ROLE_READ);
-    return add_range(call, in, in, AWI_ROLE_READ);
+    return add_range(call, in, awi_evaluate_once(call, in), AWI_ROLE_READ);
 }
 
 const awi_range *awi_input_read_once(awi_call *call, const char *label, const aw_view *view)
 {
     const awi_range *const in = awi_lower_view(call, label, view, AWI_ROLE_READ);
-    return add_range(call, in, in, AWI_ROLE_READ);
+    return add_range(call, in, awi_hoist_effects(call, in), AWI_ROLE_READ);
 }
 
 const awi_range *awi_output(awi_call *call, const char *label, const aw_view *view)
 {
     const awi_range *const out = awi_lower_view(call, label, view, AWI_ROLE_WRITE);
-    return add_range(call, out, out, AWI_ROLE_WRITE);
+    return add_range(call, out, awi_hoist_effects(call, out), AWI_ROLE_WRITE);
 }
 
 const awi_function *awi_mapping_input(awi_call *call, const char *label,
@@ -51,7 +51,7 @@ const awi_function *awi_mapping_input(awi_call *call, const char *label,
     const awi_function *const lowered = awi_lower_function(call, label, function);
     awi_add_operand(
         call, (awi_operand){.label = label, .footprints = awi_function_footprints(call, lowered)});
-    return lowered;
+    return awi_hoist_bound_effects(call, lowered);
 }
 
 const awi_function *awi_function_input(awi_call *call, const char *label,
@@ -101,7 +101,8 @@ const awi_range *awi_optional_item(awi_call *call, const char *label, const aw_v
     const awi_range *const item = awi_lower_view(call, label, view, AWI_ROLE_READ_ONE);
     if (item->capacity != 1 || item->dynamic)
         awi_refuse(call, AW_ERROR_SIZE, "%s: must be exactly one item", label);
-    return awi_convert(call, add_range(call, item, item, AWI_ROLE_READ_ONE), type);
+    return awi_convert(
+        call, add_range(call, item, awi_evaluate_once(call, item), AWI_ROLE_READ_ONE), type);
 }
 
 const awi_range *awi_items_output(awi_call *call, const char *label, const aw_view *view,
@@ -116,7 +117,7 @@ const awi_range *awi_items_output(awi_call *call, const char *label, const aw_vi
     else if (all->capacity < count)
         awi_refuse(call, AW_ERROR_SIZE, "%s: has no room for %u items", label, count);
     const awi_range *const out = awi_slice(call, all, 0, count);
-    return add_range(call, out, out, AWI_ROLE_WRITE);
+    return add_range(call, out, awi_hoist_effects(call, out), AWI_ROLE_WRITE);
 }
 
 const awi_range *awi_item_output(awi_call *call, const char *label, const aw_view *view)

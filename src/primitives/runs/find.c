@@ -1,6 +1,7 @@
 /* Questions about a predicate, or about neighbouring items. All but counting are one search. */
 #include <anywarp/query.h>
 
+#include "expr/effects.h"
 #include "expr/operand.h"
 #include "primitives/runs/strips.h"
 #include "support/numbers.h"
@@ -64,15 +65,24 @@ static const awi_range *answer_output(awi_call *call, const aw_view *view)
     return awi_convert(call, awi_item_output(call, "answer", view), AW_BOOL);
 }
 
-/* The start of a search for the items that satisfy a caller's predicate. */
+/* The items that satisfy a caller's predicate, for one pass that reads them all. */
 static search take_predicate(awi_call *call, const aw_view *in, const aw_function *predicate,
                              const aw_query_options *options)
 {
     aw_query_options own;
     awi_options(call, &own, sizeof own, options);
-    const awi_range *const items = awi_input(call, "in", in);
-    const awi_function *const test = awi_function_input(call, "predicate", predicate);
+    const awi_range *const items = awi_input_read_once(call, "in", in);
+    const awi_function *const test = awi_mapping_input(call, "predicate", predicate);
     return (search){.truths = awi_map(call, AW_BOOL, test, &items, 1), .sought = !own.invert};
+}
+
+/* The same for a search, which stops at a place that varies from run to run. */
+static search take_search(awi_call *call, const aw_view *in, const aw_function *predicate,
+                          const aw_query_options *options)
+{
+    search find = take_predicate(call, in, predicate, options);
+    find.truths = awi_evaluate_once(call, find.truths);
+    return find;
 }
 
 static aw_status finish_search(awi_call *call, search find)
@@ -103,7 +113,7 @@ aw_status aw_find(aw_context *context, aw_view in, aw_view index, aw_function pr
                   const aw_query_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    search find = take_predicate(&call, &in, &predicate, options);
+    search find = take_search(&call, &in, &predicate, options);
     find.index = awi_count_output(&call, "index", &index, find.truths->capacity);
     return finish_search(&call, find);
 }
@@ -112,7 +122,7 @@ aw_status aw_any(aw_context *context, aw_view in, aw_view answer, aw_function pr
                  const aw_query_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    search example = take_predicate(&call, &in, &predicate, options);
+    search example = take_search(&call, &in, &predicate, options);
     example.answer = answer_output(&call, &answer);
     example.answer_if_found = true;
     return finish_search(&call, example);
@@ -122,7 +132,7 @@ aw_status aw_all(aw_context *context, aw_view in, aw_view answer, aw_function pr
                  const aw_query_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    search exception = take_predicate(&call, &in, &predicate, options);
+    search exception = take_search(&call, &in, &predicate, options);
     exception.answer = answer_output(&call, &answer);
     exception.sought = !exception.sought;
     return finish_search(&call, exception);
@@ -132,7 +142,7 @@ aw_status aw_is_partitioned(aw_context *context, aw_view in, aw_view answer, aw_
                             const aw_query_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    const search asked = take_predicate(&call, &in, &predicate, options);
+    const search asked = take_search(&call, &in, &predicate, options);
     const awi_function *const is_late = awi_expr(&call, asked.sought ? "a > b" : "a < b");
     return finish_search(&call, (search){.truths = test_neighbours(&call, asked.truths, is_late),
                                          .sought = true,

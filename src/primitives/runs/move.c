@@ -45,8 +45,8 @@ aw_status aw_move(aw_context *context, aw_view in, aw_view out)
 aw_status aw_for_each(aw_context *context, aw_view in, aw_function function)
 {
     awi_call call = awi_call_open(context, __func__);
-    const awi_range *const items = awi_input(&call, "in", &in);
-    const awi_function *const visit = awi_function_input(&call, "function", &function);
+    const awi_range *const items = awi_input_read_once(&call, "in", &in);
+    const awi_function *const visit = awi_mapping_input(&call, "function", &function);
     if (awi_accept(&call))
         awi_plan_copy(&call, items, awi_sink(&call, items->type, visit, items->capacity));
     return awi_finish(&call);
@@ -74,7 +74,7 @@ aw_status aw_differences(aw_context *context, aw_view in, aw_view out,
     awi_options(&call, &own, sizeof own, options);
     const awi_range *const from = awi_input(&call, "in", &in);
     const awi_range *const to = awi_output(&call, "out", &out);
-    const awi_function *const op = awi_optional_function(&call, "op", &own.op, AW_OPERATOR_MINUS);
+    const awi_function *const op = awi_optional_mapping(&call, "op", &own.op, AW_OPERATOR_MINUS);
     const awi_range *const fitting = awi_fit(&call, from, to);
     awi_allow_in_place(&call, from, to);
     awi_fills(&call, to, from);

@@ -1,5 +1,6 @@
 #include <anywarp/partition.h>
 
+#include "expr/effects.h"
 #include "expr/operand.h"
 #include "primitives/runs/strips.h"
 #include "support/numbers.h"
@@ -110,6 +111,20 @@ static void plan_partition(awi_call *call, partition split, bool reverses_rest)
     plan_split(call, &split);
 }
 
+/* Each pass would judge the items again, so the verdicts become the stencil: a bit a predicate. */
+static void judge_beforehand(awi_call *call, partition *split)
+{
+    const awi_range *const items = awi_as_long_as(call, judged(split), split->in);
+    const awi_range *verdicts = awi_map(call, AW_BOOL, split->predicate, &items, 1);
+    split->predicate = awi_expr(call, "a & 1");
+    if (split->second) {
+        verdicts = awi_map(call, AW_U8, awi_expr(call, "a | b << 1"),
+                           AWI_RANGES(verdicts, awi_map(call, AW_BOOL, split->second, &items, 1)));
+        split->second = awi_expr(call, "a & 2");
+    }
+    split->stencil = awi_evaluate_once(call, verdicts);
+}
+
 static void take_outputs(awi_call *call, const aw_partition_options *options, partition *split)
 {
     split->middle = awi_optional_output(call, "middle", &options->middle);
@@ -140,9 +155,9 @@ aw_status aw_partition(aw_context *context, aw_view in, aw_view out, aw_view cou
     awi_options(&call, &own, sizeof own, options);
     partition split = {.in = awi_input(&call, "in", &in)};
     split.out = awi_output(&call, "out", &out);
-    split.predicate = awi_function_input(&call, "predicate", &predicate);
+    split.predicate = awi_mapping_input(&call, "predicate", &predicate);
     if (awi_given(&own.second.parts))
-        split.second = awi_function_input(&call, "second", &own.second);
+        split.second = awi_mapping_input(&call, "second", &own.second);
     split.counts = awi_items_output(&call, "counts", &counts, split.second ? 2 : 1);
     split.stencil = awi_optional_input(&call, "stencil", &own.stencil);
     awi_require_integers(&call, split.counts, split.in->capacity);
@@ -151,6 +166,8 @@ aw_status aw_partition(aw_context *context, aw_view in, aw_view out, aw_view cou
     if (split.stencil)
         split.in = awi_pair_with(&call, split.in, split.stencil);
     take_outputs(&call, &own, &split);
+    if (awi_function_writes(split.predicate) || (split.second && awi_function_writes(split.second)))
+        judge_beforehand(&call, &split);
     if (awi_accept(&call))
         plan_partition(&call, split, own.reverse_rest);
     return awi_finish(&call);

@@ -1,5 +1,6 @@
 #include <anywarp/list.h>
 
+#include "expr/effects.h"
 #include "expr/operand.h"
 #include "primitives/chain.h"
 #include "primitives/core.h"
@@ -113,15 +114,17 @@ aw_status aw_multisplit(aw_context *context, aw_view in, aw_view out, uint32_t b
     split.out = awi_output(&call, "out", &out);
     if (!buckets)
         awi_refuse(&call, AW_ERROR_ARGUMENT, "buckets: is 0");
-    split.bucket = awi_function_input(&call, "bucket", &bucket);
+    split.bucket = awi_mapping_input(&call, "bucket", &bucket);
     split.offsets = take_offsets(&call, &own.offsets, buckets, split.in->capacity);
     awi_allow_overlap(&call, split.in, split.out);
     awi_fills(&call, split.out, split.in);
     split.in = awi_fit(&call, split.in, split.out);
     split.out = awi_same_items(&call, split.in, split.out);
     if (awi_accept(&call)) {
-        const bool takes_one_pass =
-            split.bits <= MAX_SPLIT_BITS && awi_size_of(split.in->type) <= MAX_SPLIT_ITEM_BYTES;
+        /* The one pass asks for each item's bucket twice: to count it, and to move it. */
+        const bool takes_one_pass = split.bits <= MAX_SPLIT_BITS &&
+                                    awi_size_of(split.in->type) <= MAX_SPLIT_ITEM_BYTES &&
+                                    !awi_function_writes(split.bucket);
         (takes_one_pass ? plan_one_pass : plan_by_sorting)(&call, &split);
     }
     return awi_finish(&call);

@@ -1,3 +1,3 @@
-foreach name : ['view', 'item', 'move', 'query', 'runs', 'partition']
+foreach name : ['view', 'item', 'move', 'query', 'runs', 'partition', 'effects']
   suites += {name: files(name + '.c')}
 endforeach
