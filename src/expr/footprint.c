@@ -128,6 +128,14 @@ awi_footprint *awi_function_footprints(awi_call *call, const awi_function *funct
     return list;
 }
 
+bool awi_is_plain_memory(const awi_range *range)
+{
+    bool is_plain = range->kind == AWI_MEMORY || range->kind == AWI_ZIP;
+    for (uint32_t i = 0; i < range->child_count; i++)
+        is_plain &= awi_is_plain_memory(range->children[i]);
+    return is_plain;
+}
+
 static uint64_t last_item(const awi_footprint *footprint)
 {
     return footprint->start + (footprint->count - 1) * (uint64_t)footprint->step;

@@ -21,6 +21,10 @@ awi_footprint *awi_range_footprints(awi_call *call, const awi_range *range, bool
                                     bool one_item);
 awi_footprint *awi_function_footprints(awi_call *call, const awi_function *function);
 
+/* Whether the first items of `range` are, for any number, just as many first items of each of its
+ * footprints: it is memory, or a zip of such ranges. */
+bool awi_is_plain_memory(const awi_range *range);
+
 /* The lowest byte, and one past the highest, counted as `start` is. */
 uint64_t awi_footprint_begin(const awi_footprint *footprint);
 uint64_t awi_footprint_end(const awi_footprint *footprint);

@@ -7,14 +7,15 @@
 #include <stdlib.h>
 
 /* Kernels read aligned memory 16 bytes at a time. */
-enum { PACKET_ALIGNMENT = 16, BOUNCE_BYTES = 16 << 20 };
+enum { PACKET_ALIGNMENT = 16, BOUNCE_BYTES = 2 << 20 };
 
 /* A footprint of an output, on its way back. */
 typedef struct output {
     struct output *next;
     awi_download items;
-    const awi_range *count;      /* Says how many of the items were written; or NULL. */
-    const awi_range *count_copy; /* Scratch to read that through; or NULL. */
+    const awi_operand *operand;
+    bool runs_backwards;         /* So its first items are the download's last. */
+    const awi_range *count_copy; /* Scratch to read `filled_count` through; or NULL. */
 } output;
 
 /* A stretch of host memory with one buffer. Views that overlap on the host share a region, so
@@ -124,15 +125,14 @@ static void add_output(awi_call *call, const awi_operand *operand, const awi_foo
         (output){.next = place->outputs,
                  .items = {memory->buffer, (uint64_t)memory->shift + begin, memory->host + begin,
                            footprint->count, size, awi_max((uint64_t)llabs(footprint->step), size)},
-                 .count = operand->filled_count};
+                 .operand = operand,
+                 .runs_backwards = footprint->step < 0};
     place->outputs = added;
     if (!operand->is_filled)
         added->items.before = plan_to_remember(call, added->items);
-    else if (!added->count)
-        added->items.count = awi_min(operand->filled, footprint->count);
-    else if (!added->count->memory->host)
-        /* The caller's own buffer may be closed to the host. */
-        added->count_copy = awi_scratch(call, added->count->type, 1);
+    /* The caller's own buffer may be closed to the host. */
+    if (operand->filled_count && !operand->filled_count->memory->host)
+        added->count_copy = awi_scratch(call, operand->filled_count->type, 1);
 }
 
 void awi_stage_inputs(awi_call *call)
@@ -166,15 +166,18 @@ bool awi_read_back(awi_call *call, const awi_range *range, void *host)
     return awi_run_and_wait(call);
 }
 
-static uint64_t read_count(awi_call *call, const awi_range *count, const awi_range *copy)
+static uint64_t items_filled(awi_call *call, const output *out)
 {
+    const awi_range *const count = out->operand->filled_count, *const copy = out->count_copy;
+    if (!count)
+        return out->operand->filled;
     if (copy)
         awi_plan_buffer_copy(call, count->memory->buffer, offset_in_buffer(count),
                              copy->memory->buffer, 0, awi_size_of(count->type));
     /* Counts are never negative, and hosts and devices are little-endian. */
-    uint64_t value = 0;
-    awi_read_back(call, copy ? copy : count, &value);
-    return value;
+    uint64_t filled = 0;
+    awi_read_back(call, copy ? copy : count, &filled);
+    return filled;
 }
 
 static void fetch_by_bounce(awi_call *call, awi_download items)
@@ -195,10 +198,13 @@ static void fetch_by_bounce(awi_call *call, awi_download items)
 static void fetch(awi_call *call, const output *out)
 {
     awi_download items = out->items;
-    if (out->count)
-        items.count = awi_min(items.count, read_count(call, out->count, out->count_copy));
-    /* What the call filled is contiguous, so the driver can write it directly. */
-    if (items.before)
+    if (out->operand->is_filled) {
+        const uint64_t filled = awi_min(items.count, items_filled(call, out));
+        if (!filled)
+            return;
+        items = awi_download_part(items, out->runs_backwards ? items.count - filled : 0, filled);
+    }
+    if (items.before || awi_download_span(items) > items.count * items.size)
         fetch_by_bounce(call, items);
     else
         awi_plan_read(call, items.buffer, items.offset, items.count * items.size, items.host);

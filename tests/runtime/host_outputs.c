@@ -86,6 +86,10 @@ static void stops_at_the_end_of_the_result(trial *t)
     expect_same(t, "a stride", AW_U32, items + ALL - 5, (uint32_t[]){0, 0, 8, 0, 7}, 5);
 
     items = fenced_items(t);
+    expect_ok(t, aw_select(t->aw, numbers, aw_reverse(all), two, aw_expr("a > 13"), NULL));
+    expect_same(t, "a reversal", AW_U32, items + ALL - 3, (uint32_t[]){0, 15, 14}, 3);
+
+    items = fenced_items(t);
     const aw_view pairs = aw_host(AW_VECTOR(AW_U32, 2), items, ALL / 2);
     expect_ok(t, aw_select(t->aw, aw_zip(numbers, numbers),
                            aw_zip(aw_field(pairs, "x"), aw_field(pairs, "y")), two,
