@@ -4,6 +4,7 @@
  * The second takes blocks in the order of those keys (Knuth's forecasting), a pieceful at a time.
  * It sorts them, in the order of their runs so that equal keys stay in order, and writes as many
  * items as must precede every block still to come. The rest are read again with the next batch.
+ * Under a strict weak order those are the last that each run has read; otherwise they are made so.
  */
 #include "primitives/streams/streams.h"
 
@@ -14,6 +15,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Where they can, batches read at most one in this many of their items again. */
 enum { REREAD_SHARE = 4 };
@@ -99,11 +101,57 @@ static const awi_range *upload_batch(const sorter *s, const awi_range *room, con
 
 typedef struct batch_room {
     awi_pairs pairs;
-    const awi_range *origins, *edges, *taken;
+    const awi_range *origins, *origin_sum, *edges, *taken;
 } batch_room;
 
-/* Writes `place` of the output, and moves the runs on. Returns whether they moved as far in all. */
-static bool merge_batch(sorter *s, const batch_room *room, awi_piece place)
+/* Whether each run gave its first items. Of all choices of as many, only that has the least sum. */
+static bool took_first_items(const sorter *s, const batch_room *room)
+{
+    uint64_t sum = 0, least = 0;
+    awi_read_back(s->stream.call, room->origin_sum, &sum);
+    for (uint64_t i = 0; i < s->run_count; i++) {
+        const uint64_t taken = s->taken[i];
+        least += taken * s->edges[i] + taken * (taken - 1) / 2;
+    }
+    return sum == least;
+}
+
+/* Packs the items that were not written, in their order, against the end of what each run read. */
+static void pack_unwritten(const sorter *s, const bool *is_written, char *items, aw_type type)
+{
+    const uint32_t size = awi_size_of(type);
+    for (uint64_t i = 0; i < s->run_count; i++) {
+        const run *const r = &s->runs[i];
+        uint64_t to = r->read;
+        for (uint64_t from = r->read; from-- > r->written;)
+            if (!is_written[s->edges[i] + (from - r->written)])
+                memmove(items + --to * size, items + from * size, size);
+    }
+}
+
+/* Keeps the rest of a batch, whichever `count` of its items were written. */
+static void keep_unwritten(const sorter *s, const batch_room *room, uint64_t count)
+{
+    awi_call *const call = s->stream.call;
+    uint32_t *const origins = malloc(room->origins->capacity * sizeof *origins);
+    bool *const is_written = calloc(room->origins->capacity, sizeof *is_written);
+    if (origins && is_written)
+        awi_read_back(call, room->origins, origins);
+    else
+        awi_check(call, awi_out_of_memory());
+    if (origins && is_written && awi_ok(call)) {
+        for (uint64_t i = 0; i < count; i++)
+            is_written[origins[i]] = true;
+        pack_unwritten(s, is_written, s->keys, s->sort.in.keys->type);
+        if (s->values)
+            pack_unwritten(s, is_written, s->values, s->sort.in.values->type);
+    }
+    free(origins);
+    free(is_written);
+}
+
+/* Writes `place` of the output, and moves the runs on. */
+static void merge_batch(sorter *s, const batch_room *room, awi_piece place)
 {
     awi_call *const call = s->stream.call;
     const awi_range *const keys = upload_batch(s, room->pairs.keys, s->keys);
@@ -121,14 +169,15 @@ static bool merge_batch(sorter *s, const batch_room *room, awi_piece place)
     awi_plan_histogram(
         call,
         (awi_histogram){.in = origins, .bins = room->taken, .edges = room->edges, .channels = 1});
+    const bool may_be_no_order = !s->bits;
+    if (may_be_no_order)
+        awi_plan_reduce(call, origins, room->origin_sum, awi_builtin(call, AW_OPERATOR_PLUS), NULL);
     awi_stream_turn(&s->stream);
     awi_read_back(call, room->taken, s->taken);
-    for (uint64_t i = 0; i < s->run_count; i++) {
-        const uint64_t taken = awi_min(s->taken[i], s->runs[i].read - s->runs[i].written);
-        s->runs[i].written += taken;
-        place.count -= taken;
-    }
-    return place.count == 0;
+    if (may_be_no_order && !took_first_items(s, room))
+        keep_unwritten(s, room, place.count);
+    for (uint64_t i = 0; i < s->run_count; i++)
+        s->runs[i].written += s->taken[i];
 }
 
 static void merge_runs(sorter *s, const uint32_t *order, uint64_t blocks)
@@ -137,6 +186,7 @@ static void merge_runs(sorter *s, const uint32_t *order, uint64_t blocks)
     const uint64_t piece = s->stream.piece;
     batch_room room = {{awi_scratch(call, s->sort.in.keys->type, piece)},
                        awi_scratch(call, AW_U32, piece),
+                       awi_scratch(call, AW_U64, 1),
                        awi_scratch(call, AW_U32, s->run_count + 1),
                        awi_scratch(call, AW_U32, s->run_count)};
     if (s->values)
@@ -152,9 +202,9 @@ static void merge_runs(sorter *s, const uint32_t *order, uint64_t blocks)
             r->read = awi_min(r->read + s->block, r->end);
             read += r->read - r->last_block;
         }
+        /* It is not empty: the runs' last blocks fill at most half of a piece. */
         const awi_piece place = {written, (next < blocks ? sure : read) - written};
-        if (!place.count || !merge_batch(s, &room, place))
-            awi_refuse(call, AW_ERROR_DATA, "less: is not a strict weak order");
+        merge_batch(s, &room, place);
         written += place.count;
     }
 }

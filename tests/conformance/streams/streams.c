@@ -180,6 +180,26 @@ static void sorts_by_a_comparator(trial *t)
                   (aw_sort_options){.less = aw_expr("a < b"), .descending = true}, true);
 }
 
+static void sorts_lose_nothing_under_no_order(trial *t)
+{
+    aw_statistics before;
+    const uint64_t n = short_length(t) / 2;
+    const aw_function cyclic = aw_expr("(int)(a - b) < 0");
+    const uint32_t *const original = random_items(t, AW_U32, n, ANY_BITS);
+    uint32_t *const values = index_items(t, n);
+    uint32_t *const keys = reordered(t, AW_U32, original, values, n);
+    const aw_view both = aw_host(AW_U32, keys, n), both_values = aw_host(AW_U32, values, n);
+    const aw_sort_options options =
+        *AW_SORT(.less = cyclic, .values_in = both_values, .values_out = both_values);
+    const aw_statistics cost =
+        LIMITED_TO(2 * LIMIT, t, before, aw_sort(t->aw, both, both, &options), AW_OK);
+    expect(t, cost.streamed_bytes > 0);
+    expect_same(t, "sorted values", AW_U32,
+                reordered(t, AW_U32, values, stable_order(t, AW_U32, values, n, false), n),
+                index_items(t, n), n);
+    expect_same(t, "keys", AW_U32, keys, reordered(t, AW_U32, original, values, n), n);
+}
+
 /* Ten times the items take about ten times the launches and transfers, in the same memory. */
 static void grows_in_proportion(trial *t)
 {
@@ -222,6 +242,7 @@ static const conformance_case cases[] = {
     {"stream/histogram", counts_bins, FIRST_SETTING},
     {"stream/sort", sorts_stably, FIRST_SETTING},
     {"stream/comparator", sorts_by_a_comparator, FIRST_SETTING},
+    {"stream/disorder", sorts_lose_nothing_under_no_order, FIRST_SETTING},
     {"stream/growth", grows_in_proportion, FIRST_SETTING},
     {"stream/refusal", others_state_the_limit, FIRST_SETTING},
 };
