@@ -216,7 +216,8 @@ static void add_parameters(const awi_program *program, awi_node *node)
         add_fault_site(call, node, AW_ERROR_DATA, range,
                        "a length or start on the device is outside its view");
     if (kind == AWI_GATHER && node->has_items)
-        add_fault_site(call, node, AW_ERROR_DATA, range, "an index is outside its view");
+        add_fault_site(call, node, AW_ERROR_DATA, range,
+                       range->cause ? range->cause : "an index is outside its view");
     if (kind == AWI_FIT && node->has_length)
         add_fault_site(call, node, AW_ERROR_TRUNCATED, range->children[1],
                        "is shorter than the input turned out to be");

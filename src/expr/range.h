@@ -74,6 +74,7 @@ struct awi_range {
     awi_memory *memory;
     const void *bytes;  /* Of a value. */
     const char *member; /* Of a field. */
+    const char *cause;  /* Of a gather's fault, if that is not a bad index; see awi_checked(). */
     const awi_function *function;
     uint32_t child_count;
     const awi_range *children[AW_MAX_INPUTS];
