@@ -45,7 +45,7 @@ typedef enum aw_status {
     AW_ERROR_OVERLAP,        /**< An output that overlaps another argument. */
     AW_ERROR_LIMIT,          /**< Input past a stated limit. */
     AW_ERROR_BUILD,          /**< Source that does not compile; the message has the log. */
-    AW_ERROR_UNSUPPORTED,    /**< The device cannot do this. */
+    AW_ERROR_UNSUPPORTED,    /**< The device, or a forked process, cannot do this. */
     AW_ERROR_NO_DEVICE,      /**< No device, or none that matches. */
     AW_ERROR_NO_MEMORY,      /**< Host or device memory ran out before any work began. */
     AW_ERROR_SETUP,          /**< An OpenCL or system call failed before any work began. */
@@ -54,7 +54,7 @@ typedef enum aw_status {
     AW_ERROR_DATA = 200,  /**< A bad index, offset or length was met on the device. */
     AW_ERROR_TRUNCATED,   /**< An output was too small: it holds what fits, and the full count. */
     AW_ERROR_LATE_MEMORY, /**< The driver ran out of memory after work began. */
-    AW_ERROR_DRIVER,      /**< An OpenCL call failed after work began. */
+    AW_ERROR_DRIVER,      /**< An OpenCL or MPI call failed after work began. */
     AW_ERROR_TIMEOUT, /**< aw_wait_for() gave up. The work goes on, and can be waited for again. */
 
     /** The queue no longer runs work. Only aw_close() is of use. */

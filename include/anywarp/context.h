@@ -3,7 +3,8 @@
  *
  * A context's calls take effect in the order they were made, on an out-of-order queue too.
  * Calls return once their work is queued, unless they are given host views. Any thread may use a
- * context; its calls take turns.
+ * context; its calls take turns. A child process that was forked after the first use of a device
+ * cannot use any: its calls are refused with AW_ERROR_UNSUPPORTED.
  */
 #ifndef ANYWARP_CONTEXT_H
 #define ANYWARP_CONTEXT_H
@@ -50,12 +51,16 @@ typedef struct aw_open_options {
 /** Opens a device. On error `*context` is NULL. */
 AW_API aw_status aw_open(aw_context **context, const aw_open_options *options);
 
-/** Frees the context and what aw_alloc() gave. It first waits for queued work, unless the latest
- * wait timed out. NULL is allowed. */
+/** Frees the context and what aw_alloc() gave, whose views other contexts refuse. It first waits
+ * for queued work, unless the latest wait timed out. NULL is allowed. */
 AW_API void aw_close(aw_context *context);
 
-/** Waits for queued work. Returns the first error of any call or kernel since the last wait,
- * so a chain of calls needs only this one check. */
+/** Waits for queued work. Returns the earliest error of any call or kernel that no wait has
+ * reported, so a chain of calls needs only this one check. Until then, a call that would write host
+ * memory from a refused call's outputs is refused too.
+ *
+ * Later errors that calls have returned are dropped; each of the others is kept for a later wait.
+ * A thread gets its own errors first. Another thread's it may get too, but never takes away. */
 AW_API aw_status aw_wait(aw_context *context);
 
 /** As aw_wait(), but gives up with AW_ERROR_TIMEOUT after `seconds`; 0 only asks.

@@ -8,7 +8,8 @@
 
 AW_BEGIN_DECLS
 
-/** Allocates `count` uninitialised items on the device. On error `*view` is invalid. */
+/** Allocates `count` uninitialised items on the device. On error `*view` is invalid.
+ * It waits for the device if queued work still holds more than 64 MiB that was freed. */
 AW_API aw_status aw_alloc(aw_context *context, aw_type type, uint64_t count, aw_view *view);
 
 /** Frees what aw_alloc() gave, given that view or a part of it. Queued work may still be using it.

@@ -4,6 +4,7 @@
 #include "expr/staging.h"
 #include "runtime/faults.h"
 #include "runtime/steps.h"
+#include "runtime/touches.h"
 
 /* An input that an output may overlap. */
 typedef struct awi_permit {
@@ -43,6 +44,9 @@ void awi_allow_overlap(awi_call *call, const awi_range *in, const awi_range *out
 void awi_fills(awi_call *call, const awi_range *out, const awi_range *model)
 {
     awi_operand *const output = operand_of(call, out);
+    if (output)
+        awi_cover(call, output->label, model->capacity,
+                  out->dynamic || model->dynamic ? AWI_COVERS_COUNTED : AWI_COVERS_ALL);
     if (output && awi_is_contiguous(out) && !model->dynamic) {
         output->is_filled = true;
         output->filled = model->capacity;
@@ -52,6 +56,8 @@ void awi_fills(awi_call *call, const awi_range *out, const awi_range *model)
 void awi_fills_counted(awi_call *call, const awi_range *out, const awi_range *count)
 {
     awi_operand *const output = operand_of(call, out);
+    if (output)
+        awi_cover(call, output->label, out->capacity, AWI_COVERS_COUNTED);
     if (count && count->kind == AWI_CONVERT)
         count = count->children[0];
     if (output && awi_is_contiguous(out) && count && count->kind == AWI_MEMORY && count->readable) {
@@ -102,6 +108,7 @@ static void snapshot(awi_call *call, const awi_footprint *value)
 
 bool awi_accept(awi_call *call)
 {
+    awi_check_touches(call);
     awi_stage_inputs(call);
     for (const awi_operand *operand = call->operands; operand; operand = operand->next)
         for (const awi_footprint *at = operand->footprints; at && awi_ok(call); at = at->next)
@@ -113,6 +120,7 @@ bool awi_accept(awi_call *call)
 
 aw_status awi_finish(awi_call *call)
 {
+    call->is_planned = awi_ok(call);
     if (call->regions) {
         awi_fetch_outputs(call);
         awi_collect_fault(call);

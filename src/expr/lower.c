@@ -1,5 +1,6 @@
 #include "expr/lower.h"
 
+#include "expr/touch.h"
 #include "runtime/context.h"
 #include "support/numbers.h"
 
@@ -207,6 +208,7 @@ static bool admit(awi_call *call, const char *label, const aw_parts *parts)
 const awi_range *awi_lower_view(awi_call *call, const char *label, const aw_view *view,
                                 awi_role role)
 {
+    awi_touch_parts(call, label, &view->parts, role == AWI_ROLE_WRITE);
     if (admit(call, label, &view->parts)) {
         const aw_part *const root = awi_root(&view->parts);
         if (root->flags & (role == AWI_ROLE_WRITE ? AWI_WRITABLE : AWI_READABLE))
@@ -221,6 +223,7 @@ const awi_range *awi_lower_view(awi_call *call, const char *label, const aw_view
 const awi_function *awi_lower_function(awi_call *call, const char *label,
                                        const aw_function *function)
 {
+    awi_touch_parts(call, label, &function->parts, false);
     return admit(call, label, &function->parts)
                ? lower_function(call, label, awi_root(&function->parts))
                : awi_keep_function(call, (awi_function){0});

@@ -13,6 +13,7 @@ sources += files(
   'program.c',
   'range.c',
   'staging.c',
+  'touch.c',
   'type.c',
   'view.c',
 )

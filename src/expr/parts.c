@@ -1,5 +1,7 @@
 #include "expr/parts.h"
 
+#include "support/numbers.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -11,17 +13,46 @@ const aw_part *awi_child_part(const aw_part *parent, size_t index)
     return child;
 }
 
-static bool is_whole(const aw_parts *parts)
+bool awi_is_whole(const aw_parts *parts)
 {
     return parts->count && parts->count <= AW_MAX_PARTS && awi_root(parts)->span == parts->count;
 }
 
+/* In an invalid value, the named memory follows the message, and ends at a part of no kind. */
+enum {
+    FIRST_NAMED = sizeof((aw_parts *)0)->as.message / sizeof(aw_part) + 1,
+    MOST_NAMED = AW_MAX_PARTS - FIRST_NAMED
+};
+
+static bool is_invalid(const aw_parts *parts)
+{
+    return parts->status != AW_OK && !parts->count;
+}
+
+const aw_part *awi_named_memory(const aw_parts *parts, size_t index)
+{
+    if (!is_invalid(parts) || index >= MOST_NAMED)
+        return NULL;
+    const aw_part *const part = &parts->as.list[FIRST_NAMED + index];
+    return awi_is_memory_part(part) ? part : NULL;
+}
+
+static void remember_memory(aw_parts *invalid, const aw_part *list, size_t count)
+{
+    size_t named = 0;
+    while (awi_named_memory(invalid, named))
+        named++;
+    for (size_t i = 0; i < count && named < MOST_NAMED; i++)
+        if (awi_is_memory_part(&list[i]) && list[i].flags & AWI_WRITABLE)
+            invalid->as.list[FIRST_NAMED + named++] = list[i];
+}
+
 aw_status awi_check_parts(const aw_parts *parts)
 {
-    if (parts->status != AW_OK && !parts->count)
+    if (is_invalid(parts))
         return awi_fail((aw_status)parts->status, "%.*s", (int)sizeof parts->as.message,
                         parts->as.message);
-    if (is_whole(parts))
+    if (awi_is_whole(parts))
         return AW_OK;
     return awi_fail(AW_ERROR_ARGUMENT, parts->count ? "is not initialised" : "is not given");
 }
@@ -30,8 +61,9 @@ void awi_invalidate(aw_parts *parts, aw_status status, const char *format, ...)
 {
     if (parts->status != AW_OK)
         return;
-    parts->count = 0;
-    parts->status = status;
+    const aw_parts before = *parts;
+    *parts = (aw_parts){.status = status};
+    remember_memory(parts, before.as.list, awi_min(before.count, AW_MAX_PARTS));
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(parts->as.message, sizeof parts->as.message, format, arguments);
@@ -40,12 +72,16 @@ void awi_invalidate(aw_parts *parts, aw_status status, const char *format, ...)
 
 bool awi_admit(aw_parts *parts, const char *constructor, const aw_parts *argument)
 {
-    if (argument->status != AW_OK && !argument->count)
+    if (is_invalid(argument))
         awi_invalidate(parts, (aw_status)argument->status, "%.*s",
                        (int)sizeof argument->as.message - 1, argument->as.message);
-    else if (!is_whole(argument))
+    else if (!awi_is_whole(argument))
         awi_invalidate(parts, AW_ERROR_ARGUMENT, "%s: an argument is zeroed or not initialised",
                        constructor);
+    if (is_invalid(argument))
+        remember_memory(parts, &argument->as.list[FIRST_NAMED], MOST_NAMED);
+    else if (is_invalid(parts) && awi_is_whole(argument))
+        remember_memory(parts, argument->as.list, argument->count);
     return parts->status == AW_OK;
 }
 
@@ -59,8 +95,10 @@ static bool has_room(aw_parts *parts, const char *constructor, size_t more)
 
 void awi_push_tree(aw_parts *parts, const char *constructor, const aw_part *root)
 {
-    if (!has_room(parts, constructor, root->span))
+    if (!has_room(parts, constructor, root->span)) {
+        remember_memory(parts, root + 1 - root->span, root->span);
         return;
+    }
     memcpy(&parts->as.list[parts->count], root + 1 - root->span, root->span * sizeof *root);
     parts->count += root->span;
 }

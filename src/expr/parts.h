@@ -66,6 +66,13 @@ static inline void *awi_writable_address(const aw_part *part)
 /* The root of child number `index`. */
 const aw_part *awi_child_part(const aw_part *parent, size_t index);
 
+/* Whether `parts` is one tree: valid, and given. */
+bool awi_is_whole(const aw_parts *parts);
+
+/* An invalid value remembers the writable memory that went into it, which a call that takes it as
+ * an output leaves unwritten. This gives part number `index` of that, or NULL after the last. */
+const aw_part *awi_named_memory(const aw_parts *parts, size_t index);
+
 /* AW_OK, or the cause for which `parts` is invalid or not given, as this thread's message. */
 aw_status awi_check_parts(const aw_parts *parts);
 

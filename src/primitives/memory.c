@@ -60,11 +60,13 @@ aw_status aw_free(aw_context *context, aw_view view)
     if (awi_ok(&call) && awi_check(&call, awi_blame(awi_check_parts(&view.parts), "view"))) {
         const aw_part *const owner = owner_of(awi_root(&view.parts));
         if (owner->kind == AWI_PART_BUFFER &&
-            awi_allocation_is_live(&context->allocations, owner->value, owner->address))
-            awi_allocation_remove(&context->allocations, owner->value);
-        else
+            awi_allocation_is_live(&context->allocations, owner->value, owner->address)) {
+            awi_forget_spoiled_buffer(&context->spoiled, awi_writable_address(owner));
+            awi_allocation_remove(&context->allocations, owner->value, &context->retired);
+        } else {
             awi_refuse(&call, AW_ERROR_ARGUMENT,
                        "view: is not from this context's aw_alloc(), or was freed");
+        }
     }
     return awi_call_close(&call);
 }

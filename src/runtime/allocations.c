@@ -2,9 +2,12 @@
 
 #include "support/error.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
-/* A handle is the slot's generation above its index. */
+static atomic_uint_least64_t serials;
+
+/* A handle is the allocation's serial above its slot's index. */
 static uint32_t slot_of(uint64_t handle)
 {
     return (uint32_t)handle;
@@ -37,21 +40,21 @@ aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, uint64_t bytes
     slot->buffer = buffer;
     slot->bytes = bytes;
     all->bytes += bytes;
-    slot->generation = slot->generation % UINT32_MAX + 1;
-    *handle = (uint64_t)slot->generation << 32 | index;
+    slot->serial = (uint32_t)(atomic_fetch_add(&serials, 1) % UINT32_MAX + 1);
+    *handle = (uint64_t)slot->serial << 32 | index;
     return AW_OK;
 }
 
 bool awi_allocation_is_live(const awi_allocations *all, uint64_t handle, const void *buffer)
 {
     return slot_of(handle) < all->count && all->slots[slot_of(handle)].buffer == buffer &&
-           all->slots[slot_of(handle)].generation == handle >> 32;
+           all->slots[slot_of(handle)].serial == handle >> 32;
 }
 
-void awi_allocation_remove(awi_allocations *all, uint64_t handle)
+void awi_allocation_remove(awi_allocations *all, uint64_t handle, awi_retired *retired)
 {
     awi_allocation *const slot = &all->slots[slot_of(handle)];
-    clReleaseMemObject(slot->buffer);
+    awi_retire(retired, slot->buffer, slot->bytes);
     slot->buffer = NULL;
     all->bytes -= slot->bytes;
     slot->next_free = all->first_free;

@@ -1,15 +1,15 @@
-/* The buffers that aw_alloc() gave out. Views carry a handle, so a freed one is recognised without
- * passing its dead cl_mem to the driver. */
+/* The buffers that aw_alloc() gave out. Views carry a handle, so one that was freed, or is from
+ * another context, is recognised without passing its dead cl_mem to the driver. */
 #ifndef AWI_ALLOCATIONS_H
 #define AWI_ALLOCATIONS_H
 
-#include <anywarp/base.h>
+#include "runtime/retired.h"
 
 typedef struct awi_allocation {
     cl_mem buffer; /* NULL in a free slot. */
     uint64_t bytes;
-    uint32_t generation; /* Counts the slot's uses. */
-    uint32_t next_free;  /* One more than the next free slot; 0 for none. */
+    uint32_t serial;    /* Counts the allocations of all contexts. */
+    uint32_t next_free; /* One more than the next free slot; 0 for none. */
 } awi_allocation;
 
 typedef struct awi_allocations {
@@ -21,7 +21,7 @@ typedef struct awi_allocations {
 /* Takes ownership of `buffer`, even on error. No handle is 0. */
 aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, uint64_t bytes, uint64_t *handle);
 bool awi_allocation_is_live(const awi_allocations *all, uint64_t handle, const void *buffer);
-void awi_allocation_remove(awi_allocations *all, uint64_t handle);
+void awi_allocation_remove(awi_allocations *all, uint64_t handle, awi_retired *retired);
 void awi_allocations_free(awi_allocations *all);
 
 #endif

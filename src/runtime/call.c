@@ -2,11 +2,11 @@
 
 #include "runtime/context.h"
 #include "runtime/steps.h"
+#include "runtime/touches.h"
 #include "support/numbers.h"
 #include "support/process.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 aw_status awi_check_context(const aw_context *context, const char *name)
 {
@@ -18,6 +18,7 @@ awi_call awi_call_open_locked(aw_context *context, const char *name)
 {
     aw_context *const real = context->real;
     awi_call call = {.context = real, .mode = (awi_mode)(context - real), .name = name};
+    real->calls++;
     if (call.mode == AWI_DRY_RUN)
         real->set_aside = awi_imagine_scratch(real, awi_pool_assured_limit(&real->pool));
     if (real->lost)
@@ -34,18 +35,20 @@ awi_call awi_call_open(aw_context *context, const char *name)
     return awi_call_open_locked(context, name);
 }
 
-void awi_note_error(const awi_call *call)
+void awi_note_error(const awi_call *call, bool is_returned)
 {
     aw_context *const context = call->context;
     if (awi_ok(call))
         return;
-    awi_log(context, AW_LOG_ERROR, "%s", aw_last_error());
+    /* A fault was logged as it was read. */
+    if (!call->fault_origin)
+        awi_log(context, AW_LOG_ERROR, "%s", aw_last_error());
     context->tile_state.stale = true;
     context->lost |= call->status == AW_ERROR_DEVICE_LOST;
-    if (context->first_error == AW_OK && call->mode == AWI_FOR_REAL) {
-        context->first_error = call->status;
-        snprintf(context->first_message, sizeof context->first_message, "%s", aw_last_error());
-    }
+    const awi_origin origin = {call->fault_origin ? call->fault_origin : context->calls,
+                               awi_this_thread()};
+    if (call->mode == AWI_FOR_REAL && !context->lost)
+        awi_add_pending(&context->pending, origin, call->status, is_returned);
 }
 
 void awi_call_abandon(awi_call *call)
@@ -80,12 +83,14 @@ aw_status awi_call_close(awi_call *call)
     awi_run(call);
     if (call->reads_host)
         awi_run_and_wait(call);
+    awi_pass_on_fault_word(call);
     const bool was_rehearsed = call->status == AWI_REHEARSED;
     if (was_rehearsed)
         call->status = AW_OK;
     if (call->began || was_rehearsed)
         record_work(call);
-    awi_note_error(call);
+    awi_note_error(call, true);
+    awi_settle_touches(call);
     awi_call_abandon(call);
     return call->status;
 }

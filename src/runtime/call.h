@@ -26,9 +26,13 @@ typedef struct awi_call {
     struct awi_step *first_step, *last_step; /* Planned, and not yet run. */
     struct awi_operand *operands;            /* The caller's views; see expr/operand.h. */
     struct awi_region *regions;              /* Host memory on the device; see expr/staging.h. */
+    struct awi_touch *touches;               /* The caller's memory; see touches.h. */
+    const struct awi_cause *cause;           /* Why memory that it reads is spoiled, or NULL. */
     awi_span span;                           /* If the context is timed. */
-    cl_mem fault_word; /* NULL until a kernel may need it: each buffer slows a launch. */
+    cl_mem fault_word;     /* NULL until a kernel may need it: each buffer slows a launch. */
+    uint64_t fault_origin; /* If its error is a fault, the number of the call that met it. */
     uint32_t tile_items;
+    bool is_planned; /* Its planner came to the end without an error. */
     bool began;      /* A step that may write an output has been queued. */
     bool reads_host; /* Queued work refers to host memory, so the call must wait for it. */
 } awi_call;
@@ -44,7 +48,7 @@ aw_status awi_call_close(awi_call *call);
 
 /* Parts of those two, for waits. The last gives everything back, and runs and records nothing. */
 awi_call awi_call_open_locked(aw_context *context, const char *name);
-void awi_note_error(const awi_call *call);
+void awi_note_error(const awi_call *call, bool is_returned);
 void awi_call_abandon(awi_call *call);
 
 static inline bool awi_ok(const awi_call *call)

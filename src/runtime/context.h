@@ -9,7 +9,9 @@
 #include "runtime/faults.h"
 #include "runtime/programs.h"
 #include "runtime/rehearsal.h"
+#include "runtime/retired.h"
 #include "runtime/shapes.h"
+#include "runtime/spoiled.h"
 #include "support/arena.h"
 #include "support/os.h"
 
@@ -35,15 +37,17 @@ struct aw_context {
     awi_tile_state tile_state;
     awi_real_scratch set_aside; /* During a dry run. */
     struct awi_pipe *pipe;      /* NULL until a call streams. */
+    awi_retired retired;
     awi_faults faults;
+    awi_pending pending;
+    awi_spoiled spoiled;
     awi_shapes shapes;
     aw_statistics statistics;
     awi_span latest_span;
 
+    uint64_t calls; /* So far, so also the number of the current one. */
     bool lost;
-    bool is_overdue;       /* The latest wait timed out. */
-    aw_status first_error; /* Since the last aw_wait(). */
-    char first_message[AWI_MESSAGE_SIZE];
+    bool is_overdue; /* The latest wait timed out. */
 };
 
 /* The context that a stand-in stands for; otherwise `context`, which may be NULL. */

@@ -78,15 +78,6 @@ static aw_status make_dump_dir(aw_context *context, const char *asked)
     return context->dump_dir ? AW_OK : awi_out_of_memory();
 }
 
-static aw_status create_fault_word(aw_context *context)
-{
-    cl_uint none = 0;
-    cl_int code;
-    context->faults.word = clCreateBuffer(context->cl, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                                          sizeof none, &none, &code);
-    return awi_cl_status(code, "clCreateBuffer");
-}
-
 static aw_status open_device(aw_context *context, const aw_open_options *settings)
 {
     const awi_overrides overrides = {settings->backend, settings->path, settings->lane_width,
@@ -99,7 +90,7 @@ static aw_status open_device(aw_context *context, const aw_open_options *setting
     if (status == AW_OK)
         status = choose_cache_dir(context, settings->cache_dir);
     if (status == AW_OK)
-        status = create_fault_word(context);
+        status = awi_open_faults(&context->faults, context->cl);
     return status == AW_OK ? awi_probe_facts(context, &answers, overrides) : status;
 }
 
@@ -109,7 +100,7 @@ static void start_service(aw_context *context, const aw_open_options *settings)
     context->log = settings->log;
     context->log_data = settings->log_data;
     context->pool.limit = settings->scratch_limit;
-    context->first_error = AW_OK;
+    awi_free_pending(&context->pending);
     awi_pool_trim(context);
     awi_free_span(&context->latest_span);
     for (awi_mode mode = AWI_DRY_RUN; mode < AWI_MODE_COUNT; mode++)
@@ -173,15 +164,16 @@ void aw_close(aw_context *context)
     awi_pool_trim(context);
     awi_allocations_free(&context->allocations);
     awi_free_programs(&context->programs);
-    if (context->faults.word)
-        clReleaseMemObject(context->faults.word);
+    awi_forget_retired(&context->retired);
+    awi_close_faults(&context->faults);
+    awi_free_spoiled(&context->spoiled);
     if (context->queue)
         clReleaseCommandQueue(context->queue);
     if (context->cl)
         clReleaseContext(context->cl);
     awi_arena_free(&context->arena);
     awi_lock_free(context->lock);
-    free(context->faults.sites);
+    awi_free_pending(&context->pending);
     free(context->shapes.list);
     free(context->kernel_dir);
     free(context->cache_dir);

@@ -21,9 +21,8 @@ static bool is_free(const awi_block *block)
 }
 
 /* Releases the unused blocks of `smallest` to `largest` bytes. */
-static bool drop_blocks(aw_context *context, uint64_t smallest, uint64_t largest)
+static void drop_blocks(aw_context *context, uint64_t smallest, uint64_t largest)
 {
-    bool dropped = false;
     for (awi_block **link = &context->pool.blocks; *link;) {
         awi_block *const block = *link;
         if (!is_free(block) || block->needed || block->bytes < smallest || block->bytes > largest) {
@@ -33,19 +32,17 @@ static bool drop_blocks(aw_context *context, uint64_t smallest, uint64_t largest
         *link = block->next;
         context->pool.bytes -= block->bytes;
         if (!context->pool.is_imaginary)
-            clReleaseMemObject(block->buffer);
+            awi_retire(&context->retired, block->buffer, block->bytes);
         free(block);
-        dropped = true;
     }
-    return dropped;
 }
 
-bool awi_pool_trim(aw_context *context)
+void awi_pool_trim(aw_context *context)
 {
     awi_block *const state = context->tile_state.block;
     if (state && !state->needed)
         awi_forget_tile_state(&context->tile_state);
-    return drop_blocks(context, 0, UINT64_MAX);
+    drop_blocks(context, 0, UINT64_MAX);
 }
 
 static aw_status find_memory(const aw_context *context, cl_mem buffer)
@@ -87,10 +84,16 @@ aw_status awi_create_buffer(aw_context *context, uint64_t bytes, cl_mem *buffer)
 {
     aw_status status = check_buffer_size(context, bytes);
     if (status == AW_OK)
-        status = try_create_buffer(context, bytes, buffer);
-    if (status == AW_ERROR_NO_MEMORY && awi_pool_trim(context))
-        status = try_create_buffer(context, bytes, buffer);
-    return status;
+        status = awi_bound_retired(&context->retired, context->queue);
+    if (status != AW_OK)
+        return status;
+    status = try_create_buffer(context, bytes, buffer);
+    if (status != AW_ERROR_NO_MEMORY)
+        return status;
+    awi_pool_trim(context);
+    return awi_await_retired(&context->retired, context->queue)
+               ? try_create_buffer(context, bytes, buffer)
+               : status;
 }
 
 /* The blocks that the current call refers to: their bytes, and how many of those it asked for. */

@@ -23,7 +23,8 @@ typedef struct awi_pool {
     bool is_imaginary; /* Its buffers only tell blocks apart, and never go to the driver. */
 } awi_pool;
 
-/* Creates a buffer, and has the driver find its memory now and not at first use. */
+/* Creates a buffer, and has the driver find its memory now and not at first use. It may wait for
+ * released buffers to go; see retired.h. */
 aw_status awi_create_buffer(aw_context *context, uint64_t bytes, cl_mem *buffer);
 
 /* Leases a block until the end of the call, or until awi_pool_release(). */
@@ -47,7 +48,7 @@ void awi_pool_settle(awi_pool *pool);
 /* Frees every lease. Returns the bytes that the call needed. */
 uint64_t awi_pool_end_call(awi_pool *pool);
 
-/* Gives the driver back every block that nothing refers to. Returns whether there was one. */
-bool awi_pool_trim(aw_context *context);
+/* Gives the driver back every block that nothing refers to. */
+void awi_pool_trim(aw_context *context);
 
 #endif

@@ -3,8 +3,6 @@
 #include "runtime/context.h"
 #include "support/numbers.h"
 
-#include <string.h>
-
 aw_context *aw_dry_run(aw_context *context)
 {
     return context ? &context->real[AWI_DRY_RUN] : NULL;
@@ -35,13 +33,12 @@ bool awi_fits(awi_call *call, void (*plan)(awi_call *call, const void *job), con
 {
     if (!awi_ok(call))
         return true;
-    char message[AWI_MESSAGE_SIZE];
-    memcpy(message, aw_last_error(), strlen(aw_last_error()) + 1);
+    const awi_saved_message saved = awi_save_message();
     awi_call trial = {.context = call->context, .name = call->name, .mode = AWI_DRY_RUN};
     const awi_real_scratch real =
         awi_imagine_scratch(call->context, awi_max(awi_scratch_room(call), 1));
     plan(&trial, job);
     awi_restore_scratch(call->context, real);
-    awi_fail(AW_OK, "%s", message);
+    awi_restore_message(&saved);
     return trial.status != AW_ERROR_NO_MEMORY;
 }

@@ -145,6 +145,7 @@ static void run_step(awi_call *call, const awi_step *step)
     if (event)
         awi_extend_span(&call->span, event);
     call->began = true;
+    call->context->faults.are_unread |= step->kind == STEP_LAUNCH && call->fault_word;
     call->reads_host |= step->kind == STEP_WRITE || step->kind == STEP_READ;
 }
 
@@ -176,7 +177,9 @@ bool awi_run_and_wait(awi_call *call)
     /* A driver reports a kernel's crash at some later call, under any code. What tells a lost
      * device from a passing failure is that waiting fails again. */
     const cl_int code = clFinish(call->context->queue);
-    if (code != CL_SUCCESS && clFinish(call->context->queue) != CL_SUCCESS)
+    if (code == CL_SUCCESS)
+        awi_forget_retired(&call->context->retired);
+    else if (clFinish(call->context->queue) != CL_SUCCESS)
         call->status = awi_fail(AW_ERROR_DEVICE_LOST,
                                 "%s: the device was lost: clFinish failed with OpenCL error %d",
                                 call->name, code);

@@ -51,24 +51,23 @@ static aw_status poll_queue(const aw_context *context, timer limit, bool *has_en
     return awi_cl_status(code, "clGetEventInfo");
 }
 
-/* Waits, closes the call, and hands over the context's first error. */
+/* Waits, closes the call, and hands over the next pending error. */
 static aw_status end_wait(awi_call *call)
 {
     aw_context *const context = call->context;
     /* Errors from here on concern work that has begun. */
     call->began = true;
-    /* Collecting a fault waits too, and once is enough. */
-    if (context->faults.possible)
-        awi_collect_fault(call);
+    /* Reading faults waits too, and once is enough. */
+    if (context->faults.are_unread)
+        awi_read_faults(call);
     else
         awi_run_and_wait(call);
     context->is_overdue = false;
+    awi_pass_on_fault_word(call);
 
-    awi_note_error(call);
-    const aw_status status = context->lost || context->first_error == AW_OK
-                                 ? call->status
-                                 : awi_fail(context->first_error, "%s", context->first_message);
-    context->first_error = AW_OK;
+    awi_note_error(call, false);
+    const aw_status status = context->lost ? call->status : awi_take_pending(&context->pending);
+    awi_forgive(&context->spoiled);
     awi_call_abandon(call);
     return status;
 }

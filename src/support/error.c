@@ -74,6 +74,18 @@ aw_status awi_blame(aw_status status, const char *prefix)
     return status == AW_OK ? AW_OK : awi_fail(status, "%s: %s", prefix, last_message);
 }
 
+awi_saved_message awi_save_message(void)
+{
+    awi_saved_message saved;
+    memcpy(saved.chars, last_message, strlen(last_message) + 1);
+    return saved;
+}
+
+void awi_restore_message(const awi_saved_message *saved)
+{
+    memcpy(last_message, saved->chars, strlen(saved->chars) + 1);
+}
+
 aw_status awi_cl_status(cl_int code, const char *name)
 {
     switch (code) {
@@ -110,11 +122,12 @@ aw_status awi_read_options(void *own, size_t size, const void *given)
     const size_t given_size = stated_size(given);
     if (!given_size)
         return awi_fail(AW_ERROR_ARGUMENT, "options: `size` must be set to the struct's size");
+    /* Even a call that is refused needs to know which outputs it leaves unwritten. */
+    memcpy(own, given, given_size < size ? given_size : size);
     for (size_t i = size; i < given_size; i++)
         if (((const char *)given)[i])
             return awi_fail(AW_ERROR_UNSUPPORTED,
                             "options: a field is set that anywarp %s does not have", aw_version());
-    memcpy(own, given, given_size < size ? given_size : size);
     return AW_OK;
 }
 

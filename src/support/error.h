@@ -26,6 +26,14 @@ aw_status awi_vfail(aw_status status, const char *format, va_list arguments) AWI
 /* Puts "`prefix`: " ahead of the message, unless `status` is AW_OK. Returns `status`. */
 aw_status awi_blame(aw_status status, const char *prefix);
 
+/* This thread's message, set aside while work whose errors are not the caller's may replace it. */
+typedef struct awi_saved_message {
+    char chars[AWI_MESSAGE_SIZE];
+} awi_saved_message;
+
+awi_saved_message awi_save_message(void);
+void awi_restore_message(const awi_saved_message *saved);
+
 /* The refusal for what the OpenCL function `name` returned; AW_OK for CL_SUCCESS. */
 aw_status awi_cl_status(cl_int code, const char *name);
 

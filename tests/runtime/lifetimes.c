@@ -2,6 +2,7 @@
 #include "interposer.h"
 #include "runner.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +51,103 @@ static void two_devices_work_side_by_side(trial *t)
     expect_usable(t, first);
     expect_usable(t, second);
     expect_usable(t, first);
+}
+
+static void a_closed_contexts_views_are_refused(trial *t)
+{
+    aw_context *const owner = open_beside(t, 0, (aw_open_options){0});
+    aw_view old = {0};
+    for (int cycle = 0; cycle < 20; cycle++) {
+        aw_context *aw;
+        aw_view fresh;
+        expect_ok(t, aw_open(&aw, AW_OPEN(.queue = aw_cl_queue(owner))));
+        expect_ok(t, aw_alloc(aw, AW_U32, 3, &fresh));
+        /* As when the driver gives the new buffer the old one's address. */
+        old.parts.as.list[0].address = aw_view_buffer(fresh, NULL);
+        const aw_status used = aw_scan(aw_dry_run(aw), old, old, NULL), freed = aw_free(aw, old);
+        aw_close(aw);
+        expect(t, used == AW_ERROR_ARGUMENT && freed == AW_ERROR_ARGUMENT);
+        old = fresh;
+    }
+}
+
+static atomic_uint_least64_t bytes_gone;
+
+static void CL_CALLBACK count_as_gone(cl_mem buffer, void *bytes)
+{
+    (void)buffer;
+    atomic_fetch_add(&bytes_gone, *(const uint64_t *)bytes);
+}
+
+static cl_event closed_gate;
+
+/* The device starts only when the library is about to wait for it. */
+static cl_int open_gate_at_a_wait(const char *function)
+{
+    if (closed_gate && strstr("clWaitForEvents clFinish", function)) {
+        clSetUserEventStatus(closed_gate, CL_COMPLETE);
+        clReleaseEvent(closed_gate);
+        closed_gate = NULL;
+    }
+    return CL_SUCCESS;
+}
+
+static void close_gate(aw_context *aw)
+{
+    closed_gate = clCreateUserEvent(aw_cl_context(aw), NULL);
+    aw_after_event(aw, closed_gate);
+    intercept = open_gate_at_a_wait;
+}
+
+static void freed_memory_is_bounded(trial *t)
+{
+    enum { MIB = 1 << 20, ROUNDS = 64, BOUND = 64 * MIB };
+    static uint64_t bytes = (uint64_t)8 * MIB;
+    uint64_t most_held = 0, before_waiting = 0;
+    close_gate(t->aw);
+    for (uint64_t made = bytes; made <= ROUNDS * bytes; made += bytes) {
+        aw_view items;
+        aw_alloc(t->aw, AW_U32, bytes / sizeof(uint32_t), &items);
+        clSetMemObjectDestructorCallback(aw_view_buffer(items, NULL), count_as_gone, &bytes);
+        aw_copy(t->aw, aw_counting(AW_U32, 0, aw_view_capacity(items)), items);
+        aw_free(t->aw, items);
+        const uint64_t held = made - atomic_load(&bytes_gone);
+        most_held = held > most_held ? held : most_held;
+        before_waiting = closed_gate ? made : before_waiting;
+    }
+    const aw_status status = aw_wait(t->aw);
+    intercept = NULL;
+    expect_ok(t, status);
+    expect(t, before_waiting >= BOUND && most_held <= (uint64_t)2 * BOUND);
+}
+
+static void trimmed_scratch_is_bounded(trial *t)
+{
+    enum { BYTES = 8 << 20, MOST_ROUNDS = 32 };
+    const aw_view keys = device_blank(t, AW_U32, BYTES / sizeof(uint32_t));
+    int rounds = 0;
+    for (close_gate(t->aw); closed_gate && rounds < MOST_ROUNDS; rounds++) {
+        aw_sort(aw_warm_up(t->aw), keys, keys, NULL);
+        aw_trim_scratch(t->aw);
+    }
+    const aw_status status = aw_wait(t->aw);
+    intercept = NULL;
+    expect_ok(t, status);
+    expect(t, rounds > 2 && rounds < MOST_ROUNDS);
+}
+
+/* Spoiled memory is retained, but not for long once the program has released it. */
+static void refusals_keep_no_buffers(trial *t)
+{
+    const size_t before = live_references();
+    for (int round = 0; round < 100; round++) {
+        cl_mem buffer = clCreateBuffer(aw_cl_context(t->aw), CL_MEM_READ_WRITE, 4, NULL, NULL);
+        const aw_status status =
+            aw_copy(t->aw, aw_counting(AW_U32, 0, 2), aw_buffer(AW_U32, buffer, 1));
+        clReleaseMemObject(buffer);
+        expect(t, status == AW_ERROR_SIZE && live_references() <= before + 1);
+    }
+    expect(t, aw_wait(t->aw) == AW_ERROR_SIZE && live_references() == before);
 }
 
 static int calls_to_let_pass;
@@ -190,8 +288,15 @@ static void bad_settings_are_named(trial *t)
 }
 
 static const conformance_case cases[] = {
-    {"cycles", cycles_leave_nothing},        {"two-devices", two_devices_work_side_by_side},
-    {"failures", opening_survives_failures}, {"lost", a_lost_device_stays_lost},
-    {"time-out", closes_after_a_time_out},   {"settings", bad_settings_are_named},
+    {"cycles", cycles_leave_nothing},
+    {"two-devices", two_devices_work_side_by_side},
+    {"failures", opening_survives_failures},
+    {"lost", a_lost_device_stays_lost},
+    {"time-out", closes_after_a_time_out},
+    {"settings", bad_settings_are_named},
+    {"closed", a_closed_contexts_views_are_refused},
+    {"freed", freed_memory_is_bounded},
+    {"trimmed", trimmed_scratch_is_bounded},
+    {"spoiled", refusals_keep_no_buffers},
 };
 SUITE(runtime, cases);

@@ -71,6 +71,13 @@ executable(
 )
 
 test(
+  'fork',
+  executable('test-fork', 'fork.c', dependencies: [cmocka, anywarp]),
+  suite: 'runtime',
+  timeout: 300,
+)
+
+test(
   'mapped',
   executable('test-mapped', 'mapped.c', dependencies: [runner, harness]),
   env: {'POCL_MEMORY_LIMIT': '1'},

@@ -312,6 +312,14 @@ static void run_until_exit(trial *t, void (*run)(trial *t))
     expect_ok(t, aw_wait(t->aw));
 }
 
+/* A trial that failed may leave any number. A wait that fails by itself would never run dry. */
+static void discard_errors(aw_context *aw)
+{
+    enum { MOST_ERRORS = 10000 };
+    for (int i = 0; i < MOST_ERRORS && aw_wait(aw) != AW_OK; i++)
+        continue;
+}
+
 verdict run_trial(trial *t, void (*run)(trial *t), char *message, size_t message_size)
 {
     trial_state state = {.message = message, .message_size = message_size};
@@ -320,7 +328,7 @@ verdict run_trial(trial *t, void (*run)(trial *t), char *message, size_t message
     t->state = &state;
     run_until_exit(t, run);
     (void)aw_limit_scratch(t->aw, 0);
-    (void)aw_wait(t->aw);
+    discard_errors(t->aw);
     release_since(&state, NULL);
     t->state = NULL;
     return state.verdict;
