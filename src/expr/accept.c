@@ -47,7 +47,7 @@ void awi_fills(awi_call *call, const awi_range *out, const awi_range *model)
     if (output)
         awi_cover(call, output->label, model->capacity,
                   out->dynamic || model->dynamic ? AWI_COVERS_COUNTED : AWI_COVERS_ALL);
-    if (output && awi_is_contiguous(out) && !model->dynamic) {
+    if (output && awi_is_plain_memory(out) && !model->dynamic) {
         output->is_filled = true;
         output->filled = model->capacity;
     }
@@ -60,7 +60,8 @@ void awi_fills_counted(awi_call *call, const awi_range *out, const awi_range *co
         awi_cover(call, output->label, out->capacity, AWI_COVERS_COUNTED);
     if (count && count->kind == AWI_CONVERT)
         count = count->children[0];
-    if (output && awi_is_contiguous(out) && count && count->kind == AWI_MEMORY && count->readable) {
+    if (output && awi_is_plain_memory(out) && count && count->kind == AWI_MEMORY &&
+        count->readable) {
         output->is_filled = true;
         output->filled_count = count;
     }
