@@ -74,7 +74,8 @@ AW_API aw_status aw_device_query(uint32_t index, aw_device_info *info);
  * a device, vendor or platform name. Case and surrounding spaces are ignored. NULL or blank means
  * `ANYWARP_DEVICE`, or failing that any device. Of several matches the best wins: a discrete GPU
  * before an integrated one before a CPU, then NVIDIA or AMD, under their own drivers first, then
- * the most memory.
+ * the most memory. A device whose driver is found to miscompile is passed over, or if it is the
+ * only match, refused with AW_ERROR_UNSUPPORTED.
  *
  * @param reason Unless NULL, gets a constant phrase that says why this device was chosen.
  */

@@ -23,6 +23,9 @@ typedef struct awi_answers {
     cl_uint nvidia_warp_size, nvidia_major, nvidia_minor;
     cl_uint amd_wavefront_width;
     size_t intel_sub_group_sizes[8];
+
+    /* Not asked but found out, when the device is about to be chosen; see vet.h. */
+    enum { AWI_COMPILER_IS_UNTRIED, AWI_COMPILER_IS_SOUND, AWI_COMPILER_IS_FAULTY } compiler;
 } awi_answers;
 
 aw_status awi_ask_device(cl_device_id id, awi_answers *answers);

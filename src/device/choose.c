@@ -29,6 +29,8 @@ static bool matches(const awi_answers *device, const char *word)
 /* Of two drivers for one card, the vendor's own has the faster back end. */
 static int rank(const awi_answers *device)
 {
+    if (device->compiler == AWI_COMPILER_IS_FAULTY)
+        return -1;
     const bool is_tuned_vendor =
         awi_class_of(device) != AW_DEVICE_CPU &&
         (device->vendor_id == AWI_VENDOR_NVIDIA || device->vendor_id == AWI_VENDOR_AMD);

@@ -1,6 +1,7 @@
 /* The public face of the device layer: this machine's devices. */
 #include "device/choose.h"
 #include "device/facts.h"
+#include "device/vet.h"
 #include "support/os.h"
 
 #include <stdlib.h>
@@ -28,6 +29,27 @@ static const char *advice_for(const awi_answers *devices, uint32_t count)
     return NULL;
 }
 
+/* A device that fails its vetting falls to the last rank. If it is chosen again, none is left. */
+static aw_status choose_vetted(awi_answers *devices, uint32_t count, const char *selector,
+                               awi_choice *choice)
+{
+    for (bool has_passed_over = false;; has_passed_over = true) {
+        aw_status status = awi_choose(devices, count, selector, choice);
+        if (status != AW_OK)
+            return status;
+        if (has_passed_over)
+            choice->reason = "the best device left, since the Mesa driver of a better one "
+                             "miscompiles copies of structs; Mesa 26.1 does not";
+        awi_answers *const chosen = &devices[choice->index];
+        status = awi_vet_compiler(chosen);
+        if (status == AW_OK)
+            chosen->compiler = AWI_COMPILER_IS_SOUND;
+        if (status != AW_ERROR_UNSUPPORTED || chosen->compiler == AWI_COMPILER_IS_FAULTY)
+            return status;
+        chosen->compiler = AWI_COMPILER_IS_FAULTY;
+    }
+}
+
 aw_status awi_find_device(const char *selector, awi_answers *answers, awi_choice *choice)
 {
     char blank[1];
@@ -39,7 +61,7 @@ aw_status awi_find_device(const char *selector, awi_answers *answers, awi_choice
     uint32_t count;
     aw_status status = awi_ask_all_devices(&devices, &count);
     if (status == AW_OK)
-        status = awi_choose(devices, count, selector ? selector : "", choice);
+        status = choose_vetted(devices, count, selector ? selector : "", choice);
     if (status == AW_OK)
         *answers = devices[choice->index];
     else if (from_environment && selector && count)

@@ -9,4 +9,5 @@ sources += files(
   'occupancy.c',
   'queries.c',
   'tuning.c',
+  'vet.c',
 )

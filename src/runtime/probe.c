@@ -2,6 +2,7 @@
 #define CL_TARGET_OPENCL_VERSION 210
 #include "runtime/probe.h"
 
+#include "device/vet.h"
 #include "runtime/context.h"
 #include "support/hash.h"
 #include "support/numbers.h"
@@ -27,7 +28,11 @@ static aw_status run_probe(aw_context *context, uint64_t local_bytes, bool *pass
     awi_built *built = NULL;
     cl_kernel kernel = NULL;
     const uint64_t key = awi_hash_string(awi_hash_number(info->backend, info->lane_width), source);
-    if (awi_check(&call, awi_build_program(context, key, "probe", source, &built)))
+    /* A cached binary has the width that the driver chose then. Where it has a choice, the probe
+     * must show what it chooses now. */
+    const bool has_choice = context->facts.terms.widths[1];
+    if (awi_check(&call, (has_choice ? awi_build_fresh_program
+                                     : awi_build_program)(context, key, "probe", source, &built)))
         awi_check(&call, awi_get_kernel(context, built, "probe", &kernel));
 
     cl_uint content = 0;
@@ -84,7 +89,9 @@ static void remark_on_width(aw_device_info *info, const char *remark)
 aw_status awi_probe_facts(aw_context *context, const awi_answers *answers, awi_overrides overrides)
 {
     aw_device_info *const info = &context->facts.info;
-    aw_status status = awi_derive_facts(answers, overrides, &context->facts);
+    aw_status status = awi_vet_compiler(answers);
+    if (status == AW_OK)
+        status = awi_derive_facts(answers, overrides, &context->facts);
     if (status != AW_OK || info->backend == AW_BACKEND_PLAIN)
         return status;
 

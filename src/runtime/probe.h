@@ -5,7 +5,7 @@
 #include "runtime/call.h"
 
 /* Sets the context's facts from `answers`. A native back end that fails its probe gives way to the
- * plain one, unless it was forced. */
+ * plain one, unless it was forced. Refuses a device whose compiler is faulty. */
 aw_status awi_probe_facts(aw_context *context, const awi_answers *answers, awi_overrides overrides);
 
 /* Whether every kernel of a built program has the lane width of `facts`. Where the driver chooses

@@ -15,6 +15,10 @@
 
 enum { MAX_OPTIONS_SIZE = 256 };
 
+/* Only a program built from source is sure to describe its kernels' parameters, so one that must do
+ * so is also fresh, and left to the driver's own cache. */
+typedef enum build_kind { CACHED, FRESH, DESCRIBES_PARAMETERS } build_kind;
+
 typedef struct named_kernel {
     struct named_kernel *next;
     cl_kernel kernel;
@@ -143,18 +147,16 @@ static aw_status compile(const aw_context *context, const char *source, const ch
     return status;
 }
 
-/* Only a program built from source is sure to describe its kernels' parameters, so one that must
- * do so is left to the driver's own cache. */
-static aw_status load_or_compile(aw_context *context, const awi_text *source,
-                                 bool describes_parameters, cl_program *program)
+static aw_status load_or_compile(aw_context *context, const awi_text *source, build_kind kind,
+                                 cl_program *program)
 {
     char options[MAX_OPTIONS_SIZE];
     snprintf(options, sizeof options, "%s%s", context->facts.build_options,
-             describes_parameters ? " -cl-kernel-arg-info" : "");
+             kind == DESCRIBES_PARAMETERS ? " -cl-kernel-arg-info" : "");
     const uint64_t disk_key =
         awi_hash(awi_hash_string(context->facts.identity, options), source->chars, source->length);
     awi_dump_source(context, disk_key, source);
-    const bool is_cached = context->cache_dir && !describes_parameters;
+    const bool is_cached = context->cache_dir && kind == CACHED;
     *program = is_cached ? load_binary(context, disk_key) : NULL;
     if (*program) {
         context->statistics.programs_loaded++;
@@ -177,30 +179,29 @@ static aw_status load_or_compile(aw_context *context, const awi_text *source,
 }
 
 static aw_status build_for(aw_context *context, const awi_facts *facts, const char *name,
-                           const char *source, bool describes_parameters, cl_program *program)
+                           const char *source, build_kind kind, cl_program *program)
 {
     awi_text whole = {0};
     awi_print_facts(facts, &whole);
     aw_status status = awi_expand_source(context->kernel_dir, name, source, &whole);
     if (status == AW_OK)
-        status = load_or_compile(context, &whole, describes_parameters, program);
+        status = load_or_compile(context, &whole, kind, program);
     awi_text_free(&whole);
     return status;
 }
 
 static aw_status add_program(aw_context *context, uint64_t key, const char *name,
-                             const char *source, bool describes_parameters, awi_built **built)
+                             const char *source, build_kind kind, awi_built **built)
 {
     awi_built *const added = calloc(1, sizeof *added);
     if (!added)
         return awi_out_of_memory();
     awi_facts facts = context->facts;
-    aw_status status =
-        build_for(context, &facts, name, source, describes_parameters, &added->program);
+    aw_status status = build_for(context, &facts, name, source, kind, &added->program);
     if (status == AW_OK && !awi_keeps_width(&facts, added->program)) {
         clReleaseProgram(added->program);
         facts.info.backend = AW_BACKEND_PLAIN;
-        status = build_for(context, &facts, name, source, describes_parameters, &added->program);
+        status = build_for(context, &facts, name, source, kind, &added->program);
     }
     if (status != AW_OK) {
         free(added);
@@ -216,13 +217,19 @@ static aw_status add_program(aw_context *context, uint64_t key, const char *name
 aw_status awi_build_program(aw_context *context, uint64_t key, const char *name, const char *source,
                             awi_built **built)
 {
-    return add_program(context, key, name, source, false, built);
+    return add_program(context, key, name, source, CACHED, built);
+}
+
+aw_status awi_build_fresh_program(aw_context *context, uint64_t key, const char *name,
+                                  const char *source, awi_built **built)
+{
+    return add_program(context, key, name, source, FRESH, built);
 }
 
 aw_status awi_build_user_program(aw_context *context, uint64_t key, const char *name,
                                  const char *source, awi_built **built)
 {
-    return add_program(context, key, name, source, true, built);
+    return add_program(context, key, name, source, DESCRIBES_PARAMETERS, built);
 }
 
 aw_status awi_get_kernel(aw_context *context, awi_built *built, const char *name, cl_kernel *kernel)

@@ -20,6 +20,10 @@ awi_built *awi_find_program(const aw_context *context, uint64_t key);
 aw_status awi_build_program(aw_context *context, uint64_t key, const char *name, const char *source,
                             awi_built **built);
 
+/* The same, but never from the disk cache. */
+aw_status awi_build_fresh_program(aw_context *context, uint64_t key, const char *name,
+                                  const char *source, awi_built **built);
+
 /* The same, for a user's program, whose kernels must answer clGetKernelArgInfo(). */
 aw_status awi_build_user_program(aw_context *context, uint64_t key, const char *name,
                                  const char *source, awi_built **built);

@@ -9,7 +9,7 @@ static aw_status open_as(const device_record *record, aw_open_options options, a
     aw_context *aw;
     stand_in_for(record, NULL);
     options.size = sizeof options;
-    options.cache_dir = "off";
+    options.cache_dir = options.cache_dir ? options.cache_dir : "off";
     *info = (aw_device_info){.size = sizeof *info};
     const aw_status status = aw_open(&aw, &options);
     if (status == AW_OK) {
@@ -45,6 +45,38 @@ static void a_wrong_width_is_corrected(void **state)
         assert_opens(find_record("gfx1100-wave64"), AW_BACKEND_AMD, 64, "probe kernel, against 32");
     assert_int_equal(info.path, AW_PATH_SINGLE_PASS);
     assert_opens(find_record("rusticl"), AW_BACKEND_KHRONOS, 64, "probe kernel");
+}
+
+/* The driver gives the same answers at either width, so the cache cannot tell the two apart. */
+static void a_switch_of_width_is_seen_through_the_cache(void **state)
+{
+    (void)state;
+    const aw_open_options cached = {.cache_dir = "probe-cache"};
+    for (uint32_t turn = 0; turn < 3; turn++) {
+        const device_record *const record = find_record(turn % 2 ? "gfx1100-wave64" : "gfx1100");
+        aw_device_info info;
+        assert_int_equal(open_as(record, cached, &info), AW_OK);
+        assert_int_equal(info.backend, AW_BACKEND_AMD);
+        assert_int_equal(info.lane_width, record->true_width);
+    }
+}
+
+static void a_faulty_compiler_is_refused(void **state)
+{
+    (void)state;
+    aw_context *sound;
+    stand_in_for(find_record("rusticl"), NULL);
+    assert_int_equal(aw_open(&sound, AW_OPEN(.cache_dir = "off")), AW_OK);
+
+    static device_record faulty;
+    faulty = *find_record("rusticl");
+    faulty.answers.compiler = AWI_COMPILER_IS_FAULTY;
+    aw_device_info info;
+    assert_refused(open_as(&faulty, (aw_open_options){0}, &info), AW_ERROR_UNSUPPORTED,
+                   "Mesa 25.0.7 miscompiles copies of structs");
+    assert_refused(open_as(&faulty, (aw_open_options){.queue = aw_cl_queue(sound)}, &info),
+                   AW_ERROR_UNSUPPORTED, "Mesa 26.1 does not");
+    aw_close(sound);
 }
 
 static void only_hopper_gets_more_local_memory(void **state)
@@ -83,6 +115,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_true_width_is_confirmed),
         cmocka_unit_test(a_wrong_width_is_corrected),
+        cmocka_unit_test(a_switch_of_width_is_seen_through_the_cache),
+        cmocka_unit_test(a_faulty_compiler_is_refused),
         cmocka_unit_test(only_hopper_gets_more_local_memory),
         cmocka_unit_test(broken_lanes_give_way_unless_forced),
         cmocka_unit_test(a_forced_width_is_kept),

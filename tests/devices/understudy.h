@@ -1,6 +1,6 @@
 /* Stands in for a driver's compiler and launches, in the program that links understudy.c.
  * Memory and queues stay the real device's. Kernels do nothing, except that the library's probe
- * passes or fails as it would on the recorded device. */
+ * and its test of the compiler pass or fail as they would on the recorded device. */
 #ifndef DEVICES_UNDERSTUDY_H
 #define DEVICES_UNDERSTUDY_H
 
