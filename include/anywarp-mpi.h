@@ -8,7 +8,11 @@
  *
  * A call waits for its work. If it goes wrong on any rank, every rank returns the status of the
  * lowest such rank, and has its message in aw_mpi_last_error(); outputs are then unspecified.
- * A failure of MPI itself goes to the communicator's error handler.
+ * A call first does aw_wait(), so an earlier error of the context counts as its own.
+ *
+ * A failure of MPI itself goes to the communicator's error handler. If that returns, the call gives
+ * AW_ERROR_DRIVER: on every rank, as long as MPI can still tell them. An inter-communicator is
+ * refused.
  */
 #ifndef ANYWARP_MPI_H
 #define ANYWARP_MPI_H

@@ -34,29 +34,37 @@ static uint32_t device_for(awi_team *team, const char *selector, uint32_t turn)
     return best;
 }
 
+static uint32_t rank_on_machine(awi_team *team)
+{
+    MPI_Comm machine;
+    int rank = 0;
+    if (awi_agree(team) && AWI_MPI(team, MPI_Comm_split_type, team->comm, MPI_COMM_TYPE_SHARED, 0,
+                                   MPI_INFO_NULL, &machine)) {
+        AWI_MPI(team, MPI_Comm_rank, machine, &rank);
+        AWI_MPI(team, MPI_Comm_free, &machine);
+    }
+    return (uint32_t)rank;
+}
+
 aw_status aw_mpi_open(aw_context **context, MPI_Comm comm, const aw_open_options *options)
 {
     awi_team team = awi_team_open(NULL, comm, __func__);
-    MPI_Comm machine;
-    int turn = 0;
-    MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_rank(machine, &turn);
-    MPI_Comm_free(&machine);
-
+    const uint32_t turn = rank_on_machine(&team);
     aw_open_options own;
     char index[16];
     awi_team_options(&team, &own, sizeof own, options);
     if (!context)
         awi_team_refuse(&team, AW_ERROR_ARGUMENT, "context: is NULL");
-    if (!own.queue && !is_index(own.device)) {
-        snprintf(index, sizeof index, "%u", device_for(&team, own.device, (uint32_t)turn));
+    if (awi_is_well(&team) && !own.queue && !is_index(own.device)) {
+        snprintf(index, sizeof index, "%u", device_for(&team, own.device, turn));
         own.device = index;
     }
     aw_context *opened = NULL;
     AWI_TRY(&team, aw_open(&opened, &own));
-    if (!awi_agree(&team))
+    const aw_status status = awi_team_close(&team);
+    if (status != AW_OK)
         aw_close(opened);
     if (context)
-        *context = awi_is_well(&team) ? opened : NULL;
-    return awi_team_close(&team);
+        *context = status == AW_OK ? opened : NULL;
+    return status;
 }

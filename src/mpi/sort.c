@@ -29,8 +29,9 @@ static const uint64_t *find_shares(awi_team *team, uint64_t in_length, uint64_t 
     uint64_t *const shares = awi_team_host(team, team->size + 1, sizeof *shares), total = 0;
     if (!awi_agree(team))
         return NULL;
-    MPI_Allgather(&out_length, 1, MPI_UINT64_T, shares + 1, 1, MPI_UINT64_T, team->comm);
-    MPI_Allreduce(&in_length, &total, 1, MPI_UINT64_T, MPI_SUM, team->comm);
+    AWI_MPI(team, MPI_Allgather, &out_length, 1, MPI_UINT64_T, shares + 1, 1, MPI_UINT64_T,
+            team->comm);
+    AWI_MPI(team, MPI_Allreduce, &in_length, &total, 1, MPI_UINT64_T, MPI_SUM, team->comm);
     for (size_t rank = 0; rank < team->size; rank++)
         shares[rank + 1] += shares[rank];
     if (shares[team->size] != total)
@@ -49,7 +50,7 @@ static const uint64_t *find_arrivals(awi_team *team, const uint64_t *cuts, uint6
         return NULL;
     for (size_t rank = 0; rank < team->size; rank++)
         counts[rank] = cuts[rank + 1] - cuts[rank];
-    MPI_Alltoall(counts, 1, MPI_UINT64_T, arrivals + 1, 1, MPI_UINT64_T, team->comm);
+    AWI_MPI(team, MPI_Alltoall, counts, 1, MPI_UINT64_T, arrivals + 1, 1, MPI_UINT64_T, team->comm);
     for (size_t rank = 0; rank < team->size; rank++)
         arrivals[rank + 1] += arrivals[rank];
     if (arrivals[team->size] != expected)
@@ -58,7 +59,7 @@ static const uint64_t *find_arrivals(awi_team *team, const uint64_t *cuts, uint6
     return awi_agree(team) ? arrivals : NULL;
 }
 
-static void exchange(const awi_team *team, MPI_Comm comm, cargo items, const uint64_t *cuts,
+static void exchange(awi_team *team, MPI_Comm comm, cargo items, const uint64_t *cuts,
                      const uint64_t *arrivals)
 {
     const size_t size = items.type ? aw_type_size(items.type) : 0;
@@ -69,9 +70,9 @@ static void exchange(const awi_team *team, MPI_Comm comm, cargo items, const uin
         while (sent < cuts[to + 1] * size || received < arrivals[from + 1] * size) {
             const uint64_t out = awi_min(cuts[to + 1] * size - sent, AWI_MESSAGE_BYTES);
             const uint64_t in = awi_min(arrivals[from + 1] * size - received, AWI_MESSAGE_BYTES);
-            MPI_Sendrecv(items.sent + sent, (int)out, MPI_BYTE, out ? (int)to : MPI_PROC_NULL, 0,
-                         items.received + received, (int)in, MPI_BYTE,
-                         in ? (int)from : MPI_PROC_NULL, 0, comm, MPI_STATUS_IGNORE);
+            AWI_MPI(team, MPI_Sendrecv, items.sent + sent, (int)out, MPI_BYTE,
+                    out ? (int)to : MPI_PROC_NULL, 0, items.received + received, (int)in, MPI_BYTE,
+                    in ? (int)from : MPI_PROC_NULL, 0, comm, MPI_STATUS_IGNORE);
             sent += out;
             received += in;
         }
@@ -116,10 +117,15 @@ static void sort_across(awi_team *team, const aw_view *in, const aw_view *out,
     if (!arrivals)
         return;
     MPI_Comm private_comm; /* The caller's own messages cannot be taken for these. */
-    MPI_Comm_dup(team->comm, &private_comm);
-    exchange(team, private_comm, keys, cuts, arrivals);
-    exchange(team, private_comm, values, cuts, arrivals);
-    MPI_Comm_free(&private_comm);
+    const bool is_made = AWI_MPI(team, MPI_Comm_dup, team->comm, &private_comm);
+    if (awi_agree(team)) {
+        exchange(team, private_comm, keys, cuts, arrivals);
+        exchange(team, private_comm, values, cuts, arrivals);
+    }
+    if (is_made)
+        AWI_MPI(team, MPI_Comm_free, &private_comm);
+    if (!awi_agree(team))
+        return;
     if (has_values) {
         options.values_in = aw_host_const(values.type, values.received, received);
         options.values_out = values_out;

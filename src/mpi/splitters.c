@@ -22,8 +22,10 @@ typedef struct search {
     uint64_t *before, *total_before;
 } search;
 
-static void offer_samples(const search *s)
+/* Returns whether every rank has them all. */
+static bool offer_samples(const search *s)
 {
+    awi_team *const team = s->team;
     for (size_t i = 0; i < s->offered; i++) {
         const size_t cut = i / s->each;
         const uint64_t width = s->high[cut] - s->low[cut];
@@ -34,9 +36,11 @@ static void offer_samples(const search *s)
                    s->key_bytes);
     }
     const int count = (int)s->offered, bytes = (int)(s->offered * s->key_bytes);
-    MPI_Allgather(s->own_places, count, MPI_UINT64_T, s->all_places, count, MPI_UINT64_T,
-                  s->team->comm);
-    MPI_Allgather(s->own_keys, bytes, MPI_BYTE, s->all_keys, bytes, MPI_BYTE, s->team->comm);
+    AWI_MPI(team, MPI_Allgather, s->own_places, count, MPI_UINT64_T, s->all_places, count,
+            MPI_UINT64_T, team->comm);
+    AWI_MPI(team, MPI_Allgather, s->own_keys, bytes, MPI_BYTE, s->all_keys, bytes, MPI_BYTE,
+            team->comm);
+    return awi_agree(team);
 }
 
 /* A user's order has no opposite, so its descending keys are searched backwards. */
@@ -104,14 +108,16 @@ const uint64_t *awi_find_cuts(awi_team *team, const awi_sorted_keys *keys, const
     cuts[team->size] = aw_view_capacity(keys->device);
     for (size_t cut = 0; cut < s.cuts; cut++)
         s.high[cut] = cuts[team->size];
-    for (offer_samples(&s); has_samples(&s); offer_samples(&s)) {
+    while (offer_samples(&s) && has_samples(&s)) {
         count_keys_before(&s);
         if (!awi_agree(team))
             return NULL;
-        MPI_Allreduce(s.before, s.total_before, (int)s.all, MPI_UINT64_T, MPI_SUM, team->comm);
-        narrow_windows(&s, shares);
+        AWI_MPI(team, MPI_Allreduce, s.before, s.total_before, (int)s.all, MPI_UINT64_T, MPI_SUM,
+                team->comm);
+        if (awi_is_well(team))
+            narrow_windows(&s, shares);
     }
     for (size_t rank = 1; rank < team->size; rank++)
         cuts[rank] = awi_max(cuts[rank], cuts[rank - 1]);
-    return cuts;
+    return awi_is_well(team) ? cuts : NULL;
 }

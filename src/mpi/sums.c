@@ -23,8 +23,10 @@ static bool share_sums(awi_team *team, const aw_view *in, aw_type type, aw_reduc
         AWI_TRY(team, aw_reduce(team->aw, *in, aw_host(type, own, 1), &options));
     if (!awi_agree_on(team, size, "out: its items"))
         return false;
-    MPI_Allgather(&length, 1, MPI_UINT64_T, lengths, 1, MPI_UINT64_T, team->comm);
-    MPI_Allgather(own, (int)size, MPI_BYTE, sums, (int)size, MPI_BYTE, team->comm);
+    AWI_MPI(team, MPI_Allgather, &length, 1, MPI_UINT64_T, lengths, 1, MPI_UINT64_T, team->comm);
+    AWI_MPI(team, MPI_Allgather, own, (int)size, MPI_BYTE, sums, (int)size, MPI_BYTE, team->comm);
+    if (!awi_agree(team))
+        return false;
     for (size_t rank = 0; rank < team->size; rank++) {
         if (rank == team->rank)
             shared->earlier = count;
@@ -79,11 +81,21 @@ static MPI_Datatype datatype_of(aw_type type)
 static void check_counts_fit(awi_team *team, aw_type type, uint64_t length, bool is_weighted)
 {
     uint64_t total = 0;
-    MPI_Allreduce(&length, &total, 1, MPI_UINT64_T, MPI_SUM, team->comm);
+    AWI_MPI(team, MPI_Allreduce, &length, &total, 1, MPI_UINT64_T, MPI_SUM, team->comm);
     const bool is_signed = type == AW_I8 || type == AW_I16 || type == AW_I32 || type == AW_I64;
     if (!is_weighted && type <= AW_U64 &&
         total > UINT64_MAX >> (64 - 8 * aw_type_size(type) + is_signed))
         awi_team_refuse(team, AW_ERROR_TYPE, "bins: are too narrow to hold %" PRIu64, total);
+}
+
+static void check_room_to_add(awi_team *team, aw_view bins, aw_view counts)
+{
+    const aw_view overflows =
+        aw_map(AW_U64, aw_expr("(ulong)(add_sat(a, b) - b != a)"), bins, counts);
+    uint64_t total = 0;
+    AWI_TRY(team, aw_reduce(team->aw, overflows, aw_host(AW_U64, &total, 1), NULL));
+    if (total)
+        awi_team_refuse(team, AW_ERROR_DATA, "bins: a count is too large for their type");
 }
 
 aw_status aw_mpi_histogram(aw_context *context, MPI_Comm comm, aw_view in, aw_view bins,
@@ -102,10 +114,14 @@ aw_status aw_mpi_histogram(aw_context *context, MPI_Comm comm, aw_view in, aw_vi
     own.add = false;
     AWI_TRY(&team, aw_histogram(context, in, aw_host(type, counts, count), &own));
     if (awi_agree_on(&team, count * (AW_BOOL + 1) + type, "bins: their number or type")) {
-        check_counts_fit(&team, type, length, awi_is_given(&own.weights.parts));
-        MPI_Allreduce(counts, totals, (int)count, datatype_of(type), MPI_SUM, comm);
+        const bool is_weighted = awi_is_given(&own.weights.parts);
+        check_counts_fit(&team, type, length, is_weighted);
+        AWI_MPI(&team, MPI_Allreduce, counts, totals, (int)count, datatype_of(type), MPI_SUM, comm);
         const aw_view sums = aw_host_const(type, totals, count);
-        AWI_TRY(&team, aw_copy(context, adds ? aw_map(type, AW_PLUS, bins, sums) : sums, bins));
+        if (adds && !is_weighted && type <= AW_U64)
+            check_room_to_add(&team, bins, sums);
+        if (awi_agree(&team))
+            AWI_TRY(&team, aw_copy(context, adds ? aw_map(type, AW_PLUS, bins, sums) : sums, bins));
     }
     return awi_team_close(&team);
 }

@@ -20,12 +20,46 @@ const char *aw_mpi_last_error(void)
     return message;
 }
 
+/* Every rank comes to the same verdict without a message. */
+static void check_communicator(awi_team *team)
+{
+    int has_started = 0, has_ended = 0, is_inter = 0, rank = 0, size = 1;
+    if (AWI_MPI(team, MPI_Initialized, &has_started) && AWI_MPI(team, MPI_Finalized, &has_ended) &&
+        (!has_started || has_ended))
+        awi_team_refuse(team, AW_ERROR_ARGUMENT, "comm: MPI is not initialised, or is finalised");
+    if (team->comm == MPI_COMM_NULL)
+        awi_team_refuse(team, AW_ERROR_ARGUMENT, "comm: is MPI_COMM_NULL");
+    if (!awi_is_well(team) || !AWI_MPI(team, MPI_Comm_rank, team->comm, &rank) ||
+        !AWI_MPI(team, MPI_Comm_size, team->comm, &size))
+        return;
+    team->rank = (size_t)rank;
+    team->size = (size_t)size;
+    if (AWI_MPI(team, MPI_Comm_test_inter, team->comm, &is_inter) && is_inter)
+        awi_team_refuse(team, AW_ERROR_ARGUMENT,
+                        "comm: is an inter-communicator; MPI_Intercomm_merge() joins its groups");
+}
+
+/* A forked child must not speak for its parent's rank. Any call of the core library tells. */
+static void check_process(awi_team *team)
+{
+    aw_device_info device = {.size = sizeof device};
+    uint32_t count;
+    const aw_status status = team->aw ? aw_describe(team->aw, &device) : aw_device_count(&count);
+    if (status == AW_ERROR_UNSUPPORTED)
+        awi_adopt(team, status);
+}
+
 awi_team awi_team_open(aw_context *context, MPI_Comm comm, const char *name)
 {
-    int rank = 0, size = 1;
-    MPI_Comm_rank(comm, &rank);
-    MPI_Comm_size(comm, &size);
-    return (awi_team){context, comm, name, (size_t)rank, (size_t)size};
+    awi_team team = {context, comm, name, .size = 1};
+    check_process(&team);
+    if (awi_is_well(&team))
+        check_communicator(&team);
+    team.has_stopped = !awi_is_well(&team);
+    if (context)
+        AWI_TRY(&team, aw_wait(context));
+    team.owes_wait = context && awi_is_well(&team);
+    return team;
 }
 
 void awi_team_refuse(awi_team *team, aw_status status, const char *format, ...)
@@ -46,20 +80,43 @@ void awi_adopt(awi_team *team, aw_status status)
         awi_team_refuse(team, status, "%s", aw_last_error());
 }
 
+bool awi_adopt_mpi(awi_team *team, int code, const char *function)
+{
+    if (code == MPI_SUCCESS)
+        return true;
+    char text[MPI_MAX_ERROR_STRING];
+    int length = 0;
+    if (MPI_Error_string(code, text, &length) != MPI_SUCCESS)
+        length = 0;
+    awi_team_refuse(team, AW_ERROR_DRIVER, "%s failed with MPI error %d: %.*s", function, code,
+                    length, text);
+    return false;
+}
+
+static void share_error(awi_team *team, int culprit)
+{
+    struct {
+        aw_status status;
+        char message[AWI_MESSAGE_SIZE];
+    } error = {team->status};
+    memcpy(error.message, message, sizeof message);
+    if (AWI_MPI(team, MPI_Bcast, &error, sizeof error, MPI_BYTE, culprit, team->comm)) {
+        team->status = error.status;
+        memcpy(message, error.message, sizeof message);
+    }
+}
+
 bool awi_agree(awi_team *team)
 {
-    if (team->has_agreed_to_fail)
+    if (team->has_stopped)
         return false;
     const int own = awi_is_well(team) ? INT_MAX : (int)team->rank;
-    int first_unwell = own, status = (int)team->status;
-    MPI_Allreduce(&own, &first_unwell, 1, MPI_INT, MPI_MIN, team->comm);
-    if (first_unwell == INT_MAX)
-        return awi_is_well(team);
-    MPI_Bcast(&status, 1, MPI_INT, first_unwell, team->comm);
-    MPI_Bcast(message, sizeof message, MPI_CHAR, first_unwell, team->comm);
-    team->status = (aw_status)status;
-    team->has_agreed_to_fail = true;
-    return false;
+    int first_unwell = own;
+    if (AWI_MPI(team, MPI_Allreduce, &own, &first_unwell, 1, MPI_INT, MPI_MIN, team->comm) &&
+        first_unwell != INT_MAX)
+        share_error(team, first_unwell);
+    team->has_stopped = !awi_is_well(team);
+    return awi_is_well(team);
 }
 
 bool awi_agree_on(awi_team *team, uint64_t number, const char *what)
@@ -67,7 +124,7 @@ bool awi_agree_on(awi_team *team, uint64_t number, const char *what)
     if (!awi_agree(team))
         return false;
     uint64_t first = number;
-    MPI_Bcast(&first, 1, MPI_UINT64_T, 0, team->comm);
+    AWI_MPI(team, MPI_Bcast, &first, 1, MPI_UINT64_T, 0, team->comm);
     if (first != number)
         awi_team_refuse(team, AW_ERROR_ARGUMENT, "%s are not as on rank 0", what);
     return awi_agree(team);
@@ -75,7 +132,7 @@ bool awi_agree_on(awi_team *team, uint64_t number, const char *what)
 
 aw_status awi_team_close(awi_team *team)
 {
-    if (team->aw)
+    if (team->owes_wait)
         awi_adopt(team, aw_wait(team->aw));
     awi_agree(team);
     while (team->holdings) {

@@ -1,6 +1,6 @@
 /* One collective call. A rank's first error sticks to it, and stops its own work. It must still
  * reach the next awi_agree(), which all ranks pass or fail together, and which precedes every
- * exchange. */
+ * exchange and every use of what was exchanged. */
 #ifndef AWI_TEAM_H
 #define AWI_TEAM_H
 
@@ -14,10 +14,12 @@ typedef struct awi_team {
     const char *name;
     size_t rank, size;
     aw_status status;
-    bool has_agreed_to_fail;
+    bool has_stopped; /* The ranks have agreed to fail, or cannot talk: no exchange follows. */
+    bool owes_wait;   /* What the context has to report is this call's own. */
     struct awi_holding *holdings;
 } awi_team;
 
+/* Checks the communicator, and waits for earlier work, whose error becomes this call's. */
 awi_team awi_team_open(aw_context *context, MPI_Comm comm, const char *name);
 
 /* Waits, agrees, and frees what the call took. */
@@ -33,6 +35,11 @@ void awi_team_refuse(awi_team *team, aw_status status, const char *format, ...) 
 /* Makes a call of the core library, unless this rank has an error. */
 #define AWI_TRY(team, call) (awi_is_well(team) ? awi_adopt(team, call) : (void)0)
 void awi_adopt(awi_team *team, aw_status status);
+
+/* Makes a call of MPI, even after an error, since other ranks count on it. Returns whether it
+ * succeeded; if not, that is this rank's error. */
+#define AWI_MPI(team, function, ...) awi_adopt_mpi(team, function(__VA_ARGS__), #function)
+bool awi_adopt_mpi(awi_team *team, int code, const char *function);
 
 /* Returns whether every rank is well. */
 bool awi_agree(awi_team *team);

@@ -6,6 +6,7 @@ endif
 executable(
   'test-mpi',
   'ranks.c',
+  'failing_mpi.c',
   mpi_sources,
   c_args: '-DAWI_MESSAGE_BYTES=1000',
   include_directories: private_headers,

@@ -1,4 +1,5 @@
 /* anywarp-mpi against serial results. Every rank makes the same data, and takes its own stretch. */
+#include "failing_mpi.h"
 #include "fixtures.h"
 
 #include <anywarp-mpi.h>
@@ -173,6 +174,73 @@ static void shares_one_ranks_error(trial *t)
     expect(t, !other);
 }
 
+static void reports_a_bin_that_overflows(trial *t)
+{
+    const uint32_t counts[] = {7, UINT32_MAX - (uint32_t)ranks};
+    const aw_view bins = device_items(t, AW_U32, counts, 2);
+    const aw_view one = device_items(t, AW_U8, (const uint8_t[]){1}, 1);
+    const aw_histogram_options *const adding = AW_HISTOGRAM(.add = true);
+    expect_success(t, aw_mpi_histogram(t->aw, MPI_COMM_WORLD, one, bins, adding));
+    expect_items(t, "bins", bins, (const uint32_t[]){7, UINT32_MAX}, 2);
+    expect_failure(t, aw_mpi_histogram(t->aw, MPI_COMM_WORLD, one, bins, adding), AW_ERROR_DATA, 0,
+                   "too large");
+}
+
+enum { CALLS = 5 };
+
+static aw_status make_call(trial *t, int which, MPI_Comm comm)
+{
+    uint32_t items[] = {2, 0, 1}, out[3];
+    const aw_view from = aw_host(AW_U32, items, 3), to = aw_host(AW_U32, out, 3);
+    aw_context *opened = NULL;
+    const aw_status status = which == 0   ? aw_mpi_reduce(t->aw, comm, from, to, NULL)
+                             : which == 1 ? aw_mpi_scan(t->aw, comm, from, to, NULL)
+                             : which == 2 ? aw_mpi_histogram(t->aw, comm, from, to, NULL)
+                             : which == 3 ? aw_mpi_sort(t->aw, comm, from, to, NULL)
+                                          : aw_mpi_open(&opened, comm, NULL);
+    aw_close(opened);
+    return status;
+}
+
+static void refuses_bad_communicators(trial *t)
+{
+    for (int which = 0; which < CALLS; which++)
+        expect_failure(t, make_call(t, which, MPI_COMM_NULL), AW_ERROR_ARGUMENT, 0,
+                       "MPI_COMM_NULL");
+    if (ranks == 1)
+        return;
+    MPI_Comm half, between;
+    MPI_Comm_split(MPI_COMM_WORLD, (int)(rank % 2), 0, &half);
+    MPI_Intercomm_create(half, 0, MPI_COMM_WORLD, rank % 2 ? 0 : 1, 0, &between);
+    for (int which = 0; which < CALLS; which++)
+        expect_failure(t, make_call(t, which, between), AW_ERROR_ARGUMENT, rank / 2,
+                       "inter-communicator");
+    MPI_Comm_free(&between);
+    MPI_Comm_free(&half);
+}
+
+/* Each call of MPI fails in turn: first on the last rank alone, then on all. */
+static void reports_failures_of_mpi(trial *t)
+{
+    for (int i = 0; i < 2 * CALLS; i++) {
+        const bool is_everywhere = i % 2;
+        for (int passed = 0;; passed++) {
+            plan_failure(is_everywhere || rank == ranks - 1 ? passed : -1, is_everywhere);
+            const aw_status status = make_call(t, i / 2, MPI_COMM_WORLD);
+            const int failed_here = has_failed();
+            int failed_anywhere = 0;
+            plan_failure(-1, false);
+            MPI_Allreduce(&failed_here, &failed_anywhere, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+            if (!failed_anywhere) {
+                expect_success(t, status);
+                expect(t, passed > 0);
+                break;
+            }
+            expect(t, status == AW_ERROR_DRIVER && strstr(aw_mpi_last_error(), "MPI error"));
+        }
+    }
+}
+
 /* `tools/check mpi` has PoCL list two devices that are alike. */
 static void takes_devices_in_turn(trial *t)
 {
@@ -196,7 +264,10 @@ int main(int argc, char **argv)
                                              TEST(counts_past_32_bits),
                                              TEST(adds_histograms),
                                              TEST(sorts_stably_into_exact_shares),
-                                             TEST(shares_one_ranks_error)};
+                                             TEST(shares_one_ranks_error),
+                                             TEST(reports_a_bin_that_overflows),
+                                             TEST(refuses_bad_communicators),
+                                             TEST(reports_failures_of_mpi)};
     int own_rank, size;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
