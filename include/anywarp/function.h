@@ -64,7 +64,15 @@ AW_API aw_function aw_bind(aw_function function, const char *name, aw_view value
  * checked. */
 AW_API aw_function aw_bind_table(aw_function function, const char *name, aw_view table);
 
-/** As aw_bind_table(), but as `global T *name`, for the function to write. */
+/** As aw_bind_table(), but as `global T *name`, for the function to write.
+ *
+ * Such a function runs exactly once for each item, in no particular order and many at a time. A map
+ * with one is evaluated for all its items, even where a search stops early or a gather picks a few.
+ * Unless the call reads each item just once anyway, the results go through scratch memory.
+ *
+ * It is refused as a comparison, an equality, or the operator of a reduction or scan: how often
+ * those run, and on what, is the algorithm's choice.
+ */
 AW_API aw_function aw_bind_writable(aw_function function, const char *name, aw_view table);
 
 AW_END_DECLS

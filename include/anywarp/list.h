@@ -40,10 +40,10 @@ typedef struct aw_multisplit_options {
 
 /** Writes the items of bucket 0 to `out`, then those of bucket 1, and so on, each in input order.
  *
- * `bucket` gives an integer for the item `a` at index `i`, and the same one each time it is asked.
- * One that is not below `buckets`, or is negative, surfaces as AW_ERROR_DATA. Up to 256 buckets of
- * items up to 16 bytes take one move; anything more is a radix sort. For values that travel with
- * keys, use aw_zip().
+ * `bucket` gives an integer for the item `a` at index `i`, and the same one each time it is asked:
+ * twice, or once if it writes. One that is not below `buckets`, or is negative, surfaces as
+ * AW_ERROR_DATA. Up to 256 buckets of items up to 16 bytes take one move; anything more, or a
+ * `bucket` that writes, takes a radix sort. For values that travel with keys, use aw_zip().
  *
  * Overlap: `out` may overlap `in` freely. Repeatable.
  */

@@ -43,7 +43,8 @@ AW_API aw_status aw_argminmax(aw_context *context, aw_view in, aw_view indices,
 
 /** @}
  * @name Predicates
- * All but aw_count() stop soon after the item that settles the question.
+ * All but aw_count() stop soon after the item that settles the question, except that a function
+ * that writes runs on every item.
  * @{ */
 
 typedef struct aw_query_options {

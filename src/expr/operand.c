@@ -54,10 +54,20 @@ const awi_function *awi_mapping_input(awi_call *call, const char *label,
     return awi_hoist_bound_effects(call, lowered);
 }
 
+static const awi_function *refuse_if_writes(awi_call *call, const awi_function *function)
+{
+    if (awi_function_writes(function))
+        awi_refuse(call, AW_ERROR_ARGUMENT,
+                   "%s: may not write, since it does not run once an item; bind its memory with "
+                   "aw_bind_table()",
+                   function->label);
+    return function;
+}
+
 const awi_function *awi_function_input(awi_call *call, const char *label,
                                        const aw_function *function)
 {
-    return awi_mapping_input(call, label, function);
+    return refuse_if_writes(call, awi_mapping_input(call, label, function));
 }
 
 const awi_range *awi_optional_input(awi_call *call, const char *label, const aw_view *view)
@@ -81,7 +91,7 @@ const awi_function *awi_optional_mapping(awi_call *call, const char *label,
 const awi_function *awi_optional_function(awi_call *call, const char *label,
                                           const aw_function *function, aw_operator otherwise)
 {
-    return awi_optional_mapping(call, label, function, otherwise);
+    return refuse_if_writes(call, awi_optional_mapping(call, label, function, otherwise));
 }
 
 const awi_function *awi_optional_operator(awi_call *call, const char *label,

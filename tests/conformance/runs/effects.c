@@ -131,7 +131,11 @@ static void queries(trial *t)
     }
 }
 
-/* Each of these writes all of `out`, which is as long as `in`. */
+/* A call that writes all of `out`, which is as long as `in`. */
+typedef struct primitive {
+    const char *name;
+    aw_status (*call)(trial *t, aw_view in, aw_view out);
+} primitive;
 
 static aw_status scan(trial *t, aw_view in, aw_view out)
 {
@@ -180,18 +184,15 @@ static aw_status differences(trial *t, aw_view in, aw_view out)
 
 static void inputs_and_outputs(trial *t)
 {
-    static const struct {
-        const char *name;
-        aw_status (*call)(trial *t, aw_view in, aw_view out);
-    } all[] = {{"scan", scan},
-               {"sort", sort},
-               {"sort by", sort_by},
-               {"search", search},
-               {"merge", merge},
-               {"unique", unique},
-               {"histogram", histogram},
-               {"segmented reduce", segmented_reduce},
-               {"differences", differences}};
+    static const primitive all[] = {{"scan", scan},
+                                    {"sort", sort},
+                                    {"sort by", sort_by},
+                                    {"search", search},
+                                    {"merge", merge},
+                                    {"unique", unique},
+                                    {"histogram", histogram},
+                                    {"segmented reduce", segmented_reduce},
+                                    {"differences", differences}};
     const uint64_t n = long_length(t);
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         const tally reads = new_tally(t, n), writes = new_tally(t, n);
@@ -252,6 +253,24 @@ static void nests(trial *t)
     expect_items(t, "what is moved", moved, index_items(t, half), half);
 }
 
+static void operators_are_refused(trial *t)
+{
+    const tally counts = new_tally(t, 1);
+    const aw_function f = counted(counts, "atomic_inc(runs) + a < b");
+    const aw_view in = indices(t, FEW), out = device_output(t, AW_U32, FEW);
+    const aw_view one = device_output(t, AW_U32, 1);
+#define EXPECT_REFUSED(call, label) \
+    expect_error(t, call, AW_ERROR_ARGUMENT, label ": may not write, since it does not run once")
+    EXPECT_REFUSED(aw_reduce(t->aw, in, one, AW_REDUCE(.op = f)), "op");
+    EXPECT_REFUSED(aw_scan(t->aw, in, out, AW_SCAN(.op = f)), "op");
+    EXPECT_REFUSED(aw_sort(t->aw, in, out, AW_SORT(.less = f)), "less");
+    EXPECT_REFUSED(aw_argmin(t->aw, in, one, AW_EXTREME(.less = f)), "less");
+    EXPECT_REFUSED(aw_is_sorted(t->aw, in, one, AW_IS_SORTED(.less = f)), "less");
+    EXPECT_REFUSED(aw_unique(t->aw, in, out, one, AW_UNIQUE(.equal = f)), "equal");
+    expect_ran_between(t, "a refused function", counts, 0, 0);
+    expect_untouched(t, "the output", out);
+}
+
 static const conformance_case cases[] = {
     {"effects/select", selects, EVERY_SETTING},
     {"effects/splits", splits, ANY_SETTING},
@@ -259,5 +278,6 @@ static const conformance_case cases[] = {
     {"effects/inputs-and-outputs", inputs_and_outputs, ANY_SETTING},
     {"effects/single-passes", single_passes, ANY_SETTING},
     {"effects/nests", nests, FIRST_SETTING},
+    {"effects/operators", operators_are_refused, FIRST_SETTING},
 };
 SUITE(effects, cases);
