@@ -95,6 +95,19 @@ const awi_function *awi_hoist_bound_effects(awi_call *call, const awi_function *
     return hoisted;
 }
 
+const awi_range *awi_claim_stand_in(awi_call *call, const awi_footprint *footprint)
+{
+    awi_operand *operand = call->operands;
+    while (operand && !(operand->stands_for && operand->range->memory == footprint->leaf->memory))
+        operand = operand->next;
+    if (!operand || footprint->scattered || footprint->one_item || footprint->route ||
+        footprint->step != operand->range->step || footprint->count != operand->range->capacity)
+        return NULL;
+    const awi_range *const source = operand->stands_for;
+    operand->stands_for = NULL;
+    return source;
+}
+
 /* The list runs from the latest operand back, and a stand-in may be filled from earlier ones. */
 static void plan_from_earliest(awi_call *call, const awi_operand *operand)
 {

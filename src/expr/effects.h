@@ -9,7 +9,7 @@
 #ifndef AWI_EFFECTS_H
 #define AWI_EFFECTS_H
 
-#include "expr/range.h"
+#include "expr/footprint.h"
 
 bool awi_function_writes(const awi_function *function);
 
@@ -20,6 +20,10 @@ const awi_range *awi_evaluate_once(awi_call *call, const awi_range *range);
  * again and again get stand-ins: a gather's source, a constant's item, counts and bound values. */
 const awi_range *awi_hoist_effects(awi_call *call, const awi_range *range);
 const awi_function *awi_hoist_bound_effects(awi_call *call, const awi_function *function);
+
+/* For a streamed call, which fills a stand-in a piece at a time. If `footprint` goes through all of
+ * one in order, takes it out of the hands of awi_accept() and returns what it stands for. */
+const awi_range *awi_claim_stand_in(awi_call *call, const awi_footprint *footprint);
 
 /* For awi_accept(): gives memory to each stand-in, and plans to fill it. */
 void awi_plan_stand_ins(awi_call *call);
