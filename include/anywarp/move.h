@@ -5,7 +5,7 @@
  *
  *     fill       aw_copy(aw, aw_constant(aw_f32(1), n), x)
  *     sequence   aw_copy(aw, aw_counting(AW_I32, 0, n), x)
- *     tabulate   aw_transform(aw, aw_counting(AW_U64, 0, n), x, aw_expr("a * a"), NULL)
+ *     tabulate   aw_transform(aw, aw_counting(AW_I64, 0, n), x, aw_expr("a * a"), NULL)
  *     gather     aw_copy(aw, aw_gather(x, indices), y)
  *     scatter    aw_copy(aw, x, aw_gather(y, indices))
  *     replace    aw_transform(aw, x, x, aw_expr("a < 0 ? 0 : a"), NULL)

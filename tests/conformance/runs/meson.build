@@ -1,3 +1,3 @@
-foreach name : ['view', 'item', 'move', 'query', 'runs', 'partition', 'effects']
+foreach name : ['view', 'item', 'move', 'query', 'runs', 'partition', 'effects', 'porting']
   suites += {name: files(name + '.c')}
 endforeach
