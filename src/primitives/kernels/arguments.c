@@ -5,6 +5,7 @@
 #include "expr/operand.h"
 #include "expr/program.h"
 #include "primitives/core.h"
+#include "runtime/touches.h"
 
 aw_argument aw_arg_in(aw_view view)
 {
@@ -53,6 +54,7 @@ static awi_given_argument take_argument(awi_call *call, const char *label, const
         break;
     case AWI_ARGUMENT_OUT:
         taken.range = awi_output(call, label, &given->view);
+        awi_reads_output(call, label);
         break;
     case AWI_ARGUMENT_VALUE:
         taken.range = take_value(call, label, &given->view);
