@@ -1,5 +1,7 @@
 #include "primitives/streams/stream.h"
 
+#include "expr/copy.h"
+#include "expr/effects.h"
 #include "runtime/context.h"
 #include "runtime/steps.h"
 #include "support/numbers.h"
@@ -22,6 +24,7 @@ typedef struct awi_leaf {
     uint64_t spacing;
     cl_mem windows[2];
     char *before[2]; /* What each window held, for kernels that write only some of it. */
+    const awi_range *stands_for; /* For a stand-in, which a kernel fills from this; else NULL. */
 } awi_leaf;
 
 typedef struct awi_transfer {
@@ -41,7 +44,12 @@ static bool fits_at_once(const awi_call *call, awi_stream_needs needs)
 {
     const uint64_t largest = awi_facts_of(call)->info.max_buffer_bytes;
     uint64_t bytes = 0;
-    for (const awi_operand *operand = call->operands; operand; operand = operand->next)
+    for (const awi_operand *operand = call->operands; operand; operand = operand->next) {
+        const awi_range *const source = operand->stands_for;
+        const uint64_t stand_in_bytes = source ? source->capacity * awi_size_of(source->type) : 0;
+        if (stand_in_bytes > largest)
+            return false;
+        bytes += stand_in_bytes;
         for (const awi_footprint *at = operand->footprints; at; at = at->next) {
             if (!goes_in_order(at) || at->count < SHORTEST_PIECE)
                 continue;
@@ -49,6 +57,7 @@ static bool fits_at_once(const awi_call *call, awi_stream_needs needs)
                 return false;
             bytes += awi_footprint_span(at);
         }
+    }
     const uint64_t room = bytes ? awi_scratch_room(call) : 0;
     return !bytes ||
            bytes + needs.whole_work * needs.ranges[0]->capacity <= room - room / SPARE_SHARE;
@@ -72,6 +81,21 @@ static awi_leaf *add_leaf(awi_stream *stream, awi_memory *memory, uint64_t spaci
         stream->leaves = leaf;
     }
     return leaf;
+}
+
+static void add_leaves(awi_stream *stream, const awi_range *range)
+{
+    for (const awi_footprint *at = awi_range_footprints(stream->call, range, false, false); at;
+         at = at->next) {
+        const awi_range *const source = awi_claim_stand_in(stream->call, at);
+        awi_leaf *const leaf = source || goes_in_order(at)
+                                   ? add_leaf(stream, at->leaf->memory, (uint64_t)llabs(at->step))
+                                   : NULL;
+        if (leaf && source) {
+            leaf->stands_for = source;
+            add_leaves(stream, source);
+        }
+    }
 }
 
 static void give_windows(const awi_stream *stream, awi_leaf *leaf)
@@ -115,11 +139,8 @@ bool awi_stream_open(awi_stream *stream, awi_call *call, awi_stream_needs needs)
             return false;
     *stream = (awi_stream){.call = call};
     for (size_t i = 0; i < AWI_COUNT_OF(needs.ranges); i++)
-        for (const awi_footprint *at =
-                 needs.ranges[i] ? awi_range_footprints(call, needs.ranges[i], false, false) : NULL;
-             at; at = at->next)
-            if (goes_in_order(at))
-                add_leaf(stream, at->leaf->memory, (uint64_t)llabs(at->step));
+        if (needs.ranges[i])
+            add_leaves(stream, needs.ranges[i]);
     if (!stream->leaves)
         return false;
     awi_accept(call);
@@ -188,6 +209,17 @@ static char *room_for_before(const awi_stream *stream, awi_leaf *leaf)
     return *before;
 }
 
+static void fill_stand_in(awi_stream *stream, const awi_leaf *leaf, const awi_footprint *reached)
+{
+    awi_range window = *reached->leaf;
+    window.start = reached->start;
+    window.capacity = reached->count;
+    window.memory->space = window.memory->buffer;
+    const awi_piece piece = {reached->start / leaf->spacing, reached->count};
+    awi_plan_copy(stream->call, awi_piece_of(stream, leaf->stands_for, piece, AWI_READS),
+                  awi_keep_range(stream->call, window));
+}
+
 const awi_range *awi_piece_of(awi_stream *stream, const awi_range *range, awi_piece piece,
                               awi_access access)
 {
@@ -208,13 +240,15 @@ const awi_range *awi_piece_of(awi_stream *stream, const awi_range *range, awi_pi
             is_new &= other->items.buffer != window;
         leaf->memory->buffer = window;
         leaf->memory->shift = -(int64_t)begin;
+        if (leaf->stands_for && is_new)
+            fill_stand_in(stream, leaf, at);
         const bool writes_some = at->written && access == AWI_WRITES_SOME;
         char *const before = writes_some ? room_for_before(stream, leaf) : NULL;
         *transfer = (awi_transfer){stream->planned,
-                                   {window, 0, leaf->host + begin, at->count,
+                                   {window, 0, leaf->host ? leaf->host + begin : NULL, at->count,
                                     awi_size_of(at->leaf->type), leaf->spacing, before},
                                    .before = before,
-                                   .uploads = !at->written || writes_some,
+                                   .uploads = leaf->host && (!at->written || writes_some),
                                    .downloads = at->written};
         stream->planned = is_new ? transfer : stream->planned;
     }
