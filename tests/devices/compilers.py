@@ -67,13 +67,25 @@ class Target:
 class Amd(Target):
     refuses_spills = True
 
-    def build(self, source, clang):
+    def flags(self):
         libraries = Path(os.environ["ANYWARP_ROCM_LIBS"], "lib/amdgcn/bitcode")
         wave64 = ["-mwavefrontsize64"] if self.name != self.processor else []
+        return ["-target", "amdgcn-amd-amdhsa", f"-mcpu={self.processor}", *wave64,
+                f"--rocm-device-lib-path={libraries}"]
+
+    def evaluate(self, function, call, directory):
+        """Optimises OpenCL C, and only then folds `call`, which is LLVM's for a 64-bit result."""
+        source = Path(directory, "evaluated.cl")
+        source.write_text(function)
+        module = run(CLANG, "-O3", *self.flags(), "-S", "-emit-llvm", source, "-o", "-")
+        caller = source.with_suffix(".ll")
+        caller.write_text(f"{module}define i64 @caller() #0 {{ %r = call i64 {call} ret i64 %r }}")
+        return re.search(r"@caller\(.*\n\s*(.*)", run("opt-19", "-O2", "-S", caller))[1]
+
+    def build(self, source, clang):
         code = source.with_suffix(".co")
-        run(*clang, "-target", "amdgcn-amd-amdhsa", f"-mcpu={self.processor}", *wave64,
-            "-mllvm", "-verify-machineinstrs",  # Stops at some of the back end's miscompiles.
-            f"--rocm-device-lib-path={libraries}", source, "-o", code)
+        # The verifier stops at some of the back end's own miscompiles.
+        run(*clang, *self.flags(), "-mllvm", "-verify-machineinstrs", source, "-o", code)
         return run("llvm-readelf-19", "--notes", code)
 
     def read(self, report):

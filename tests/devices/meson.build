@@ -11,6 +11,7 @@ device_tests = {
   'facts': [records, anywarp_internal],
   'discovery': [[records, 'reply.c'], anywarp_internal],
   'probe': ['understudy.c', [pretence, anywarp]],
+  'ordering': ['understudy.c', [pretence, anywarp]],
   'occupancy': [[], anywarp_internal],
   'no_f64': [[], [pretence, anywarp]],
 }

@@ -10,7 +10,7 @@ import sys
 from dataclasses import replace
 
 import survey
-from compilers import TARGETS, CompileError
+from compilers import TARGETS, Amd, CompileError
 from survey import Scene, Setting
 
 RESULTS = survey.BUILD / "targets"
@@ -81,6 +81,14 @@ def gaps_in(jobs, targets):
     return faults
 
 
+def lost_sign_tests():
+    """LLVM drops the sign test from one way of clamping a length that is on the device."""
+    macro = re.search(r"^#define AW_CLAMPED.*", (survey.KERNELS / "expr/nodes.cl").read_text(), re.M)
+    function = f"{macro[0]}\nulong clamped(int count, ulong most) {{ return AW_CLAMPED(count, most); }}"
+    result = Amd("gfx90a").evaluate(function, "@clamped(i32 -1, i64 5)", RESULTS)
+    return [] if result == "ret i64 0" else [f"on AMD, a length of -1 is clamped by: {result}"]
+
+
 def parse_arguments():
     parser = argparse.ArgumentParser(prog="tools/check targets", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME")
@@ -113,6 +121,7 @@ def main():
         for line in lines:
             print(line, flush=True)
         faults += found
+    faults += lost_sign_tests() if jobs else []
     print(*faults, f"{len(jobs)} programs, {len(faults)} faults; code is in {RESULTS}", sep="\n")
     return bool(faults)
 

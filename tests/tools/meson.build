@@ -8,7 +8,7 @@ foreach name : ['command_lines', 'line_index', 'manual']
     python,
     args: [files('test_@0@.py'.format(name)), '-v'],
     env: tool_env,
-    depends: [info, conform, bench, line_index],
+    depends: [info, conform, bench, soak, line_index],
     suite: 'tools',
     timeout: 300,
   )

@@ -11,7 +11,7 @@ BUILD = Path(os.environ.get("ANYWARP_BUILD", ROOT / "build"))
 
 
 def tool(name):
-    return BUILD / "tools" / ("bench" if name == "bench" else "") / f"anywarp-{name}"
+    return BUILD / "tools" / (name if name in ("bench", "soak") else "") / f"anywarp-{name}"
 
 
 class ProgramTest(unittest.TestCase):

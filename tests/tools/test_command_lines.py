@@ -199,5 +199,22 @@ class Scripts(ProgramTest):
         self.assertEqual(done.stdout, "")
 
 
+class Soak(ToolTest):
+    DIFFERENCES = ["--first", 14, "--draws", 1, "--repeats", 2, "--max-length", 50000]
+
+    def test_right_results_pass(self):
+        output = self.run_program(tool("soak"), *self.DIFFERENCES).stdout
+        self.assertIn("[14] differences: ", output)
+        self.assertIn("64 calls\n1 passed, 0 failed", output)
+
+    def test_a_fault_in_place_is_found(self):
+        kernels = shutil.copytree(ROOT / "cl", self.scratch / "cl")
+        planted = kernels / "device/runs/neighbours.cl"
+        planted.write_text(planted.read_text().replace("#if NEIGHBOURS_HAS_EDGES", "#if 0"))
+        done = self.run_program(tool("soak"), *self.DIFFERENCES, "--kernel-dir", kernels, status=1)
+        self.assertRegex(done.stdout, r"FAILED .* 2 wrong in place and 0 out of place")
+        self.assertIn("--seed 1 --first 14 --draws 1", done.stdout)
+
+
 if __name__ == "__main__":
     unittest.main()
