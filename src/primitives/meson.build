@@ -1,5 +1,6 @@
 sources += files(
   'chain.c',
+  'in_place.c',
   'memory.c',
   'reduce.c',
   'scan.c',
