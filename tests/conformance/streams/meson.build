@@ -1,1 +1,1 @@
-suites += {'streams': files('streams.c')}
+suites += {'streams': files('streams.c'), 'host_access': files('host_access.c')}
