@@ -41,6 +41,7 @@ AW_API aw_status aw_csr_multiply(aw_context *context, aw_csr matrix, aw_view x, 
  * as AW_ERROR_DATA.
  *
  * Overlap: all input is read before any output is written, so outputs may overlap inputs freely.
+ * If one does, a bad row leaves them all as they were.
  */
 AW_API aw_status aw_csr_from_coo(aw_context *context, aw_view rows, aw_view columns, aw_view values,
                                  aw_csr out);

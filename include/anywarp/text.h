@@ -7,7 +7,8 @@
  * aw_undo_burrows_wheeler() wait only to learn a length that is on the device.
  *
  * Overlap: all input is read before any output is written, so `out`, `order` and `suffixes` may
- * overlap inputs freely. Every device gives the same bytes.
+ * overlap inputs freely. One that does is not written if the call meets bad data or too short an
+ * output, so the input is kept. Every device gives the same bytes.
  */
 #ifndef ANYWARP_TEXT_H
 #define ANYWARP_TEXT_H
@@ -73,7 +74,8 @@ AW_API aw_status aw_undo_move_to_front(aw_context *context, aw_view in, aw_view 
  * docs/compression.md describes the stream. Later releases read what earlier ones wrote.
  *
  * `size` is one integer, and gets the bytes in the result. The rest of `out` is untouched. If `out`
- * is too short it gets what fits, `size` gets the full number, and AW_ERROR_TRUNCATED surfaces.
+ * is too short it gets what fits, or nothing if it overlaps `in`; `size` gets the full number, and
+ * AW_ERROR_TRUNCATED surfaces.
  * @{ */
 
 typedef struct aw_compress_options {

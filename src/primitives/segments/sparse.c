@@ -4,6 +4,7 @@
 #include "expr/operand.h"
 #include "primitives/chain.h"
 #include "primitives/core.h"
+#include "primitives/in_place.h"
 #include "primitives/segments/histogram.h"
 #include "primitives/segments/walk.h"
 #include "runtime/faults.h"
@@ -77,7 +78,8 @@ aw_status aw_csr_multiply(aw_context *context, aw_csr matrix, aw_view x, aw_view
 }
 
 /* The values of `in` and `out` are zips of a column and a value. */
-static void plan_compression(awi_call *call, awi_radix_sort sort, const awi_range *offsets)
+static void plan_compression(awi_call *call, awi_radix_sort sort, const awi_range *offsets,
+                             bool is_in_place)
 {
     /* A gather from the rows' own numbers reports any that is not one. */
     const uint64_t row_count = offsets->capacity - 1;
@@ -87,9 +89,14 @@ static void plan_compression(awi_call *call, awi_radix_sort sort, const awi_rang
     sort.out.keys = awi_discard(call, AW_U32, sort.in.keys->capacity);
     sort.end_bit = awi_bit_width(awi_max(row_count, 1) - 1);
 
-    const awi_range *const counts =
+    const awi_range *counts =
         awi_scratch(call, awi_count_type(sort.in.keys->capacity), offsets->capacity);
     awi_plan_histogram(call, (awi_histogram){.in = sort.in.keys, .bins = counts});
+    if (is_in_place) {
+        sort.in.keys = awi_unless_faulted(call, sort.in.keys);
+        sort.in.values = awi_as_long_as(call, sort.in.values, sort.in.keys);
+        counts = awi_unless_faulted(call, counts);
+    }
     awi_plan_radix_sort(call, sort);
     awi_plan_scan(call, (awi_scan){.in = counts, .out = offsets, .exclusive = true});
 }
@@ -122,7 +129,9 @@ aw_status aw_csr_from_coo(aw_context *context, aw_view rows, aw_view columns, aw
     }
     sort.in.values = awi_as_long_as(&call, awi_zip(&call, from + COLUMN, 2), sort.in.keys);
     sort.out.values = awi_zip(&call, to + COLUMN, 2);
+    const bool is_in_place =
+        awi_overwrites_input(&call, to[INDEX]) || awi_overwrites_input(&call, sort.out.values);
     if (awi_accept(&call))
-        plan_compression(&call, sort, to[INDEX]);
+        plan_compression(&call, sort, to[INDEX], is_in_place);
     return awi_finish(&call);
 }

@@ -2,6 +2,7 @@
 
 #include "expr/staging.h"
 #include "primitives/core.h"
+#include "primitives/in_place.h"
 #include "primitives/tables/each.h"
 #include "primitives/tables/integer_item.h"
 #include "primitives/tables/list_rank.h"
@@ -62,7 +63,7 @@ aw_status aw_burrows_wheeler(aw_context *context, aw_view in, aw_view out, aw_vi
         const awi_range *const text = awi_plan_text_stash(&call, from);
         const awi_range *const result = awi_text_scratch(&call, text->capacity);
         awi_plan_copy(&call, awi_number(&call, awi_plan_burrows_wheeler(&call, text, result)), row);
-        awi_plan_copy(&call, result, to);
+        awi_plan_result(&call, result, to);
     }
     return awi_finish(&call);
 }
@@ -83,7 +84,7 @@ aw_status aw_undo_burrows_wheeler(aw_context *context, aw_view in, aw_view prima
         const uint32_t broken = awi_fault(&call, AW_ERROR_DATA, "in",
                                           "with this `primary`, is not the transform of any text");
         awi_plan_undo_burrows_wheeler(&call, text, row, text, bad_primary, broken);
-        awi_plan_copy(&call, text, to);
+        awi_plan_result(&call, text, to);
     }
     return awi_finish(&call);
 }

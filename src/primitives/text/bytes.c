@@ -2,6 +2,7 @@
 
 #include "expr/staging.h"
 #include "primitives/core.h"
+#include "primitives/in_place.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>
@@ -40,7 +41,7 @@ void awi_text_options(awi_call *call, const aw_text_options *options)
 const awi_range *awi_text_fit(awi_call *call, const awi_range *in, const awi_range *out)
 {
     awi_allow_overlap(call, in, out);
-    awi_fills(call, out, in);
+    awi_fills_if_apart(call, out, in);
     return awi_fit(call, in, out);
 }
 

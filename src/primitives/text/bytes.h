@@ -18,7 +18,8 @@ const awi_range *awi_text_output(awi_call *call, const char *label, const aw_vie
 /* Takes options that have no fields. */
 void awi_text_options(awi_call *call, const aw_text_options *options);
 
-/* `in`, for a call that writes one item of `out` for each, after reading them all. */
+/* `in`, for a call that writes one item of `out` for each, after reading them all, by
+ * awi_plan_result(). */
 const awi_range *awi_text_fit(awi_call *call, const awi_range *in, const awi_range *out);
 
 /* The length of `range`. Waits if that is on the device. */

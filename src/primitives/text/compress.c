@@ -2,6 +2,7 @@
 #include "primitives/text/stream.h"
 
 #include "primitives/core.h"
+#include "primitives/in_place.h"
 #include "primitives/tables/each.h"
 #include "primitives/tables/integer_item.h"
 #include "runtime/faults.h"
@@ -9,6 +10,7 @@
 
 typedef struct operands {
     const awi_range *in, *out, *size;
+    bool is_in_place;
 } operands;
 
 /* `size` must be able to hold `largest`. */
@@ -18,7 +20,9 @@ static operands take_outputs(awi_call *call, const awi_range *in, const aw_view 
     operands taken = {.in = in, .out = awi_text_output(call, "out", out)};
     taken.size = awi_count_output(call, "size", size, largest);
     awi_allow_overlap(call, in, taken.out);
-    awi_fills_counted(call, taken.out, taken.size);
+    taken.is_in_place = awi_overwrites_input(call, taken.out);
+    if (!taken.is_in_place)
+        awi_fills_counted(call, taken.out, taken.size);
     return taken;
 }
 
@@ -29,7 +33,7 @@ static void plan_delivery(awi_call *call, const awi_range *result, operands to)
     awi_range_slot(each.program, "size", to.size);
     awi_truncation_slot(each.program, "truncated", to.out, result->capacity);
     AWI_LAUNCH_EACH(each, "deliver", result->capacity, awi_arg_u64(result->capacity),
-                    awi_arg_scratch(result));
+                    awi_arg_scratch(result), awi_arg_u32(to.is_in_place));
 }
 
 static const awi_range *plan_compression(awi_call *call, const awi_range *text,

@@ -1,6 +1,7 @@
 #include "primitives/text/stages.h"
 
 #include "primitives/core.h"
+#include "primitives/in_place.h"
 #include "primitives/tables/each.h"
 #include "support/numbers.h"
 
@@ -65,7 +66,7 @@ static aw_status convert(awi_call call, const aw_view *in, const aw_view *out,
     if (awi_accept(&call)) {
         const awi_range *const text = awi_plan_text_stash(&call, from);
         awi_plan_move_to_front(&call, text, text, undoes);
-        awi_plan_copy(&call, text, to);
+        awi_plan_result(&call, text, to);
     }
     return awi_finish(&call);
 }

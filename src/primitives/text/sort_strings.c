@@ -1,6 +1,7 @@
 #include "primitives/text/bytes.h"
 
 #include "primitives/core.h"
+#include "primitives/in_place.h"
 #include "primitives/text/ties.h"
 #include "runtime/faults.h"
 #include "support/numbers.h"
@@ -70,12 +71,12 @@ aw_status aw_sort_strings(aw_context *context, aw_view text, aw_view offsets, aw
     awi_allow_overlap(&call, in, out);
     awi_allow_overlap(&call, bounds, out);
     const awi_range *const ends = awi_slice(&call, bounds, bounds->capacity - most, most);
-    awi_fills(&call, out, ends);
+    awi_fills_if_apart(&call, out, ends);
     const awi_range *const strings = awi_fit(&call, ends, out);
     if (awi_accept(&call)) {
         const awi_range *const sorted = awi_scratch(&call, AW_U32, awi_read_length(&call, strings));
         plan_string_sort(&call, awi_plan_text_stash(&call, in), bounds, sorted);
-        awi_plan_copy(&call, sorted, out);
+        awi_plan_result(&call, sorted, out);
     }
     return awi_finish(&call);
 }

@@ -1,6 +1,7 @@
 #include "primitives/text/stages.h"
 
 #include "primitives/core.h"
+#include "primitives/in_place.h"
 #include "primitives/text/ties.h"
 #include "support/numbers.h"
 
@@ -43,7 +44,7 @@ aw_status aw_suffix_array(aw_context *context, aw_view text, aw_view suffixes,
         const awi_range *const bytes = awi_plan_text_stash(&call, in);
         const awi_range *const order = awi_scratch(&call, AW_U32, bytes->capacity);
         awi_plan_suffix_sort(&call, bytes, order, awi_scratch_like(&call, order));
-        awi_plan_copy(&call, order, out);
+        awi_plan_result(&call, order, out);
     }
     return awi_finish(&call);
 }

@@ -129,6 +129,8 @@ static void from_coo_then_multiply(trial *t)
     rows[2] = 4;
     expect_error(t, aw_csr_from_coo(t->aw, row_view, matrix.columns, matrix.values, matrix),
                  AW_ERROR_DATA, "rows: an index is outside");
+    expect_same(t, "the kept columns", AW_I32, columns, (int32_t[]){1, 0, 2, 0, 2}, 5);
+    expect_same(t, "the kept values", AW_F32, values, (float[]){2, 4, 1, 3, 5}, 5);
 }
 
 static void from_many_entries(trial *t)
