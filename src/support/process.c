@@ -55,6 +55,7 @@ __attribute__((destructor)) static void stop_watching(void)
 {
     if (has_exit_key)
         pthread_key_delete(exit_key);
+    has_exit_key = false;
 }
 
 aw_status awi_check_process(void)
