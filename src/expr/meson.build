@@ -7,7 +7,9 @@ sources += files(
   'generate.c',
   'generate_function.c',
   'generate_range.c',
+  'known.c',
   'lower.c',
+  'narrow.c',
   'operand.c',
   'parts.c',
   'program.c',
@@ -16,4 +18,5 @@ sources += files(
   'touch.c',
   'type.c',
   'view.c',
+  'widen.c',
 )

@@ -3,6 +3,7 @@
 
 #include "expr/effects.h"
 #include "expr/lower.h"
+#include "expr/narrow.h"
 
 #include <inttypes.h>
 
@@ -103,16 +104,20 @@ const awi_function *awi_optional_operator(awi_call *call, const char *label,
     return op;
 }
 
-const awi_range *awi_optional_item(awi_call *call, const char *label, const aw_view *view,
-                                   aw_type type)
+const awi_range *awi_optional_item_as_is(awi_call *call, const char *label, const aw_view *view)
 {
     if (!awi_given(&view->parts))
         return NULL;
     const awi_range *const item = awi_lower_view(call, label, view, AWI_ROLE_READ_ONE);
     if (item->capacity != 1 || item->dynamic)
         awi_refuse(call, AW_ERROR_SIZE, "%s: must be exactly one item", label);
-    return awi_convert(
-        call, add_range(call, item, awi_evaluate_once(call, item), AWI_ROLE_READ_ONE), type);
+    return add_range(call, item, awi_evaluate_once(call, item), AWI_ROLE_READ_ONE);
+}
+
+const awi_range *awi_optional_item(awi_call *call, const char *label, const aw_view *view,
+                                   aw_type type)
+{
+    return awi_narrow(call, awi_optional_item_as_is(call, label, view), type);
 }
 
 const awi_range *awi_items_output(awi_call *call, const char *label, const aw_view *view,

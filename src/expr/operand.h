@@ -67,8 +67,9 @@ const awi_function *awi_optional_mapping(awi_call *call, const char *label,
 const awi_function *awi_optional_operator(awi_call *call, const char *label,
                                           const aw_function *function);
 
-/* An input of exactly one item, converted to `type`; NULL if it is not given.
- * It may overlap any output. */
+/* An input of exactly one item; NULL if it is not given. It may overlap any output.
+ * The second converts it to `type`, by awi_narrow(). */
+const awi_range *awi_optional_item_as_is(awi_call *call, const char *label, const aw_view *view);
 const awi_range *awi_optional_item(awi_call *call, const char *label, const aw_view *view,
                                    aw_type type);
 

@@ -14,13 +14,13 @@ static inline const awi_range *awi_unconverted(const awi_range *item)
 static inline const awi_range *awi_integer_item(awi_call *call, const char *label,
                                                 const aw_view *view)
 {
-    const awi_range *const item = awi_optional_item(call, label, view, AW_U64);
+    const awi_range *const item = awi_optional_item_as_is(call, label, view);
     if (!item) {
         awi_refuse(call, AW_ERROR_ARGUMENT, "%s: is required", label);
         return awi_number(call, 0);
     }
-    awi_require_integers(call, awi_unconverted(item), 0);
-    return item;
+    awi_require_integers(call, item, 0);
+    return awi_convert(call, item, AW_U64);
 }
 
 #endif
