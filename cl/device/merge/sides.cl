@@ -6,7 +6,9 @@
 #include "stage.cl"
 
 #define MERGE_WAYS 2
-typedef merge_index merge_cuts; /* The number of tiles. */
+typedef struct merge_cuts {
+    merge_index a_length, b_length; /* The last cut. Neither it nor the first is stored. */
+} merge_cuts;
 #include "pieces.cl"
 
 /* The parts of both sides that make one tile. */
@@ -25,24 +27,23 @@ AW_INLINE merge_cut merge_cut_window(const aw_env *env, merge_window window, mer
                               : merge_path(env, window.a, window.b, rank);
 }
 
-AW_INLINE merge_index merge_taken_before(const aw_env *env, merge_cuts tiles, merge_index tile,
+/* It always loads, so that the loads of several cuts overlap. */
+AW_INLINE merge_index merge_taken_before(const aw_env *env, merge_cuts cuts, merge_index tile,
                                          uint way)
 {
-    cuts_t cut = 0;
-    if (tile >= tiles)
-        cut = (cuts_t)((merge_index)a_length(env), (merge_index)b_length(env));
-    else if (tile > 0)
-        cut = cuts_load(env, tile);
-    return way ? cut.y : cut.x;
+    const bool is_past = (ulong)tile * AW_TILE_ITEMS >= cuts.a_length + cuts.b_length;
+    const cuts_t stored = cuts_load(env, is_past ? 0 : tile);
+    const merge_index inner = way ? stored.y : stored.x, all = way ? cuts.b_length : cuts.a_length;
+    return is_past ? all : tile > 0 ? inner : 0;
 }
 
 /* For the whole work-group. A balanced window may have one entry more than a tile. */
 AW_INLINE merge_window merge_window_of(const aw_env *env, merge_index tile, local uint *crossing)
 {
-    const merge_index tiles = aw_tile_count(merge_length(env));
-    const uint level = merge_crossing_level(env, tiles, tile, tiles, crossing);
+    const merge_cuts cuts = {a_length(env), b_length(env)};
+    const uint level = merge_crossing_level(env, cuts, tile, cuts_length(env), crossing);
     merge_piece pieces[MERGE_WAYS];
-    merge_find_pieces(env, tiles, tile, level, AW_TILE_ITEMS, pieces);
+    merge_find_pieces(env, cuts, tile, level, AW_TILE_ITEMS, pieces);
     return (merge_window){{pieces[0].first, pieces[0].count, MERGE_SIDE_A},
                           {pieces[1].first, pieces[1].count, MERGE_SIDE_B}};
 }

@@ -2,7 +2,8 @@
  * Slots: in, out, length, cuts.
  *
  * A pass reads and writes memory once, but does the work of log2(ways) passes of a two-way sort.
- * `sort_find_cuts` finds how much of each run goes before each tile of the bundle's output.
+ * `sort_find_cuts` finds how much of each run goes before each tile of the bundle's output, and
+ * before its end, so a bundle has one cut more than it has tiles.
  * `sort_merge_tiles` then stages a tile's pieces side by side, and merges them in rounds. */
 #define MERGE_STORES_STAGE
 #include "stage.cl"
@@ -17,11 +18,11 @@ typedef struct sort_pass {
     ulong bundle_tiles;
 } sort_pass;
 
-/* A tile of the output. */
-typedef struct sort_tile {
+/* A place in the output. */
+typedef struct sort_cut {
     ulong bundle_first, bundle_items;
-    ulong place, rank; /* Within the bundle: of the tile, and of its first entry. */
-} sort_tile;
+    ulong rank; /* Within the bundle. */
+} sort_cut;
 
 /* How many of `length` entries lie in the stretch of `each` that starts at `first`. */
 AW_INLINE ulong sort_items_in(ulong first, ulong each, ulong length)
@@ -29,17 +30,17 @@ AW_INLINE ulong sort_items_in(ulong first, ulong each, ulong length)
     return min(first + each, length) - min(first, length);
 }
 
-AW_INLINE sort_tile sort_tile_at(const aw_env *env, sort_pass pass, ulong number)
+AW_INLINE sort_cut sort_cut_at(const aw_env *env, sort_pass pass, ulong number)
 {
-    const ulong bundle = number / pass.bundle_tiles, whole = pass.ways * pass.run_items;
-    const ulong place = number - bundle * pass.bundle_tiles;
-    return (sort_tile){bundle * whole, sort_items_in(bundle * whole, whole, length_load(env, 0)),
-                       place, place * pass.tile_items};
+    const ulong each = pass.bundle_tiles + 1, bundle = number / each;
+    const ulong whole = pass.ways * pass.run_items;
+    return (sort_cut){bundle * whole, sort_items_in(bundle * whole, whole, length_load(env, 0)),
+                      (number - bundle * each) * pass.tile_items};
 }
 
-AW_INLINE merge_index sort_run_length(sort_pass pass, sort_tile tile, uint way)
+AW_INLINE merge_index sort_run_length(sort_pass pass, sort_cut cut, uint way)
 {
-    return sort_items_in(way * pass.run_items, pass.run_items, tile.bundle_items);
+    return sort_items_in(way * pass.run_items, pass.run_items, cut.bundle_items);
 }
 
 /* A search for the lowest entries of a bundle, which takes `step` of them at a time. */
@@ -75,39 +76,39 @@ AW_INLINE void sort_take_step(const aw_env *env, sort_search *search, ulong firs
 
 /* Every other run has fewer than `step` entries below the lowest probe. So while more than
  * ways * (step - 1) entries are wanted, the step up to that probe takes only wanted ones. */
-AW_INLINE void sort_find_cut(const aw_env *env, sort_pass pass, sort_tile tile, ulong number)
+AW_INLINE void sort_find_cut(const aw_env *env, sort_pass pass, sort_cut cut, ulong number)
 {
+    const bool takes_all = cut.rank >= cut.bundle_items;
     sort_search search;
     AW_EACH(way, SORT_WAYS) {
         search.next[way] = way * pass.run_items;
-        search.left[way] = sort_run_length(pass, tile, way);
+        search.left[way] = takes_all ? 0 : sort_run_length(pass, cut, way);
     }
-    merge_index wanted = tile.rank;
+    merge_index wanted = takes_all ? 0 : cut.rank;
     const uint doublings = 63 - (uint)clz((ulong)(wanted / pass.ways | 1));
     for (merge_index step = (merge_index)1 << doublings; wanted > 0; step /= 2) {
         AW_EACH(way, SORT_WAYS)
             if (search.left[way] >= step)
-                search.probes[way] = in_load(env, tile.bundle_first + search.next[way] + step - 1);
+                search.probes[way] = in_load(env, cut.bundle_first + search.next[way] + step - 1);
         for (; wanted > pass.ways * (step - 1); wanted -= step)
-            sort_take_step(env, &search, tile.bundle_first, step);
+            sort_take_step(env, &search, cut.bundle_first, step);
     }
     AW_EACH(way, SORT_WAYS)
         cuts_store(env, number * SORT_WAYS + way,
-                   sort_run_length(pass, tile, way) - search.left[way]);
+                   sort_run_length(pass, cut, way) - search.left[way]);
 }
 
 AW_KERNEL void sort_find_cuts(AW_BINDINGS, SORT_PASS_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
-    const sort_tile tile = sort_tile_at(env, SORT_PASS, get_global_id(0));
-    if (tile.rank < tile.bundle_items)
-        sort_find_cut(env, SORT_PASS, tile, get_global_id(0));
+    const ulong number = get_global_id(0);
+    if (number * SORT_WAYS < cuts_length(env))
+        sort_find_cut(env, SORT_PASS, sort_cut_at(env, SORT_PASS, number), number);
 }
 
-/* The cuts of the bundle that this work-group's tile is in. */
+/* The cuts of one bundle: the number of its first, and how many follow that. */
 typedef struct merge_cuts {
-    sort_pass pass;
-    sort_tile own;
+    merge_index first, tiles;
 } merge_cuts;
 
 #define MERGE_WAYS SORT_WAYS
@@ -116,9 +117,7 @@ typedef struct merge_cuts {
 AW_INLINE merge_index merge_taken_before(const aw_env *env, merge_cuts cuts, merge_index tile,
                                          uint way)
 {
-    return (ulong)tile * cuts.pass.tile_items < cuts.own.bundle_items
-               ? cuts_load(env, (get_group_id(0) - cuts.own.place + tile) * SORT_WAYS + way)
-               : sort_run_length(cuts.pass, cuts.own, way);
+    return cuts_load(env, (ulong)(cuts.first + min(tile, cuts.tiles)) * SORT_WAYS + way);
 }
 
 typedef struct sort_pieces {
@@ -127,20 +126,27 @@ typedef struct sort_pieces {
     ulong first;                /* The tile's place in the output. */
 } sort_pieces;
 
-AW_INLINE void sort_lay_out(const aw_env *env, merge_cuts cuts, uint level,
-                            local sort_pieces *pieces)
+/* For the whole work-group, whose tile it lays out. */
+AW_INLINE void sort_lay_out(const aw_env *env, sort_pass pass, local sort_pieces *pieces,
+                            local uint *crossing)
 {
-    const sort_tile tile = cuts.own;
-    merge_piece found[SORT_WAYS];
-    merge_find_pieces(env, cuts, tile.place, level, cuts.pass.tile_items, found);
-    uint place = pieces->bounds[0] = 0;
-    AW_EACH(way, SORT_WAYS) {
-        pieces->shifts[way] =
-            tile.bundle_first + way * cuts.pass.run_items + found[way].first - place;
-        place += found[way].count;
-        pieces->bounds[way + 1] = place;
+    const merge_index number = get_group_id(0), tiles = pass.bundle_tiles;
+    const merge_index bundle = number / tiles, tile = number - bundle * tiles;
+    const merge_cuts cuts = {bundle * (tiles + 1), tiles};
+    const uint level = merge_crossing_level(env, cuts, tile, tiles, crossing);
+    if (aw_local_id() == 0) {
+        const ulong first = bundle * pass.run_items * pass.ways;
+        merge_piece found[SORT_WAYS];
+        merge_find_pieces(env, cuts, tile, level, pass.tile_items, found);
+        uint place = pieces->bounds[0] = 0;
+        AW_EACH(way, SORT_WAYS) {
+            pieces->shifts[way] = first + way * pass.run_items + found[way].first - place;
+            place += found[way].count;
+            pieces->bounds[way + 1] = place;
+        }
+        pieces->first = first + (ulong)tile * pass.tile_items;
     }
-    pieces->first = tile.bundle_first + tile.rank;
+    aw_group_sync(); /* The layout is there. */
 }
 
 AW_INLINE void sort_stage_pieces(const aw_env *env, local merge_entry *stage,
@@ -183,11 +189,7 @@ AW_KERNEL void sort_merge_tiles(AW_BINDINGS, SORT_PASS_PARAMETERS)
     local sort_pieces pieces;
     local merge_seams seams;
     local uint crossing;
-    const merge_cuts cuts = {SORT_PASS, sort_tile_at(env, SORT_PASS, get_group_id(0))};
-    const uint level = merge_crossing_level(env, cuts, cuts.own.place, bundle_tiles, &crossing);
-    if (aw_local_id() == 0)
-        sort_lay_out(env, cuts, level, &pieces);
-    aw_group_sync(); /* The layout is there. */
+    sort_lay_out(env, SORT_PASS, &pieces, &crossing);
     sort_stage_pieces(env, stage, &pieces, pieces.bounds[SORT_WAYS]);
     AW_ROLLED
     for (uint width = 1; width < ways; width *= 2)

@@ -63,16 +63,17 @@ static void plan_pass(awi_call *call, const plan *p, uint64_t run_items, uint32_
     const uint64_t bundle_tiles = awi_divide_up(bundle_items, tile_items);
     const uint64_t tiles =
         capacity / bundle_items * bundle_tiles + awi_divide_up(capacity % bundle_items, tile_items);
+    const uint64_t cuts = awi_divide_up(capacity, bundle_items) * (bundle_tiles + 1);
 
     const uint64_t mark = awi_scratch_mark(call);
     awi_program *const program =
         new_program(call, p, "device/merge/sort_pass.cl", p->tile, from, to);
     awi_define(program, "SORT_WAYS", p->max_ways);
     awi_range_slot(program, "cuts",
-                   awi_scratch(call, awi_index_type(capacity), tiles * p->max_ways));
+                   awi_scratch(call, awi_index_type(capacity), cuts * p->max_ways));
     const awi_argument arguments[] = {awi_arg_u64(run_items), awi_arg_u32(ways),
                                       awi_arg_u32(tile_items), awi_arg_u64(bundle_tiles)};
-    awi_launch(program, "sort_find_cuts", awi_divide_up(tiles, p->tile.group_size), arguments,
+    awi_launch(program, "sort_find_cuts", awi_divide_up(cuts, p->tile.group_size), arguments,
                AWI_COUNT_OF(arguments));
     awi_launch(program, "sort_merge_tiles", tiles, arguments, AWI_COUNT_OF(arguments));
     awi_scratch_release(call, mark);
