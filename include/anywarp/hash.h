@@ -76,7 +76,8 @@ typedef struct aw_hash_build_options {
  * If the distinct keys are more than its capacity, the table keeps what it held, `count` gets the
  * capacity that it would need, and AW_ERROR_TRUNCATED surfaces.
  *
- * Overlap: `grouped` may overlap `values`, and `distinct` may overlap `keys`.
+ * Overlap: `grouped` may overlap `values`, and `distinct` may overlap `keys`. A table that is
+ * too small leaves both inputs as they were.
  */
 AW_API aw_status aw_hash_build(aw_context *context, aw_view keys, aw_hash_table table,
                                const aw_hash_build_options *options);

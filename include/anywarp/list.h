@@ -25,7 +25,8 @@ typedef struct aw_list_rank_options {
  * A link outside the list, a cycle, and a node that `head` does not lead to all surface as
  * AW_ERROR_DATA.
  *
- * Overlap: all input is read before any output is written. Repeatable.
+ * Overlap: all input is read before any output is written, and a bad list is not overwritten.
+ * Repeatable.
  */
 AW_API aw_status aw_list_rank(aw_context *context, aw_view next, aw_view head, aw_view ranks,
                               const aw_list_rank_options *options);

@@ -58,7 +58,7 @@ AW_KERNEL void hash_list_entries(AW_BINDINGS, HASH_TABLE_PARAMETERS, global cons
         if (i == 0 || runs[i - 1] == entry) {
             starts[entry] = i;
             shifts[entry] = sub_sat(hash_home(HASH_TABLE, codes[i]) * HASH_BUCKET_SLOTS, entry);
-            if (entry < room)
+            if (entry < room && entries <= capacity)
                 distinct_store(env, entry, hash_key_of(codes[i]));
         }
     }

@@ -2,6 +2,7 @@
 
 #include "expr/operand.h"
 #include "primitives/core.h"
+#include "primitives/in_place.h"
 #include "runtime/faults.h"
 
 #include <inttypes.h>
@@ -44,8 +45,18 @@ static void plan_sorted_codes(awi_call *call, const build *b, awi_each each, con
                              b->values ? awi_as_long_as(call, values, b->keys) : NULL};
     awi_plan_radix_sort(
         call, (awi_radix_sort){.in = pairs, .out = pairs, .end_bit = 8 * awi_size_of(codes->type)});
-    if (b->grouped)
-        awi_plan_copy(call, pairs.values, b->grouped);
+}
+
+/* The last of `runs` counts the distinct keys. If they do not fit, the input is kept for a retry.
+ */
+static void plan_grouped(awi_call *call, const build *b, const awi_range *values,
+                         const awi_range *runs)
+{
+    values = awi_as_long_as(call, values, b->keys);
+    if (awi_overwrites_input(call, b->grouped) && runs->capacity)
+        values = awi_unless_above(call, values, awi_slice(call, runs, runs->capacity - 1, 1),
+                                  b->table.capacity);
+    awi_plan_copy(call, values, b->grouped);
 }
 
 static void plan_build(awi_call *call, const build *b)
@@ -62,6 +73,8 @@ static void plan_build(awi_call *call, const build *b)
     AWI_LAUNCH_EACH(each, "hash_mark_runs", room, awi_arg_scratch(codes), awi_arg_scratch(runs),
                     awi_arg_u32((uint32_t)room));
     awi_plan_scan(call, (awi_scan){.in = runs, .out = runs});
+    if (b->grouped)
+        plan_grouped(call, b, values, runs);
 
     const awi_range *const starts = awi_scratch(call, AW_U32, room + 1);
     const awi_range *const shifts = awi_scratch(call, AW_U32, room);
@@ -116,7 +129,7 @@ static void pair_values(awi_call *call, build *b)
     else
         b->values = indices_as_values(call, b->keys->capacity, "table", b->table.value_type);
     if (b->grouped) {
-        awi_fills(call, b->grouped, b->keys);
+        awi_fills_if_apart(call, b->grouped, b->keys);
         b->keys = awi_fit(call, b->keys, b->grouped);
         b->grouped = awi_same_items(call, b->values, b->grouped);
     } else {

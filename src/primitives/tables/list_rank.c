@@ -3,6 +3,7 @@
 #include <anywarp/list.h>
 
 #include "expr/operand.h"
+#include "primitives/in_place.h"
 #include "primitives/tables/each.h"
 #include "primitives/tables/integer_item.h"
 #include "runtime/faults.h"
@@ -40,6 +41,14 @@ void awi_plan_list_rank(awi_call *call, awi_list list)
     awi_scratch_release(call, mark);
 }
 
+static void plan_in_place(awi_call *call, awi_list list)
+{
+    const awi_range *const out = list.ranks;
+    list.ranks = awi_scratch(call, AW_U32, list.next->capacity);
+    awi_plan_list_rank(call, list);
+    awi_plan_result(call, awi_as_long_as(call, list.ranks, list.next), out);
+}
+
 aw_status aw_list_rank(aw_context *context, aw_view next, aw_view head, aw_view ranks,
                        const aw_list_rank_options *options)
 {
@@ -58,14 +67,14 @@ aw_status aw_list_rank(aw_context *context, aw_view next, aw_view head, aw_view 
     awi_require_integers(&call, list.next, nodes);
     awi_require_integers(&call, list.ranks, awi_max(nodes, 1) - 1);
     awi_allow_overlap(&call, list.next, list.ranks);
-    awi_fills(&call, list.ranks, list.next);
+    awi_fills_if_apart(&call, list.ranks, list.next);
     list.next = awi_fit(&call, list.next, list.ranks);
     if (awi_accept(&call)) {
         list.bad_head = awi_fault(&call, AW_ERROR_DATA, "head", "is not a node of the list");
         list.bad_link = awi_fault(&call, AW_ERROR_DATA, "next", "a link is outside the list");
         list.broken = awi_fault(&call, AW_ERROR_DATA, "next",
                                 "has a cycle, or a node that `head` does not lead to");
-        awi_plan_list_rank(&call, list);
+        (awi_overwrites_input(&call, list.ranks) ? plan_in_place : awi_plan_list_rank)(&call, list);
     }
     return awi_finish(&call);
 }

@@ -174,6 +174,29 @@ static void full_table_keeps_its_keys(trial *t)
     expect_ok(t, aw_free(t->aw, table.memory));
 }
 
+static void full_table_keeps_the_input(trial *t)
+{
+    enum { N = 100 };
+    const uint32_t *const numbers = index_items(t, N);
+    const aw_view keys = device_items(t, AW_U32, numbers, N),
+                  values = device_items(t, AW_U32, numbers, N);
+    const aw_hash_build_options *const in_place =
+        AW_HASH_BUILD(.values = values, .grouped = values, .distinct = keys);
+    const aw_hash_table small =
+        new_table(t, AW_U32, N - 1, AW_HASH_ALLOC(.kind = AW_HASH_MULTI_VALUE));
+    expect_ok(t, aw_hash_build(t->aw, keys, small, in_place));
+    expect_error(t, aw_wait(t->aw), AW_ERROR_TRUNCATED, "table: is full");
+    expect_items(t, "keys", keys, numbers, N);
+    expect_items(t, "values", values, numbers, N);
+    expect_ok(t, aw_free(t->aw, small.memory));
+
+    const aw_hash_table enough =
+        new_table(t, AW_U32, N, AW_HASH_ALLOC(.kind = AW_HASH_MULTI_VALUE));
+    expect_ok(t, aw_hash_build(t->aw, keys, enough, in_place));
+    expect_items(t, "grouped", values, download(t, keys), N);
+    expect_ok(t, aw_free(t->aw, enough.memory));
+}
+
 static void expect_compacted(trial *t, uint64_t n)
 {
     const map m = make_map(t, t->type, repeating_keys(t, t->type, n), n);
@@ -289,6 +312,7 @@ static const conformance_case cases[] = {
     {"hash/loads", sparse_and_dense, FIRST_SETTING},
     {"hash/colliding-keys", colliding_keys, FIRST_SETTING},
     {"hash/full", full_table_keeps_its_keys, FIRST_SETTING},
+    {"hash/full-in-place", full_table_keeps_the_input, FIRST_SETTING},
     {"hash/compacting", compacting, FIRST_SETTING, TYPES(AW_U64)},
     {"hash/multi-value", multi_value, FIRST_SETTING, TYPES(AW_I32)},
     {"hash/struct-values", struct_values_on_the_host, FIRST_SETTING},

@@ -67,6 +67,10 @@ static void expect_bad_list(trial *t, const uint32_t *next, uint64_t n, uint64_t
     expect_ok(t, aw_list_rank(t->aw, device_items(t, AW_U32, next, n), aw_u64(head), ranks, NULL));
     expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, words);
     download(t, ranks);
+    const aw_view both = device_items(t, AW_U32, next, n);
+    expect_ok(t, aw_list_rank(t->aw, both, aw_u64(head), both, NULL));
+    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, words);
+    expect_items(t, "the list", both, next, n);
 }
 
 /* Any other target for one link makes a cycle, or skips some nodes. */
