@@ -86,7 +86,7 @@ const awi_function *awi_hoist_bound_effects(awi_call *call, const awi_function *
         return function;
     awi_function unbound = *function;
     unbound.binding_count = 0;
-    const awi_function *hoisted = &unbound;
+    const awi_function *hoisted = awi_keep_function(call, unbound);
     for (uint32_t i = 0; i < function->binding_count; i++) {
         awi_binding binding = function->bindings[i];
         binding.range = awi_evaluate_once(call, binding.range);

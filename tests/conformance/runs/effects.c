@@ -66,7 +66,8 @@ static uint32_t *by_remainder(trial *t, uint64_t n)
 
 static void selects(trial *t)
 {
-    const uint64_t n = long_length(t), half = n / 2, kept = (n + 2) / KINDS;
+    const uint64_t n = long_length(t), half = n / 2, kept = (n + 2) / KINDS,
+                   kept_of_half = (half + 2) / KINDS;
     const aw_view in = indices(t, n), out = device_output(t, AW_U32, n);
     const aw_view count = device_output(t, AW_U64, 1);
     tally counts = new_tally(t, n);
@@ -84,8 +85,8 @@ static void selects(trial *t)
     expect_ok(t, aw_select(t->aw, aw_take(in, length), in, length, counted(counts, IS_FIRST_KIND),
                            AW_SELECT(.stencil = aw_take(indices(t, n), length))));
     expect_ran_between(t, "the predicate of a stencil", counts, 0, half);
-    expect_items(t, "those kept in place", in, by_remainder(t, half), (half + 2) / KINDS);
-    expect_number(t, "their count", length, (half + 2) / KINDS);
+    expect_items(t, "those kept in place", in, by_remainder(t, half), kept_of_half);
+    expect_number(t, "their count", length, kept_of_half);
 }
 
 static void splits(trial *t)
@@ -215,7 +216,7 @@ static void single_passes(trial *t)
                            AW_REDUCE(.init = counted_input(init, aw_u32(FEW)))));
     expect_ran_once(t, "the terms", terms);
     expect_ran_once(t, "init", init);
-    expect_number(t, "the sum", sum, FEW + n * (n - 1) / 2);
+    expect_number(t, "the sum", sum, FEW + n * (n - 1) / 2.0L);
 
     expect_ok(t, aw_differences(t->aw, in, in,
                                 AW_DIFFERENCES(.op = counted(pairs, "atomic_inc(&runs[a]) + b"))));
