@@ -14,6 +14,8 @@
  */
 #pragma once
 
+#include "operators.cl"
+
 #include <anywarp/port/loads.cl>
 
 #define AW_AS_MEMBER(type, name) type name;

@@ -1,44 +1,57 @@
-/* Item types that OpenCL C lacks, and the built-in operators on one scalar. */
+/* Item types that OpenCL C lacks, and the forms that items take. */
 #pragma once
 
 #include <anywarp/port/port.cl>
 
 /* A fused multiply-add rounds once, and only some devices would use it. */
 #ifdef AW_IS_REPRODUCIBLE
-#pragma OPENCL FP_CONTRACT OFF
+#define AW_SET_CONTRACTION _Pragma("OPENCL FP_CONTRACT OFF")
+AW_SET_CONTRACTION
+#else
+#define AW_SET_CONTRACTION _Pragma("OPENCL FP_CONTRACT DEFAULT")
 #endif
 
-/* These are stored as one type and computed with as another. */
-typedef ushort aw_f16;
-typedef ushort aw_bf16;
-typedef uchar aw_bool;
-typedef struct aw_packed_float3 {
-    float s0, s1, s2;
-} aw_packed_float3;
+/* These go round a user's text that has pragmas. */
+#define AW_SAVE_PRAGMAS \
+    _Pragma("clang diagnostic push") _Pragma("pack(push)") _Pragma("float_control(push)")
+#define AW_RESTORE_PRAGMAS                                                             \
+    _Pragma("float_control(pop)") _Pragma("pack(pop)") _Pragma("clang diagnostic pop") \
+        AW_SET_CONTRACTION
 
-AW_INLINE float aw_f16_value(aw_f16 item)
+/* The library moves an item in its whole form. `X_open()` gives the value that a function sees,
+ * and `X_close()` turns that back. */
+
+AW_INLINE float aw_f16_open(ushort bits)
 {
-    return vload_half(0, (const private half *)&item);
+    return vload_half(0, (const private half *)&bits);
 }
 
-AW_INLINE aw_f16 aw_f16_item(float value)
+AW_INLINE ushort aw_f16_close(float value)
 {
-    aw_f16 item;
-    vstore_half_rte(value, 0, (private half *)&item);
-    return item;
+    ushort bits;
+    vstore_half_rte(value, 0, (private half *)&bits);
+    return bits;
 }
 
-AW_INLINE float aw_bf16_value(aw_bf16 item)
+AW_INLINE float aw_bf16_open(ushort bits)
 {
-    return as_float((uint)item << 16);
+    return as_float((uint)bits << 16);
 }
 
 /* Rounds to nearest, ties to even. A NaN is kept from rounding into an infinity. */
-AW_INLINE aw_bf16 aw_bf16_item(float value)
+AW_INLINE ushort aw_bf16_close(float value)
 {
     const uint bits = as_uint(value), quiet_bit = 0x40;
     return value != value ? bits >> 16 | quiet_bit : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
 }
+
+/* A 3-vector moves as a 4-vector. */
+#define aw_three_open(whole) ((whole).xyz)
+#define aw_three_close(value) ((value).xyzz)
+
+typedef struct aw_packed_float3 {
+    float s0, s1, s2;
+} aw_packed_float3;
 
 AW_INLINE float3 aw_packed_value(aw_packed_float3 item)
 {
@@ -50,20 +63,69 @@ AW_INLINE aw_packed_float3 aw_packed_item(float3 value)
     return (aw_packed_float3){value.x, value.y, value.z};
 }
 
-/* `wrapping` is the operands' own type for floats, and an unsigned one for integers. */
-#define AW_PLUS_OF(wrapping, a, b) ((wrapping)(a) + (wrapping)(b))
-#define AW_MINUS_OF(wrapping, a, b) ((wrapping)(a) - (wrapping)(b))
-#define AW_TIMES_OF(wrapping, a, b) ((wrapping)(a) * (wrapping)(b))
-#define AW_AND_OF(wrapping, a, b) ((a) & (b))
-#define AW_OR_OF(wrapping, a, b) ((a) | (b))
-#define AW_XOR_OF(wrapping, a, b) ((a) ^ (b))
-#define AW_EQUAL_OF(wrapping, a, b) ((a) == (b))
-#define AW_NONZERO_OF(wrapping, a) ((a) != 0)
+#define aw_packed_open aw_packed_value
+#define aw_packed_close aw_packed_item
 
-/* A number goes before a NaN in either direction. For integers these tests fold away. */
-#define AW_ONLY_SECOND_IS_NAN(a, b) ((a) == (a) && (b) != (b))
-#define AW_LESS_OF(wrapping, a, b) ((a) < (b) || AW_ONLY_SECOND_IS_NAN(a, b))
-#define AW_GREATER_OF(wrapping, a, b) ((a) > (b) || AW_ONLY_SECOND_IS_NAN(a, b))
-#define AW_TIED(a, b) ((a) == (b) || ((a) != (a) && (b) != (b)))
-#define AW_MIN_OF(wrapping, a, b) (AW_LESS_OF(wrapping, b, a) ? (b) : (a))
-#define AW_MAX_OF(wrapping, a, b) (AW_GREATER_OF(wrapping, b, a) ? (b) : (a))
+typedef uchar aw_bool;
+#ifndef AW_BOOL_MEMBER
+#define AW_BOOL_MEMBER aw_bool
+#endif
+#define AW_MAKE_0_OR_1(byte) byte = byte != 0
+
+/* clang-format off */
+
+/* A struct's two forms have one layout. `tidy` is statements that mend its bools. */
+#define AW_TWO_FORMS(whole, shown, tidy) \
+    typedef union { whole aw_whole; shown aw_shown; } whole##_both; \
+    AW_INLINE shown whole##_open(whole aw_item) \
+    { \
+        whole##_both aw_both = {.aw_whole = aw_item}; \
+        tidy \
+        return aw_both.aw_shown; \
+    } \
+    AW_INLINE whole whole##_close(shown aw_value) \
+    { \
+        whole##_both aw_both = {.aw_shown = aw_value}; \
+        tidy \
+        return aw_both.aw_whole; \
+    }
+
+/* A stored short float, as users see it. It is a union so that arithmetic on it does not compile,
+ * and its tag, which the compiler's message quotes, says what to do. An initialiser would give a
+ * number to its first member, so that is unavailable. NAME_value() also takes bare bits. */
+#define AW_SHORT_FLOAT(name, tag) \
+    typedef union tag { \
+        ushort number __attribute__((unavailable( \
+            "convert with " #name "_item() and " #name "_value(), and write {} for zeros"))); \
+        ushort bits; \
+    } name; \
+    AW_INLINE name name##_item(float value) { return (name){.bits = name##_close(value)}; } \
+    AW_VALUE_OF(name, name item, item.bits) \
+    AW_VALUE_OF(name, int bits, bits) \
+    AW_VALUE_OF(name, uint bits, bits)
+#define AW_VALUE_OF(name, parameter, bits) \
+    AW_INLINE __attribute__((overloadable)) float name##_value(parameter) \
+    { \
+        return name##_open(bits); \
+    }
+
+AW_SHORT_FLOAT(aw_f16, convert_with_aw_f16_value_and_aw_f16_item)
+AW_SHORT_FLOAT(aw_bf16, convert_with_aw_bf16_value_and_aw_bf16_item)
+
+/* clang-format on */
+
+/* Clang accepts a union in as_ushort() and its kin, and then emits invalid code. A negation, which
+ * is not evaluated, makes that an error. */
+#ifdef as_ushort
+#undef as_short
+#undef as_ushort
+#undef as_half
+#undef as_char2
+#undef as_uchar2
+#define AW_AS_TWO_BYTES(type, x) __builtin_astype(__builtin_choose_expr(1, (x), -(x)), type)
+#define as_short(x) AW_AS_TWO_BYTES(short, x)
+#define as_ushort(x) AW_AS_TWO_BYTES(ushort, x)
+#define as_half(x) AW_AS_TWO_BYTES(half, x)
+#define as_char2(x) AW_AS_TWO_BYTES(char2, x)
+#define as_uchar2(x) AW_AS_TWO_BYTES(uchar2, x)
+#endif

@@ -14,7 +14,11 @@
 AW_BEGIN_DECLS
 
 /** The built-in operators. On vectors, zips and structs, arithmetic works member by member, and
- * comparisons go through the members in order. */
+ * comparisons go through the members in order.
+ *
+ * In aw_map(), arithmetic takes inputs of any types, and only its result is converted to the map's.
+ * If an input is a float, it works in the widest float of the three. A comparison's inputs have one
+ * type. */
 typedef enum aw_operator {
     AW_OPERATOR_PLUS = 1, /**< Integers wrap. */
     AW_OPERATOR_MINUS,
@@ -53,7 +57,8 @@ AW_API aw_function aw_expr(const char *expression);
 AW_API aw_function aw_body(const char *statements);
 
 /** `function` with OpenCL C at file scope ahead of it: helper functions, constants, includes.
- * It replaces any earlier helper source. Functions in one call may share the same text. */
+ * It replaces any earlier helper source. Its names, macros and pragmas are seen only by functions
+ * that are given the same text. */
 AW_API aw_function aw_helpers(aw_function function, const char *source);
 
 /** `function` with the one-item view `value` visible as the constant `name`.

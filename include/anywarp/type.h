@@ -12,8 +12,9 @@ AW_BEGIN_DECLS
 typedef uint64_t aw_type;
 
 /** The scalars. Functions see AW_F16 and AW_BF16 as `float`, and AW_BOOL (a byte) as `bool`.
- * In a struct, zip or table, short floats are as stored: `aw_f16_value()` and `aw_f16_item()`
- * convert from and to that form, as do their `aw_bf16_` and `aw_packed_` namesakes. */
+ * In a struct, zip or table, and in your own kernels, short floats are as stored: an `aw_f16` or
+ * `aw_bf16`, which has no arithmetic. `aw_f16_value()` and `aw_f16_item()` convert from and to that
+ * form, as do their `aw_bf16_` and `aw_packed_` namesakes; `.bits` is its `ushort`. */
 enum {
     AW_I8 = 1,
     AW_U8,
@@ -78,7 +79,8 @@ typedef struct aw_layout {
  *
  * The layout is borrowed for as long as the type is used. A view of the type is invalid if the
  * device would place any member elsewhere than the host does. Structs nest up to 8 deep.
- * Built-in operators work member by member and ignore padding.
+ * Built-in operators work member by member and ignore padding. Primitives move items whole, padding
+ * included, and so does a function that returns its input `a`, changed or not.
  */
 AW_API aw_type aw_struct(const aw_layout *layout);
 

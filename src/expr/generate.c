@@ -2,45 +2,36 @@
 #include "expr/node.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
 
-void awi_generate_struct(aw_type type, awi_text *source)
+static bool is_bool(aw_type scalar)
 {
-    const aw_layout *const layout = awi_layout_of(type);
-    if (!layout)
-        return;
-    /* Many nodes share a type, so each printed struct leaves a mark. */
-    const uint64_t hash = awi_hash_type(type);
-    char mark[48];
-    snprintf(mark, sizeof mark, "#define AW_STRUCT_%016" PRIx64 "\n", hash);
-    if (strstr(awi_chars(source), mark))
-        return;
-    for (size_t i = 0; i < layout->member_count; i++)
-        awi_generate_struct(layout->members[i].type, source);
-    awi_print(source, "%stypedef struct %s {\n", mark, layout->name);
-    for (size_t i = 0; i < layout->member_count; i++) {
-        const aw_member *const member = &layout->members[i];
-        awi_print(source, "    %s %s", awi_item_name(member->type).chars, member->name);
-        if (member->count)
-            awi_print(source, "[%zu]", member->count);
-        awi_print(source, ";\n");
-    }
-    awi_print(source, "} %s;\n_Static_assert(sizeof(%s) == %zu, \"the size on the host\");\n",
-              layout->name, layout->name, layout->size);
+    return scalar == AW_BOOL;
+}
+
+/* A `bool` must hold 0 or 1. Opening an item sees to that, but a table is read as it lies. */
+static bool may_declare_bool_members(const awi_program *program)
+{
+    for (const awi_node *node = program->first_node; node; node = node->next)
+        for (uint32_t i = 0; node->function && i < node->function->binding_count; i++) {
+            const awi_binding *const bound = &node->function->bindings[i];
+            if (bound->kind != AWI_PART_BOUND_VALUE && awi_layout_of(bound->range->type) &&
+                awi_has_scalar(bound->range->type, is_bool))
+                return false;
+        }
+    return true;
 }
 
 static void print_types(const awi_program *program, awi_text *source)
 {
     for (const awi_node *node = program->first_node; node; node = node->next) {
-        awi_generate_struct(node->range ? node->range->type : node->signature.result, source);
+        awi_generate_type(node->range ? node->range->type : node->signature.result, source);
         for (uint32_t i = 0; i < node->signature.input_count; i++)
-            awi_generate_struct(node->signature.inputs[i], source);
+            awi_generate_type(node->signature.inputs[i], source);
     }
     for (const awi_definition *at = program->definitions; at; at = at->next)
         if (at->type) {
-            awi_generate_struct(at->type, source);
-            awi_print(source, "typedef %s %s;\n", awi_item_name(at->type).chars, at->name);
+            awi_generate_type(at->type, source);
+            awi_print(source, "typedef %s %s;\n", awi_whole_name(at->type).chars, at->name);
         }
 }
 
@@ -51,7 +42,7 @@ static void print_environment(const awi_program *program, awi_text *source)
         for (uint32_t i = 0; i < node->parameter_count; i++) {
             const awi_parameter *const parameter = &node->parameters[i];
             awi_print(source, " \\\n    EACH(%s, aw_n%u_%s)",
-                      parameter->type ? parameter->type : awi_item_name(node->range->type).chars,
+                      parameter->type ? parameter->type : awi_whole_name(node->range->type).chars,
                       node->id, parameter->name);
         }
     awi_print(source, "\n#include <anywarp/expr/nodes.cl>\n");
@@ -80,32 +71,13 @@ static void print_slot_end(const awi_definition *slot, awi_text *source)
         awi_print(source, "#undef %s_%s\n", slot->name, range_members[i]);
 }
 
-static bool is_first_with_helpers(const awi_program *program, const awi_node *node)
-{
-    for (const awi_node *earlier = program->first_node; earlier != node; earlier = earlier->next)
-        if (earlier->function && earlier->function->helpers &&
-            strcmp(earlier->function->helpers, node->function->helpers) == 0)
-            return false;
-    return true;
-}
-
-static void print_functions(const awi_program *program, awi_text *source)
-{
-    for (const awi_node *node = program->first_node; node; node = node->next) {
-        if (!node->function)
-            continue;
-        if (node->function->helpers && is_first_with_helpers(program, node))
-            awi_print(source, "#line 1 \"helpers of %s\"\n%s\n\n", node->function->label,
-                      node->function->helpers);
-        awi_generate_function(node, source);
-    }
-}
-
-void awi_generate(const awi_program *program, awi_text *source)
+aw_status awi_generate(const awi_program *program, awi_text *source)
 {
     for (const awi_definition *at = program->definitions; at; at = at->next)
         if (!at->node && !at->type)
             awi_print(source, "#define %s %" PRId64 "\n", at->name, at->number);
+    if (may_declare_bool_members(program))
+        awi_print(source, "#define AW_BOOL_MEMBER bool\n");
     awi_print(source, "#include <anywarp/expr/types.cl>\n");
     print_types(program, source);
     print_environment(program, source);
@@ -118,5 +90,6 @@ void awi_generate(const awi_program *program, awi_text *source)
     for (const awi_definition *at = program->definitions; at; at = at->next)
         if (at->node && at->node->range)
             print_slot_end(at, source);
-    print_functions(program, source);
+    const aw_status status = awi_generate_functions(program, source);
+    return status == AW_OK && source->failed ? awi_out_of_memory() : status;
 }

@@ -67,8 +67,8 @@ static void print_maker(const awi_node *node, awi_text *source)
     awi_print(source, ", ulong i) { return ");
     if (range->kind == AWI_FIELD) {
         /* The packed vector is a struct, with no x, y and z of its own. */
-        const aw_type whole = range->children[0]->type;
-        awi_print(source, "%s(s0).%s; }\n", awi_opener(whole), range->member);
+        const bool is_packed = range->children[0]->type == AW_PACKED_F32X3;
+        awi_print(source, "%s(s0).%s; }\n", is_packed ? "aw_packed_value" : "", range->member);
         return;
     }
     if (range->kind == AWI_MAP)
@@ -113,8 +113,8 @@ static void print_zip_stores(const awi_node *node, awi_text *source)
 static void print_converter(const awi_node *node, const char *name, aw_type to, aw_type from,
                             awi_text *source)
 {
-    awi_print(source, "AW_INLINE %s aw_n%u_%s(%s from) { %s to;\n", awi_item_name(to).chars,
-              node->id, name, awi_item_name(from).chars, awi_item_name(to).chars);
+    awi_print(source, "AW_INLINE %s aw_n%u_%s(%s from) { %s to;\n", awi_whole_name(to).chars,
+              node->id, name, awi_whole_name(from).chars, awi_whole_name(to).chars);
     awi_generate_conversion(source, "to", to, "from", from);
     awi_print(source, "    return to; }\n");
 }
@@ -159,7 +159,7 @@ void awi_generate_range(const awi_node *node, awi_text *source)
 {
     if (node->range->kind == AWI_SHUFFLE)
         awi_print(source, "#include <anywarp/expr/shuffle.cl>\n");
-    awi_print(source, "typedef %s aw_n%u_t;\n", awi_item_name(node->range->type).chars, node->id);
+    awi_print(source, "typedef %s aw_n%u_t;\n", awi_whole_name(node->range->type).chars, node->id);
     if (node->has_length)
         print_length(node, source);
     if (node->has_items)

@@ -52,29 +52,53 @@ struct awi_program {
 };
 
 /* The program's whole text. */
-void awi_generate(const awi_program *program, awi_text *source);
+aw_status awi_generate(const awi_program *program, awi_text *source);
 
-/* Parts of it. A function's prototype precedes the kernels and its definition follows them, so
- * that a user's macros cannot reach into the library's code. */
+/* Parts of it. A function's prototype precedes the kernels, and users' texts come last of all, so
+ * that their macros cannot reach into the library's code. */
 void awi_generate_range(const awi_node *node, awi_text *source);
 void awi_generate_prototype(const awi_node *node, awi_text *source);
-void awi_generate_function(const awi_node *node, awi_text *source);
+aw_status awi_generate_functions(const awi_program *program, awi_text *source);
 
-/* Prints the typedefs of a struct and of those within it, unless `source` has them already. */
-void awi_generate_struct(aw_type type, awi_text *source);
+/* Whether `node` is a user's function that sees short floats in a struct, zip or table. */
+bool awi_shows_stored_short_floats(const awi_node *node);
 
-/* Refuses a built-in operator that does not have `signature`. */
+/* Built-in operators. */
+
+/* Refuses one that does not have `signature`. */
 aw_status awi_check_builtin(aw_operator which, const awi_signature *signature);
 
-/* Prints statements that set the item `to` from the item `from`, scalar by scalar. */
+/* Prints the body of its function. */
+void awi_generate_builtin(const awi_node *node, awi_text *source);
+
+/* Prints statements that set the item `to` to its identity. */
+void awi_generate_identity(awi_text *source, const char *to, aw_type type, aw_operator which);
+
+/* Types. The items named below are in their whole form; see awi_has_whole_form(). */
+
+/* Prints the typedefs of a struct and of those within it, unless `source` has them already.
+ * The second adds their whole forms. */
+void awi_generate_struct(aw_type type, awi_text *source);
+void awi_generate_type(aw_type type, awi_text *source);
+
+/* What turns a whole item into the value that functions see, and back; often "". */
+awi_type_name awi_opener(aw_type type);
+awi_type_name awi_closer(aw_type type);
+
+/* Prints scalar `index` of `item`, as a value. */
+void awi_generate_value(awi_text *source, const char *item, aw_type type, uint32_t index);
+
+/* Prints the start of an assignment of a value to that scalar, which must end with "));". */
+const awi_scalar *awi_generate_assignment(awi_text *source, const char *item, aw_type type,
+                                          uint32_t index);
+
+/* Prints statements that set the item `to` from the item `from`, scalar by scalar. A struct or
+ * vector that both have is copied whole. */
 void awi_generate_conversion(awi_text *source, const char *to, aw_type to_type, const char *from,
                              aw_type from_type);
 
-/* Prints statements that set the item `to` to the identity of a built-in operator. */
-void awi_generate_identity(awi_text *source, const char *to, aw_type type, aw_operator which);
-
-/* Macro names that turn a stored item into the value that functions see, and back; often "". */
-const char *awi_opener(aw_type type);
-const char *awi_closer(aw_type type);
+/* Prints statements that copy `from` to `to`, but for the padding that awi_hides_padding() means.
+ */
+void awi_generate_update(awi_text *source, const char *to, const char *from, aw_type type);
 
 #endif

@@ -343,6 +343,19 @@ awi_signature awi_predicate_of(aw_type type)
     return (awi_signature){AW_BOOL, 1, {type}, true};
 }
 
+/* Some drivers' logs do not name the type that an operation would not take. */
+static void add_advice(const awi_program *program)
+{
+    const awi_node *node = program->first_node;
+    while (node && !awi_shows_stored_short_floats(node))
+        node = node->next;
+    if (node)
+        awi_fail(AW_ERROR_BUILD,
+                 "%.*s\nnote: %s: short floats in a struct, zip or table are read with "
+                 "aw_f16_value() or aw_bf16_value(), and made with aw_f16_item() or aw_bf16_item()",
+                 AWI_MESSAGE_SIZE * 3 / 4, aw_last_error(), node->function->label);
+}
+
 static aw_status find_or_build(awi_program *program)
 {
     aw_context *const context = program->call->context;
@@ -357,10 +370,12 @@ static aw_status find_or_build(awi_program *program)
                         "device has room for %zu",
                         program->parameter_bytes, limit);
     awi_text source = {0};
-    awi_generate(program, &source);
-    const aw_status status = source.failed ? awi_out_of_memory()
-                                           : awi_build_program(context, program->key, "generated",
-                                                               source.chars, &program->built);
+    aw_status status = awi_generate(program, &source);
+    if (status == AW_OK)
+        status =
+            awi_build_program(context, program->key, "generated", source.chars, &program->built);
+    if (status == AW_ERROR_BUILD)
+        add_advice(program);
     awi_text_free(&source);
     return status;
 }

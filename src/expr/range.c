@@ -256,10 +256,6 @@ const awi_range *awi_map(awi_call *call, aw_type type, const awi_function *funct
     map.type = type;
     map.writable = false;
     map.function = function;
-    /* Built-in arithmetic works in the result's type. */
-    for (uint32_t i = 0; i < count && function->builtin && function->builtin <= AW_OPERATOR_XOR;
-         i++)
-        map.children[i] = awi_convert(call, inputs[i], type);
     return awi_keep_range(call, map);
 }
 
@@ -307,19 +303,11 @@ const awi_range *awi_of_one_length(awi_call *call, const awi_range *range)
     return awi_keep_range(call, checked);
 }
 
-/* Two structs of a user's never convert, however alike: that is more likely a mistake. */
-static bool converts(aw_type from, aw_type to)
-{
-    const bool through_zip = awi_is_zip(from) || awi_is_zip(to);
-    return awi_scalar_count(from) == awi_scalar_count(to) &&
-           (through_zip || (!awi_layout_of(from) && !awi_layout_of(to)));
-}
-
 const awi_range *awi_convert(awi_call *call, const awi_range *range, aw_type type)
 {
     if (awi_same_type(range->type, type))
         return range;
-    if (!converts(range->type, type))
+    if (!awi_converts(range->type, type))
         awi_refuse(call, AW_ERROR_TYPE, "%s: its items are %s, which do not convert to %s",
                    range->label, awi_name_of(range->type).chars, awi_name_of(type).chars);
     awi_range converted = around(AWI_CONVERT, range, NULL);
@@ -331,7 +319,7 @@ const awi_range *awi_same_items(awi_call *call, const awi_range *in, const awi_r
 {
     if (awi_same_type(in->type, out->type))
         return out;
-    bool same = converts(in->type, out->type);
+    bool same = awi_converts(in->type, out->type);
     for (uint32_t i = 0; same && i < awi_scalar_count(in->type); i++)
         same = awi_scalar_at(in->type, i, NULL) == awi_scalar_at(out->type, i, NULL);
     if (!same)

@@ -75,13 +75,17 @@ bool awi_is_zip(aw_type type)
     return layout && strncmp(layout->name, AWI_ZIP_PREFIX, strlen(AWI_ZIP_PREFIX)) == 0;
 }
 
+static bool has_fourth_component(aw_type type)
+{
+    return !awi_layout_of(type) && components(type) == 3 && type != AW_PACKED_F32X3;
+}
+
 uint32_t awi_size_of(aw_type type)
 {
     const aw_layout *const layout = awi_layout_of(type);
     if (layout)
         return (uint32_t)layout->size;
-    const bool padded = components(type) == 3 && type != AW_PACKED_F32X3;
-    return component_of(type)->size * (components(type) + padded);
+    return component_of(type)->size * (components(type) + has_fourth_component(type));
 }
 
 uint32_t awi_alignment_of(aw_type type)
@@ -218,11 +222,13 @@ uint32_t awi_scalar_count(aw_type type)
     return count;
 }
 
-aw_type awi_scalar_at(aw_type type, uint32_t index, awi_text *path)
+aw_type awi_piece_at(aw_type type, uint32_t index, uint32_t most, awi_text *path)
 {
     const aw_layout *const layout = awi_layout_of(type);
+    if (!index && awi_scalar_count(type) <= most && !(layout && layout->member_count == 1))
+        return type;
     if (!layout) {
-        if (path && components(type) > 1)
+        if (path)
             awi_print(path, ".s%x", index);
         return type & SCALAR_MASK;
     }
@@ -234,7 +240,21 @@ aw_type awi_scalar_at(aw_type type, uint32_t index, awi_text *path)
         awi_print(path, ".%s", member->name);
     if (path && member->count)
         awi_print(path, "[%u]", index / each);
-    return awi_scalar_at(member->type, index % each, path);
+    return awi_piece_at(member->type, index % each, most, path);
+}
+
+aw_type awi_scalar_at(aw_type type, uint32_t index, awi_text *path)
+{
+    return awi_piece_at(type, index, 1, path);
+}
+
+/* Two structs of a user's never convert, however alike: that is more likely a mistake. */
+bool awi_converts(aw_type from, aw_type to)
+{
+    const bool through_zip = awi_is_zip(from) || awi_is_zip(to);
+    return awi_same_type(from, to) ||
+           (awi_scalar_count(from) == awi_scalar_count(to) &&
+            (through_zip || (!awi_layout_of(from) && !awi_layout_of(to))));
 }
 
 bool awi_has_scalar(aw_type type, bool (*test)(aw_type scalar))
@@ -246,6 +266,46 @@ bool awi_has_scalar(aw_type type, bool (*test)(aw_type scalar))
         if (awi_has_scalar(layout->members[i].type, test))
             return true;
     return false;
+}
+
+size_t awi_padding_after(aw_type type, size_t index)
+{
+    const aw_layout *const layout = awi_layout_of(type);
+    const aw_member *const member = &layout->members[index];
+    const size_t next = index + 1 < layout->member_count ? member[1].offset : layout->size;
+    return awi_is_zip(type) ? 0 : next - member->offset - member->size;
+}
+
+bool awi_can_show_padding(const aw_member *member)
+{
+    return awi_scalar_of(member->type);
+}
+
+bool awi_hides_padding(aw_type type)
+{
+    const aw_layout *const layout = awi_layout_of(type);
+    for (size_t i = 0; layout && i < layout->member_count; i++) {
+        const aw_member *const member = &layout->members[i];
+        if (awi_hides_padding(member->type) ||
+            (awi_padding_after(type, i) && !awi_can_show_padding(member)))
+            return true;
+    }
+    return has_fourth_component(type);
+}
+
+bool awi_is_short_float(aw_type type)
+{
+    return type == AW_F16 || type == AW_BF16;
+}
+
+static bool is_encoded(aw_type scalar)
+{
+    return awi_is_short_float(scalar) || scalar == AW_BOOL;
+}
+
+bool awi_has_whole_form(aw_type type)
+{
+    return awi_hides_padding(type) || awi_has_scalar(type, is_encoded);
 }
 
 static aw_type find_component(aw_type type, const char *name, size_t *offset)
@@ -305,6 +365,19 @@ awi_type_name awi_item_name(aw_type type)
     if (layout)
         return spell(type, layout->name, "");
     return spell(type, type == AW_PACKED_F32X3 ? "aw_packed_float" : component_of(type)->item, "");
+}
+
+awi_type_name awi_whole_name(aw_type type)
+{
+    const aw_layout *const layout = awi_layout_of(type);
+    if (layout && awi_has_whole_form(type)) {
+        awi_type_name name;
+        snprintf(name.chars, sizeof name.chars, "aw_whole_%s", layout->name);
+        return name;
+    }
+    return awi_item_name(awi_is_short_float(type)     ? AW_U16
+                         : has_fourth_component(type) ? AW_VECTOR(type & SCALAR_MASK, 4)
+                                                      : type);
 }
 
 awi_type_name awi_value_name(aw_type type)

@@ -19,7 +19,7 @@ typedef struct awi_scalar {
 
 /* A type's name, by value so that it can stand in a format's arguments. */
 typedef struct awi_type_name {
-    char chars[80];
+    char chars[96];
 } awi_type_name;
 
 /* Refuses what is not a type, and a struct that the device would lay out differently. */
@@ -31,6 +31,7 @@ const aw_layout *awi_layout_of(aw_type type);
 
 bool awi_is_integer(aw_type type);
 bool awi_is_float(aw_type type);
+bool awi_is_short_float(aw_type type);
 bool awi_is_zip(aw_type type);
 
 uint32_t awi_size_of(aw_type type);
@@ -48,14 +49,38 @@ bool awi_same_type(aw_type a, aw_type b);
 uint32_t awi_scalar_count(aw_type type);
 aw_type awi_scalar_at(aw_type type, uint32_t index, awi_text *path);
 
+/* The same for the largest struct, vector or scalar that starts at that scalar and has no more than
+ * `most`. A struct of one member counts as that member. */
+aw_type awi_piece_at(aw_type type, uint32_t index, uint32_t most, awi_text *path);
+
+/* Whether an item of one type can be made from one of the other, scalar by scalar. */
+bool awi_converts(aw_type from, aw_type to);
+
 /* Whether any scalar of `type` satisfies `test`. */
 bool awi_has_scalar(aw_type type, bool (*test)(aw_type scalar));
 
 /* Finds the member or component that aw_field() would. Returns its type, or 0. */
 aw_type awi_find_member(aw_type type, const char *name, size_t *offset);
 
-/* For messages ("f32x4"), and in OpenCL C as stored ("aw_f16") and as computed with ("float"). */
+/* The bytes after member `index` of a struct, where a user may keep members that the layout leaves
+ * out. A zip has none. */
+size_t awi_padding_after(aw_type type, size_t index);
+
+/* Whether the struct that users see can hold those bytes in a union with `member`. Round anything
+ * but scalars, a union would change what an initialiser's braces mean. */
+bool awi_can_show_padding(const aw_member *member);
+
+/* Whether `type` has padding that it cannot, or has the fourth component of a 3-vector. */
+bool awi_hides_padding(aw_type type);
+
+/* Whether the library moves `type` in another form than users see: one that hides no padding, and
+ * has plain integers for short floats and bools. */
+bool awi_has_whole_form(aw_type type);
+
+/* For messages ("f32x4"), and in OpenCL C as the library moves it ("ushort"), as users see it
+ * stored ("aw_f16"), and as they compute with it ("float"). */
 awi_type_name awi_name_of(aw_type type);
+awi_type_name awi_whole_name(aw_type type);
 awi_type_name awi_item_name(aw_type type);
 awi_type_name awi_value_name(aw_type type);
 

@@ -1,3 +1,3 @@
-foreach name : ['view', 'item', 'move', 'query', 'runs', 'partition', 'effects', 'porting']
+foreach name : ['view', 'item', 'padding', 'function', 'move', 'query', 'runs', 'partition', 'effects', 'porting']
   suites += {name: files(name + '.c')}
 endforeach
