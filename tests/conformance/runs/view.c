@@ -92,6 +92,47 @@ static void bounds_on_the_device(trial *t)
     expect_items(t, "what fits", short_out, (uint32_t[]){items[8], items[6]}, 2);
 }
 
+static aw_view first_of(trial *t, aw_view view, uint32_t count)
+{
+    return aw_take(view, device_items(t, AW_U32, &count, 1));
+}
+
+static void lengths_that_differ(trial *t)
+{
+    const uint32_t items[] = {1, 2, 3, 4, 5, 6}, doubled[] = {2, 4, 6, 8, 10, 12};
+    const aw_view all = device_items(t, AW_U32, items, 6);
+    const uint32_t lengths[][2] = {{3, 6}, {6, 3}, {0, 1}, {4, 4}};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        const uint32_t left = lengths[i][0], right = lengths[i][1];
+        const aw_view a = first_of(t, all, left), b = first_of(t, all, right);
+        const aw_view sums[] = {aw_map(AW_U32, AW_PLUS, a, b),
+                                aw_map(AW_U32, aw_expr("a.s0 + a.s1"), aw_zip(a, b)),
+                                aw_map(AW_U32, AW_PLUS, a, aw_slice(all, 0, right))};
+        for (size_t k = 0; k < COUNT_OF(sums); k++) {
+            const aw_view out = device_output(t, AW_U32, 6);
+            expect_ok(t, aw_copy(t->aw, sums[k], out));
+            if (left != right)
+                expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "in: the views of a map or zip");
+            expect_items(t, "the sums", out, doubled, left < right ? left : right);
+        }
+
+        const aw_view out = device_output(t, AW_U32, 6);
+        expect_ok(t, aw_transform(t->aw, a, out, aw_expr("2 * a"), AW_TRANSFORM(.where = b)));
+        if (left < right)
+            expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "where: is longer");
+        else if (left > right)
+            expect_error(t, aw_wait(t->aw), AW_ERROR_TRUNCATED, "where: is shorter");
+        expect_items(t, "the doubles", out, doubled, left < right ? left : right);
+    }
+
+    /* A companion that is not cut, and outputs, may be longer. */
+    const aw_view x = device_output(t, AW_U32, 6), y = device_output(t, AW_U32, 6);
+    expect_ok(t, aw_transform(t->aw, first_of(t, aw_zip(all, all), 3), aw_zip(first_of(t, x, 4), y),
+                              aw_expr("a"), AW_TRANSFORM(.where = all)));
+    expect_ok(t, aw_wait(t->aw));
+    expect_items(t, "y", y, items, 3);
+}
+
 /* A permutation of `n` items, unless `spoiled` puts some indices outside them. */
 static int32_t *random_indices(trial *t, uint64_t n, bool spoiled)
 {
@@ -269,6 +310,7 @@ static const conformance_case cases[] = {
     {"view/constant", constants, ANY_SETTING},
     {"view/zip", zips_convert_to_and_from_structs, ANY_SETTING},
     {"view/take-drop", bounds_on_the_device, ANY_SETTING},
+    {"view/lengths-differ", lengths_that_differ, FIRST_SETTING},
     {"view/gather", gathers, ANY_SETTING},
     {"view/scatter", scatters, ANY_SETTING},
     {"view/shuffled", shuffles, FIRST_SETTING},
