@@ -134,7 +134,8 @@ AW_API aw_view aw_constant(aw_view item, uint64_t count);
 AW_API aw_view aw_discard(aw_type type, uint64_t count);
 
 /** Item i is `function` of item i of each input, which it sees as `a`, `b`, and so on.
- * A primitive may evaluate an item more than once.
+ * A primitive may evaluate an item more than once, or not at all, unless `function` writes: see
+ * aw_bind_writable().
  *
  * The inputs have one length. Where only the device can tell that they differ, the map is as long
  * as the shortest, and AW_ERROR_DATA surfaces. */
