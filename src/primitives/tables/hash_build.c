@@ -155,6 +155,8 @@ aw_status aw_hash_build(aw_context *context, aw_view keys, aw_hash_table table,
     b.count = awi_given(&own.count.parts) ? awi_count_output(&call, "count", &own.count, most)
                                           : awi_discard(&call, AW_U64, 1);
     check_kind(&call, &b);
+    /* A build that fits replaces the whole table, even one that a refused call spoiled. */
+    awi_fills(&call, b.table.memory, b.table.memory);
     awi_allow_overlap(&call, b.values, b.grouped);
     awi_allow_overlap(&call, b.keys, b.distinct);
     pair_values(&call, &b);
