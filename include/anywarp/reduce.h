@@ -22,6 +22,15 @@ typedef struct aw_reduce_options {
  * An empty input gives `init`, or a built-in operator's identity. With your own operator, `init`
  * is required if the input is empty or has its length on the device.
  *
+ * An f16 or bf16 result is computed in f32, and rounded once. That holds for the members of a
+ * struct or zip too, unless your own operator makes them. Floats are added in short runs, whose
+ * sums are added in turn: an f32 sum of 4 × 10^8 items of one sign is within 0.1%.
+ *
+ * An `init` of another type may round to a float, but must otherwise keep its value, or the call is
+ * refused; if only the device can tell, AW_ERROR_DATA surfaces. Two more kinds are taken: for
+ * AW_MIN and AW_MAX, a number beyond the identity, such as an infinity for integers, stands for the
+ * identity; and for the bitwise operators, a negative number stands for its bits.
+ *
  * Overlap: `out` may be `init`. Repeatable: the same bits on every run.
  *
  * With `reproducible`, indices alone fix the order. The items are cut into blocks by the binary

@@ -49,7 +49,7 @@ typedef struct aw_reduce_by_key_options {
 #define AW_REDUCE_BY_KEY(...) AW_OPTIONS(aw_reduce_by_key_options, __VA_ARGS__)
 
 /** Writes the key of each run to `keys_out`, its values combined to `values_out`, and the number of
- * runs to `count`. Values are combined in the type of `values_out`.
+ * runs to `count`. Values are combined as by aw_reduce(), in the type of `values_out`.
  *
  * Overlap: `keys_out` may be exactly `keys`, and `values_out` exactly `values`.
  */

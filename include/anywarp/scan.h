@@ -18,7 +18,11 @@ typedef struct aw_scan_options {
 
 #define AW_SCAN(...) AW_OPTIONS(aw_scan_options, __VA_ARGS__)
 
-/** `out[i] = in[0] op ... op in[i]`, computed in the type of `out`.
+/** `out[i] = in[0] op ... op in[i]`, computed in the type of `out`. Floats and `init` are treated
+ * as by aw_reduce().
+ *
+ * Outputs group their additions differently. So a float scan of items that are not negative can
+ * fall from one output to the next, by rounding. If it must not, scan it again with AW_MAX.
  *
  * Overlap: `out` may be exactly `in`. Repeatable: the same bits on every run.
  */

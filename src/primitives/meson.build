@@ -1,4 +1,5 @@
 sources += files(
+  'accumulator.c',
   'chain.c',
   'in_place.c',
   'memory.c',

@@ -1,6 +1,7 @@
 #include <anywarp/reduce.h>
 
 #include "expr/operand.h"
+#include "primitives/accumulator.h"
 #include "primitives/chain.h"
 #include "primitives/core.h"
 #include "primitives/limits/fixed_tree.h"
@@ -39,7 +40,9 @@ void awi_plan_reduce(awi_call *call, const awi_range *in, const awi_range *out,
 
     awi_keep_resident(call, program, tile);
 
-    const uint64_t groups = awi_chunk_count(tile, in->capacity);
+    const uint64_t groups = awi_is_exact(op, type)
+                                ? awi_chunk_count(tile, in->capacity)
+                                : awi_rounding_chunk_count(tile, in->capacity, 1);
     const awi_tile_slots board = awi_carry_board(call, program, type, groups);
     AWI_LAUNCH(program, "reduce", groups, board.words, board.epoch);
     if (groups > 1 && !awi_is_single_pass(call, bytes))
@@ -52,13 +55,14 @@ aw_status aw_reduce(aw_context *context, aw_view in, aw_view out, const aw_reduc
     awi_call call = awi_call_open(context, __func__);
     aw_reduce_options own;
     awi_options(&call, &own, sizeof own, options);
-    const awi_range *const items = awi_input(&call, "in", &in);
-    const awi_range *const result = awi_item_output(&call, "out", &out);
-    const awi_function *const op = awi_optional_operator(&call, "op", &own.op);
-    const awi_range *const init = awi_optional_item(&call, "init", &own.init, result->type);
-    if (!awi_stream_reduce(&call, (awi_scan){items, result, init, op}, own.reproducible) &&
-        awi_accept(&call))
-        (own.reproducible ? awi_plan_reproducible_reduce : awi_plan_reduce)(&call, items, result,
-                                                                            op, init);
+    /* The fixed tree reads its last items twice. */
+    awi_scan sum = {.in = (own.reproducible ? awi_input : awi_input_read_once)(&call, "in", &in)};
+    sum.out = awi_item_output(&call, "out", &out);
+    sum.op = awi_optional_operator(&call, "op", &own.op);
+    sum.init = awi_optional_item_as_is(&call, "init", &own.init);
+    sum = awi_in_accumulator(&call, sum);
+    if (!awi_stream_reduce(&call, sum, own.reproducible) && awi_accept(&call))
+        (own.reproducible ? awi_plan_reproducible_reduce : awi_plan_reduce)(&call, sum.in, sum.out,
+                                                                            sum.op, sum.init);
     return awi_finish(&call);
 }

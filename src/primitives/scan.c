@@ -2,6 +2,7 @@
 
 #include "expr/footprint.h"
 #include "expr/operand.h"
+#include "primitives/accumulator.h"
 #include "primitives/chain.h"
 #include "primitives/core.h"
 #include "primitives/limits/fixed_tree.h"
@@ -73,10 +74,11 @@ aw_status aw_scan(aw_context *context, aw_view in, aw_view out, const aw_scan_op
     scan.in = awi_input(&call, "in", &in);
     scan.out = awi_output(&call, "out", &out);
     scan.op = awi_optional_operator(&call, "op", &own.op);
-    scan.init = awi_optional_item(&call, "init", &own.init, scan.out->type);
+    scan.init = awi_optional_item_as_is(&call, "init", &own.init);
     awi_allow_in_place(&call, scan.in, scan.out);
     awi_fills(&call, scan.out, scan.in);
     scan.in = awi_fit(&call, scan.in, scan.out);
+    scan = awi_in_accumulator(&call, scan);
     if (!awi_stream_scan(&call, scan, own.reproducible) && awi_accept(&call))
         (own.reproducible ? awi_plan_reproducible_scan : awi_plan_scan)(&call, scan);
     return awi_finish(&call);

@@ -142,12 +142,14 @@ AW_INLINE sum_t sums_advance(const aw_env *env, local sums_storage *storage, wal
     if (SUMS_COMMUTE && AW_NATIVE_LANES && !aw_ballot(lanes, heads || chunk->segment != segment)) {
         carry = op_apply(env, carry, sums_total(env, lanes, items));
     } else {
-        sums_scan(env, lanes, items, heads, carry, false);
+        carry = sums_scan(env, lanes, items, heads, carry, false);
         AW_EACH(row, AW_ROWS)
             AW_EACH(k, AW_PACKET)
                 sums[aw_place(row, k)] = items[row][k];
         aw_warp_sync(); /* Any lane may read any sum. */
-        carry = sums[max(strip.end, 1U) - 1];
+        /* Only at a chunk's end: unlike `carry`, these took a packet's items one at a time. */
+        if (strip.end < AW_STRIP_ITEMS)
+            carry = sums[max(strip.end, 1U) - 1];
     }
     return carry;
 }

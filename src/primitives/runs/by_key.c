@@ -2,6 +2,7 @@
 #include <anywarp/runs.h>
 
 #include "expr/operand.h"
+#include "primitives/accumulator.h"
 #include "primitives/runs/runs.h"
 #include "primitives/runs/strips.h"
 #include "support/numbers.h"
@@ -114,6 +115,8 @@ aw_status aw_reduce_by_key(aw_context *context, aw_view keys, aw_view values, aw
     awi_fills_counted(&call, reduce.out.values, reduce.count);
     reduce.out.keys = awi_same_items(&call, reduce.in.keys, reduce.out.keys);
     reduce.in.keys = awi_pair_with(&call, reduce.in.keys, reduce.in.values);
+    const awi_scan sum = {.in = reduce.in.values, .out = reduce.out.values, .op = reduce.op};
+    reduce.out.values = awi_in_accumulator(&call, sum).out;
     if (awi_accept(&call))
         awi_plan_reduce_by_key(&call, reduce);
     return awi_finish(&call);
@@ -131,12 +134,13 @@ aw_status aw_scan_by_key(aw_context *context, aw_view keys, aw_view values, aw_v
     const awi_function *const equal =
         awi_optional_function(&call, "equal", &own.equal, AW_OPERATOR_EQUAL);
     scan.op = awi_optional_operator(&call, "op", &own.op);
-    scan.init = awi_optional_item(&call, "init", &own.init, scan.out->type);
+    scan.init = awi_optional_item_as_is(&call, "init", &own.init);
     awi_allow_in_place(&call, by, scan.out);
     awi_allow_in_place(&call, scan.in, scan.out);
     by = awi_pair_with(&call, by, scan.in);
     awi_fills(&call, scan.out, by);
     by = awi_fit(&call, by, scan.out);
+    scan = awi_in_accumulator(&call, scan);
     if (awi_accept(&call))
         awi_plan_scan_by_key(&call, by, equal, scan);
     return awi_finish(&call);

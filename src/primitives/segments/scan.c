@@ -1,6 +1,7 @@
 #include <anywarp/segments.h>
 
 #include "expr/operand.h"
+#include "primitives/accumulator.h"
 #include "primitives/core.h"
 #include "primitives/segments/walk.h"
 
@@ -39,14 +40,15 @@ aw_status aw_segmented_scan(aw_context *context, aw_view in, aw_view offsets, aw
         awi_segments_of(&call, awi_integers_input(&call, "offsets", &offsets));
     scan.out = awi_output(&call, "out", &out);
     scan.op = awi_optional_operator(&call, "op", &own.op);
-    scan.init = awi_optional_item(&call, "init", &own.init, scan.out->type);
+    scan.init = awi_optional_item_as_is(&call, "init", &own.init);
+    awi_allow_in_place(&call, scan.in, scan.out);
+    scan.in = awi_fit(&call, scan.in, scan.out);
+    scan = awi_in_accumulator(&call, scan);
     if (scan.exclusive && !scan.init)
         scan.init = awi_identity(&call, scan.op, scan.out->type);
     if (scan.exclusive && !scan.init)
         awi_refuse(&call, AW_ERROR_ARGUMENT,
                    "init: is required for an exclusive scan, since `op` has no known identity");
-    awi_allow_in_place(&call, scan.in, scan.out);
-    scan.in = awi_fit(&call, scan.in, scan.out);
     if (awi_accept(&call))
         plan(&call, scan, segments);
     return awi_finish(&call);

@@ -82,10 +82,14 @@ awi_walk awi_sums_new(awi_call *call, const char *file, const awi_family *family
                       awi_segments segments, const awi_range *items, const awi_function *op)
 {
     const uint32_t bytes = awi_size_of(items->type);
-    const awi_tile tile = awi_walk_tile(call, family,
-                                        (awi_demand){.item_bytes = bytes,
-                                                     .local_per_item = bytes,
-                                                     .local_per_warp = awi_marks_bytes(call)});
+    awi_tile tile = awi_walk_tile(call, family,
+                                  (awi_demand){.item_bytes = bytes,
+                                               .local_per_item = bytes,
+                                               .local_per_warp = awi_marks_bytes(call)});
+    /* A warp adds to its running sum once a row. */
+    if (!awi_is_exact(op, items->type))
+        tile.max_groups = (uint32_t)awi_rounding_chunk_count(
+            tile, segments.each->capacity + items->capacity, tile.rows);
     const awi_walk walk =
         awi_walk_of(call, awi_program_new(call, file, tile), tile, segments, items);
     awi_range_slot(walk.program, "in", items);
