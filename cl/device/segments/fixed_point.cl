@@ -1,5 +1,6 @@
 /* Floats as integers that can be summed in any order. A bin's scale comes from its peak: the
- * greatest code among its weights. A float takes one 64-bit word, and a double two. */
+ * greatest code among its weights. A sum takes one 64-bit word, or for doubles and for very many
+ * floats, a second for the fraction. */
 #pragma once
 
 /* The code of a finite weight is its exponent, biased to be above the code of zero. */
@@ -54,36 +55,34 @@ AW_INLINE int fixed_fraction_bits(ulong length)
         return peak < FIXED_MINUS_INFINITY  ? fixed_shifted(sum, -shift) \
              : peak == FIXED_MINUS_INFINITY ? -INFINITY \
              : peak == FIXED_PLUS_INFINITY && sum == 0 ? INFINITY : NAN; \
+    } \
+    FIXED_OVERLOAD ulong2 fixed_two_words(real weight, uint peak, int fraction_bits) \
+    { \
+        const real scaled = fixed_scaled(weight, peak, fraction_bits), whole = rint(scaled); \
+        const real fraction = fixed_shifted(scaled - whole, fraction_bits); \
+        return (ulong2)((long)whole, convert_long_rte(fraction)); \
+    } \
+    FIXED_OVERLOAD real fixed_to_##real(ulong2 sum, uint peak, int fraction_bits) \
+    { \
+        const real fraction = fixed_shifted((real)(long)sum.y, -fraction_bits); \
+        return fixed_unscaled((real)(long)sum.x + fraction, peak, fraction_bits); \
     }
 
 FIXED_DEFINE_SHIFT(float, uint, FLT_MANT_DIG, FLT_MAX_EXP)
 FIXED_DEFINE(float)
+#if AW_HAS_F64
+FIXED_DEFINE_SHIFT(double, ulong, DBL_MANT_DIG, DBL_MAX_EXP)
+FIXED_DEFINE(double)
+#endif
 
 /* clang-format on */
 
-FIXED_OVERLOAD ulong fixed_from_real(float weight, uint peak, int fraction_bits)
+AW_INLINE ulong fixed_one_word(float weight, uint peak, int fraction_bits)
 {
     return convert_long_rte(fixed_scaled(weight, peak, fraction_bits));
 }
 
-FIXED_OVERLOAD float fixed_to_real(ulong sum, uint peak, int fraction_bits)
+FIXED_OVERLOAD float fixed_to_float(ulong sum, uint peak, int fraction_bits)
 {
     return fixed_unscaled((float)(long)sum, peak, fraction_bits);
 }
-
-#if AW_HAS_F64
-FIXED_DEFINE_SHIFT(double, ulong, DBL_MANT_DIG, DBL_MAX_EXP)
-FIXED_DEFINE(double)
-
-FIXED_OVERLOAD ulong2 fixed_from_real(double weight, uint peak, int fraction_bits)
-{
-    const double scaled = fixed_scaled(weight, peak, fraction_bits), whole = rint(scaled);
-    return (ulong2)((long)whole, convert_long_rte(fixed_shifted(scaled - whole, fraction_bits)));
-}
-
-FIXED_OVERLOAD double fixed_to_real(ulong2 sum, uint peak, int fraction_bits)
-{
-    return fixed_unscaled((double)(long)sum.x + fixed_shifted((double)(long)sum.y, -fraction_bits),
-                          peak, fraction_bits);
-}
-#endif

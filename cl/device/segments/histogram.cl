@@ -37,18 +37,31 @@ typedef struct histogram_channel {
     cell_t run;
 } histogram_channel;
 
-AW_INLINE void histogram_deposit(const histogram_channel *channel, uint bin, cell_t cell)
+/* A sample that wrapped as it became a `level_t` has its top bit set. It becomes the highest level,
+ * which no bin includes. */
+AW_INLINE sample_t histogram_sample(in_t item, uint channel)
+{
+    const sample_t sample = ((histogram_item){item}).numbers[channel];
+#if LEVELS_WRAP_CHANNELS
+    if (LEVELS_WRAP_CHANNELS >> channel & 1 && (ulong)sample >> 63)
+        return (level_t)-1 < 0 ? LONG_MAX : ULONG_MAX;
+#endif
+    return sample;
+}
+
+AW_INLINE void histogram_deposit(const aw_env *env, const histogram_channel *channel, uint bin,
+                                 cell_t cell)
 {
     if (!TABLE_SPILLS || bin < TABLE_CELLS)
         cell_add(&channel->table[bin][aw_lane() % TABLE_COPIES], cell);
     else
-        total_add(channel->totals + bin, cell);
+        total_add(env, channel->totals + bin, cell);
 }
 
-AW_INLINE void histogram_end_run(histogram_channel *channel)
+AW_INLINE void histogram_end_run(const aw_env *env, histogram_channel *channel)
 {
     if (!cell_is_empty(channel->run))
-        histogram_deposit(channel, channel->run_bin, channel->run);
+        histogram_deposit(env, channel, channel->run_bin, channel->run);
     channel->run = 0;
 }
 
@@ -59,11 +72,11 @@ AW_INLINE void histogram_add(const aw_env *env, histogram_channel *channel, uint
     const cell_t cell = cell_of(env, weight, bin);
     if (HISTOGRAM_JOINS_RUNS) {
         if (bin != channel->run_bin)
-            histogram_end_run(channel);
+            histogram_end_run(env, channel);
         channel->run_bin = bin;
         channel->run = cell_join(channel->run, cell);
     } else {
-        histogram_deposit(channel, bin, cell);
+        histogram_deposit(env, channel, bin, cell);
     }
 }
 
@@ -76,9 +89,9 @@ AW_INLINE void histogram_settle(const aw_env *env, histogram_channel *channel, u
         if (!aw_holds(strip, held / AW_PACKET, held % AW_PACKET))
             break;
         const ulong index = aw_index(strip, held / AW_PACKET, held % AW_PACKET);
-        const sample_t sample = ((histogram_item){in_load(env, index)}).numbers[number];
+        const sample_t sample = histogram_sample(in_load(env, index), number);
 #if HISTOGRAM_BY_VALUE
-        histogram_deposit(channel, number * HISTOGRAM_BYTE_VALUES + sample, 1);
+        histogram_deposit(env, channel, number * HISTOGRAM_BYTE_VALUES + sample, 1);
 #else
         const uint bin = bin_find(env, &channel->rule, sample);
         if (bin != BIN_OUTSIDE)
@@ -97,9 +110,9 @@ AW_INLINE void histogram_strip(const aw_env *env, histogram_channel *channels, a
     AW_LOAD_STRIP(weights, env, strip, weights);
     AW_EACH_HELD(strip, row, k)
         AW_EACH(c, HISTOGRAM_CHANNELS) {
-            const sample_t sample = ((histogram_item){items[row][k]}).numbers[c];
+            const sample_t sample = histogram_sample(items[row][k], c);
 #if HISTOGRAM_BY_VALUE
-            histogram_deposit(&channels[c], c * HISTOGRAM_BYTE_VALUES + sample, 1);
+            histogram_deposit(env, &channels[c], c * HISTOGRAM_BYTE_VALUES + sample, 1);
 #else
             const bin_span span = bin_guess(env, &channels[c].rule, sample);
             marks[c] |= (histogram_marks)(span.first != span.last) << (row * AW_PACKET + k);
@@ -125,7 +138,7 @@ AW_INLINE void histogram_hand_in(const aw_env *env, const histogram_channel *cha
         const cell_t sum = histogram_join_copies(channel->table[first + i]);
         const uint bin = HISTOGRAM_BY_VALUE ? bin_find(env, &channel->rule, i) : i;
         if (!cell_is_empty(sum) && bin != BIN_OUTSIDE)
-            total_add(channel->totals + channel->first_bin + bin, sum);
+            total_add(env, channel->totals + channel->first_bin + bin, sum);
     }
 }
 
@@ -155,7 +168,7 @@ AW_KERNEL void histogram(AW_BINDINGS, global char *totals_buffer, long totals_of
             histogram_settle(env, &channels[c], c, strip, marks[c]);
     }
     AW_EACH(c, HISTOGRAM_CHANNELS)
-        histogram_end_run(&channels[c]);
+        histogram_end_run(env, &channels[c]);
     aw_group_sync(); /* The table is final. */
     AW_EACH(c, HISTOGRAM_CHANNELS)
         histogram_hand_in(env, &channels[c], c);

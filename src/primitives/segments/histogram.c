@@ -1,8 +1,12 @@
 /* Planning a histogram. */
 #include "primitives/segments/histogram.h"
 
+#include "expr/narrow.h"
 #include "primitives/chain.h"
 #include "primitives/core.h"
+#include "primitives/segments/histogram_bins.h"
+#include "primitives/segments/histogram_levels.h"
+#include "primitives/segments/walk.h"
 #include "runtime/faults.h"
 #include "support/numbers.h"
 
@@ -22,9 +26,12 @@ enum {
 /* A work-group's counters are u32, so it takes no more items than this and one tile. */
 #define MAX_GROUP_ITEMS (UINT64_C(1) << 31)
 
-/* The numbers are those of cl/device/segments/bins.cl and cells.cl. */
-typedef enum bin_kind { BINS_NUMBERED, BINS_EVEN, BINS_BY_EDGES } bin_kind;
-typedef enum cell_kind { CELLS_COUNT, CELLS_WRAP, CELLS_FLOAT, CELLS_PEAK, CELLS_FIXED } cell_kind;
+/* With more f32 weights than this, those that round to nothing beside one far larger could be over
+ * 0.1% of a sum in one word. */
+#define MAX_ONE_WORD_ITEMS ((UINT64_C(1) << 26) - 1)
+
+/* The numbers are those of cl/device/segments/cells.cl. */
+typedef enum cell_kind { CELLS_COUNT, CELLS_WHOLE, CELLS_FLOAT, CELLS_PEAK, CELLS_FIXED } cell_kind;
 
 static const awi_tuning_row rows[] = {
     {"", 4, {256, 4, 16, 4}},
@@ -41,66 +48,9 @@ typedef struct tally {
     const awi_range *peaks;  /* For CELLS_FIXED. */
 } tally;
 
-static bool is_f64(aw_type scalar)
-{
-    return scalar == AW_F64;
-}
-
-static bool is_u64(aw_type scalar)
-{
-    return scalar == AW_U64;
-}
-
 static bool is_not_u8(aw_type scalar)
 {
     return scalar != AW_U8;
-}
-
-/* The type in which samples meet the bounds or edges. */
-static aw_type level_type(const awi_histogram *h)
-{
-    const awi_range *const parties[] = {h->in, h->lower, h->upper, h->edges};
-    aw_type level = awi_has_scalar(h->in->type, is_u64) ? AW_U64 : AW_I64;
-    for (size_t i = 0; i < AWI_COUNT_OF(parties); i++)
-        if (parties[i] && level != AW_F64 && awi_has_scalar(parties[i]->type, awi_is_float))
-            level = awi_has_scalar(parties[i]->type, is_f64) ? AW_F64 : AW_F32;
-    return level;
-}
-
-/* `range`, with every number of its items converted to `scalar`. */
-static const awi_range *as_numbers(awi_call *call, const awi_range *range, aw_type scalar)
-{
-    aw_type members[AW_MAX_INPUTS];
-    const uint32_t count = awi_scalar_count(range->type);
-    for (uint32_t i = 0; i < count; i++)
-        members[i] = scalar;
-    return awi_convert(call, range, awi_zip_type(call, members, count));
-}
-
-static void describe_bins(awi_call *call, awi_program *program, const awi_histogram *h)
-{
-    const aw_type level = level_type(h);
-    awi_define_type(program, "level_t", level);
-    awi_define(program, "LEVELS_ARE_FLOATS", awi_is_float(level));
-    awi_define(program, "BINS_KIND",
-               h->edges   ? BINS_BY_EDGES
-               : h->lower ? BINS_EVEN
-                          : BINS_NUMBERED);
-    if (h->edges)
-        awi_range_slot(program, "edges", awi_convert(call, h->edges, level));
-    if (h->lower) {
-        awi_range_slot(program, "lower", as_numbers(call, h->lower, level));
-        awi_range_slot(program, "upper", as_numbers(call, h->upper, level));
-    }
-}
-
-static uint32_t bad_bins_site(awi_call *call, const awi_histogram *h)
-{
-    if (h->edges)
-        return awi_fault(call, AW_ERROR_DATA, h->edges->label, "an edge falls, or is a NaN");
-    return h->lower ? awi_fault(call, AW_ERROR_DATA, h->lower->label,
-                                "is not below `upper`, or one of them is not finite")
-                    : 0;
 }
 
 /* A work-group's table has a power of two of cells, so that few bin counts need a new program. */
@@ -149,7 +99,7 @@ static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
     const aw_type cell = t.kind == CELLS_COUNT ? AW_U32 : t.totals->type;
     const awi_tile tile = choose_tile(call, h->in->type, t.weight);
     awi_program *const program = awi_program_new(call, "device/segments/histogram.cl", tile);
-    awi_range_slot(program, "in", as_numbers(call, h->in, by_value ? AW_U8 : level_type(h)));
+    const uint32_t bad_levels = awi_level_slots(call, program, h, by_value);
     awi_range_slot(program, "weights",
                    t.weight ? awi_convert(call, h->weights, t.weight) : ones(call, h->in));
     if (t.peaks)
@@ -160,7 +110,13 @@ static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
     awi_define(program, "TOTAL_BYTES", awi_size_of(t.totals->type));
     awi_define(program, "HISTOGRAM_CHANNELS", h->channels);
     awi_define(program, "HISTOGRAM_BY_VALUE", by_value);
-    describe_bins(call, program, h);
+    const bool adds_to_bins = h->adds && t.totals->memory == h->bins->memory;
+    if (adds_to_bins && t.kind == CELLS_COUNT) {
+        const bool is_signed = awi_scalar_of(h->bins->type)->kind == AWI_SIGNED;
+        awi_define(program, "TOTAL_TOP_WORD", is_signed ? INT32_MAX : UINT32_MAX);
+        awi_site_slot(call, program, "full_bin",
+                      awi_fault(call, AW_ERROR_DATA, h->bins->label, AWI_BIN_OVERFLOWS));
+    }
     describe_table(call, program,
                    by_value ? (uint64_t)BYTE_VALUES * h->channels : h->bins->capacity,
                    awi_size_of(cell));
@@ -169,34 +125,35 @@ static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
                                     awi_divide_up(h->in->capacity, MAX_GROUP_ITEMS));
     const awi_memory *const memory = t.totals->memory;
     const uint64_t offset = (uint64_t)memory->shift + t.totals->start;
-    if (!h->adds || t.totals->memory != h->bins->memory)
+    if (!adds_to_bins)
         awi_plan_clear(call, memory->buffer, offset,
                        t.totals->capacity * awi_size_of(t.totals->type));
     AWI_LAUNCH(program, "histogram", groups, awi_arg_buffer(memory->buffer), awi_arg_u64(offset),
-               awi_arg_u32((uint32_t)(h->bins->capacity / h->channels)),
-               awi_arg_u32(bad_bins_site(call, h)));
+               awi_arg_u32((uint32_t)(h->bins->capacity / h->channels)), awi_arg_u32(bad_levels));
 }
 
-static void plan_delivery(awi_call *call, const awi_histogram *h, const awi_range *sums)
+/* Sums into the bins themselves, if they are memory of the right kind. Whole weights never do: only
+ * their final sum tells whether they fit. */
+static void plan_one_pass(awi_call *call, const awi_histogram *h, tally t, aw_type total)
 {
-    if (h->adds)
-        sums = awi_map(call, h->bins->type, awi_builtin(call, AW_OPERATOR_PLUS),
-                       AWI_RANGES(h->bins, sums));
-    awi_plan_copy(call, sums, h->bins);
-}
-
-/* Sums into the bins themselves, if they are memory of the right kind. */
-static void plan_one_pass(awi_call *call, const awi_histogram *h, cell_kind kind, aw_type total)
-{
-    const bool is_direct = awi_is_contiguous(h->bins) && h->bins->readable &&
-                           awi_size_of(h->bins->type) == awi_size_of(total) &&
+    const bool is_direct = t.kind != CELLS_WHOLE && !h->running && awi_is_contiguous(h->bins) &&
+                           h->bins->readable && awi_size_of(h->bins->type) == awi_size_of(total) &&
                            awi_is_float(h->bins->type) == awi_is_float(total);
     awi_range totals = is_direct ? *h->bins : *awi_scratch(call, total, h->bins->capacity);
     totals.type = total;
-    const tally t = {kind, h->weights ? total : 0, awi_keep_range(call, totals)};
+    t.totals = awi_keep_range(call, totals);
     plan_tally(call, h, t);
     if (!is_direct)
-        plan_delivery(call, h, t.totals);
+        awi_plan_bins(call, h, t.totals);
+}
+
+/* In cells too wide to wrap. */
+static void plan_whole_weights(awi_call *call, awi_histogram h)
+{
+    if (awi_is_float(h.weights->type))
+        h.weights = awi_narrow(call, h.weights, h.bins->type == AW_U64 ? AW_U64 : AW_I64);
+    const uint32_t bits = 8 * awi_size_of(h.weights->type) + awi_bit_width(h.in->capacity);
+    plan_one_pass(call, &h, (tally){CELLS_WHOLE, h.weights->type}, bits < 64 ? AW_I64 : AWI_I128);
 }
 
 /* Integer sums do not depend on order. A first pass finds each bin's scale. */
@@ -204,17 +161,20 @@ static void plan_fixed_point(awi_call *call, const awi_histogram *h, aw_type rea
 {
     const uint64_t count = h->bins->capacity;
     const awi_range *const peaks = awi_scratch(call, AW_U32, count);
+    const bool needs_two_words = real == AW_F64 || h->in->capacity > MAX_ONE_WORD_ITEMS;
     const awi_range *const sums =
-        awi_scratch(call, real == AW_F64 ? AW_VECTOR(AW_U64, 2) : AW_U64, count);
+        awi_scratch(call, needs_two_words ? AW_VECTOR(AW_U64, 2) : AW_U64, count);
     plan_tally(call, h, (tally){CELLS_PEAK, real, peaks});
     plan_tally(call, h, (tally){CELLS_FIXED, real, sums, peaks});
 
     const awi_function *settle = awi_keep_function(
-        call, (awi_function){.text = "fixed_to_real(a, b, fixed_fraction_bits(length))",
-                             .helpers = "#include <anywarp/device/segments/fixed_point.cl>"});
+        call,
+        (awi_function){.text = real == AW_F64 ? "fixed_to_double(a, b, fixed_fraction_bits(length))"
+                                              : "fixed_to_float(a, b, fixed_fraction_bits(length))",
+                       .helpers = "#include <anywarp/device/segments/fixed_point.cl>"});
     settle = awi_bind(call, settle,
                       (awi_binding){"length", AWI_PART_BOUND_VALUE, awi_length(call, h->in)});
-    plan_delivery(call, h, awi_map(call, real, settle, AWI_RANGES(sums, peaks)));
+    awi_plan_bins(call, h, awi_map(call, real, settle, AWI_RANGES(sums, peaks)));
 }
 
 void awi_plan_histogram(awi_call *call, awi_histogram histogram)
@@ -227,13 +187,15 @@ void awi_plan_histogram(awi_call *call, awi_histogram histogram)
     const bool is_wide = awi_size_of(type) == sizeof(uint64_t);
     const aw_type real = is_wide ? AW_F64 : AW_F32;
     const uint64_t mark = awi_scratch_mark(call);
+    const aw_device_info *const device = &awi_facts_of(call)->info;
     if (!histogram.weights)
-        plan_one_pass(call, &histogram, CELLS_COUNT,
+        plan_one_pass(call, &histogram, (tally){CELLS_COUNT},
                       is_wide ? AW_U64 : awi_count_type(histogram.in->capacity));
     else if (!awi_is_float(type))
-        plan_one_pass(call, &histogram, CELLS_WRAP, is_wide ? AW_U64 : AW_U32);
-    else if (histogram.is_atomic && (!is_wide || awi_facts_of(call)->info.has_atomics64))
-        plan_one_pass(call, &histogram, CELLS_FLOAT, real);
+        plan_whole_weights(call, histogram);
+    /* One cell may take every weight, one at a time, and an f32 would stall. */
+    else if (histogram.is_atomic && device->has_f64 && device->has_atomics64)
+        plan_one_pass(call, &histogram, (tally){CELLS_FLOAT, real}, AW_F64);
     else
         plan_fixed_point(call, &histogram, real);
     awi_scratch_release(call, mark);

@@ -10,6 +10,7 @@ typedef struct awi_histogram {
     const awi_range *in, *bins;
     const awi_range *lower, *upper, *edges;
     const awi_range *weights; /* At least as long as `in`. */
+    const awi_range *running; /* For a piece of the input; see awi_plan_running_sums(). */
     uint32_t channels;
     bool adds, is_atomic;
 } awi_histogram;

@@ -35,10 +35,9 @@ static uint32_t take_channels(awi_call *call, const awi_range *in, uint64_t aske
 static const awi_range *take_bound(awi_call *call, const char *label, const aw_view *view,
                                    uint32_t channels)
 {
-    if (!awi_given(&view->parts))
+    const awi_range *const bound = awi_optional_item_as_is(call, label, view);
+    if (!bound)
         return NULL;
-    const aw_type type = aw_view_type(*view);
-    const awi_range *const bound = awi_optional_item(call, label, view, type ? type : AW_F64);
     const uint32_t numbers = awi_scalar_count(bound->type);
     if (numbers != 1 && (numbers < channels || numbers > AW_MAX_INPUTS))
         awi_refuse(call, AW_ERROR_TYPE, "%s: has %u numbers, for %u channels", label, numbers,

@@ -243,6 +243,91 @@ static void weighted_repeatably(trial *t)
     }
 }
 
+static void bounds_of_the_other_sign(trial *t)
+{
+    /* As u64, the first two are far above 2^63. */
+    static const int64_t samples[] = {INT64_MIN, -2, 0, 5, INT64_MAX};
+    const aw_view top = aw_u64(UINT64_MAX);
+    expect_bins(t, AW_I64, samples, (uint32_t[]){4, 4, 0, 0, 1}, 5, 4,
+                AW_HISTOGRAM(.lower = aw_i32(0), .upper = top));
+    expect_bins(t, AW_U64, samples, (uint32_t[]){4, 4, 2, 3, 4}, 5, 4,
+                AW_HISTOGRAM(.lower = aw_i32(-8), .upper = aw_i32(8)));
+    expect_bins(t, AW_I64, samples, (uint32_t[]){2, 2, 0, 1, 1}, 5, 2,
+                AW_HISTOGRAM(.edges = device_items(t, AW_U64, (uint64_t[]){0, 1, UINT64_MAX}, 3)));
+
+    const aw_view in = device_items(t, AW_I64, samples, 5), out = device_output(t, AW_U32, 4);
+    expect_error(t, aw_histogram(t->aw, in, out, AW_HISTOGRAM(.lower = aw_i32(-1), .upper = top)),
+                 AW_ERROR_ARGUMENT, "upper: 1.84467440737096e+19 does not fit in i64");
+    expect_ok(t, aw_histogram(t->aw, in, out,
+                              AW_HISTOGRAM(.lower = aw_i32(-1),
+                                           .upper = device_items(t, AW_U64, &samples[1], 1))));
+    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "upper: does not fit");
+}
+
+static void integers_among_floats(trial *t)
+{
+    const int64_t far = INT64_C(1) << 60;
+    expect_bins(t, AW_I64, (int64_t[]){far - 1, far, 2 * far - 1}, (uint32_t[]){0, 1, 1}, 3, 2,
+                AW_HISTOGRAM(.lower = aw_f32(0), .upper = aw_f32(0x1p61F)));
+    expect_bins(t, AW_I32, (int32_t[]){-1, 0, 1, 2, INT32_MAX}, (uint32_t[]){2, 0, 1, 2, 2}, 5, 2,
+                AW_HISTOGRAM(.lower = aw_f32(-0.5F), .upper = aw_f32(1.5F)));
+    if (!t->device.has_f64)
+        return;
+    expect_bins(t, AW_I32, (int32_t[]){1 << 29, (1 << 30) - 1}, (uint32_t[]){0, 1}, 2, 2,
+                AW_HISTOGRAM(.lower = aw_f32(0.5F), .upper = aw_f32(0x1p30F)));
+    expect_bins(t, AW_F32, (float[]){0x1p24F}, (uint32_t[]){1}, 1, 2,
+                AW_HISTOGRAM(.lower = aw_i32(0), .upper = aw_i32((1 << 24) + 1)));
+}
+
+/* Adds the `count` weights, or as many ones, to a bin that holds `held`. NaN expects an error. */
+static void add_to_bin(trial *t, long double held, aw_view weights, uint64_t count, long double sum)
+{
+    void *const item = host_items(t, t->type, 1);
+    set_number(t->type, item, 0, held);
+    const aw_view bin = device_items(t, t->type, item, 1);
+    expect_ok(t, aw_histogram(t->aw, aw_constant(aw_u32(0), count), bin,
+                              AW_HISTOGRAM(.weights = weights, .add = true)));
+    if (isnan(sum)) {
+        expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "does not fit");
+    } else {
+        expect_ok(t, aw_wait(t->aw));
+        expect_number(t, "the bin", bin, sum);
+    }
+}
+
+static long double highest_bin(const trial *t)
+{
+    return ldexpl(1, 8 * (int)aw_type_size(t->type) - is_signed(t->type)) - 1;
+}
+
+static void counts_never_wrap(trial *t)
+{
+    const long double top = highest_bin(t);
+    const aw_view none = {0};
+    add_to_bin(t, top - 100, none, 100, top);
+    add_to_bin(t, top - 100, none, 101, NAN);
+    if (is_signed(t->type))
+        add_to_bin(t, -3, none, 100, 97);
+}
+
+static void weights_never_wrap(trial *t)
+{
+    /* They come to 2, by way of sums that no bin holds. */
+    const uint64_t n = long_length(t) / 2 * 2;
+    int64_t *const swings = host_items(t, AW_I64, n);
+    for (uint64_t i = 0; i < n; i++)
+        swings[i] = i < n / 2 ? INT64_MAX : -INT64_MAX + 2 * (i + 1 == n);
+    const aw_view weights = device_items(t, AW_I64, swings, n);
+    const long double top = highest_bin(t), bottom = is_signed(t->type) ? -top - 1 : 0;
+    add_to_bin(t, top - 2, weights, n, top);
+    add_to_bin(t, top - 1, weights, n, NAN);
+    add_to_bin(t, 0, aw_slice(weights, 0, 4), 4, NAN);
+    add_to_bin(t, bottom + 5, aw_i32(-5), 1, bottom);
+    add_to_bin(t, bottom + 4, aw_i32(-5), 1, NAN);
+    add_to_bin(t, 9, aw_constant(aw_f32(-2), 3), 3, 3);
+    add_to_bin(t, 9, aw_constant(aw_f32(0.5F), 3), 3, NAN);
+}
+
 static void past_32_bits(trial *t)
 {
     const uint64_t n = (UINT64_C(1) << 32) + 5, expected[] = {n - 2, 2};
@@ -282,6 +367,10 @@ static const conformance_case cases[] = {
     {"histogram/atomic", weighted_in_any_order, ANY_SETTING, TYPES(AW_F32, AW_F64)},
     {"histogram/million-bins", a_million_bins, ANY_SETTING, TYPES(AW_I64)},
     {"histogram/repeatable", weighted_repeatably, ANY_SETTING, TYPES(AW_F32, AW_F64)},
+    {"histogram/other-sign", bounds_of_the_other_sign, FIRST_SETTING},
+    {"histogram/integers-among-floats", integers_among_floats, FIRST_SETTING},
+    {"histogram/full-counts", counts_never_wrap, ANY_SETTING, TYPES(AW_U8, AW_I32, AW_U64)},
+    {"histogram/full-weights", weights_never_wrap, EVERY_SETTING, TYPES(AW_U32, AW_I64)},
     {"histogram/past-32-bits", past_32_bits, LARGE},
     {"histogram/refusals", refusals, FIRST_SETTING},
 };
