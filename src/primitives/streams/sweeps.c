@@ -3,6 +3,7 @@
 
 #include "expr/staging.h"
 #include "primitives/limits/fixed_tree.h"
+#include "primitives/segments/histogram_bins.h"
 #include "primitives/streams/stream.h"
 #include "runtime/steps.h"
 #include "support/numbers.h"
@@ -100,10 +101,12 @@ bool awi_stream_scan(awi_call *call, awi_scan scan, bool reproducible)
         part.out = awi_piece_of(&p.stream, scan.out, piece, AWI_WRITES);
         part.init = sum_before(&p, piece.first, p.prefix);
         sum_piece(&p, piece, part.in);
+        /* In the reproducible order, a whole piece pairs up with earlier ones before `init` joins,
+         * so its last output is not the scan's. */
+        const bool ends_block = reproducible && !scan.exclusive && piece.count == p.stream.piece;
+        part.in = awi_slice(call, part.in, 0, piece.count - ends_block);
         (reproducible ? awi_plan_reproducible_scan : awi_plan_scan)(call, part);
-        /* In the reproducible order, a whole piece pairs up with earlier ones before `init` joins.
-         */
-        if (reproducible && !scan.exclusive && piece.count == p.stream.piece)
+        if (ends_block)
             sum_before(&p, piece.first + piece.count,
                        awi_window(call, part.out, piece.count - 1, 1, 1));
     }
@@ -156,6 +159,7 @@ bool awi_stream_histogram(awi_call *call, awi_histogram histogram)
     awi_stream s;
     if (!awi_stream_open(&s, call, (awi_stream_needs){{histogram.in, histogram.weights}}))
         return false;
+    histogram.running = awi_plan_running_sums(call, &histogram);
     awi_stream_start(&s);
     for (awi_piece piece = {0}; awi_next_piece(&s, histogram.in->capacity, &piece);
          awi_stream_turn(&s)) {
@@ -165,6 +169,7 @@ bool awi_stream_histogram(awi_call *call, awi_histogram histogram)
         part.adds |= piece.first > 0;
         awi_plan_histogram(call, part);
     }
+    awi_plan_last_sums(call, histogram);
     awi_stream_close(&s);
     return true;
 }
