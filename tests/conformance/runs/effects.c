@@ -254,6 +254,43 @@ static void nests(trial *t)
     expect_items(t, "what is moved", moved, index_items(t, half), half);
 }
 
+static aw_status select_all(trial *t, aw_view in, aw_view out)
+{
+    const tally counts = new_tally(t, aw_view_capacity(in));
+    return aw_select(t->aw, in, out, device_output(t, AW_U32, 1),
+                     counted(counts, "atomic_inc(&runs[i]) == 0"), NULL);
+}
+
+static aw_status reproducible_scan(trial *t, aw_view in, aw_view out)
+{
+    return aw_scan(t->aw, in, out, AW_SCAN(.reproducible = true));
+}
+
+/* Neither the host views nor the functions' results fit in the scratch limit. */
+static void in_pieces(trial *t)
+{
+    enum { LIMIT = 1 << 20, LENGTH = 140003 };
+    if (t->max_length < LENGTH)
+        skip_trial(t, "it needs longer inputs");
+    static const primitive all[] = {
+        {"select", select_all}, {"scan", reproducible_scan}, {"sort", sort}};
+    const aw_view in = aw_host_const(AW_U32, random_items(t, AW_U32, LENGTH, ANY_BITS), LENGTH);
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        const tally reads = new_tally(t, LENGTH), writes = new_tally(t, LENGTH);
+        uint32_t *const plain = host_items(t, AW_U32, LENGTH), *const out =
+                                                                   host_items(t, AW_U32, LENGTH);
+        expect_ok(t, all[i].call(t, in, aw_host(AW_U32, plain, LENGTH)));
+        expect_ok(t, aw_limit_scratch(t->aw, LIMIT));
+        const aw_status status = all[i].call(t, counted_input(reads, in),
+                                             counted_output(writes, aw_host(AW_U32, out, LENGTH)));
+        aw_limit_scratch(t->aw, 0);
+        expect_ok(t, status);
+        expect_ran_once(t, all[i].name, reads);
+        expect_ran_once(t, all[i].name, writes);
+        expect_same(t, all[i].name, AW_U32, out, plain, LENGTH);
+    }
+}
+
 static void operators_are_refused(trial *t)
 {
     const tally counts = new_tally(t, 1);
@@ -279,6 +316,7 @@ static const conformance_case cases[] = {
     {"effects/inputs-and-outputs", inputs_and_outputs, ANY_SETTING},
     {"effects/single-passes", single_passes, ANY_SETTING},
     {"effects/nests", nests, FIRST_SETTING},
+    {"effects/in-pieces", in_pieces, FIRST_SETTING},
     {"effects/operators", operators_are_refused, FIRST_SETTING},
 };
 SUITE(effects, cases);
