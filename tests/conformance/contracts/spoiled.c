@@ -192,6 +192,19 @@ static void until_overwritten(trial *t)
     expect_reported(t);
 }
 
+static void a_table_until_rebuilt(trial *t)
+{
+    const aw_view keys = some_items(t), found = aw_host(AW_U32, host_items(t, AW_U32, N), N);
+    aw_hash_table table;
+    expect_ok(t, aw_hash_alloc(t->aw, AW_U32, N, &table, NULL));
+    expect(t, aw_hash_build(t->aw, aw_slice(keys, 1, N), table, NULL) == AW_ERROR_SIZE);
+    expect(t, aw_hash_find(t->aw, table, keys, found, NULL) == AW_ERROR_SIZE);
+    expect_ok(t, aw_hash_build(t->aw, keys, table, NULL));
+    expect_ok(t, aw_hash_find(t->aw, table, keys, found, NULL));
+    expect_ok(t, aw_free(t->aw, table.memory));
+    expect_reported(t);
+}
+
 /* Far more stretches than are listed one by one. */
 static void without_a_wait(trial *t)
 {
@@ -212,6 +225,7 @@ static const conformance_case cases[] = {
     {"refusal/spoils-pieces", in_pieces, FIRST_SETTING},
     {"refusal/spoils-no-more", only_those_bytes, FIRST_SETTING},
     {"refusal/spoils-until-written", until_overwritten, FIRST_SETTING},
+    {"refusal/spoils-a-table", a_table_until_rebuilt, FIRST_SETTING},
     {"refusal/spoils-much", without_a_wait, FIRST_SETTING},
 };
 SUITE(spoiled, cases);
