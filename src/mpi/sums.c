@@ -2,6 +2,7 @@
 #include "mpi/team.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 /* The sums of the ranks that have items, in order; `earlier` of them are from before this rank. */
@@ -9,6 +10,13 @@ typedef struct shared_sums {
     aw_view all;
     uint64_t earlier;
 } shared_sums;
+
+/* The type of a rank's sum. A short float is rounded only once, at the output. */
+static aw_type accumulator_for(awi_team *team, const aw_view *out)
+{
+    const aw_type type = awi_team_type(team, "out", out);
+    return type == AW_F16 || type == AW_BF16 ? AW_F32 : type;
+}
 
 static bool share_sums(awi_team *team, const aw_view *in, aw_type type, aw_reduce_options options,
                        shared_sums *shared)
@@ -44,7 +52,7 @@ aw_status aw_mpi_reduce(aw_context *context, MPI_Comm comm, aw_view in, aw_view 
     aw_reduce_options own;
     awi_team_options(&team, &own, sizeof own, options);
     shared_sums sums;
-    if (share_sums(&team, &in, awi_team_type(&team, "out", &out), own, &sums))
+    if (share_sums(&team, &in, accumulator_for(&team, &out), own, &sums))
         AWI_TRY(&team, aw_reduce(context, sums.all, out, &own));
     return awi_team_close(&team);
 }
@@ -56,7 +64,7 @@ aw_status aw_mpi_scan(aw_context *context, MPI_Comm comm, aw_view in, aw_view ou
     aw_scan_options own;
     awi_team_options(&team, &own, sizeof own, options);
     const aw_reduce_options summing = {sizeof summing, own.op, own.init, own.reproducible};
-    const aw_type type = awi_team_type(&team, "out", &out);
+    const aw_type type = accumulator_for(&team, &out);
     shared_sums sums = {0};
     if (share_sums(&team, &in, type, summing, &sums) && sums.earlier) {
         own.init = aw_host(type, awi_team_host(&team, 1, aw_type_size(type)), 1);
@@ -88,14 +96,25 @@ static void check_counts_fit(awi_team *team, aw_type type, uint64_t length, bool
         awi_team_refuse(team, AW_ERROR_TYPE, "bins: are too narrow to hold %" PRIu64, total);
 }
 
-static void check_room_to_add(awi_team *team, aw_view bins, aw_view counts)
+static double as_double(aw_type type, uint64_t bits)
 {
-    const aw_view overflows =
-        aw_map(AW_U64, aw_expr("(ulong)(add_sat(a, b) - b != a)"), bins, counts);
-    uint64_t total = 0;
-    AWI_TRY(team, aw_reduce(team->aw, overflows, aw_host(AW_U64, &total, 1), NULL));
-    if (total)
-        awi_team_refuse(team, AW_ERROR_DATA, "bins: a count is too large for their type");
+    return type == AW_I64 ? (double)(int64_t)bits : (double)bits;
+}
+
+/* Sums the ranks' 64-bit `sums` in place. A total that wraps is 2^64 from the same sum in doubles.
+ */
+static void add_whole_sums(awi_team *team, aw_type type, uint64_t *sums, uint64_t count)
+{
+    double *const rough = awi_team_host(team, count, sizeof *rough);
+    if (!awi_agree(team))
+        return;
+    for (uint64_t i = 0; i < count; i++)
+        rough[i] = as_double(type, sums[i]);
+    AWI_MPI(team, MPI_Allreduce, MPI_IN_PLACE, sums, (int)count, MPI_UINT64_T, MPI_SUM, team->comm);
+    AWI_MPI(team, MPI_Allreduce, MPI_IN_PLACE, rough, (int)count, MPI_DOUBLE, MPI_SUM, team->comm);
+    for (uint64_t i = 0; i < count; i++)
+        if (fabs(rough[i] - as_double(type, sums[i])) > 0x1p63)
+            awi_team_refuse(team, AW_ERROR_DATA, "bins: a sum does not fit in their type");
 }
 
 aw_status aw_mpi_histogram(aw_context *context, MPI_Comm comm, aw_view in, aw_view bins,
@@ -108,20 +127,30 @@ aw_status aw_mpi_histogram(aw_context *context, MPI_Comm comm, aw_view in, aw_vi
     const aw_type type = awi_team_type(&team, "bins", &bins);
     if (datatype_of(type) == MPI_DATATYPE_NULL)
         awi_team_refuse(&team, AW_ERROR_TYPE, "bins: its items are not integers, f32 or f64");
-    void *const counts = awi_team_host(&team, count, aw_type_size(type));
-    void *const totals = awi_team_host(&team, count, aw_type_size(type));
-    const bool adds = own.add;
+    const bool adds = own.add, is_weighted = awi_is_given(&own.weights.parts);
+    const bool has_whole_weights = is_weighted && type <= AW_U64;
+    const aw_type sum_type = has_whole_weights && type != AW_U64 ? AW_I64 : type;
+    void *const sums = awi_team_host(&team, count, aw_type_size(sum_type));
     own.add = false;
-    AWI_TRY(&team, aw_histogram(context, in, aw_host(type, counts, count), &own));
-    if (awi_agree_on(&team, count * (AW_BOOL + 1) + type, "bins: their number or type")) {
-        const bool is_weighted = awi_is_given(&own.weights.parts);
+    AWI_TRY(&team, aw_histogram(context, in, aw_host(sum_type, sums, count), &own));
+    if (awi_agree_on(&team, (count * (AW_BOOL + 1) + type) * 2 + is_weighted,
+                     "bins: their number, type or weighting")) {
         check_counts_fit(&team, type, length, is_weighted);
-        AWI_MPI(&team, MPI_Allreduce, counts, totals, (int)count, datatype_of(type), MPI_SUM, comm);
-        const aw_view sums = aw_host_const(type, totals, count);
-        if (adds && !is_weighted && type <= AW_U64)
-            check_room_to_add(&team, bins, sums);
+        if (has_whole_weights)
+            add_whole_sums(&team, sum_type, sums, count);
+        else
+            AWI_MPI(&team, MPI_Allreduce, MPI_IN_PLACE, sums, (int)count, datatype_of(type),
+                    MPI_SUM, comm);
+        const aw_view totals = aw_host_const(sum_type, sums, count);
+        /* As the weight of its bin's number, a total is checked against the bin's type. */
+        const bool may_not_fit = type <= AW_U64 && (adds || is_weighted);
         if (awi_agree(&team))
-            AWI_TRY(&team, aw_copy(context, adds ? aw_map(type, AW_PLUS, bins, sums) : sums, bins));
+            AWI_TRY(
+                &team,
+                may_not_fit
+                    ? aw_histogram(context, aw_counting(AW_U32, 0, count), bins,
+                                   AW_HISTOGRAM(.weights = totals, .add = adds))
+                    : aw_copy(context, adds ? aw_map(type, AW_PLUS, bins, totals) : totals, bins));
     }
     return awi_team_close(&team);
 }

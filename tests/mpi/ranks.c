@@ -109,6 +109,39 @@ static void adds_histograms(trial *t)
     }
 }
 
+/* Each rank's sum is 257, which a bf16 cannot hold. */
+static void rounds_short_floats_once(trial *t)
+{
+    enum { EACH = 257 };
+    const aw_view ones = aw_constant(aw_f32(1), EACH);
+    const aw_view total = device_output(t, AW_BF16, 1), sums = device_output(t, AW_BF16, EACH);
+    expect_success(t,
+                   aw_mpi_reduce(t->aw, MPI_COMM_WORLD, ones, total, AW_REDUCE(.init = aw_i32(1))));
+    expect_number(t, "the total", total, 1 + EACH * ranks);
+    expect_success(t, aw_mpi_scan(t->aw, MPI_COMM_WORLD, ones, sums, NULL));
+    uint16_t expected[EACH];
+    for (uint64_t i = 0; i < EACH; i++)
+        set_number(AW_BF16, expected, i, rank * EACH + i + 1);
+    expect_items(t, "the sums", sums, expected, EACH);
+}
+
+static aw_status weigh(trial *t, int64_t weight, aw_view bin)
+{
+    return aw_mpi_histogram(t->aw, MPI_COMM_WORLD, aw_u32(0), bin,
+                            AW_HISTOGRAM(.weights = aw_i64(weight)));
+}
+
+static void weights_never_wrap(trial *t)
+{
+    const aw_view byte = device_output(t, AW_U8, 1);
+    expect_success(t, weigh(t, rank ? -1000 : 1000 * (int64_t)ranks - 990, byte));
+    expect_number(t, "the bin", byte, 10);
+    expect_failure(t, weigh(t, 256 / (int64_t)ranks + 1, byte), AW_ERROR_DATA, 0, "does not fit");
+    if (ranks > 1)
+        expect_failure(t, weigh(t, INT64_MAX, device_output(t, AW_I64, 1)), AW_ERROR_DATA, 0,
+                       "does not fit");
+}
+
 static void expect_sorted(trial *t, const uint32_t *keys, uint64_t n, int spread,
                           aw_sort_options options)
 {
@@ -183,7 +216,7 @@ static void reports_a_bin_that_overflows(trial *t)
     expect_success(t, aw_mpi_histogram(t->aw, MPI_COMM_WORLD, one, bins, adding));
     expect_items(t, "bins", bins, (const uint32_t[]){7, UINT32_MAX}, 2);
     expect_failure(t, aw_mpi_histogram(t->aw, MPI_COMM_WORLD, one, bins, adding), AW_ERROR_DATA, 0,
-                   "too large");
+                   "does not fit");
 }
 
 enum { CALLS = 5 };
@@ -263,6 +296,8 @@ int main(int argc, char **argv)
                                              TEST(reduces_and_scans_in_order),
                                              TEST(counts_past_32_bits),
                                              TEST(adds_histograms),
+                                             TEST(rounds_short_floats_once),
+                                             TEST(weights_never_wrap),
                                              TEST(sorts_stably_into_exact_shares),
                                              TEST(shares_one_ranks_error),
                                              TEST(reports_a_bin_that_overflows),
