@@ -1,6 +1,8 @@
 /* Reduce, scan and histogram: each rank sums its own items, and the ranks share those sums. */
 #include "mpi/team.h"
 
+#include "expr/parts.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -57,6 +59,21 @@ aw_status aw_mpi_reduce(aw_context *context, MPI_Comm comm, aw_view in, aw_view 
     return awi_team_close(&team);
 }
 
+/* A scan reads its input twice, but a function that writes must run once an item. A zip has no
+ * type of its own, so is kept as `sum_type`. */
+static aw_view evaluated_once(awi_team *team, const aw_view *in, aw_type sum_type)
+{
+    const uint64_t length = awi_team_length(team, "in", in);
+    for (uint32_t i = 0; awi_is_well(team) && i < in->parts.count; i++)
+        if (in->parts.as.list[i].kind == AWI_PART_BOUND_WRITABLE) {
+            const aw_type type = aw_view_type(*in);
+            const aw_view copy = awi_team_device(team, type ? type : sum_type, length);
+            AWI_TRY(team, aw_copy(team->aw, *in, copy));
+            return copy;
+        }
+    return *in;
+}
+
 aw_status aw_mpi_scan(aw_context *context, MPI_Comm comm, aw_view in, aw_view out,
                       const aw_scan_options *options)
 {
@@ -65,6 +82,7 @@ aw_status aw_mpi_scan(aw_context *context, MPI_Comm comm, aw_view in, aw_view ou
     awi_team_options(&team, &own, sizeof own, options);
     const aw_reduce_options summing = {sizeof summing, own.op, own.init, own.reproducible};
     const aw_type type = accumulator_for(&team, &out);
+    in = evaluated_once(&team, &in, type);
     shared_sums sums = {0};
     if (share_sums(&team, &in, type, summing, &sums) && sums.earlier) {
         own.init = aw_host(type, awi_team_host(&team, 1, aw_type_size(type)), 1);

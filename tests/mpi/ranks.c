@@ -82,6 +82,18 @@ static void reduces_and_scans_in_order(trial *t)
     }
 }
 
+static void scans_a_map_that_writes(trial *t)
+{
+    const aw_view runs = device_items(t, AW_U32, (const uint32_t[]){0, 0}, 2);
+    const aw_view out = device_output(t, AW_U32, 2);
+    const aw_function one = aw_bind_writable(aw_expr("atomic_inc(&runs[a]) + 1"), "runs", runs);
+    expect_success(t, aw_mpi_scan(t->aw, MPI_COMM_WORLD,
+                                  aw_map(AW_U32, one, aw_counting(AW_U32, 0, 2)), out, NULL));
+    const uint32_t before = 2 * (uint32_t)rank;
+    expect_items(t, "the sums", out, (const uint32_t[]){before + 1, before + 2}, 2);
+    expect_items(t, "the runs", runs, (const uint32_t[]){1, 1}, 2);
+}
+
 static void counts_past_32_bits(trial *t)
 {
     const uint64_t each = (UINT64_C(1) << 32) / ranks + 1;
@@ -292,17 +304,13 @@ static void takes_devices_in_turn(trial *t)
 
 int main(int argc, char **argv)
 {
-    static const conformance_case tests[] = {TEST(takes_devices_in_turn),
-                                             TEST(reduces_and_scans_in_order),
-                                             TEST(counts_past_32_bits),
-                                             TEST(adds_histograms),
-                                             TEST(rounds_short_floats_once),
-                                             TEST(weights_never_wrap),
-                                             TEST(sorts_stably_into_exact_shares),
-                                             TEST(shares_one_ranks_error),
-                                             TEST(reports_a_bin_that_overflows),
-                                             TEST(refuses_bad_communicators),
-                                             TEST(reports_failures_of_mpi)};
+    static const conformance_case tests[] = {
+        TEST(takes_devices_in_turn),     TEST(reduces_and_scans_in_order),
+        TEST(scans_a_map_that_writes),   TEST(counts_past_32_bits),
+        TEST(adds_histograms),           TEST(rounds_short_floats_once),
+        TEST(weights_never_wrap),        TEST(sorts_stably_into_exact_shares),
+        TEST(shares_one_ranks_error),    TEST(reports_a_bin_that_overflows),
+        TEST(refuses_bad_communicators), TEST(reports_failures_of_mpi)};
     int own_rank, size;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
