@@ -126,6 +126,8 @@ static bool is_declared(const cursor *at)
     const awi_token next = awi_next_token(at->token);
     if (is_record_keyword(before) || awi_token_is(before, "enum"))
         return awi_token_is(next, "{");
+    if (awi_token_is(next, "(") && awi_token_is(awi_next_token(next), "*"))
+        return false; /* The type in `float (*rows)[3]`. */
     /* `typedef struct T T;` may repeat a layout's name, and a name with no type is a macro's. */
     return awi_token_is_among(next, "([=,;") && compare_tokens(&before, &at->token) != 0 &&
            (before.is_name || awi_token_is_among(before, "*,)}"));

@@ -53,6 +53,7 @@ static void macros_stay_in_their_function(trial *t)
     "typedef struct box { int scale, size[2]; } box;\n"                                 \
     "enum kind { FIRST = " #n ", SECOND };\n"                                           \
     "constant int base = " #n ", table[] = {FIRST, SECOND};\n"                          \
+    "typedef int (*rows)[2];\n"                                                         \
     "int scale(box p);\n"                                                               \
     "#define CALL(function, x) function(x)\n"                                           \
     "static inline __attribute__((const)) int twice(int x) { return 2 * x; } /* } */\n" \

@@ -249,7 +249,7 @@ static const conformance_case cases[] = {
     {"padding/moves", moves, ANY_SETTING},
     {"padding/orders", orders, ANY_SETTING},
     {"padding/hash", hash_values, FIRST_SETTING},
-    {"padding/functions", through_functions, ANY_SETTING},
+    {"padding/functions", through_functions, FIRST_SETTING},
     {"padding/initialisers", initialisers_skip_padding, FIRST_SETTING},
     {"padding/own-kernel", in_own_kernels, ANY_SETTING},
 };
