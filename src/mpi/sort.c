@@ -42,7 +42,7 @@ static const uint64_t *find_shares(awi_team *team, uint64_t in_length, uint64_t 
 }
 
 /* Gives where each rank's items start among those that this one receives, and last their number. */
-static const uint64_t *find_arrivals(awi_team *team, const uint64_t *cuts, uint64_t expected)
+static const uint64_t *find_arrivals(awi_team *team, const uint64_t *cuts)
 {
     uint64_t *const counts = awi_team_host(team, team->size, sizeof *counts);
     uint64_t *const arrivals = awi_team_host(team, team->size + 1, sizeof *arrivals);
@@ -53,9 +53,6 @@ static const uint64_t *find_arrivals(awi_team *team, const uint64_t *cuts, uint6
     AWI_MPI(team, MPI_Alltoall, counts, 1, MPI_UINT64_T, arrivals + 1, 1, MPI_UINT64_T, team->comm);
     for (size_t rank = 0; rank < team->size; rank++)
         arrivals[rank + 1] += arrivals[rank];
-    if (arrivals[team->size] != expected)
-        awi_team_refuse(team, AW_ERROR_DATA,
-                        "less: is not a strict weak order, or differs between ranks");
     return awi_agree(team) ? arrivals : NULL;
 }
 
@@ -113,7 +110,7 @@ static void sort_across(awi_team *team, const aw_view *in, const aw_view *out,
 
     const uint64_t *const shares = find_shares(team, sent, received);
     const uint64_t *const cuts = awi_find_cuts(team, &sorted, shares);
-    const uint64_t *const arrivals = find_arrivals(team, cuts, received);
+    const uint64_t *const arrivals = find_arrivals(team, cuts);
     if (!arrivals)
         return;
     MPI_Comm private_comm; /* The caller's own messages cannot be taken for these. */

@@ -87,6 +87,24 @@ static bool has_samples(const search *s)
     return false;
 }
 
+/* Under no strict weak order, or one that differs between ranks, the cuts may miss the shares.
+ * Every rank then cuts by position alone, as if the ranks' keys were sorted end to end. */
+static void fit_shares(awi_team *team, uint64_t *cuts, const uint64_t *shares)
+{
+    uint64_t *const totals = awi_team_host(team, team->size, sizeof *totals);
+    if (!awi_agree(team))
+        return;
+    const uint64_t length = cuts[team->size];
+    uint64_t end = length;
+    AWI_MPI(team, MPI_Allreduce, cuts, totals, (int)team->size, MPI_UINT64_T, MPI_SUM, team->comm);
+    AWI_MPI(team, MPI_Scan, &length, &end, 1, MPI_UINT64_T, MPI_SUM, team->comm);
+    if (memcmp(totals, shares, team->size * sizeof *totals) == 0)
+        return;
+    const uint64_t first = end - length;
+    for (size_t rank = 0; rank < team->size; rank++)
+        cuts[rank] = awi_min(awi_max(shares[rank], first), end) - first;
+}
+
 const uint64_t *awi_find_cuts(awi_team *team, const awi_sorted_keys *keys, const uint64_t *shares)
 {
     search s = {team, keys, aw_view_type(keys->device), .cuts = team->size - 1};
@@ -119,5 +137,6 @@ const uint64_t *awi_find_cuts(awi_team *team, const awi_sorted_keys *keys, const
     }
     for (size_t rank = 1; rank < team->size; rank++)
         cuts[rank] = awi_max(cuts[rank], cuts[rank - 1]);
+    fit_shares(team, cuts, shares);
     return awi_is_well(team) ? cuts : NULL;
 }

@@ -45,6 +45,9 @@ FALLIBLE_EXCHANGE(MPI_Alltoall)
 FALLIBLE(MPI_Allreduce, on_every_rank || op != MPI_MIN,
          (const void *sent, void *received, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm),
          (sent, received, count, type, op, comm))
+FALLIBLE(MPI_Scan, true,
+         (const void *sent, void *received, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm),
+         (sent, received, count, type, op, comm))
 FALLIBLE(MPI_Bcast, true, (void *items, int count, MPI_Datatype type, int root, MPI_Comm comm),
          (items, count, type, root, comm))
 FALLIBLE(MPI_Comm_dup, true, (MPI_Comm comm, MPI_Comm *made), (comm, made))

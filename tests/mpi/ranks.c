@@ -190,6 +190,37 @@ static void sorts_stably_into_exact_shares(trial *t)
     }
 }
 
+/* An item's value is its index, so the ranks' values together must name each item once. */
+static void expect_nothing_lost(trial *t, int spread, aw_function less)
+{
+    enum { N = 20011 };
+    const uint32_t *const keys = random_items(t, AW_U32, N, ANY_BITS);
+    const stretch own = own_stretch(N, spread), share = own_stretch(N, EVEN);
+    const aw_view out = device_output(t, AW_U32, share.count),
+                  values = device_output(t, AW_U32, share.count);
+    expect_success(t,
+                   aw_mpi_sort(t->aw, MPI_COMM_WORLD, own_items(t, AW_U32, keys, own), out,
+                               AW_SORT(.less = less, .values_out = values,
+                                       .values_in = own_items(t, AW_U32, index_items(t, N), own))));
+    const uint32_t *const order = download(t, values);
+    uint32_t *const own_times = host_items(t, AW_U32, N), *const times = host_items(t, AW_U32, N);
+    for (uint64_t i = 0; i < share.count; i++)
+        own_times[order[i] % N]++;
+    MPI_Allreduce(own_times, times, N, MPI_UINT32_T, MPI_SUM, MPI_COMM_WORLD);
+    for (uint64_t i = 0; i < N; i++)
+        expect(t, times[i] == 1);
+    expect_items(t, "keys", out, reordered(t, AW_U32, keys, order, share.count), share.count);
+}
+
+static void sorts_lose_nothing_under_no_order(trial *t)
+{
+    const aw_function less = aw_expr("flip == 2 ? (int)(a - b) < 0 : (a < b) != flip");
+    for (int spread = 0; spread < SPREADS; spread++) {
+        expect_nothing_lost(t, spread, aw_bind(less, "flip", aw_u32(2)));
+        expect_nothing_lost(t, spread, aw_bind(less, "flip", aw_u32((uint32_t)rank % 2)));
+    }
+}
+
 static void shares_one_ranks_error(trial *t)
 {
     const uint64_t last = ranks - 1;
@@ -304,6 +335,7 @@ static void takes_devices_in_turn(trial *t)
 
 int main(int argc, char **argv)
 {
+<<<<<<< ours
     static const conformance_case tests[] = {
         TEST(takes_devices_in_turn),     TEST(reduces_and_scans_in_order),
         TEST(scans_a_map_that_writes),   TEST(counts_past_32_bits),
@@ -311,6 +343,18 @@ int main(int argc, char **argv)
         TEST(weights_never_wrap),        TEST(sorts_stably_into_exact_shares),
         TEST(shares_one_ranks_error),    TEST(reports_a_bin_that_overflows),
         TEST(refuses_bad_communicators), TEST(reports_failures_of_mpi)};
+=======
+    static const conformance_case tests[] = {TEST(takes_devices_in_turn),
+                                             TEST(reduces_and_scans_in_order),
+                                             TEST(counts_past_32_bits),
+                                             TEST(adds_histograms),
+                                             TEST(sorts_stably_into_exact_shares),
+                                             TEST(sorts_lose_nothing_under_no_order),
+                                             TEST(shares_one_ranks_error),
+                                             TEST(reports_a_bin_that_overflows),
+                                             TEST(refuses_bad_communicators),
+                                             TEST(reports_failures_of_mpi)};
+>>>>>>> theirs
     int own_rank, size;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
