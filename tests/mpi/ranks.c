@@ -335,26 +335,19 @@ static void takes_devices_in_turn(trial *t)
 
 int main(int argc, char **argv)
 {
-<<<<<<< ours
-    static const conformance_case tests[] = {
-        TEST(takes_devices_in_turn),     TEST(reduces_and_scans_in_order),
-        TEST(scans_a_map_that_writes),   TEST(counts_past_32_bits),
-        TEST(adds_histograms),           TEST(rounds_short_floats_once),
-        TEST(weights_never_wrap),        TEST(sorts_stably_into_exact_shares),
-        TEST(shares_one_ranks_error),    TEST(reports_a_bin_that_overflows),
-        TEST(refuses_bad_communicators), TEST(reports_failures_of_mpi)};
-=======
     static const conformance_case tests[] = {TEST(takes_devices_in_turn),
                                              TEST(reduces_and_scans_in_order),
+                                             TEST(scans_a_map_that_writes),
                                              TEST(counts_past_32_bits),
                                              TEST(adds_histograms),
+                                             TEST(rounds_short_floats_once),
+                                             TEST(weights_never_wrap),
                                              TEST(sorts_stably_into_exact_shares),
                                              TEST(sorts_lose_nothing_under_no_order),
                                              TEST(shares_one_ranks_error),
                                              TEST(reports_a_bin_that_overflows),
                                              TEST(refuses_bad_communicators),
                                              TEST(reports_failures_of_mpi)};
->>>>>>> theirs
     int own_rank, size;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
