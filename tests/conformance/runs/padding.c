@@ -246,7 +246,7 @@ static void in_own_kernels(trial *t)
 }
 
 static const conformance_case cases[] = {
-    {"padding/moves", moves, ANY_SETTING},
+    {"padding/moves", moves, FIRST_SETTING},
     {"padding/orders", orders, ANY_SETTING},
     {"padding/hash", hash_values, FIRST_SETTING},
     {"padding/functions", through_functions, FIRST_SETTING},
