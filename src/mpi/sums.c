@@ -114,6 +114,12 @@ static void check_counts_fit(awi_team *team, aw_type type, uint64_t length, bool
         awi_team_refuse(team, AW_ERROR_TYPE, "bins: are too narrow to hold %" PRIu64, total);
 }
 
+static void add_across_ranks(awi_team *team, void *sums, uint64_t count, MPI_Datatype datatype)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): that is how MPI defines MPI_IN_PLACE. */
+    AWI_MPI(team, MPI_Allreduce, MPI_IN_PLACE, sums, (int)count, datatype, MPI_SUM, team->comm);
+}
+
 static double as_double(aw_type type, uint64_t bits)
 {
     return type == AW_I64 ? (double)(int64_t)bits : (double)bits;
@@ -128,8 +134,8 @@ static void add_whole_sums(awi_team *team, aw_type type, uint64_t *sums, uint64_
         return;
     for (uint64_t i = 0; i < count; i++)
         rough[i] = as_double(type, sums[i]);
-    AWI_MPI(team, MPI_Allreduce, MPI_IN_PLACE, sums, (int)count, MPI_UINT64_T, MPI_SUM, team->comm);
-    AWI_MPI(team, MPI_Allreduce, MPI_IN_PLACE, rough, (int)count, MPI_DOUBLE, MPI_SUM, team->comm);
+    add_across_ranks(team, sums, count, MPI_UINT64_T);
+    add_across_ranks(team, rough, count, MPI_DOUBLE);
     for (uint64_t i = 0; i < count; i++)
         if (fabs(rough[i] - as_double(type, sums[i])) > 0x1p63)
             awi_team_refuse(team, AW_ERROR_DATA, "bins: a sum does not fit in their type");
@@ -157,8 +163,7 @@ aw_status aw_mpi_histogram(aw_context *context, MPI_Comm comm, aw_view in, aw_vi
         if (has_whole_weights)
             add_whole_sums(&team, sum_type, sums, count);
         else
-            AWI_MPI(&team, MPI_Allreduce, MPI_IN_PLACE, sums, (int)count, datatype_of(type),
-                    MPI_SUM, comm);
+            add_across_ranks(&team, sums, count, datatype_of(type));
         const aw_view totals = aw_host_const(sum_type, sums, count);
         /* As the weight of its bin's number, a total is checked against the bin's type. */
         const bool may_not_fit = type <= AW_U64 && (adds || is_weighted);
