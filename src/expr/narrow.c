@@ -2,6 +2,7 @@
 
 #include "expr/known.h"
 #include "expr/widen.h"
+#include "support/numbers.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -27,7 +28,7 @@ static domain domain_of(aw_type scalar, aw_operator op)
                 op == AW_OPERATOR_MIN};
     if (d.is_whole) {
         d.highest = awi_largest(scalar);
-        d.limit = 2 * (double)(d.highest / 2 + 1);
+        d.limit = ldexp(1, (int)awi_bit_width(d.highest));
         d.lowest = awi_scalar_of(scalar)->kind == AWI_SIGNED ? (int64_t)~d.highest
                    : op >= AW_OPERATOR_AND                   ? (int64_t) ~(d.highest / 2)
                                                              : 0;

@@ -152,7 +152,7 @@ static void look_back_stays_short(trial *t)
 static void spans_keep_their_order(trial *t)
 {
     const uint32_t width = t->device.lane_width > 1 ? t->device.lane_width : 32;
-    const uint64_t n = 2 * width * UINT64_C(8300);
+    const uint64_t n = UINT64_C(8300) * 2 * width;
     if (t->max_length < n)
         skip_trial(t, "it needs longer inputs");
     aw_context *const aw = open_with_tiny_tiles(t, AW_PATH_SINGLE_PASS, width, 2 * width);

@@ -316,7 +316,8 @@ static void weights_never_wrap(trial *t)
     const uint64_t n = long_length(t) / 2 * 2;
     int64_t *const swings = host_items(t, AW_I64, n);
     for (uint64_t i = 0; i < n; i++)
-        swings[i] = i < n / 2 ? INT64_MAX : -INT64_MAX + 2 * (i + 1 == n);
+        swings[i] = i < n / 2 ? INT64_MAX : -INT64_MAX;
+    swings[n - 1] += 2;
     const aw_view weights = device_items(t, AW_I64, swings, n);
     const long double top = highest_bin(t), bottom = is_signed(t->type) ? -top - 1 : 0;
     add_to_bin(t, top - 2, weights, n, top);
