@@ -4,7 +4,7 @@
  * a key in the slot `keys`. MERGE_REVERSES turns the order round.
  *
  * Nothing in this directory relies on `less` being an order for its bounds or for ending. Nor does
- * a merge, for taking each entry once: see pieces.cl and seams.cl. */
+ * a merge, for taking each entry once: see checks.cl. */
 #pragma once
 
 #include <anywarp/device/tile.cl>

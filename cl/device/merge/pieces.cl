@@ -18,47 +18,54 @@
 AW_INLINE merge_index merge_taken_before(const aw_env *env, merge_cuts cuts, merge_index tile,
                                          uint way);
 
-/* The level of the highest crossing span above `tile`, one of at most `tiles`; or 0, its own.
- * For the whole work-group, which makes all the checks at once. */
-AW_INLINE uint merge_crossing_level(const aw_env *env, merge_cuts cuts, merge_index tile,
-                                    merge_index tiles, local uint *highest)
+/* Checks the spans above `tile`, one of at most `tiles`. The group's first work-items share that
+ * work. Each returns 1 + the level of the highest crossing span that it saw, or 0. */
+AW_INLINE uint merge_check_spans(const aw_env *env, merge_cuts cuts, merge_index tile,
+                                 merge_index tiles)
 {
-    if (aw_local_id() == 0)
-        *highest = 0;
-    aw_group_sync(); /* The level is cleared. */
     const uint levels = 8 * sizeof tiles - clz(tiles - 1);
+    uint failure = 0;
     AW_ROLLED
-    for (uint check = aw_local_id(); check < levels * MERGE_WAYS; check += AW_GROUP_SIZE) {
-        const uint level = check / MERGE_WAYS + 1, way = check % MERGE_WAYS;
+    for (uint i = aw_local_id(); i < levels * MERGE_WAYS; i += AW_GROUP_SIZE) {
+        const uint level = i / MERGE_WAYS + 1, way = i % MERGE_WAYS;
         const merge_index span = (merge_index)1 << level, first = tile & -span;
         const merge_index begin = merge_taken_before(env, cuts, first, way);
         const merge_index middle = merge_taken_before(env, cuts, first + span / 2, way);
         const merge_index end = merge_taken_before(env, cuts, first + span, way);
         if ((middle < begin) | (middle > end))
-            atomic_max(highest, level);
+            failure = 1 + level;
     }
-    aw_group_sync(); /* Every span is checked. */
-    return *highest;
+    return failure;
 }
+
+/* A tile's part of a span's entries, run by run. */
+typedef struct merge_portion {
+    merge_index first_tile, end_tile;
+    merge_index skipped; /* Entries yet to pass, which go to earlier tiles. */
+    uint room;           /* Entries yet to take. */
+} merge_portion;
 
 typedef struct merge_piece {
     merge_index first;
     uint count;
 } merge_piece;
 
-/* The pieces of `tile`, which has up to `tile_items`. At level 0 its cuts alone decide. */
-AW_INLINE void merge_find_pieces(const aw_env *env, merge_cuts cuts, merge_index tile, uint level,
-                                 uint tile_items, merge_piece pieces[MERGE_WAYS])
+/* At level 0, that is all between the tile's own cuts, or as much as fits if those cross. */
+AW_INLINE merge_portion merge_portion_of(merge_index tile, uint level, uint tile_items)
 {
     const merge_index span = (merge_index)1 << level, first = tile & -span;
-    merge_index skipped = (tile - first) * tile_items;
-    uint room = level ? tile_items : UINT_MAX;
-    AW_EACH(way, MERGE_WAYS) {
-        const merge_index begin = merge_taken_before(env, cuts, first, way);
-        const merge_index count = merge_taken_before(env, cuts, first + span, way) - begin;
-        const merge_index passed = min(skipped, count);
-        pieces[way] = (merge_piece){begin + passed, aw_items_from(skipped, count, room)};
-        skipped -= passed;
-        room -= pieces[way].count;
-    }
+    return (merge_portion){first, first + span, (tile - first) * tile_items, tile_items};
+}
+
+/* For each `way` in turn. */
+AW_INLINE merge_piece merge_take_piece(const aw_env *env, merge_cuts cuts, merge_portion *portion,
+                                       uint way)
+{
+    const merge_index begin = merge_taken_before(env, cuts, portion->first_tile, way);
+    const merge_index end = merge_taken_before(env, cuts, portion->end_tile, way);
+    const merge_index first = begin + min(portion->skipped, end - begin);
+    const merge_piece piece = {first, aw_items_from(first, end, portion->room)};
+    portion->skipped -= first - begin;
+    portion->room -= piece.count;
+    return piece;
 }

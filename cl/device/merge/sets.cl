@@ -24,8 +24,7 @@
 typedef union chain_stash {
     struct {
         merge_entry stage[SET_STAGES_KEYS ? MERGE_STAGE_ITEMS + 1 : 1];
-        merge_seams seams;
-        uint crossing;
+        merge_checks checks;
     } walks;
     ushort places[AW_WARPS][AW_STRIP_ITEMS];
 } chain_stash;
@@ -114,18 +113,22 @@ AW_INLINE uint set_steps_before(uint rank, uint word, uint end)
     return steps < SET_WORD_BITS ? (1U << steps) - 1 : UINT_MAX;
 }
 
-/* For the whole work-group. If some walk ends elsewhere than the next starts, all are replaced by
- * walks through `a` and then `b`. A balanced cut may be one entry late, so cuts are told apart by
- * the difference of their sides. */
-AW_INLINE void set_mend_walks(local merge_seams *seams, merge_window window, set_walk *walk)
+/* A balanced cut may be one entry late, so cuts are told apart by the difference of their sides. */
+AW_INLINE void set_check_walks(local merge_checks *checks, const set_walk *walk)
 {
     const uint start = walk->start.a - walk->start.b;
     uint end = start;
     AW_EACH(word, SET_WORDS)
         end += popcount(walk->took_a[word]) - popcount(walk->took_b[word]);
-    merge_note_start(seams, start);
-    if (merge_shares_meet(seams, aw_local_id() + 1 < AW_GROUP_SIZE, end))
-        return;
+    merge_note_start(checks, start);
+    aw_group_sync(); /* Every start is noted. */
+    merge_report(checks, merge_seam_is_torn(checks, aw_local_id() + 1 < AW_GROUP_SIZE, end));
+    aw_group_sync(); /* Every seam is checked. */
+}
+
+/* This work-item's share of a walk through `a` and then `b`. */
+AW_INLINE void set_walk_unmerged(merge_window window, set_walk *walk)
+{
     const uint rank = aw_local_id() * AW_ROWS, a_count = window.a.count;
     walk->start = (merge_cut){min(rank, a_count), sub_sat(rank, a_count)};
     AW_EACH(word, SET_WORDS) {
@@ -181,14 +184,32 @@ AW_INLINE void set_copy_items(const aw_env *env, merge_window window, local cons
     }
 }
 
+/* Starts the tile's checks, and returns its window where the walks are to read it. */
+AW_INLINE merge_window set_open_window(const aw_env *env, local chain_stash *stash,
+                                       merge_index tile, merge_window window)
+{
+    local merge_checks *const checks = &stash->walks.checks;
+    if (SET_STAGES_KEYS)
+        return merge_stage_window(env, stash->walks.stage, checks, tile, window);
+    merge_clear_checks(checks);
+    const uint failure = merge_check_tile(env, tile);
+    aw_group_sync(); /* The checks are clear. */
+    merge_report(checks, failure);
+    return window;
+}
+
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
     local chain_stash *const stash = &link->storage->stash;
-    const merge_window window = merge_window_of(env, link->tile, &stash->walks.crossing);
+    local merge_checks *const checks = &stash->walks.checks;
+    merge_window window = merge_window_of(env, link->tile, 0);
     set_walk walk;
-    set_take_walk(
-        env, SET_STAGES_KEYS ? merge_stage_window(env, stash->walks.stage, window) : window, &walk);
-    set_mend_walks(&stash->walks.seams, window, &walk);
+    set_take_walk(env, set_open_window(env, stash, link->tile, window), &walk);
+    set_check_walks(checks, &walk);
+    if (checks->failure) {
+        window = merge_window_of(env, link->tile, checks->failure - 1);
+        set_walk_unmerged(window, &walk);
+    }
     uint own = 0;
     AW_EACH(word, SET_WORDS)
         own += popcount(set_yielding_steps(&walk, word));

@@ -37,15 +37,24 @@ AW_INLINE merge_index merge_taken_before(const aw_env *env, merge_cuts cuts, mer
     return is_past ? all : tile > 0 ? inner : 0;
 }
 
-/* For the whole work-group. A balanced window may have one entry more than a tile. */
-AW_INLINE merge_window merge_window_of(const aw_env *env, merge_index tile, local uint *crossing)
+AW_INLINE merge_cuts merge_cuts_of(const aw_env *env)
 {
-    const merge_cuts cuts = {a_length(env), b_length(env)};
-    const uint level = merge_crossing_level(env, cuts, tile, cuts_length(env), crossing);
-    merge_piece pieces[MERGE_WAYS];
-    merge_find_pieces(env, cuts, tile, level, AW_TILE_ITEMS, pieces);
-    return (merge_window){{pieces[0].first, pieces[0].count, MERGE_SIDE_A},
-                          {pieces[1].first, pieces[1].count, MERGE_SIDE_B}};
+    return (merge_cuts){a_length(env), b_length(env)};
+}
+
+/* At level 0, a balanced window may have one entry more than a tile. */
+AW_INLINE merge_window merge_window_of(const aw_env *env, merge_index tile, uint level)
+{
+    merge_portion portion = merge_portion_of(tile, level, AW_TILE_ITEMS);
+    portion.room += MERGE_PAIRS_EQUALS && level == 0;
+    const merge_piece a = merge_take_piece(env, merge_cuts_of(env), &portion, 0);
+    const merge_piece b = merge_take_piece(env, merge_cuts_of(env), &portion, 1);
+    return (merge_window){{a.first, a.count, MERGE_SIDE_A}, {b.first, b.count, MERGE_SIDE_B}};
+}
+
+AW_INLINE uint merge_check_tile(const aw_env *env, merge_index tile)
+{
+    return merge_check_spans(env, merge_cuts_of(env), tile, cuts_length(env));
 }
 
 /* The first `full_turns`, a constant, are known to lie within the window. */
@@ -63,8 +72,10 @@ AW_INLINE void merge_load_window(const aw_env *env, merge_window window, uint fu
     }
 }
 
-/* Copies the window to the stage, `a` and then `b`, and returns it as it lies there. */
+/* Copies the `window` of `tile` to the stage, `a` and then `b`, and returns it as it lies there.
+ * The tile's cuts are checked while the loads are in flight. */
 AW_INLINE merge_window merge_stage_window(const aw_env *env, local merge_entry *stage,
+                                          local merge_checks *checks, merge_index tile,
                                           merge_window window)
 {
     const uint a_count = window.a.count, count = a_count + window.b.count;
@@ -79,7 +90,10 @@ AW_INLINE merge_window merge_stage_window(const aw_env *env, local merge_entry *
         else
             stage[AW_TILE_ITEMS] = merge_at(env, window.b, AW_TILE_ITEMS - a_count);
     }
+    merge_clear_checks(checks);
+    const uint failure = merge_check_tile(env, tile);
     merge_fill_stage(stage, entries, count);
+    merge_report(checks, failure);
     return (merge_window){merge_staged_run(stage, 0, a_count),
                           merge_staged_run(stage, a_count, count)};
 }

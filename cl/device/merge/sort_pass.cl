@@ -120,33 +120,57 @@ AW_INLINE merge_index merge_taken_before(const aw_env *env, merge_cuts cuts, mer
     return cuts_load(env, (ulong)(cuts.first + min(tile, cuts.tiles)) * SORT_WAYS + way);
 }
 
+/* This work-group's tile. */
+typedef struct sort_tile {
+    merge_cuts cuts;
+    merge_index place; /* Within its bundle. */
+    ulong bundle_first;
+} sort_tile;
+
+AW_INLINE sort_tile sort_own_tile(sort_pass pass)
+{
+    const merge_index number = get_group_id(0), tiles = pass.bundle_tiles, bundle = number / tiles;
+    return (sort_tile){{bundle * (tiles + 1), tiles},
+                       number - bundle * tiles,
+                       bundle * pass.run_items * pass.ways};
+}
+
 typedef struct sort_pieces {
     ulong shifts[SORT_WAYS];    /* From a place in the stage to an index of the input. */
     uint bounds[SORT_WAYS + 1]; /* Where each piece starts in the stage, and the last ends. */
     ulong first;                /* The tile's place in the output. */
 } sort_pieces;
 
-/* For the whole work-group, whose tile it lays out. */
-AW_INLINE void sort_lay_out(const aw_env *env, sort_pass pass, local sort_pieces *pieces,
-                            local uint *crossing)
+AW_INLINE void sort_lay_out(const aw_env *env, sort_pass pass, sort_tile tile,
+                            local sort_pieces *pieces)
 {
-    const merge_index number = get_group_id(0), tiles = pass.bundle_tiles;
-    const merge_index bundle = number / tiles, tile = number - bundle * tiles;
-    const merge_cuts cuts = {bundle * (tiles + 1), tiles};
-    const uint level = merge_crossing_level(env, cuts, tile, tiles, crossing);
-    if (aw_local_id() == 0) {
-        const ulong first = bundle * pass.run_items * pass.ways;
-        merge_piece found[SORT_WAYS];
-        merge_find_pieces(env, cuts, tile, level, pass.tile_items, found);
-        uint place = pieces->bounds[0] = 0;
-        AW_EACH(way, SORT_WAYS) {
-            pieces->shifts[way] = first + way * pass.run_items + found[way].first - place;
-            place += found[way].count;
-            pieces->bounds[way + 1] = place;
-        }
-        pieces->first = first + (ulong)tile * pass.tile_items;
+    merge_portion portion = merge_portion_of(tile.place, 0, pass.tile_items);
+    merge_piece found[SORT_WAYS];
+    AW_EACH(way, SORT_WAYS)
+        found[way] = merge_take_piece(env, tile.cuts, &portion, way);
+    uint place = pieces->bounds[0] = 0;
+    AW_EACH(way, SORT_WAYS) {
+        pieces->shifts[way] = tile.bundle_first + way * pass.run_items + found[way].first - place;
+        place += found[way].count;
+        pieces->bounds[way + 1] = place;
     }
-    aw_group_sync(); /* The layout is there. */
+    pieces->first = tile.bundle_first + (ulong)tile.place * pass.tile_items;
+}
+
+/* Writes the pieces that the tile has at `level` end to end, from `first` in the output. */
+AW_INLINE void sort_store_unmerged(const aw_env *env, sort_pass pass, uint level, ulong first)
+{
+    const sort_tile tile = sort_own_tile(pass);
+    merge_portion portion = merge_portion_of(tile.place, level, pass.tile_items);
+    AW_ROLLED
+    for (uint way = 0; way < SORT_WAYS; way++) {
+        const merge_piece piece = merge_take_piece(env, tile.cuts, &portion, way);
+        const ulong from = tile.bundle_first + way * pass.run_items + piece.first;
+        AW_ROLLED
+        for (uint i = aw_local_id(); i < piece.count; i += AW_GROUP_SIZE)
+            out_store(env, first + i, in_load(env, from + i));
+        first += piece.count;
+    }
 }
 
 AW_INLINE void sort_stage_pieces(const aw_env *env, local merge_entry *stage,
@@ -187,12 +211,20 @@ AW_KERNEL void sort_merge_tiles(AW_BINDINGS, SORT_PASS_PARAMETERS)
     AW_OPEN_ENVIRONMENT(env);
     local merge_entry stage[MERGE_STAGE_ITEMS];
     local sort_pieces pieces;
-    local merge_seams seams;
-    local uint crossing;
-    sort_lay_out(env, SORT_PASS, &pieces, &crossing);
+    local merge_checks checks;
+    const sort_tile tile = sort_own_tile(SORT_PASS);
+    merge_clear_checks(&checks);
+    const uint failure = merge_check_spans(env, tile.cuts, tile.place, tile.cuts.tiles);
+    if (aw_local_id() == AW_GROUP_SIZE - 1) /* In a warp that has no spans to check. */
+        sort_lay_out(env, SORT_PASS, tile, &pieces);
+    aw_group_sync(); /* The layout is there, and the checks are clear. */
+    merge_report(&checks, failure);
     sort_stage_pieces(env, stage, &pieces, pieces.bounds[SORT_WAYS]);
     AW_ROLLED
     for (uint width = 1; width < ways; width *= 2)
-        merge_round(env, stage, &seams, sort_task(&pieces, width));
-    merge_store_stage(env, stage, pieces.first, pieces.bounds[SORT_WAYS]);
+        merge_round(env, stage, &checks, sort_task(&pieces, width));
+    if (checks.failure)
+        sort_store_unmerged(env, SORT_PASS, checks.failure - 1, pieces.first);
+    else
+        merge_store_stage(env, stage, pieces.first, pieces.bounds[SORT_WAYS]);
 }

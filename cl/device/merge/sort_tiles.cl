@@ -44,23 +44,30 @@ AW_KERNEL void sort_tiles(AW_BINDINGS)
 {
     AW_OPEN_ENVIRONMENT(env);
     local merge_entry stage[MERGE_STAGE_ITEMS];
-    local merge_seams seams;
+    local merge_checks checks;
     const ulong first = get_group_id(0) * (ulong)AW_TILE_ITEMS;
     const uint count = aw_items_in_tile(get_group_id(0), length_load(env, 0));
     const uint place = aw_local_id() * AW_ROWS;
+    merge_clear_checks(&checks);
     sort_stage_tile(env, stage, first, count);
     if (count == AW_TILE_ITEMS) /* A copy in which the bounds tests fold away. */
         sort_share(env, stage + place, AW_ROWS);
     else if (place < count)
         sort_share(env, stage + place, count - place);
-    aw_group_sync_global(); /* Each share is a run, and the input may be overwritten. */
+    aw_group_sync(); /* Each share is a run. */
 
     AW_ROLLED
     for (uint shares = 1; shares * AW_ROWS < count; shares *= 2) {
         const uint begin = (aw_local_id() & -(2 * shares)) * AW_ROWS, run = shares * AW_ROWS;
         merge_round(
-            env, stage, &seams,
+            env, stage, &checks,
             (merge_task){begin, min(begin + run, count), min(begin + 2 * run, count), place});
     }
+    if (checks.failure) {
+        AW_ROLLED
+        for (uint i = aw_local_id(); i < count; i += AW_GROUP_SIZE)
+            stage[i] = in_load(env, first + i);
+    }
+    aw_group_sync_global(); /* The input may be overwritten. */
     merge_store_stage(env, stage, first, count);
 }

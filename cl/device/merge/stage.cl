@@ -4,8 +4,8 @@
  * theirs to different banks. */
 #pragma once
 
+#include "checks.cl"
 #include "path.cl"
-#include "seams.cl"
 
 /* A merge reads one entry past a run, and never looks at it. */
 #define MERGE_STAGE_ITEMS (AW_TILE_ITEMS + 1)
@@ -52,12 +52,12 @@ AW_INLINE merge_entry merge_at_byte(local const merge_entry *stage, uint offset)
 
 /* Notes where the share starts in the first run, and returns where it ends. */
 AW_INLINE uint merge_share(const aw_env *env, local const merge_entry *stage,
-                           local merge_seams *seams, merge_task task, merge_entry merged[AW_ROWS])
+                           local merge_checks *checks, merge_task task, merge_entry merged[AW_ROWS])
 {
     const merge_cut cut =
         merge_path(env, merge_staged_run(stage, task.begin, task.middle),
                    merge_staged_run(stage, task.middle, task.end), task.place - task.begin);
-    merge_note_start(seams, task.begin + (uint)cut.a);
+    merge_note_start(checks, task.begin + (uint)cut.a);
     const uint size = sizeof(merge_entry), a_end = task.middle * size, b_end = task.end * size;
     uint a = (task.begin + (uint)cut.a) * size, b = (task.middle + (uint)cut.b) * size;
     merge_entry a_head = merge_at_byte(stage, a), b_head = merge_at_byte(stage, b);
@@ -93,17 +93,20 @@ AW_INLINE void merge_put_share(local merge_entry *share, const merge_entry entri
     }
 }
 
-/* The whole work-group replaces pairs of runs with their merges, unless that would lose entries. */
-AW_INLINE void merge_round(const aw_env *env, local merge_entry *stage, local merge_seams *seams,
+/* The whole work-group replaces pairs of runs with their merges. */
+AW_INLINE void merge_round(const aw_env *env, local merge_entry *stage, local merge_checks *checks,
                            merge_task task)
 {
     merge_entry merged[AW_ROWS];
     uint end = 0;
     if (task.place < task.end)
-        end = merge_share(env, stage, seams, task, merged);
-    if (merge_shares_meet(seams, task.place + AW_ROWS < task.end, end) && task.place < task.end)
+        end = merge_share(env, stage, checks, task, merged);
+    aw_group_sync(); /* The runs have been read, and every start is noted. */
+    const bool is_torn = merge_seam_is_torn(checks, task.place + AW_ROWS < task.end, end);
+    if (task.place < task.end)
         merge_put_share(stage + task.place, merged, task.end - task.place);
-    aw_group_sync(); /* The merges are there. */
+    merge_report(checks, is_torn);
+    aw_group_sync(); /* The merges are there, and every seam is checked. */
 }
 
 #ifdef MERGE_STORES_STAGE

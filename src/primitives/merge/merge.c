@@ -6,6 +6,9 @@
 
 #include <inttypes.h>
 
+/* A compute unit has registers for this many work-items, if their entries take no more bytes. */
+enum { RESIDENT_WORK_ITEMS = 1024, MAX_RESIDENT_BYTES = 128 };
+
 static const awi_tuning_row merge_rows[] = {
     {"", 4, {256, 11, 4, 8}},       {"", 16, {128, 7, 16, 8}},       {"nvidia", 4, {256, 31, 4, 8}},
     {"nvidia", 8, {256, 15, 8, 8}}, {"nvidia", 16, {256, 9, 16, 8}},
@@ -127,6 +130,12 @@ void awi_plan_merge_tiles(awi_call *call, awi_merge merge, awi_tile tile, const 
     awi_program *const program =
         new_program(call, "device/merge/merge.cl", tile, merge, cuts, false);
     add_output_slots(call, program, merge);
+    const uint64_t entry_bytes = awi_size_of(awi_entries(call, merge.a)->type);
+    if (tile.rows * awi_max(entry_bytes, sizeof(uint32_t)) <= MAX_RESIDENT_BYTES) {
+        tile.max_groups =
+            RESIDENT_WORK_ITEMS / tile.group_size * awi_facts_of(call)->info.compute_units;
+        awi_keep_resident(call, program, tile);
+    }
     AWI_LAUNCH(program, "merge_tiles", count, awi_arg_u64(first));
 }
 
