@@ -192,7 +192,7 @@ static void sorts_lose_nothing_under_no_order(trial *t)
     const aw_sort_options options =
         *AW_SORT(.less = cyclic, .values_in = both_values, .values_out = both_values);
     const aw_statistics cost =
-        LIMITED_TO(2 * LIMIT, t, before, aw_sort(t->aw, both, both, &options), AW_OK);
+        LIMITED_TO(2 * (uint64_t)LIMIT, t, before, aw_sort(t->aw, both, both, &options), AW_OK);
     expect(t, cost.streamed_bytes > 0);
     expect_same(t, "sorted values", AW_U32,
                 reordered(t, AW_U32, values, stable_order(t, AW_U32, values, n, false), n),
