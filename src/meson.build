@@ -4,6 +4,9 @@ subdir('device')
 subdir('runtime')
 subdir('expr')
 subdir('primitives')
+subdir('kernel')
+subdir('stream')
+subdir('calls')
 
 major_version = meson.project_version().split('.')[0]
 private_headers = include_directories('.')

@@ -1,6 +1,6 @@
 /* A fill with random numbers, one Philox call for each packet.
  * Slots: out, and draw(block, k), which makes number k of a block. */
-#include "tile.cl"
+#include <anywarp/device/engine/tile.cl>
 
 #include <anywarp/random/philox.cl>
 

@@ -6,8 +6,8 @@
 typedef out_t carry_t;
 #define carry_op op_apply
 
-#include "serial_fold.cl"
-#include "strip_scan.cl"
+#include <anywarp/device/engine/serial_fold.cl>
+#include <anywarp/device/engine/strip_scan.cl>
 
 #define AW_NAME partial
 #define AW_TYPE carry_sum
@@ -68,27 +68,27 @@ AW_INLINE void reduce_finish(const aw_env *env, carry_sum sum)
     out_store(env, 0, sum.value);
 }
 
-AW_INLINE void reduce_board(const aw_env *env, local reduce_storage *storage, carry_board board,
-                            uint groups)
+AW_INLINE void reduce_published(const aw_env *env, local reduce_storage *storage,
+                                carry_tile_state state, uint groups)
 {
     const uint busy = reduce_busy_groups(in_length(env), groups);
     carry_sum sum = carry_none();
     if (busy > 0)
-        sum = carry_some(carry_fold_board(env, &storage->lanes, &storage->groups, board, busy));
+        sum = carry_some(carry_fold_published(env, &storage->lanes, &storage->groups, state, busy));
     reduce_finish(env, sum);
 }
 
-AW_KERNEL void reduce(AW_BINDINGS, CARRY_BOARD_PARAMETERS)
+AW_KERNEL void reduce(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
     local reduce_storage storage;
     const uint groups = get_num_groups(0), warp = get_group_id(0) * AW_WARPS + aw_warp();
     const ulong length = in_length(env), steps = reduce_steps(length, groups);
 
-#if CARRY_IS_LIVE
+#if CARRY_IS_SINGLE_PASS
     /* The last work-group to start may wait for the others, so it joins their sums. */
     const bool takes_ticket = groups > 1 && aw_local_id() == 0;
-    const uint ticket = takes_ticket ? carry_take_ticket(CARRY_BOARD) : groups;
+    const uint ticket = takes_ticket ? carry_take_ticket(CARRY_TILE_STATE) : groups;
 #endif
     carry_sum sum = carry_none();
     for (ulong step = 0; step < steps; step++) {
@@ -97,7 +97,7 @@ AW_KERNEL void reduce(AW_BINDINGS, CARRY_BOARD_PARAMETERS)
         aw_strip strip = aw_strip_at(number * AW_STRIP_ITEMS, length);
         AW_SPECIALISE(strip, sum = carry_join(env, sum, reduce_strip(env, &storage.lanes, strip)));
     }
-#if CARRY_IS_LIVE
+#if CARRY_IS_SINGLE_PASS
     if (aw_local_id() == 0)
         storage.is_last = ticket == groups - 1; /* The barrier below shows it to all. */
 #endif
@@ -105,18 +105,18 @@ AW_KERNEL void reduce(AW_BINDINGS, CARRY_BOARD_PARAMETERS)
     if (groups == 1)
         reduce_finish(env, sum);
     else if (aw_local_id() == 0)
-        carry_publish(CARRY_BOARD, get_group_id(0), sum.value);
-#if CARRY_IS_LIVE
+        carry_publish(CARRY_TILE_STATE, get_group_id(0), sum.value);
+#if CARRY_IS_SINGLE_PASS
     if (storage.is_last)
-        reduce_board(env, &storage, CARRY_BOARD, groups);
+        reduce_published(env, &storage, CARRY_TILE_STATE, groups);
 #endif
 }
 
-#if !CARRY_IS_LIVE
-AW_KERNEL void reduce_groups(AW_BINDINGS, CARRY_BOARD_PARAMETERS, uint groups)
+#if !CARRY_IS_SINGLE_PASS
+AW_KERNEL void reduce_groups(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS, uint groups)
 {
     AW_OPEN_ENVIRONMENT(env);
     local reduce_storage storage;
-    reduce_board(env, &storage, CARRY_BOARD, groups);
+    reduce_published(env, &storage, CARRY_TILE_STATE, groups);
 }
 #endif

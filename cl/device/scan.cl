@@ -1,5 +1,5 @@
 /* Slots: in, out, op, and init if SCAN_HAS_INIT, which SCAN_IS_EXCLUSIVE implies. */
-#include "tile.cl"
+#include <anywarp/device/engine/tile.cl>
 
 #include <anywarp/port/stores.cl>
 
@@ -7,16 +7,16 @@ typedef out_t carry_t;
 #define carry_op op_apply
 
 typedef struct chain_stash {
-#if AW_TURNS_ROWS(out)
-    carry_t turntable[AW_WARPS][AW_ROW_ITEMS];
+#if AW_STORES_STRIPED(out)
+    carry_t exchange[AW_WARPS][AW_ROW_ITEMS];
 #else
     char unused;
 #endif
 } chain_stash;
 
-#include "chain.cl"
-#include "serial_fold.cl"
-#include "strip_scan.cl"
+#include <anywarp/device/engine/chain.cl>
+#include <anywarp/device/engine/serial_fold.cl>
+#include <anywarp/device/engine/strip_scan.cl>
 
 AW_INLINE carry_sum chain_seed(const aw_env *env)
 {
@@ -94,8 +94,8 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
             items[row][k] = SCAN_IS_EXCLUSIVE ? before : sum.value;
         }
     }
-#if AW_TURNS_ROWS(out)
-    AW_STORE_STRIP_TURNED(out, env, strip, items, link->storage->stash.turntable[aw_warp()]);
+#if AW_STORES_STRIPED(out)
+    AW_STORE_STRIP_STRIPED(out, env, strip, items, link->storage->stash.exchange[aw_warp()]);
 #else
     AW_STORE_STRIP(out, env, strip, items);
 #endif

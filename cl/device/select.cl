@@ -1,6 +1,6 @@
 /* Slots: in, out, count, predicate, truncated (a fault site), and stencil if SELECT_HAS_STENCIL.
  * Each warp packs the items it keeps in local memory, and then writes them side by side. */
-#include "tile.cl"
+#include <anywarp/device/engine/tile.cl>
 
 #define carry_op(env, a, b) ((a) + (b))
 
@@ -8,8 +8,8 @@ typedef struct chain_stash {
     in_t kept[AW_WARPS][AW_STRIP_ITEMS];
 } chain_stash;
 
-#include "chain.cl"
-#include "strip_count.cl"
+#include <anywarp/device/engine/chain.cl>
+#include <anywarp/device/engine/strip_count.cl>
 
 AW_INLINE carry_sum chain_seed(const aw_env *env)
 {

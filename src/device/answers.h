@@ -1,6 +1,6 @@
 /* What a driver says of a device, before any of it is interpreted. */
-#ifndef AWI_ANSWERS_H
-#define AWI_ANSWERS_H
+#ifndef AWI_DEVICE_ANSWERS_H
+#define AWI_DEVICE_ANSWERS_H
 
 #include <anywarp/base.h>
 

@@ -1,6 +1,6 @@
 /* Which back ends a device can run, and on what terms. */
-#ifndef AWI_BACKENDS_H
-#define AWI_BACKENDS_H
+#ifndef AWI_DEVICE_BACKENDS_H
+#define AWI_DEVICE_BACKENDS_H
 
 #include "device/answers.h"
 

@@ -1,6 +1,6 @@
 /* Which device to use. */
-#ifndef AWI_CHOOSE_H
-#define AWI_CHOOSE_H
+#ifndef AWI_DEVICE_CHOOSE_H
+#define AWI_DEVICE_CHOOSE_H
 
 #include "device/answers.h"
 

@@ -1,7 +1,7 @@
 /* The device-properties layer: the only host code that knows vendors.
  * Everything here is a pure function, so tests can feed it recorded answers. */
-#ifndef AWI_FACTS_H
-#define AWI_FACTS_H
+#ifndef AWI_DEVICE_FACTS_H
+#define AWI_DEVICE_FACTS_H
 
 #include "device/backends.h"
 #include "support/text.h"

@@ -1,13 +1,16 @@
 sources += files(
-  'amd_rows.c',
   'answers.c',
   'backends.c',
   'choose.c',
   'discover.c',
   'facts.c',
+  'families.c',
   'names.c',
   'occupancy.c',
   'queries.c',
+  'rows_amd.c',
+  'rows_nvidia.c',
+  'rows_portable.c',
   'tuning.c',
   'vet.c',
 )

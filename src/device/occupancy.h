@@ -1,6 +1,6 @@
 /* How much work a compute unit holds at once, registers aside. These are pure functions. */
-#ifndef AWI_OCCUPANCY_H
-#define AWI_OCCUPANCY_H
+#ifndef AWI_DEVICE_OCCUPANCY_H
+#define AWI_DEVICE_OCCUPANCY_H
 
 #include "device/facts.h"
 

@@ -1,6 +1,6 @@
 /* The questions that a driver is asked, and where in awi_answers each answer goes. */
-#ifndef AWI_QUERIES_H
-#define AWI_QUERIES_H
+#ifndef AWI_DEVICE_QUERIES_H
+#define AWI_DEVICE_QUERIES_H
 
 #include <anywarp/base.h>
 

@@ -1,6 +1,5 @@
 #include "device/tuning.h"
 
-#include "device/amd_rows.h"
 #include "support/numbers.h"
 
 #include <string.h>
@@ -34,28 +33,35 @@ static uint32_t closeness(const awi_facts *facts, const char *device)
     return *facts->terms.vendor_key && strcmp(device, facts->info.architecture) == 0 ? 4 : 0;
 }
 
-aw_tile_shape awi_builtin_shape(const awi_facts *facts, const awi_family *family,
-                                uint32_t item_bytes)
+const awi_tuning_row *awi_best_row(const awi_facts *facts, const awi_tuning_table *tables,
+                                   size_t table_count, awi_family family, uint32_t item_bytes)
 {
-    aw_tile_shape best = facts->info.path == AW_PATH_SERIAL        ? default_serial_shape
-                         : facts->info.backend == AW_BACKEND_PLAIN ? default_shape
-                                                                   : default_native_shape;
+    const awi_tuning_row *best = NULL;
     uint32_t best_closeness = 1;
     uint64_t best_distance = UINT64_MAX;
-    const awi_family amd = awi_amd_rows(family->name);
-    for (size_t i = 0; i < family->row_count + amd.row_count; i++) {
-        const awi_tuning_row *const row =
-            i < family->row_count ? &family->rows[i] : &amd.rows[i - family->row_count];
-        const uint32_t close = closeness(facts, row->device);
-        const uint64_t distance =
-            awi_max(row->item_bytes, item_bytes) - awi_min(row->item_bytes, item_bytes);
-        if (close > best_closeness || (close == best_closeness && distance < best_distance)) {
-            best = row->shape;
-            best_closeness = close;
-            best_distance = distance;
+    for (const awi_tuning_table *table = tables; table < tables + table_count; table++)
+        for (const awi_tuning_row *row = table->rows; row < table->rows + table->count; row++) {
+            const uint32_t close = row->family == family ? closeness(facts, row->device) : 0;
+            const uint64_t distance =
+                awi_max(row->item_bytes, item_bytes) - awi_min(row->item_bytes, item_bytes);
+            if (close > best_closeness || (close == best_closeness && distance < best_distance)) {
+                best = row;
+                best_closeness = close;
+                best_distance = distance;
+            }
         }
-    }
     return best;
+}
+
+aw_tile_shape awi_builtin_shape(const awi_facts *facts, awi_family family, uint32_t item_bytes)
+{
+    const awi_tuning_table tables[] = {awi_portable_rows, awi_nvidia_rows, awi_amd_rows};
+    const awi_tuning_row *const row =
+        awi_best_row(facts, tables, AWI_COUNT_OF(tables), family, item_bytes);
+    return row                                       ? row->shape
+           : facts->info.path == AW_PATH_SERIAL      ? default_serial_shape
+           : facts->info.backend == AW_BACKEND_PLAIN ? default_shape
+                                                     : default_native_shape;
 }
 
 aw_status awi_check_shape(aw_tile_shape shape)

@@ -1,32 +1,11 @@
 /* Tile shapes as data, and fitting them to a device. */
-#ifndef AWI_TUNING_H
-#define AWI_TUNING_H
+#ifndef AWI_DEVICE_TUNING_H
+#define AWI_DEVICE_TUNING_H
 
 #include "device/facts.h"
+#include "device/rows.h"
 
 #include <anywarp/tuning.h>
-
-/* `device` is an architecture ("sm_90"), a design ("gcn", "cdna", "rdna"), a vendor ("nvidia",
- * "amd"), "serial" for the serial path, or
- * "" for any; the most particular wins. Of those, the row nearest the item size applies. */
-typedef struct awi_tuning_row {
-    const char *device;
-    uint32_t item_bytes;
-    aw_tile_shape shape;
-} awi_tuning_row;
-
-/* A family of kernels that share a tile shape. Each planner defines its own. Families with no row
- * for a device get a cautious default. */
-typedef struct awi_family {
-    const char *name;
-    const awi_tuning_row *rows;
-    size_t row_count;
-} awi_family;
-
-#define AWI_FAMILY(name, rows)         \
-    {                                  \
-        name, rows, AWI_COUNT_OF(rows) \
-    }
 
 /* What a kernel holds, which limits its tile. Only `item_bytes` is required. */
 typedef struct awi_demand {
@@ -47,8 +26,11 @@ typedef struct awi_tile {
     bool is_bulky;       /* Items are too large to unroll loops over. */
 } awi_tile;
 
-aw_tile_shape awi_builtin_shape(const awi_facts *facts, const awi_family *family,
-                                uint32_t item_bytes);
+/* The row that applies, as awi_tuning_row says, or NULL. The second looks in the built-in tables.
+ */
+const awi_tuning_row *awi_best_row(const awi_facts *facts, const awi_tuning_table *tables,
+                                   size_t table_count, awi_family family, uint32_t item_bytes);
+aw_tile_shape awi_builtin_shape(const awi_facts *facts, awi_family family, uint32_t item_bytes);
 
 aw_status awi_check_shape(aw_tile_shape shape);
 

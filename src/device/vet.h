@@ -1,6 +1,6 @@
 /* Keeping away from a compiler that is known to get ordinary code wrong. */
-#ifndef AWI_VET_H
-#define AWI_VET_H
+#ifndef AWI_DEVICE_VET_H
+#define AWI_DEVICE_VET_H
 
 #include "device/answers.h"
 

@@ -6,8 +6,8 @@
  * The three that replace must be called before awi_accept(). Where nothing writes, they return
  * their argument.
  */
-#ifndef AWI_EFFECTS_H
-#define AWI_EFFECTS_H
+#ifndef AWI_EXPR_EFFECTS_H
+#define AWI_EXPR_EFFECTS_H
 
 #include "expr/footprint.h"
 

@@ -1,6 +1,6 @@
 /* The memory that ranges and functions touch, and whether two of them overlap. */
-#ifndef AWI_FOOTPRINT_H
-#define AWI_FOOTPRINT_H
+#ifndef AWI_EXPR_FOOTPRINT_H
+#define AWI_EXPR_FOOTPRINT_H
 
 #include "expr/range.h"
 

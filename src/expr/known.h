@@ -1,6 +1,6 @@
 /* What the host knows of the numbers in a range, without reading the device. */
-#ifndef AWI_KNOWN_H
-#define AWI_KNOWN_H
+#ifndef AWI_EXPR_KNOWN_H
+#define AWI_EXPR_KNOWN_H
 
 #include "expr/range.h"
 

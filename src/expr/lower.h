@@ -1,6 +1,6 @@
 /* From the parts of a public view or function to a tree, checking the memory it names. */
-#ifndef AWI_LOWER_H
-#define AWI_LOWER_H
+#ifndef AWI_EXPR_LOWER_H
+#define AWI_EXPR_LOWER_H
 
 #include "expr/range.h"
 

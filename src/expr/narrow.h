@@ -1,6 +1,6 @@
 /* Conversions that never wrap: a number that does not fit its new type is an error. */
-#ifndef AWI_NARROW_H
-#define AWI_NARROW_H
+#ifndef AWI_EXPR_NARROW_H
+#define AWI_EXPR_NARROW_H
 
 #include "expr/range.h"
 

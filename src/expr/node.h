@@ -1,7 +1,7 @@
 /* The inside of a program: its slots' trees as one list of nodes, children first.
  * program.c builds the list, and the generators print it. */
-#ifndef AWI_NODE_H
-#define AWI_NODE_H
+#ifndef AWI_EXPR_NODE_H
+#define AWI_EXPR_NODE_H
 
 #include "expr/program.h"
 #include "runtime/programs.h"

@@ -159,3 +159,29 @@ const awi_range *awi_count_output(awi_call *call, const char *label, const aw_vi
     awi_require_integers(call, count, largest);
     return awi_convert(call, count, AW_U64);
 }
+
+const awi_range *awi_integers_input(awi_call *call, const char *label, const aw_view *view)
+{
+    const awi_range *const range = awi_input(call, label, view);
+    awi_require_integers(call, range, 0);
+    return range;
+}
+
+const awi_range *awi_integer_item(awi_call *call, const char *label, const aw_view *view)
+{
+    const awi_range *const item = awi_optional_item_as_is(call, label, view);
+    if (!item) {
+        awi_refuse(call, AW_ERROR_ARGUMENT, "%s: is required", label);
+        return awi_number(call, 0);
+    }
+    awi_require_integers(call, item, 0);
+    return awi_convert(call, item, AW_U64);
+}
+
+void awi_require_both(awi_call *call, const char *first_label, const awi_range *first,
+                      const char *second_label, const awi_range *second)
+{
+    if (!first != !second)
+        awi_refuse(call, AW_ERROR_ARGUMENT, "%s: is required, since `%s` is given",
+                   first ? second_label : first_label, first ? first_label : second_label);
+}

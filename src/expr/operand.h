@@ -8,8 +8,8 @@
  *
  * Labels must be string literals.
  */
-#ifndef AWI_OPERAND_H
-#define AWI_OPERAND_H
+#ifndef AWI_EXPR_OPERAND_H
+#define AWI_EXPR_OPERAND_H
 
 #include "expr/footprint.h"
 
@@ -31,12 +31,6 @@ typedef struct awi_operand {
 } awi_operand;
 
 void awi_add_operand(awi_call *call, awi_operand operand);
-
-/* Whether an option was set. An invalid value counts as set, and is refused when it is taken. */
-static inline bool awi_given(const aw_parts *parts)
-{
-    return parts->count || parts->status;
-}
 
 /* The planner may read an input's items and apply a function as often as it likes: an input whose
  * functions write is evaluated ahead of it, and a function that writes is refused. It must store
@@ -82,6 +76,16 @@ const awi_range *awi_item_output(awi_call *call, const char *label, const aw_vie
 
 /* Refuses `range` unless it has integers that can hold `largest`. */
 void awi_require_integers(awi_call *call, const awi_range *range, uint64_t largest);
+
+/* An input of integers. */
+const awi_range *awi_integers_input(awi_call *call, const char *label, const aw_view *view);
+
+/* A required input of exactly one integer, as a u64. It may overlap any output. */
+const awi_range *awi_integer_item(awi_call *call, const char *label, const aw_view *view);
+
+/* Refuses one of two options that belong together, if it comes without the other. */
+void awi_require_both(awi_call *call, const char *first_label, const awi_range *first,
+                      const char *second_label, const awi_range *second);
 
 /* The first item of an integer output that can hold `largest`, as a u64. */
 const awi_range *awi_count_output(awi_call *call, const char *label, const aw_view *view,

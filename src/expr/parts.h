@@ -1,6 +1,6 @@
 /* How a public view or function is stored: a tree of parts in postfix order, the root last. */
-#ifndef AWI_PARTS_H
-#define AWI_PARTS_H
+#ifndef AWI_EXPR_PARTS_H
+#define AWI_EXPR_PARTS_H
 
 #include "support/error.h"
 
@@ -89,5 +89,11 @@ void awi_push_tree(aw_parts *parts, const char *constructor, const aw_part *root
 
 /* Appends `part` as the parent of the last `part.children` trees. */
 void awi_push_part(aw_parts *parts, const char *constructor, aw_part part);
+
+/* Whether an option was set. An invalid value counts as set, and is refused when it is taken. */
+static inline bool awi_given(const aw_parts *parts)
+{
+    return parts->count || parts->status;
+}
 
 #endif

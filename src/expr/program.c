@@ -411,3 +411,8 @@ awi_argument awi_arg_scratch(const awi_range *scratch)
 {
     return awi_arg_buffer(scratch->memory ? scratch->memory->buffer : NULL);
 }
+
+void awi_site_slot(awi_call *call, awi_program *program, const char *name, uint32_t site)
+{
+    awi_range_slot(program, name, awi_value(call, AW_U32, &site));
+}

@@ -5,8 +5,8 @@
  * has not seen before. Names must be string literals. After an error a program is NULL, which every
  * function here accepts.
  */
-#ifndef AWI_PROGRAM_H
-#define AWI_PROGRAM_H
+#ifndef AWI_EXPR_PROGRAM_H
+#define AWI_EXPR_PROGRAM_H
 
 #include "expr/range.h"
 #include "runtime/steps.h"
@@ -34,6 +34,9 @@ void awi_function_slot(awi_program *program, const char *name, const awi_functio
  * the fault site to report if they do not fit. */
 void awi_truncation_slot(awi_program *program, const char *name, const awi_range *out,
                          uint64_t most);
+
+/* A slot whose item is the number of a fault site; see awi_fault(). */
+void awi_site_slot(awi_call *call, awi_program *program, const char *name, uint32_t site);
 
 /* The usual signatures: (T, T) to T; (T, T) to bool; (T, i) to bool. */
 awi_signature awi_operator_on(aw_type type);

@@ -3,8 +3,8 @@
  * They are immutable and last until the call closes. No constructor returns NULL: after an error
  * each gives a harmless placeholder.
  */
-#ifndef AWI_RANGE_H
-#define AWI_RANGE_H
+#ifndef AWI_EXPR_RANGE_H
+#define AWI_EXPR_RANGE_H
 
 #include "expr/parts.h"
 #include "expr/type.h"
@@ -140,6 +140,12 @@ const awi_range *awi_as_long_as(awi_call *call, const awi_range *range, const aw
 
 /* `range`, read and written as `type`. Refuses types that do not convert. */
 const awi_range *awi_convert(awi_call *call, const awi_range *range, aw_type type);
+
+/* What awi_convert() was given, if that made `item`. */
+static inline const awi_range *awi_unconverted(const awi_range *item)
+{
+    return item->kind == AWI_CONVERT ? item->children[0] : item;
+}
 
 /* `out` as a range of the type of `in`. Refuses any conversion that could change a value. */
 const awi_range *awi_same_items(awi_call *call, const awi_range *in, const awi_range *out);

@@ -1,7 +1,7 @@
 /* Keeping users' texts apart, though the compiler sees them as one file. The texts given here have
  * had their includes expanded. */
-#ifndef AWI_SCOPES_H
-#define AWI_SCOPES_H
+#ifndef AWI_EXPR_SCOPES_H
+#define AWI_EXPR_SCOPES_H
 
 #include "support/text.h"
 

@@ -1,6 +1,6 @@
 /* Host views: their copies on the device, and the way back. */
-#ifndef AWI_STAGING_H
-#define AWI_STAGING_H
+#ifndef AWI_EXPR_STAGING_H
+#define AWI_EXPR_STAGING_H
 
 #include "expr/operand.h"
 

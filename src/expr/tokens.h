@@ -1,7 +1,7 @@
 /* Reading a user's OpenCL C as tokens, once its includes are expanded. Comments and the library's
  * own files are passed over, and macros are not expanded. */
-#ifndef AWI_TOKENS_H
-#define AWI_TOKENS_H
+#ifndef AWI_EXPR_TOKENS_H
+#define AWI_EXPR_TOKENS_H
 
 #include <stdbool.h>
 #include <stddef.h>

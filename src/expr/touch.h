@@ -1,6 +1,6 @@
 /* Listing the memory that a public view or function names; see runtime/touches.h. */
-#ifndef AWI_TOUCH_H
-#define AWI_TOUCH_H
+#ifndef AWI_EXPR_TOUCH_H
+#define AWI_EXPR_TOUCH_H
 
 #include "expr/parts.h"
 #include "runtime/call.h"

@@ -385,3 +385,13 @@ awi_type_name awi_value_name(aw_type type)
     const aw_layout *const layout = awi_layout_of(type);
     return spell(type, layout ? layout->name : component_of(type)->value, "");
 }
+
+aw_type awi_count_type(uint64_t largest)
+{
+    return largest <= UINT32_MAX ? AW_U32 : AW_U64;
+}
+
+aw_type awi_index_type(uint64_t largest)
+{
+    return largest <= INT32_MAX ? AW_U32 : AW_U64;
+}

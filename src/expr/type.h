@@ -1,6 +1,6 @@
 /* Questions about item types. All but awi_check_type() take a valid type. */
-#ifndef AWI_TYPE_H
-#define AWI_TYPE_H
+#ifndef AWI_EXPR_TYPE_H
+#define AWI_EXPR_TYPE_H
 
 #include "support/text.h"
 
@@ -39,6 +39,12 @@ uint32_t awi_alignment_of(aw_type type);
 
 /* The largest value of an integer type. */
 uint64_t awi_largest(aw_type type);
+
+/* The narrower of u32 and u64 that counts to `largest`. */
+aw_type awi_count_type(uint64_t largest);
+
+/* The same, with room to spare for the sum of two indices. */
+aw_type awi_index_type(uint64_t largest);
 
 /* Equal for types that mean the same, whatever their addresses. */
 uint64_t awi_hash_type(aw_type type);

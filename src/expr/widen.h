@@ -1,6 +1,6 @@
 /* Types with f32 in the place of short floats. */
-#ifndef AWI_WIDEN_H
-#define AWI_WIDEN_H
+#ifndef AWI_EXPR_WIDEN_H
+#define AWI_EXPR_WIDEN_H
 
 #include "expr/range.h"
 

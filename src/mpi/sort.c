@@ -79,8 +79,8 @@ static void exchange(awi_team *team, MPI_Comm comm, cargo items, const uint64_t 
 static void check_options(awi_team *team, const aw_sort_options *options)
 {
     const aw_bit_range bits = options->bits;
-    if (bits.given || bits.begin || bits.end || awi_is_given(&options->by.parts) ||
-        awi_is_given(&options->indices.parts))
+    if (bits.given || bits.begin || bits.end || awi_given(&options->by.parts) ||
+        awi_given(&options->indices.parts))
         awi_team_refuse(team, AW_ERROR_UNSUPPORTED,
                         "options: `bits`, `by` and `indices` do not work across ranks");
     if (team->size > AW_MPI_MAX_SORT_RANKS)
@@ -92,8 +92,7 @@ static void sort_across(awi_team *team, const aw_view *in, const aw_view *out,
                         aw_sort_options options)
 {
     const aw_view values_out = options.values_out;
-    const bool has_values =
-        awi_is_given(&values_out.parts) || awi_is_given(&options.values_in.parts);
+    const bool has_values = awi_given(&values_out.parts) || awi_given(&options.values_in.parts);
     const uint64_t sent = awi_team_length(team, "in", in), received = aw_view_capacity(*out);
     const cargo keys = take_cargo(team, awi_team_type(team, "out", out), sent, received);
     const cargo values = take_cargo(

@@ -47,8 +47,7 @@ static bool offer_samples(const search *s)
 static void count_keys_before(const search *s)
 {
     const aw_sort_options *const order = s->keys->order;
-    const bool has_less = awi_is_given(&order->less.parts),
-               backwards = has_less && order->descending;
+    const bool has_less = awi_given(&order->less.parts), backwards = has_less && order->descending;
     const aw_view sorted = backwards ? aw_reverse(s->keys->device) : s->keys->device;
     const aw_view bounds =
         aw_zip(aw_host(AW_U64, s->lower, s->all), aw_host(AW_U64, s->upper, s->all));

@@ -5,8 +5,8 @@
  * their keys before each, and the totals narrow the windows. Ties go by rank and then by index,
  * which keeps the sort stable, and balanced even if all keys are equal.
  */
-#ifndef AWI_SPLITTERS_H
-#define AWI_SPLITTERS_H
+#ifndef AWI_MPI_SPLITTERS_H
+#define AWI_MPI_SPLITTERS_H
 
 #include "mpi/team.h"
 

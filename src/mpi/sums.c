@@ -151,7 +151,7 @@ aw_status aw_mpi_histogram(aw_context *context, MPI_Comm comm, aw_view in, aw_vi
     const aw_type type = awi_team_type(&team, "bins", &bins);
     if (datatype_of(type) == MPI_DATATYPE_NULL)
         awi_team_refuse(&team, AW_ERROR_TYPE, "bins: its items are not integers, f32 or f64");
-    const bool adds = own.add, is_weighted = awi_is_given(&own.weights.parts);
+    const bool adds = own.add, is_weighted = awi_given(&own.weights.parts);
     const bool has_whole_weights = is_weighted && type <= AW_U64;
     const aw_type sum_type = has_whole_weights && type != AW_U64 ? AW_I64 : type;
     void *const sums = awi_team_host(&team, count, aw_type_size(sum_type));

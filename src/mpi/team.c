@@ -160,11 +160,6 @@ void awi_team_options(awi_team *team, void *own, size_t size, const void *given)
     memcpy(own, &(uint64_t){size}, sizeof(uint64_t));
 }
 
-bool awi_is_given(const aw_parts *parts)
-{
-    return parts->count || parts->status;
-}
-
 uint64_t awi_team_length(awi_team *team, const char *label, const aw_view *view)
 {
     const aw_status status = aw_view_status(*view);

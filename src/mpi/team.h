@@ -1,10 +1,10 @@
 /* One collective call. A rank's first error sticks to it, and stops its own work. It must still
  * reach the next awi_agree(), which all ranks pass or fail together, and which precedes every
  * exchange and every use of what was exchanged. */
-#ifndef AWI_TEAM_H
-#define AWI_TEAM_H
+#ifndef AWI_MPI_TEAM_H
+#define AWI_MPI_TEAM_H
 
-#include "support/error.h"
+#include "expr/parts.h"
 
 #include <anywarp-mpi.h>
 
@@ -48,7 +48,6 @@ bool awi_agree(awi_team *team);
 bool awi_agree_on(awi_team *team, uint64_t number, const char *what);
 
 void awi_team_options(awi_team *team, void *own, size_t size, const void *given);
-bool awi_is_given(const aw_parts *parts);
 
 /* These refuse a view that is invalid or has its length on the device, and the second a zip too. */
 uint64_t awi_team_length(awi_team *team, const char *label, const aw_view *view);

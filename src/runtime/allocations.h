@@ -1,7 +1,7 @@
 /* The buffers that aw_alloc() gave out. Views carry a handle, so one that was freed, or is from
  * another context, is recognised without passing its dead cl_mem to the driver. */
-#ifndef AWI_ALLOCATIONS_H
-#define AWI_ALLOCATIONS_H
+#ifndef AWI_RUNTIME_ALLOCATIONS_H
+#define AWI_RUNTIME_ALLOCATIONS_H
 
 #include "runtime/retired.h"
 

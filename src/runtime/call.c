@@ -164,7 +164,7 @@ const awi_facts *awi_facts_of(const awi_call *call)
     return &call->context->facts;
 }
 
-awi_tile awi_choose_tile(awi_call *call, const awi_family *family, awi_demand demand)
+awi_tile awi_choose_tile(awi_call *call, awi_family family, awi_demand demand)
 {
     const aw_tile_shape shape = awi_shape_for(call->context, family, demand.item_bytes);
     const awi_tile tile = awi_fit_shape(awi_facts_of(call), shape, demand);

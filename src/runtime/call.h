@@ -6,8 +6,8 @@
  * The first error sticks to the call. After it, every function that takes the call does nothing
  * and returns something harmless, so planners need not check each step.
  */
-#ifndef AWI_CALL_H
-#define AWI_CALL_H
+#ifndef AWI_RUNTIME_CALL_H
+#define AWI_RUNTIME_CALL_H
 
 #include "device/tuning.h"
 #include "runtime/report.h"
@@ -83,6 +83,6 @@ uint64_t awi_scratch_room(const awi_call *call);
 
 /* These two need a context: use them once awi_ok() has held. */
 const awi_facts *awi_facts_of(const awi_call *call);
-awi_tile awi_choose_tile(awi_call *call, const awi_family *family, awi_demand demand);
+awi_tile awi_choose_tile(awi_call *call, awi_family family, awi_demand demand);
 
 #endif

@@ -2,8 +2,8 @@
  *
  * aw_open() makes an array of these, one for each awi_mode. The stand-ins that aw_dry_run() and
  * aw_warm_up() return have only the fields set at opening; a call's `context` is the real one. */
-#ifndef AWI_CONTEXT_H
-#define AWI_CONTEXT_H
+#ifndef AWI_RUNTIME_CONTEXT_H
+#define AWI_RUNTIME_CONTEXT_H
 
 #include "runtime/allocations.h"
 #include "runtime/faults.h"

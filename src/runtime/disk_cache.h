@@ -1,7 +1,7 @@
 /* Program binaries on disk. The cache only saves time, so every failure here is a miss.
  * A binary is code, so a directory that another user could write is neither read nor written. */
-#ifndef AWI_DISK_CACHE_H
-#define AWI_DISK_CACHE_H
+#ifndef AWI_RUNTIME_DISK_CACHE_H
+#define AWI_RUNTIME_DISK_CACHE_H
 
 #include "support/text.h"
 

@@ -1,7 +1,7 @@
 /* Putting items that have come from the device into the caller's memory. Other threads may be using
  * every byte there that the call did not write, so none of those is stored to. */
-#ifndef AWI_DOWNLOAD_H
-#define AWI_DOWNLOAD_H
+#ifndef AWI_RUNTIME_DOWNLOAD_H
+#define AWI_RUNTIME_DOWNLOAD_H
 
 #include <anywarp/base.h>
 

@@ -1,6 +1,6 @@
 /* Sets of bytes within one buffer, or within host memory: a stretch, or evenly spaced items. */
-#ifndef AWI_EXTENT_H
-#define AWI_EXTENT_H
+#ifndef AWI_RUNTIME_EXTENT_H
+#define AWI_RUNTIME_EXTENT_H
 
 #include "support/numbers.h"
 

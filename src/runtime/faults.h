@@ -1,8 +1,8 @@
 /* Errors that only the device can find. Each call that may meet one has a word on the device, to
  * which its kernels write the number of a site. Reading the words turns those into pending errors.
  */
-#ifndef AWI_FAULTS_H
-#define AWI_FAULTS_H
+#ifndef AWI_RUNTIME_FAULTS_H
+#define AWI_RUNTIME_FAULTS_H
 
 #include "runtime/call.h"
 #include "runtime/pending.h"

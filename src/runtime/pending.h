@@ -2,8 +2,8 @@
  *
  * An error stays until the thread that caused it is told, or exits. The first other thread to ask
  * before then is told too, since one thread may wait for what others have queued. */
-#ifndef AWI_PENDING_H
-#define AWI_PENDING_H
+#ifndef AWI_RUNTIME_PENDING_H
+#define AWI_RUNTIME_PENDING_H
 
 #include "support/process.h"
 

@@ -7,8 +7,8 @@
  * Nothing makes a transfer wait for the context's queue. Its caller first waits for all the work
  * there that uses the buffer, which includes finding a new buffer's memory.
  */
-#ifndef AWI_PIPE_H
-#define AWI_PIPE_H
+#ifndef AWI_RUNTIME_PIPE_H
+#define AWI_RUNTIME_PIPE_H
 
 #include "runtime/call.h"
 #include "runtime/download.h"

@@ -1,7 +1,7 @@
 /* Device scratch memory. A context's work runs in order, so a block that one planned step is done
  * with can go to the next at once, with no event between them. */
-#ifndef AWI_POOL_H
-#define AWI_POOL_H
+#ifndef AWI_RUNTIME_POOL_H
+#define AWI_RUNTIME_POOL_H
 
 #include <anywarp/base.h>
 

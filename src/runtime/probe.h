@@ -1,6 +1,6 @@
 /* Checks a device's facts by running kernels on it. */
-#ifndef AWI_PROBE_H
-#define AWI_PROBE_H
+#ifndef AWI_RUNTIME_PROBE_H
+#define AWI_RUNTIME_PROBE_H
 
 #include "runtime/call.h"
 

@@ -1,6 +1,6 @@
 /* A context's built programs and their kernel objects. */
-#ifndef AWI_PROGRAMS_H
-#define AWI_PROGRAMS_H
+#ifndef AWI_RUNTIME_PROGRAMS_H
+#define AWI_RUNTIME_PROGRAMS_H
 
 #include "support/text.h"
 

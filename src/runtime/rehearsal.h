@@ -1,6 +1,6 @@
 /* Planning without running: dry runs, warm-ups, and trying a plan against the scratch limit. */
-#ifndef AWI_REHEARSAL_H
-#define AWI_REHEARSAL_H
+#ifndef AWI_RUNTIME_REHEARSAL_H
+#define AWI_RUNTIME_REHEARSAL_H
 
 #include "runtime/tile_state.h"
 

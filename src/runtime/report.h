@@ -1,6 +1,6 @@
 /* What a context tells its user of its work: log lines, generated source and device time. */
-#ifndef AWI_REPORT_H
-#define AWI_REPORT_H
+#ifndef AWI_RUNTIME_REPORT_H
+#define AWI_RUNTIME_REPORT_H
 
 #include "support/text.h"
 

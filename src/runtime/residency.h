@@ -3,8 +3,8 @@
  * OpenCL C cannot say this, and NVIDIA's assembler otherwise takes up to twice the registers that a
  * kernel needs. But that driver's binaries are PTX text, which has a directive for it.
  */
-#ifndef AWI_RESIDENCY_H
-#define AWI_RESIDENCY_H
+#ifndef AWI_RUNTIME_RESIDENCY_H
+#define AWI_RUNTIME_RESIDENCY_H
 
 #include "device/facts.h"
 

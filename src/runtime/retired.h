@@ -1,8 +1,8 @@
 /* Buffers that were released, but that the driver keeps until queued work is done with them. A host
  * that runs ahead of the device could pile up any amount, so making a buffer waits for the oldest.
  */
-#ifndef AWI_RETIRED_H
-#define AWI_RETIRED_H
+#ifndef AWI_RUNTIME_RETIRED_H
+#define AWI_RUNTIME_RETIRED_H
 
 #include <anywarp/base.h>
 

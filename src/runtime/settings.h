@@ -1,6 +1,6 @@
 /* The options of aw_open(), completed from the environment. */
-#ifndef AWI_SETTINGS_H
-#define AWI_SETTINGS_H
+#ifndef AWI_RUNTIME_SETTINGS_H
+#define AWI_RUNTIME_SETTINGS_H
 
 #include <anywarp/context.h>
 

@@ -93,13 +93,13 @@ static awi_shapes *shapes_of(aw_context *context)
     return shapes;
 }
 
-aw_tile_shape awi_shape_for(aw_context *context, const awi_family *family, uint32_t item_bytes)
+aw_tile_shape awi_shape_for(aw_context *context, awi_family family, uint32_t item_bytes)
 {
     awi_shapes *const shapes = shapes_of(context);
-    aw_tuning_entry *entry = find(shapes, family->name, item_bytes);
+    aw_tuning_entry *entry = find(shapes, awi_family_name(family), item_bytes);
     if (!entry) {
         const aw_tile_shape builtin = awi_builtin_shape(&context->facts, family, item_bytes);
-        entry = add(shapes, family->name, item_bytes);
+        entry = add(shapes, awi_family_name(family), item_bytes);
         if (!entry)
             return builtin;
         entry->shape = builtin;

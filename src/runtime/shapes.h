@@ -1,6 +1,6 @@
 /* A context's tile shapes: those that it has used, and those set ahead of the built-in ones. */
-#ifndef AWI_SHAPES_H
-#define AWI_SHAPES_H
+#ifndef AWI_RUNTIME_SHAPES_H
+#define AWI_RUNTIME_SHAPES_H
 
 #include "device/tuning.h"
 
@@ -13,7 +13,7 @@ typedef struct awi_shapes {
     char path[4096], problem[4352]; /* Empty if there is none. */
 } awi_shapes;
 
-aw_tile_shape awi_shape_for(aw_context *context, const awi_family *family, uint32_t item_bytes);
+aw_tile_shape awi_shape_for(aw_context *context, awi_family family, uint32_t item_bytes);
 
 aw_status awi_set_shape(awi_shapes *shapes, const char *family, uint32_t item_bytes,
                         aw_tile_shape shape);

@@ -1,7 +1,7 @@
 /* Finding `.cl` files, and resolving their includes. Drivers disagree on -I, so they get one text.
  */
-#ifndef AWI_SOURCE_H
-#define AWI_SOURCE_H
+#ifndef AWI_RUNTIME_SOURCE_H
+#define AWI_RUNTIME_SOURCE_H
 
 #include "support/text.h"
 

@@ -3,8 +3,8 @@
  *
  * It stays spoiled until it is overwritten or freed, or a wait reports the error. As with pending
  * errors, another thread's wait does not count for the thread that caused it. */
-#ifndef AWI_SPOILED_H
-#define AWI_SPOILED_H
+#ifndef AWI_RUNTIME_SPOILED_H
+#define AWI_RUNTIME_SPOILED_H
 
 #include "runtime/extent.h"
 #include "support/process.h"

@@ -1,6 +1,6 @@
 /* The steps that a call plans, and running them on the queue. */
-#ifndef AWI_STEPS_H
-#define AWI_STEPS_H
+#ifndef AWI_RUNTIME_STEPS_H
+#define AWI_RUNTIME_STEPS_H
 
 #include "runtime/call.h"
 

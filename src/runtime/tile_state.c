@@ -3,7 +3,7 @@
 #include "runtime/context.h"
 #include "support/numbers.h"
 
-/* The layout of cl/device/tile_state.cl. */
+/* The layout of cl/device/engine/tile_state.cl. */
 enum { TICKET_BYTES = 128, SLOT_ALIGNMENT = 32, LAST_EPOCH = INT32_MAX };
 
 bool awi_is_single_pass(const awi_call *call, size_t value_bytes)

@@ -1,7 +1,7 @@
-/* The buffer through which single-pass kernels publish results; see cl/device/tile_state.cl.
+/* The buffer through which single-pass kernels publish results; see cl/device/engine/tile_state.cl.
  * Each launch tags its words with a new epoch, so the buffer is rarely cleared. */
-#ifndef AWI_TILE_STATE_H
-#define AWI_TILE_STATE_H
+#ifndef AWI_RUNTIME_TILE_STATE_H
+#define AWI_RUNTIME_TILE_STATE_H
 
 #include "runtime/pool.h"
 #include "runtime/steps.h"
@@ -15,7 +15,7 @@ typedef struct awi_tile_state {
     bool stale; /* A call failed, perhaps between clearing and launching. */
 } awi_tile_state;
 
-/* The two kernel arguments behind AW_TILE_STATE_PARAMETERS, good for one launch. */
+/* The two kernel arguments behind CARRY_TILE_STATE_PARAMETERS, good for one launch. */
 typedef struct awi_tile_slots {
     awi_argument words, epoch;
 } awi_tile_slots;

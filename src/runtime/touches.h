@@ -2,8 +2,8 @@
  *
  * Touches come straight from the public views, since a refused call has no ranges. While nothing is
  * spoiled, only writes are listed, and only a call that fails looks at the list. */
-#ifndef AWI_TOUCHES_H
-#define AWI_TOUCHES_H
+#ifndef AWI_RUNTIME_TOUCHES_H
+#define AWI_RUNTIME_TOUCHES_H
 
 #include "runtime/call.h"
 

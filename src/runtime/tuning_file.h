@@ -1,6 +1,6 @@
 /* The text of a tuning file; docs/performance.md has the format. */
-#ifndef AWI_TUNING_FILE_H
-#define AWI_TUNING_FILE_H
+#ifndef AWI_RUNTIME_TUNING_FILE_H
+#define AWI_RUNTIME_TUNING_FILE_H
 
 #include "runtime/shapes.h"
 

@@ -1,6 +1,6 @@
 /* Host memory that lasts for one call. */
-#ifndef AWI_ARENA_H
-#define AWI_ARENA_H
+#ifndef AWI_SUPPORT_ARENA_H
+#define AWI_SUPPORT_ARENA_H
 
 #include <stddef.h>
 

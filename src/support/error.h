@@ -1,6 +1,6 @@
 /* The calling thread's error message. */
-#ifndef AWI_ERROR_H
-#define AWI_ERROR_H
+#ifndef AWI_SUPPORT_ERROR_H
+#define AWI_SUPPORT_ERROR_H
 
 #include <anywarp/base.h>
 

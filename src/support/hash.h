@@ -1,6 +1,6 @@
 /* Hashes for cache keys, by xxHash. Each takes the hash so far, so that they chain. */
-#ifndef AWI_HASH_H
-#define AWI_HASH_H
+#ifndef AWI_SUPPORT_HASH_H
+#define AWI_SUPPORT_HASH_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Small integer helpers. */
-#ifndef AWI_NUMBERS_H
-#define AWI_NUMBERS_H
+#ifndef AWI_SUPPORT_NUMBERS_H
+#define AWI_SUPPORT_NUMBERS_H
 
 #include <stdbool.h>
 #include <stdint.h>

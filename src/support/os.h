@@ -1,6 +1,6 @@
 /* What the library asks of the operating system beyond C11, except for process.h. */
-#ifndef AWI_OS_H
-#define AWI_OS_H
+#ifndef AWI_SUPPORT_OS_H
+#define AWI_SUPPORT_OS_H
 
 #include "support/text.h"
 

@@ -1,6 +1,6 @@
 /* Which process and thread a call is made from. */
-#ifndef AWI_PROCESS_H
-#define AWI_PROCESS_H
+#ifndef AWI_SUPPORT_PROCESS_H
+#define AWI_SUPPORT_PROCESS_H
 
 #include <anywarp/base.h>
 

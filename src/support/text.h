@@ -1,6 +1,6 @@
 /* Growing strings, and words as people type them. */
-#ifndef AWI_TEXT_H
-#define AWI_TEXT_H
+#ifndef AWI_SUPPORT_TEXT_H
+#define AWI_SUPPORT_TEXT_H
 
 #include "support/error.h"
 

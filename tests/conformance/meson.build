@@ -1,22 +1,92 @@
-# Each directory adds to `suites` the name in a SUITE(), and its files.
-suites = {}
-subdir('core')
-subdir('contracts')
-subdir('kernels')
-subdir('random')
-subdir('runs')
-subdir('merge')
-subdir('segments')
-subdir('text')
-subdir('tables')
-subdir('dense')
-subdir('streams')
+# The name in each file's SUITE(), and the file.
+suites = {
+  'view': 'expr/view.c',
+  'item': 'expr/item.c',
+  'padding': 'expr/padding.c',
+  'function': 'expr/function.c',
+  'effects': 'expr/effects.c',
+  'transform': 'transform/transform.c',
+  'move': 'transform/move.c',
+  'reduce': 'reduce.c',
+  'scan': 'scan.c',
+  'select': 'select.c',
+  'query': 'query.c',
+  'runs': 'runs.c',
+  'search': 'search.c',
+  'merge': 'merge/merge.c',
+  'disorder': 'merge/disorder.c',
+  'sort_radix': 'sort/radix.c',
+  'sort_bucket': 'sort/bucket.c',
+  'sort_forms': 'sort/forms.c',
+  'partition': 'partition/partition.c',
+  'multisplit': 'partition/multisplit.c',
+  'segmented_sums': 'segments/sums.c',
+  'segmented_sort': 'segments/sort.c',
+  'spread': 'segments/spread.c',
+  'top': 'top.c',
+  'histogram': 'histogram.c',
+  'sparse': 'sparse.c',
+  'dense': 'dense/dense.c',
+  'tridiagonal': 'dense/tridiagonal.c',
+  'hash': 'hash.c',
+  'list': 'list.c',
+  'random': 'random/random.c',
+  'text_sorting': 'text/sorting.c',
+  'text_transforms': 'text/transforms.c',
+  'compression': 'text/compression.c',
+  'text_in_place': 'text/in_place.c',
+  'collectives': 'kernel/collectives.c',
+  'launch': 'kernel/launch.c',
+  'parameters': 'kernel/parameters.c',
+  'kernel_files': 'kernel/files.c',
+  'stream': 'stream/stream.c',
+  'host_access': 'stream/host_access.c',
+  'context': 'contracts/context.c',
+  'refusals': 'contracts/refusals.c',
+  'spoiled': 'contracts/spoiled.c',
+  'waits': 'contracts/waits.c',
+  'scratch': 'contracts/scratch.c',
+  'reproducible': 'contracts/reproducible.c',
+  'accuracy': 'contracts/accuracy.c',
+  'narrowing': 'contracts/narrowing.c',
+  'porting': 'contracts/porting.c',
+  'large': 'contracts/large.c',
+}
+helpers = files(
+  'contracts/sum_forms.c',
+  'harness/fixtures.c',
+  'harness/formulas.c',
+  'harness/layouts.c',
+  'harness/numbers.c',
+  'harness/plan.c',
+  'harness/sorted.c',
+  'harness/trial.c',
+  'kernel/references.c',
+  'random/serial.c',
+  'text/prose.c',
+  'text/reference.c',
+  'text/samples.c',
+  'text/stream_reference.c',
+)
+
+embed_source = generator(
+  python,
+  arguments: [meson.current_source_dir() / 'harness/embed.py', '@INPUT@'],
+  output: '@BASENAME@_source.c',
+  capture: true,
+)
+embedded_sources = embed_source.process(
+  'kernel/collectives.cl',
+  'kernel/launch.cl',
+  'kernel/parameters.cl',
+  'random/generator.cl',
+)
 
 suite_list = ''
 suite_sources = []
-foreach name, suite_files : suites
+foreach name, file : suites
   suite_list += ' EACH(@0@)'.format(name)
-  suite_sources += suite_files
+  suite_sources += file
 endforeach
 
 configure_file(output: 'suites.h', configuration: {'CONFORMANCE_SUITES(EACH)': suite_list})
@@ -25,8 +95,9 @@ harness_headers = include_directories('harness', '.')
 conformance = declare_dependency(
   link_with: static_library(
     'conformance',
-    files('harness/fixtures.c', 'harness/numbers.c', 'harness/plan.c', 'harness/trial.c'),
     suite_sources,
+    helpers,
+    embedded_sources,
     include_directories: harness_headers,
     dependencies: [anywarp, libm],
   ),

@@ -10,8 +10,8 @@ pretence = declare_dependency(
 device_tests = {
   'facts': [records, anywarp_internal],
   'discovery': [[records, 'reply.c'], anywarp_internal],
-  'probe': ['understudy.c', [pretence, anywarp]],
-  'ordering': ['understudy.c', [pretence, anywarp]],
+  'probe': ['fake_driver.c', [pretence, anywarp]],
+  'ordering': ['fake_driver.c', [pretence, anywarp]],
   'occupancy': [[], anywarp_internal],
   'no_f64': [[], [pretence, anywarp]],
 }
@@ -26,7 +26,7 @@ endforeach
 test('loader', python, args: [files('test_loader.py'), info], suite: 'devices')
 
 # For the suites widths, targets and races.
-executable('rehearse', 'rehearse.c', 'understudy.c', dependencies: [pretence, conformance])
+executable('rehearse', 'rehearse.c', 'fake_driver.c', dependencies: [pretence, conformance])
 shared_module(
   'disguise',
   'disguise.c',

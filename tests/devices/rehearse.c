@@ -10,7 +10,7 @@
  * may well crash over its results: what it printed until then stands.
  */
 #include "plan.h"
-#include "understudy.h"
+#include "fake_driver.h"
 
 #include <stdio.h>
 #include <stdlib.h>

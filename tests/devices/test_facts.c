@@ -132,12 +132,17 @@ static void impossible_overrides_are_refused(void **state)
 static uint32_t row_for(const char *key, uint32_t item_bytes)
 {
     static const awi_tuning_row rows[] = {
-        {"", 4, {64, 1, 4, 1}},     {"amd", 4, {64, 2, 4, 1}},    {"amd", 16, {64, 3, 4, 1}},
-        {"cdna", 4, {64, 4, 4, 1}}, {"gfx942", 4, {64, 5, 4, 1}}, {"gfx906", 4, {64, 6, 4, 1}},
+        {AWI_FAMILY_SCAN, "", 4, {64, 1, 4, 1}},
+        {AWI_FAMILY_SCAN, "amd", 4, {64, 2, 4, 1}},
+        {AWI_FAMILY_SCAN, "amd", 16, {64, 3, 4, 1}},
+        {AWI_FAMILY_SCAN, "cdna", 4, {64, 4, 4, 1}},
+        {AWI_FAMILY_SCAN, "gfx942", 4, {64, 5, 4, 1}},
+        {AWI_FAMILY_SCAN, "gfx906", 4, {64, 6, 4, 1}},
+        {AWI_FAMILY_COPY, "sm_90", 4, {64, 7, 4, 1}},
     };
-    static const awi_family family = AWI_FAMILY("made_up", rows);
+    const awi_tuning_table table = {rows, AWI_COUNT_OF(rows)};
     const awi_facts facts = facts_of(key, (awi_overrides){0});
-    return awi_builtin_shape(&facts, &family, item_bytes).rows;
+    return awi_best_row(&facts, &table, 1, AWI_FAMILY_SCAN, item_bytes)->shape.rows;
 }
 
 static void the_most_particular_tuning_row_wins(void **state)
@@ -152,17 +157,16 @@ static void the_most_particular_tuning_row_wins(void **state)
     assert_int_equal(row_for("gfx906", 4), 6);
 }
 
-static void amd_has_rows_beside_a_familys_own(void **state)
+static void amd_rows_are_for_its_own_driver(void **state)
 {
     (void)state;
-    static const awi_tuning_row rows[] = {{"", 8, {64, 1, 4, 1}}};
-    static const awi_family family = AWI_FAMILY("scan", rows);
+    const awi_family family = AWI_FAMILY_SCAN;
     const awi_facts gcn = facts_of("gfx906", (awi_overrides){0});
     const awi_facts cdna = facts_of("gfx942", (awi_overrides){0});
     const awi_facts mesa = facts_of("rusticl", (awi_overrides){0});
-    assert_in_range(awi_builtin_shape(&gcn, &family, 8).rows, 2,
-                    awi_builtin_shape(&cdna, &family, 8).rows - 1);
-    assert_int_equal(awi_builtin_shape(&mesa, &family, 8).rows, 1);
+    assert_in_range(awi_builtin_shape(&gcn, family, 8).rows, 2,
+                    awi_builtin_shape(&cdna, family, 8).rows - 1);
+    assert_null(awi_best_row(&mesa, &awi_amd_rows, 1, family, 8));
 }
 
 static void tiles_fit_every_device(void **state)
@@ -188,7 +192,7 @@ int main(void)
         cmocka_unit_test(overrides_apply),
         cmocka_unit_test(impossible_overrides_are_refused),
         cmocka_unit_test(the_most_particular_tuning_row_wins),
-        cmocka_unit_test(amd_has_rows_beside_a_familys_own),
+        cmocka_unit_test(amd_rows_are_for_its_own_driver),
         cmocka_unit_test(tiles_fit_every_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,7 @@
 /* A call that packs items in place must order its work-groups, or read a copy. Only a GPU shows the
  * race, so this looks at what is planned for recorded ones. */
 #include "testing.h"
-#include "understudy.h"
+#include "fake_driver.h"
 
 #include <anywarp/anywarp.h>
 

@@ -1,6 +1,6 @@
-/* What opening a device makes of its probes' verdicts, which understudy.c gives. */
+/* What opening a device makes of its probes' verdicts, which fake_driver.c gives. */
 #include "testing.h"
-#include "understudy.h"
+#include "fake_driver.h"
 
 #include <anywarp/context.h>
 

@@ -13,4 +13,4 @@ executable(
   dependencies: [conformance, mpi],
 )
 
-executable('mpi-sort', '../../docs/examples/mpi/sort.c', dependencies: anywarp_mpi)
+executable('mpi-sort', '../../docs/examples/integrate/mpi_sort.c', dependencies: anywarp_mpi)

@@ -210,10 +210,10 @@ static void paths_stay_text(trial *t)
 
     /* An edited kernel file is read, and is no hit in the cache. */
     static const char edit[] = "#if 0\n#include \"tile.cl\"\n#endif\nmistake\n";
-    write_file(t, ODD_DIR "/cl/device/copy.cl", edit, strlen(edit));
+    write_file(t, ODD_DIR "/cl/device/engine/copy.cl", edit, strlen(edit));
     const aw_view view = aw_discard(AW_U32, 1);
     expect_error(t, aw_copy(open_context(t, options), aw_u32(1), view), AW_ERROR_BUILD,
-                 "device/copy.cl:4:");
+                 "device/engine/copy.cl:4:");
 }
 
 static const conformance_case cases[] = {

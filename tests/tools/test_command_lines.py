@@ -209,7 +209,7 @@ class Soak(ToolTest):
 
     def test_a_fault_in_place_is_found(self):
         kernels = shutil.copytree(ROOT / "cl", self.scratch / "cl")
-        planted = kernels / "device/runs/neighbours.cl"
+        planted = kernels / "device/engine/neighbours.cl"
         planted.write_text(planted.read_text().replace("#if NEIGHBOURS_HAS_EDGES", "#if 0"))
         done = self.run_program(tool("soak"), *self.DIFFERENCES, "--kernel-dir", kernels, status=1)
         self.assertRegex(done.stdout, r"FAILED .* 2 wrong in place and 0 out of place")

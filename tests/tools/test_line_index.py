@@ -8,7 +8,7 @@ import unittest
 
 from programs import BUILD, ProgramTest
 
-LINE_INDEX = BUILD / "docs/examples/basics/line-index"
+LINE_INDEX = BUILD / "docs/examples/line-index"
 BLOCK_BYTES = 16 << 20  # As in the example.
 
 

@@ -1,25 +1,52 @@
-# Each directory adds to `row_sets` the name in a ROWS() and its files, and to the rest what its
-# peers need.
+# Each family has rows in NAME.c, which ends with ROWS(NAME), and may have peers in NAME.cu.
+families = [
+  'transform',
+  'reduce',
+  'scan',
+  'select',
+  'query',
+  'runs',
+  'search',
+  'merge',
+  'sort',
+  'partition',
+  'segments',
+  'top',
+  'histogram',
+  'sparse',
+  'dense',
+  'hash',
+  'list',
+  'random',
+  'text',
+  'kernel',
+]
+fs = import('fs')
 row_sets = {}
-peer_sources = files('peer.cu')
-peer_libraries = ['cudart']
+peer_sources = files('harness/peer.cu')
+foreach name : families
+  row_sets += {name: files(name + '.c')}
+  peer_sources += fs.exists(name + '.cu') ? files(name + '.cu') : []
+endforeach
+peer_libraries = ['cudart', 'cublas', 'curand', 'cusparse']
+
 bench_dependencies = []
 bench_arguments = []
-subdir('core')
-subdir('limits')
-subdir('kernels')
-subdir('random')
-subdir('runs')
-subdir('merge')
-subdir('segments')
-subdir('text')
-subdir('tables')
-subdir('dense')
+divsufsort = dependency('libdivsufsort', required: false)
+if divsufsort.found()
+  bench_dependencies += divsufsort
+  bench_arguments += '-DBENCH_HAS_DIVSUFSORT'
+endif
+
+# These two add rows whose peers are C++.
 subdir('boost')
-subdir('streams')
+subdir('stream')
 
 set_list = ''
-bench_sources = files('catalogue.c', 'main.c', 'measure.c', 'tune.c')
+bench_sources = [
+  files('harness/catalogue.c', 'harness/main.c', 'harness/measure.c', 'harness/offsets.c', 'harness/tune.c'),
+  embed_source.process('kernel.cl'),
+]
 foreach name, set_files : row_sets
   set_list += ' EACH(@0@)'.format(name)
   bench_sources += set_files
@@ -28,7 +55,7 @@ configure_file(output: 'row_sets.h', configuration: {'BENCH_ROW_SETS(EACH)': set
 
 nvcc = find_program('nvcc', required: false)
 if get_option('peers').enabled() and nvcc.found()
-  cuda_libraries = import('fs').parent(nvcc.full_path()) / '..' / 'lib64'
+  cuda_libraries = fs.parent(nvcc.full_path()) / '..' / 'lib64'
   bench_arguments += '-DBENCH_HAS_PEERS'
   bench_sources += generator(
     nvcc,
@@ -36,7 +63,8 @@ if get_option('peers').enabled() and nvcc.found()
     depfile: '@BASENAME@.d',
     arguments: [
       '-O3', '-std=c++17', '-arch=' + get_option('peer_arch'), '-Xcompiler=-fPIC',
-      '-I', meson.current_source_dir(), '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
+      '-I', meson.current_source_dir() / 'harness',
+      '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
     ],
   ).process(peer_sources, preserve_path_from: meson.current_source_dir())
   foreach name : peer_libraries
@@ -44,13 +72,14 @@ if get_option('peers').enabled() and nvcc.found()
   endforeach
   bench_dependencies += declare_dependency(link_args: '-lstdc++')
 else
-  bench_sources += files('no_peer.c')
+  bench_sources += files('harness/no_peer.c')
 endif
 
 bench = executable(
   'anywarp-bench',
   bench_sources,
   c_args: bench_arguments,
+  include_directories: 'harness',
   dependencies: [cli, conformance, bench_dependencies],
   install: true,
   install_rpath: tool_rpath,

@@ -29,7 +29,7 @@ typedef union chain_stash {
     ushort places[AW_WARPS][AW_STRIP_ITEMS];
 } chain_stash;
 
-#include <anywarp/device/chain.cl>
+#include <anywarp/device/engine/chain.cl>
 
 #define AW_NAME place
 #define AW_TYPE uint

@@ -3,13 +3,13 @@
 #pragma once
 
 #define MERGE_HAS_SIDES
-#include "stage.cl"
+#include <anywarp/device/engine/merge_path/stage.cl>
 
 #define MERGE_WAYS 2
 typedef struct merge_cuts {
     merge_index a_length, b_length; /* The last cut. Neither it nor the first is stored. */
 } merge_cuts;
-#include "pieces.cl"
+#include <anywarp/device/engine/merge_path/pieces.cl>
 
 /* The parts of both sides that make one tile. */
 typedef struct merge_window {

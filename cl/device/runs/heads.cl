@@ -1,8 +1,8 @@
 /* Where runs begin among the keys of the slot `in`, by the function `equal`. */
 #pragma once
 
-#include "marks.cl"
-#include "neighbours.cl"
+#include <anywarp/device/engine/marks.cl>
+#include <anywarp/device/engine/neighbours.cl>
 
 AW_INLINE strip_marks runs_find_heads(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
                                       const neighbour_strip *keys)

@@ -16,7 +16,7 @@ typedef struct chain_stash {
     reduce_packed of_warp[AW_WARPS];
 } chain_stash;
 
-#include <anywarp/device/chain.cl>
+#include <anywarp/device/engine/chain.cl>
 
 AW_INLINE carry_sum chain_seed(const aw_env *env)
 {

@@ -3,10 +3,10 @@
 #include "sums.cl"
 
 typedef struct chain_stash {
-    values_t turntable[AW_WARPS][AW_TURNS_ROWS(out) ? AW_ROW_ITEMS : 1];
+    values_t exchange[AW_WARPS][AW_STORES_STRIPED(out) ? AW_ROW_ITEMS : 1];
 } chain_stash;
 
-#include <anywarp/device/chain.cl>
+#include <anywarp/device/engine/chain.cl>
 
 AW_INLINE carry_sum chain_seed(const aw_env *env)
 {
@@ -62,8 +62,8 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     }
     if (!strip.is_whole)
         strip.count = aw_opaque(strip.count);
-#if AW_TURNS_ROWS(out)
-    AW_STORE_STRIP_TURNED(out, env, strip, values, link->storage->stash.turntable[aw_warp()]);
+#if AW_STORES_STRIPED(out)
+    AW_STORE_STRIP_STRIPED(out, env, strip, values, link->storage->stash.exchange[aw_warp()]);
 #else
     AW_STORE_STRIP(out, env, strip, values);
 #endif

@@ -2,15 +2,15 @@
  *
  * Each segment is cut from its start into runs of AW_PACKET entries. A worker sorts one run in
  * registers, and then writes that much of each merge, so a segment takes only the merges that its
- * own length needs. The including file defines `radix_rank`, and RUNS_KEEP_PLACES if an entry is to
+ * own length needs. The including file defines `radix_bits`, and RUNS_KEEP_PLACES if an entry is to
  * remember where it came from, which also makes the sort stable.
  */
 #pragma once
 
-#include <anywarp/device/tile.cl>
+#include <anywarp/device/engine/tile.cl>
 
 typedef struct runs_entry {
-    radix_rank rank;
+    radix_bits rank;
 #if RUNS_KEEP_PLACES
     uint place;
 #endif
@@ -20,16 +20,16 @@ typedef struct runs_entry {
 #define RUNS_BANKS 32
 #define RUNS_GAPPED(place) ((place) + (place) / RUNS_BANKS)
 
-/* The cell of aw_turn_place(), in a form that costs no register for each turn. */
+/* The cell of aw_striped_place(), in a form that costs no register for each turn. */
 AW_INLINE uint runs_turn_cell(uint turn)
 {
     return AW_GROUP_SIZE % RUNS_BANKS
-               ? RUNS_GAPPED(aw_turn_place(turn))
+               ? RUNS_GAPPED(aw_striped_place(turn))
                : RUNS_GAPPED(aw_local_id()) + RUNS_GAPPED(turn * AW_GROUP_SIZE);
 }
 
 typedef struct runs_storage {
-    radix_rank ranks[RUNS_GAPPED(AW_TILE_ITEMS)];
+    radix_bits ranks[RUNS_GAPPED(AW_TILE_ITEMS)];
     ushort places[RUNS_KEEP_PLACES ? RUNS_GAPPED(AW_TILE_ITEMS) : 1];
 } runs_storage;
 
@@ -42,7 +42,7 @@ typedef struct runs_worker {
 AW_INLINE runs_entry runs_get(local const runs_storage *storage, uint place, uint end)
 {
     runs_entry entry;
-    entry.rank = place < end ? storage->ranks[RUNS_GAPPED(place)] : ~(radix_rank)0;
+    entry.rank = place < end ? storage->ranks[RUNS_GAPPED(place)] : ~(radix_bits)0;
 #if RUNS_KEEP_PLACES
     entry.place = place < end ? storage->places[RUNS_GAPPED(place)] : UINT_MAX;
 #endif
@@ -68,7 +68,7 @@ AW_INLINE void runs_put_run(local runs_storage *storage, runs_worker worker,
 AW_INLINE bool runs_goes_before(runs_entry a, runs_entry b)
 {
 #if RUNS_KEEP_PLACES
-    if (sizeof(radix_rank) == sizeof(uint))
+    if (sizeof(radix_bits) == sizeof(uint))
         return upsample((uint)a.rank, a.place) < upsample((uint)b.rank, b.place);
     return (a.rank < b.rank) | ((a.rank == b.rank) & (a.place < b.place));
 #else

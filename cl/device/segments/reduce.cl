@@ -1,7 +1,7 @@
 /* Slots: out, init, and those of sums.cl. */
 #include "fold.cl"
 
-AW_INLINE void fold_store(const aw_env *env, walk_index segment, sum_t sum, bool is_empty)
+AW_INLINE void fold_store(const aw_env *env, balance_index segment, sum_t sum, bool is_empty)
 {
     if (is_empty)
         sum = init_load(env, 0);

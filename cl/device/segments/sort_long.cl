@@ -4,7 +4,7 @@
  * `table` has a count for each segment, within that for each digit, and within that for each
  * stretch. Between the two kernels the host scans it, which orders every segment's runs at once.
  */
-#include <anywarp/device/radix/move.cl>
+#include <anywarp/device/sort/radix/move.cl>
 
 #include "sort_lists.cl"
 

@@ -1,14 +1,14 @@
 /* Sorts each segment that fits in a tile, and lists the others. Slots: keys, sorted_keys, those of
- * walk.cl, and if RADIX_HAS_VALUES, values and sorted_values.
+ * load_balance.cl, and if RADIX_HAS_VALUES, values and sorted_values.
  *
  * A work-group takes its chunk's segments in batches: as many at a time as it has workers for (see
  * merge_runs.cl). Unless RUNS_KEEP_PLACES, keys are integers that their ranks give back.
  */
-#include <anywarp/device/radix/tile_sort.cl>
+#include <anywarp/device/sort/radix/tile_sort.cl>
 
 #include "merge_runs.cl"
 #include "sort_lists.cl"
-#include "walk.cl"
+#include <anywarp/device/engine/load_balance.cl>
 
 #define SORT_WORKERS (AW_GROUP_SIZE * AW_ROWS)
 #define SORT_TURNS (AW_ROWS * AW_PACKET)
@@ -24,21 +24,22 @@ typedef struct sort_storage {
 } sort_storage;
 
 typedef struct sort_batch {
-    walk_index first_item;
+    balance_index first_item;
     uint segments, items, longest;
 } sort_batch;
 
 /* Takes segments from the chunk's first on, up to one that is long or bad, or lacks workers. */
 AW_INLINE sort_batch sort_choose_batch(const aw_env *env, local sort_storage *storage,
-                                       walk_chunk chunk)
+                                       balance_chunk chunk)
 {
-    const walk_index first_item = walk_offset(env, chunk.segment), limit = item_count_load(env, 0);
+    const balance_index first_item = balance_offset(env, chunk.segment),
+                        limit = item_count_load(env, 0);
     const uint first_own = aw_local_id() * AW_ROWS;
     uint lengths[AW_ROWS], own_workers = 0;
     AW_EACH(row, AW_ROWS) {
-        const walk_index segment = chunk.segment + first_own + row;
-        const walk_index begin = walk_offset(env, min(segment, chunk.end_segment));
-        const walk_index end = walk_offset(env, min(segment + 1, chunk.end_segment));
+        const balance_index segment = chunk.segment + first_own + row;
+        const balance_index begin = balance_offset(env, min(segment, chunk.end_segment));
+        const balance_index end = balance_offset(env, min(segment + 1, chunk.end_segment));
         const bool is_short = segment < chunk.end_segment && begin <= end && end <= limit &&
                               end - begin <= AW_TILE_ITEMS;
         lengths[row] = is_short ? end - begin : AW_TILE_ITEMS + 1;
@@ -101,20 +102,20 @@ AW_INLINE void sort_write_batch(const aw_env *env, local const runs_storage *run
     aw_group_sync_global(); /* All have read the input, which may now be overwritten. */
 #endif
     AW_EACH(turn, SORT_TURNS) {
-        if (!aw_has_turn(turn, batch.items))
+        if (!aw_holds_striped(turn, batch.items))
             break;
 #if RUNS_KEEP_PLACES
         const radix_entry entry = entries[turn];
 #else
         /* An integer's rank differs from it by the same bits, whichever way it goes. */
-        const radix_entry entry = {runs->ranks[runs_turn_cell(turn)] ^ radix_rank_of(0)};
+        const radix_entry entry = {runs->ranks[runs_turn_cell(turn)] ^ radix_bits_of(0)};
 #endif
-        radix_store(env, aw_turn_index(batch.first_item, turn), entry);
+        radix_store(env, aw_striped_index(batch.first_item, turn), entry);
     }
 }
 
 AW_INLINE void sort_batch_of_segments(const aw_env *env, local sort_storage *storage,
-                                      sort_batch batch, radix_rank sorted_bits)
+                                      sort_batch batch, radix_bits sorted_bits)
 {
     const uint id = aw_opaque(aw_local_id());
     keys_t keys[SORT_TURNS] = {0};
@@ -123,9 +124,9 @@ AW_INLINE void sort_batch_of_segments(const aw_env *env, local sort_storage *sto
             keys[turn] = keys_load(env, sort_source(batch, id + turn * AW_GROUP_SIZE));
     runs_worker workers[AW_ROWS];
     AW_EACH(row, AW_ROWS)
-        workers[row] = sort_find_worker(storage, aw_turn_place(row));
+        workers[row] = sort_find_worker(storage, aw_striped_place(row));
     AW_EACH(turn, SORT_TURNS) {
-        runs_entry entry = {radix_rank_of(keys[turn])};
+        runs_entry entry = {radix_bits_of(keys[turn])};
 #if RUNS_KEEP_PLACES
         entry.rank &= sorted_bits;
         entry.place = id + turn * AW_GROUP_SIZE;
@@ -139,15 +140,16 @@ AW_INLINE void sort_batch_of_segments(const aw_env *env, local sort_storage *sto
 }
 
 /* Deals with a segment that no batch takes, if `is_left_over`. */
-AW_INLINE void sort_list_segment(const aw_env *env, local sort_storage *storage, walk_index segment,
-                                 bool is_left_over, global sort_ledger *ledger,
-                                 global sort_stretch *list, uint room)
+AW_INLINE void sort_list_segment(const aw_env *env, local sort_storage *storage,
+                                 balance_index segment, bool is_left_over,
+                                 global sort_ledger *ledger, global sort_stretch *list, uint room)
 {
-    const walk_index begin = walk_offset(env, segment), end = walk_offset(env, segment + 1);
+    const balance_index begin = balance_offset(env, segment),
+                        end = balance_offset(env, segment + 1);
     const bool is_bad = begin > end || end > item_count_load(env, 0);
     const uint count = is_left_over && !is_bad ? AW_DIVIDE_UP(end - begin, SORT_STRETCH_ITEMS) : 0;
     if (is_bad && aw_local_id() == 0) {
-        walk_complain(env);
+        balance_complain(env);
         atomic_or(&ledger->has_bad_offsets, true);
     }
     if (count && aw_local_id() == 0)
@@ -163,8 +165,8 @@ AW_KERNEL void sort_short(AW_BINDINGS, ulong sorted_bits, global sort_ledger *le
 {
     AW_OPEN_ENVIRONMENT(env);
     local sort_storage storage;
-    const walk_path path = walk_path_of(env, get_num_groups(0));
-    walk_chunk chunk = walk_search(env, path, get_group_id(0));
+    const balance_path path = balance_path_of(env, get_num_groups(0));
+    balance_chunk chunk = balance_search(env, path, get_group_id(0));
     while (chunk.segment < chunk.end_segment) {
         const sort_batch batch = sort_choose_batch(env, &storage, chunk);
         sort_batch_of_segments(env, &storage, batch, sorted_bits);

@@ -2,11 +2,11 @@
  * of runs, or if SPREAD_COPIES, a batch of copies. Packets are one item.
  *
  * The offsets are sums of lengths, cut to the room in `out`. Slots: total, their uncut last; most,
- * the limit on that; bad_length and truncated (fault sites); in, out, and those of walk.cl. Then
- * count, and ranks if SPREAD_HAS_RANKS; or starts, out_starts, and the sites bad_start and
+ * the limit on that; bad_length and truncated (fault sites); in, out, and those of load_balance.cl.
+ * Then count, and ranks if SPREAD_HAS_RANKS; or starts, out_starts, and the sites bad_start and
  * bad_out_start. The type spread_index holds the sum of any two indices.
  */
-#include "walk.cl"
+#include <anywarp/device/engine/load_balance.cl>
 
 /* All that an item needs to know of its segment, so that only one lane reads that. */
 typedef struct spread_piece {
@@ -24,13 +24,14 @@ typedef struct spread_storage {
 
 /* What to add to an item's number for its two indices. A negative start converts to a huge one, and
  * any that is too large becomes just that, so no sum wraps back into range. */
-AW_INLINE spread_piece spread_piece_of(const aw_env *env, walk_index segment, walk_index begin)
+AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
+                                       balance_index begin)
 {
     return (spread_piece){min(starts_load(env, segment), in_length(env)) - begin,
                           min(out_starts_load(env, segment), out_length(env)) - begin};
 }
 
-AW_INLINE void spread_read(const aw_env *env, spread_piece piece, walk_index item, in_t *made,
+AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item, in_t *made,
                            uint *bad)
 {
     if (piece.from + item < (spread_index)in_length(env))
@@ -39,7 +40,7 @@ AW_INLINE void spread_read(const aw_env *env, spread_piece piece, walk_index ite
         *bad = bad_start_load(env, 0);
 }
 
-AW_INLINE void spread_write(const aw_env *env, spread_piece piece, walk_index item, in_t made,
+AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item, in_t made,
                             uint *bad)
 {
     if (piece.to + item < (spread_index)out_length(env))
@@ -50,18 +51,19 @@ AW_INLINE void spread_write(const aw_env *env, spread_piece piece, walk_index it
 
 #else
 
-AW_INLINE spread_piece spread_piece_of(const aw_env *env, walk_index segment, walk_index begin)
+AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
+                                       balance_index begin)
 {
     return (spread_piece){segment, begin};
 }
 
-AW_INLINE void spread_read(const aw_env *env, spread_piece piece, walk_index item, in_t *made,
+AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item, in_t *made,
                            uint *bad)
 {
     *made = in_load(env, piece.from);
 }
 
-AW_INLINE void spread_write(const aw_env *env, spread_piece piece, walk_index item, in_t made,
+AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item, in_t made,
                             uint *bad)
 {
     out_store(env, item, made);
@@ -74,17 +76,20 @@ AW_INLINE void spread_write(const aw_env *env, spread_piece piece, walk_index it
 
 /* Stores the piece of each segment that has items in the strip just taken, and passes the ends. */
 AW_INLINE void spread_lay_pieces(const aw_env *env, local aw_lanes *lanes,
-                                 local spread_storage *storage, walk_chunk *chunk, walk_strip strip)
+                                 local spread_storage *storage, balance_chunk *chunk,
+                                 balance_strip strip)
 {
-    const walk_index last = min(chunk->end_segment, (walk_index)segment_count_load(env, 0) - 1);
+    const balance_index last =
+        min(chunk->end_segment, (balance_index)segment_count_load(env, 0) - 1);
     for (uint passed = AW_LANES; passed == AW_LANES; chunk->segment += passed) {
-        const walk_index asked = chunk->segment + aw_lane(), segment = min(asked, last);
-        const walk_index begin = walk_offset(env, segment), end = walk_offset(env, segment + 1UL);
+        const balance_index asked = chunk->segment + aw_lane(), segment = min(asked, last);
+        const balance_index begin = balance_offset(env, segment),
+                            end = balance_offset(env, segment + 1UL);
         const spread_piece piece = spread_piece_of(env, segment, begin);
-        const walk_index first = max(begin, strip.first + strip.begin);
+        const balance_index first = max(begin, strip.first + strip.begin);
         if (asked <= last && first < min(end, chunk->item)) {
             storage->pieces[first - strip.first] = piece;
-            walk_mark(storage->marks, first - strip.first);
+            balance_mark(storage->marks, first - strip.first);
         }
         passed = aw_count_lanes(aw_ballot(lanes, asked < chunk->end_segment && end <= chunk->item));
     }
@@ -92,13 +97,13 @@ AW_INLINE void spread_lay_pieces(const aw_env *env, local aw_lanes *lanes,
 
 /* Gives each of this lane's places the nearest piece at or before it. */
 AW_INLINE void spread_take_pieces(local aw_lanes *lanes, local spread_storage *storage,
-                                  walk_strip strip, spread_piece pieces[AW_ROWS])
+                                  balance_strip strip, spread_piece pieces[AW_ROWS])
 {
     const uint marks = storage->marks[aw_lane()];
     storage->marks[aw_lane()] = 0;
     uint latest = strip.begin;
     AW_EACH(row, AW_ROWS) {
-        const aw_mask marked = aw_ballot(lanes, marks & walk_bit(row, 0));
+        const aw_mask marked = aw_ballot(lanes, marks & balance_bit(row, 0));
         const aw_mask nearer = marked & AW_ALL_LANES >> (AW_LANES - 1 - aw_lane());
         const uint place = nearer ? row * AW_LANES + aw_last_lane(nearer) : latest;
         pieces[row] = storage->pieces[place];
@@ -107,7 +112,8 @@ AW_INLINE void spread_take_pieces(local aw_lanes *lanes, local spread_storage *s
 }
 
 /* A place that the chunk lacks reads its nearest item again, which is cheaper than not reading. */
-AW_INLINE void spread_strip(const aw_env *env, walk_strip strip, const spread_piece pieces[AW_ROWS])
+AW_INLINE void spread_strip(const aw_env *env, balance_strip strip,
+                            const spread_piece pieces[AW_ROWS])
 {
     union {
         char zeros[AW_ROWS * sizeof(in_t)];
@@ -119,7 +125,7 @@ AW_INLINE void spread_strip(const aw_env *env, walk_strip strip, const spread_pi
         spread_read(env, pieces[row], strip.first + place, &made.items[row], &bad);
     }
     AW_EACH(row, AW_ROWS)
-        if (walk_holds(strip, row, 0))
+        if (balance_holds(strip, row, 0))
             spread_write(env, pieces[row], strip.first + aw_place(row, 0), made.items[row], &bad);
     if (bad)
         aw_fault(env, bad);
@@ -146,16 +152,16 @@ AW_KERNEL void spread(AW_BINDINGS)
     storage->marks[aw_lane()] = 0;
     if (get_global_id(0) == 0)
         spread_report(env);
-    walk_chunk chunk = walk_search(env, walk_warps_path(env), walk_own_number());
+    balance_chunk chunk = balance_search(env, balance_warps_path(env), balance_own_number());
     while (chunk.item < chunk.end_item) {
-        const walk_strip strip = walk_take_strip(&chunk);
+        const balance_strip strip = balance_take_strip(&chunk);
         aw_warp_sync(); /* The marks are clear, and the last strip's pieces taken. */
         spread_lay_pieces(env, &lanes, storage, &chunk, strip);
         aw_warp_sync(); /* Every piece is there. */
         spread_piece pieces[AW_ROWS];
         spread_take_pieces(&lanes, storage, strip, pieces);
-        if (AW_NATIVE_LANES && walk_is_whole(strip))
-            spread_strip(env, (walk_strip){strip.first, 0, AW_STRIP_ITEMS}, pieces);
+        if (AW_NATIVE_LANES && balance_is_whole(strip))
+            spread_strip(env, (balance_strip){strip.first, 0, AW_STRIP_ITEMS}, pieces);
         else
             spread_strip(env, strip, pieces);
     }

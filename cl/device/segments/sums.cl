@@ -1,12 +1,12 @@
 /* Running sums that start afresh with each segment, along a warp's chunk. Slots: in, op, those of
- * walk.cl, and if the including file defines SUMS_HAVE_FACTORS, keys.
+ * load_balance.cl, and if the including file defines SUMS_HAVE_FACTORS, keys.
  *
  * A head is an item to which the sum so far is not added. Places that the chunk lacks are heads
  * too, so the operator never sees them, and needs no identity.
  */
 #pragma once
 
-#include "walk.cl"
+#include <anywarp/device/engine/load_balance.cl>
 
 typedef in_t sum_t;
 
@@ -28,7 +28,7 @@ typedef struct sums_storage {
 
 #ifdef SUMS_HAVE_FACTORS
 /* Multiplies items by what their `keys` select. Places that the chunk lacks have key 0. */
-AW_INLINE void sums_scale(const aw_env *env, walk_strip strip, keys_t keys[AW_ROWS][AW_PACKET],
+AW_INLINE void sums_scale(const aw_env *env, balance_strip strip, keys_t keys[AW_ROWS][AW_PACKET],
                           sum_t items[AW_ROWS][AW_PACKET]);
 #endif
 
@@ -37,33 +37,33 @@ AW_INLINE sum_t sums_nothing(void)
     return ((sum_words){{0}}).item;
 }
 
-AW_INLINE void sums_begin(local sums_marks *marks, walk_chunk chunk, bool starts_afresh)
+AW_INLINE void sums_begin(local sums_marks *marks, balance_chunk chunk, bool starts_afresh)
 {
     marks->heads[aw_warp()][aw_lane()] = 0;
     aw_warp_sync(); /* The marks are clear. */
     if (starts_afresh && aw_lane() == 0)
-        walk_mark(marks->heads[aw_warp()], chunk.item % AW_ROW_ITEMS);
+        balance_mark(marks->heads[aw_warp()], chunk.item % AW_ROW_ITEMS);
 }
 
 /* Loads a strip and passes its ends. Returns this lane's heads. Places that the chunk lacks hold
  * `carry`, which so reaches its first item. */
-AW_INLINE uint sums_read(const aw_env *env, local sums_marks *marks, walk_chunk *chunk,
-                         walk_strip strip, sum_t carry, sum_t items[AW_ROWS][AW_PACKET])
+AW_INLINE uint sums_read(const aw_env *env, local sums_marks *marks, balance_chunk *chunk,
+                         balance_strip strip, sum_t carry, sum_t items[AW_ROWS][AW_PACKET])
 {
     uint heads = 0;
-    if (!walk_is_whole(strip))
+    if (!balance_is_whole(strip))
         AW_EACH(row, AW_ROWS)
             AW_EACH(k, AW_PACKET) {
                 items[row][k] = carry;
-                heads |= walk_holds(strip, row, k) ? 0 : walk_bit(row, k);
+                heads |= balance_holds(strip, row, k) ? 0 : balance_bit(row, k);
             }
-    WALK_LOAD_STRIP(in, env, strip, items);
+    BALANCE_LOAD_STRIP(in, env, strip, items);
 #ifdef SUMS_HAVE_FACTORS
     keys_t keys[AW_ROWS][AW_PACKET] = {{0}};
-    WALK_LOAD_STRIP(keys, env, strip, keys);
+    BALANCE_LOAD_STRIP(keys, env, strip, keys);
 #endif
     local uint *const words = marks->heads[aw_warp()];
-    walk_pass_ends(env, &marks->lanes, chunk, strip, words);
+    balance_pass_ends(env, &marks->lanes, chunk, strip, words);
 #ifdef SUMS_HAVE_FACTORS
     sums_scale(env, strip, keys, items); /* Only now, so that the ends hide the wait for keys. */
 #endif
@@ -99,15 +99,15 @@ AW_INLINE sum_t sums_scan(const aw_env *env, local aw_lanes *lanes, sum_t items[
     AW_EACH(row, AW_ROWS) {
         sum_t sum = items[row][0];
         AW_EACH(k, AW_PACKET - 1)
-            sum = sums_then(env, sum, items[row][k + 1], heads & walk_bit(row, k + 1));
-        const uint packet_bits = 2 * walk_bit(row, AW_PACKET - 1) - walk_bit(row, 0);
+            sum = sums_then(env, sum, items[row][k + 1], heads & balance_bit(row, k + 1));
+        const uint packet_bits = 2 * balance_bit(row, AW_PACKET - 1) - balance_bit(row, 0);
         const sum_t at_end = sums_across_lanes(env, lanes, sum, heads & packet_bits, carry);
         sum = sum_shuffle_up(lanes, at_end, 1);
         if (aw_lane() == 0)
             sum = carry;
         carry = sum_shuffle(lanes, at_end, AW_LANES - 1);
         AW_EACH(k, AW_PACKET) {
-            const sum_t next = sums_then(env, sum, items[row][k], heads & walk_bit(row, k));
+            const sum_t next = sums_then(env, sum, items[row][k], heads & balance_bit(row, k));
             items[row][k] = sum;
             if (!is_exclusive)
                 items[row][k] = next;
@@ -130,12 +130,12 @@ AW_INLINE sum_t sums_total(const aw_env *env, local aw_lanes *lanes,
 
 /* Walks a strip, and returns the running sum at its last item. If a segment ends in the strip, all
  * its running sums are left in the storage. */
-AW_INLINE sum_t sums_advance(const aw_env *env, local sums_storage *storage, walk_chunk *chunk,
-                             walk_strip strip, sum_t carry)
+AW_INLINE sum_t sums_advance(const aw_env *env, local sums_storage *storage, balance_chunk *chunk,
+                             balance_strip strip, sum_t carry)
 {
     local aw_lanes *const lanes = &storage->marks.lanes;
     local sum_t *const sums = storage->sums[aw_warp()];
-    const walk_index segment = chunk->segment;
+    const balance_index segment = chunk->segment;
     sum_t items[AW_ROWS][AW_PACKET];
     const uint heads = sums_read(env, &storage->marks, chunk, strip, carry, items);
     /* Emulated lanes have no branch here, since it would hold barriers. */
@@ -159,7 +159,7 @@ AW_INLINE sum_t sums_advance(const aw_env *env, local sums_storage *storage, wal
 AW_INLINE sum_t sums_of_tails(const aw_env *env, local aw_lanes *lanes, global const sum_t *tails,
                               uint count)
 {
-    tails += walk_own_number() - count;
+    tails += balance_own_number() - count;
     const uint each = max(AW_DIVIDE_UP(count, AW_LANES), 1U), begin = aw_lane() * each;
     sum_t sum = sums_nothing();
     for (uint i = begin; i < min(begin + each, count); i++)

@@ -3,7 +3,7 @@
  * Row 0 is the empty suffix, and row r the r-th suffix in order. The transform is the byte before
  * each row, but for the primary row, the whole text.
  */
-#include <anywarp/device/tables/each.cl>
+#include <anywarp/device/engine/each.cl>
 
 AW_INLINE uint bwt_row_of(uint index, uint primary)
 {

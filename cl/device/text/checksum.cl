@@ -1,6 +1,6 @@
 /* The CRC-32 of zlib and PNG. That of a whole is the XOR of those of its stretches, each multiplied
  * by x to the power of the bits after it. Bit 31 of a word is the coefficient of x^0. */
-#include <anywarp/device/tables/each.cl>
+#include <anywarp/device/engine/each.cl>
 
 #include "packet.cl"
 

@@ -1,5 +1,5 @@
 /* Hands over a result that may not fit. Slots: out, size, truncated (a fault site). */
-#include <anywarp/device/tables/each.cl>
+#include <anywarp/device/engine/each.cl>
 
 AW_KERNEL void deliver(AW_BINDINGS, ulong length, global const uchar *bytes, uint is_in_place)
 {

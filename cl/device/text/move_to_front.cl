@@ -4,7 +4,7 @@
  * without knowing the list, and such effects compose. So a scan of them gives the list at the start
  * of each stretch, and a second run through the stretch gives its output.
  */
-#include <anywarp/device/tables/each.cl>
+#include <anywarp/device/engine/each.cl>
 
 #include "packet.cl"
 

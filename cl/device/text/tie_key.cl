@@ -2,7 +2,7 @@
  * last one bit. If that bit is clear, items with equal keys are equal for good. */
 #pragma once
 
-#include <anywarp/device/tables/each.cl>
+#include <anywarp/device/engine/each.cl>
 
 #define TIE_GOES_ON 1
 

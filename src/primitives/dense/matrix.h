@@ -1,6 +1,6 @@
 /* A matrix argument of a call. */
-#ifndef AWI_MATRIX_H
-#define AWI_MATRIX_H
+#ifndef AWI_DENSE_MATRIX_H
+#define AWI_DENSE_MATRIX_H
 
 #include "expr/operand.h"
 

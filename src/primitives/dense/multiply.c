@@ -1,15 +1,8 @@
-#include "primitives/chain.h"
 #include "primitives/dense/matrix.h"
+#include "primitives/engine/tile.h"
 #include "support/numbers.h"
 
 enum { SHARE = 8, LARGEST_SIDE = 16, PANELS = 4, PANEL_PADDING = 4, LARGEST_PACKET = 4 };
-
-/* A panel is as deep as `rows` packets are long. */
-static const awi_tuning_row rows[] = {
-    {"", 4, {256, 2, 16, 2}},       {"", 8, {256, 2, 16, 1}},     {"nvidia", 4, {256, 4, 16, 2}},
-    {"nvidia", 8, {256, 8, 16, 1}}, {"serial", 4, {1, 8, 16, 1}},
-};
-static const awi_family family = AWI_FAMILY("multiply", rows);
 
 typedef struct product {
     awi_matrix a, b, c;
@@ -21,7 +14,7 @@ static awi_tile choose_tile(awi_call *call, uint32_t bytes, uint32_t *side)
 {
     const aw_device_info *const device = &awi_facts_of(call)->info;
     awi_tile tile = awi_choose_tile(
-        call, &family, (awi_demand){.item_bytes = bytes, .max_packet = LARGEST_PACKET});
+        call, AWI_FAMILY_MULTIPLY, (awi_demand){.item_bytes = bytes, .max_packet = LARGEST_PACKET});
     for (*side = LARGEST_SIDE; *side * *side > tile.group_size;)
         *side /= 2;
     tile.group_size = *side * *side;

@@ -1,13 +1,6 @@
-#include "primitives/chain.h"
 #include "primitives/dense/matrix.h"
+#include "primitives/engine/tile.h"
 #include "support/numbers.h"
-
-static const awi_tuning_row rows[] = {
-    {"", 4, {256, 16, 4, 8}},
-    {"", 8, {128, 8, 8, 8}},
-    {"serial", 4, {1, 64, 8, 8}},
-};
-static const awi_family family = AWI_FAMILY("transpose", rows);
 
 /* `in` and `out` have one shape. */
 static void plan_copy(awi_call *call, awi_matrix in, awi_matrix out)
@@ -18,7 +11,8 @@ static void plan_copy(awi_call *call, awi_matrix in, awi_matrix out)
     }
     const uint32_t bytes = awi_size_of(in.items->type);
     awi_tile tile = awi_choose_tile(
-        call, &family, (awi_demand){.item_bytes = bytes, .local_per_item = bytes, .max_packet = 1});
+        call, AWI_FAMILY_TRANSPOSE,
+        (awi_demand){.item_bytes = bytes, .local_per_item = bytes, .max_packet = 1});
     tile.group_size = (uint32_t)awi_floor_power_of_two(tile.group_size);
     uint32_t side = 1;
     while (4 * side * side <= tile.items &&

@@ -1,4 +1,4 @@
-#include "primitives/chain.h"
+#include "expr/program.h"
 #include "primitives/dense/matrix.h"
 #include "runtime/faults.h"
 #include "support/numbers.h"
@@ -8,9 +8,6 @@
 /* As in cl/device/dense/tridiagonal.cl. */
 enum { OWN_LOWER, OWN_DIAGONAL, OWN_RIGHT, EARLIER_DIAGONAL, EARLIER_UPPER, EARLIER_RIGHT, PARTS };
 enum { SHORTEST_PACKET = 4, LONGEST_PACKET = 16, MARKS_A_WORD = 32 };
-
-static const awi_tuning_row rows[] = {{"", 4, {128, 1, 32, 8}}, {"", 8, {128, 1, 64, 8}}};
-static const awi_family family = AWI_FAMILY("tridiagonal", rows);
 
 typedef struct systems {
     const awi_range *lower, *diagonal, *upper, *right, *x;
@@ -90,7 +87,7 @@ static void plan_level(awi_call *call, const solver *all, systems s, uint64_t re
 static void plan_solve(awi_call *call, systems s)
 {
     const awi_demand demand = {.item_bytes = awi_size_of(s.x->type), .max_packet = LONGEST_PACKET};
-    solver all = {.tile = awi_choose_tile(call, &family, demand),
+    solver all = {.tile = awi_choose_tile(call, AWI_FAMILY_TRIDIAGONAL, demand),
                   .given_size = s.size,
                   .marks = awi_scratch(call, AW_U32,
                                        awi_divide_up(s.right->capacity / s.size, MARKS_A_WORD))};

@@ -2,9 +2,13 @@
  * the ranges' running totals. So the work is balanced however often keys repeat. */
 #include <anywarp/merge.h>
 
+#include "expr/copy.h"
 #include "expr/operand.h"
-#include "primitives/merge/engine.h"
-#include "primitives/merge/search.h"
+#include "primitives/engine/accumulator.h"
+#include "primitives/engine/pairs.h"
+#include "primitives/reduce.h"
+#include "primitives/scan.h"
+#include "primitives/search.h"
 #include "support/numbers.h"
 
 typedef struct join {

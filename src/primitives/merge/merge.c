@@ -1,25 +1,16 @@
 #include "primitives/merge/merge.h"
 
 #include "expr/operand.h"
-#include "primitives/merge/engine.h"
+#include "primitives/engine/chain.h"
+#include "primitives/engine/merge_path.h"
+#include "primitives/engine/pairs.h"
+#include "primitives/engine/tile.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>
 
 /* A compute unit has registers for this many work-items, if their entries take no more bytes. */
 enum { RESIDENT_WORK_ITEMS = 1024, MAX_RESIDENT_BYTES = 128 };
-
-static const awi_tuning_row merge_rows[] = {
-    {"", 4, {256, 11, 4, 8}},       {"", 16, {128, 7, 16, 8}},       {"nvidia", 4, {256, 31, 4, 8}},
-    {"nvidia", 8, {256, 15, 8, 8}}, {"nvidia", 16, {256, 9, 16, 8}},
-};
-static const awi_family merge_family = AWI_FAMILY("merge", merge_rows);
-
-static const awi_tuning_row set_rows[] = {
-    {"", 4, {256, 11, 4, 4}},       {"", 16, {128, 7, 16, 4}},       {"nvidia", 4, {256, 43, 4, 4}},
-    {"nvidia", 8, {256, 19, 8, 4}}, {"nvidia", 16, {256, 9, 16, 4}},
-};
-static const awi_family set_family = AWI_FAMILY("sets", set_rows);
 
 /* Which steps of cl/device/merge/sets.cl yield an item, and whether a step may take two. */
 typedef struct set_rule {
@@ -87,7 +78,7 @@ static void add_output_slots(awi_call *call, awi_program *program, awi_merge mer
 static void plan_walk(awi_call *call, awi_merge merge, set_rule rule, const awi_range *count)
 {
     const aw_type key_type = merge.a.keys->type, carry = awi_count_type(capacity_of(merge));
-    const awi_tile tile = awi_merge_tile(call, &set_family, key_type);
+    const awi_tile tile = awi_merge_tile(call, AWI_FAMILY_SETS, key_type);
     const awi_range *const cuts =
         plan_cuts(call, merge, tile, capacity_of(merge), rule.pairs_equals);
     awi_program *const program =
@@ -115,7 +106,7 @@ void awi_plan_set_operation(awi_call *call, awi_merge merge, aw_set_operation op
 
 awi_tile awi_tile_of_merge(awi_call *call, awi_pairs model)
 {
-    return awi_merge_tile(call, &merge_family, awi_entries(call, model)->type);
+    return awi_merge_tile(call, AWI_FAMILY_MERGE, awi_entries(call, model)->type);
 }
 
 const awi_range *awi_plan_merge_cuts(awi_call *call, awi_merge merge, awi_tile tile,

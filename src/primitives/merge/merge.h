@@ -1,8 +1,8 @@
-/* Merges and set operations as steps of a larger call. As in core.h, arguments are trusted. */
-#ifndef AWI_MERGE_H
-#define AWI_MERGE_H
+/* Merges and set operations as steps of a larger call. */
+#ifndef AWI_MERGE_MERGE_H
+#define AWI_MERGE_MERGE_H
 
-#include "primitives/core.h"
+#include "primitives/engine/pairs.h"
 
 #include <anywarp/merge.h>
 

@@ -1,6 +1,6 @@
 /* From aw_random_options to the OpenCL C that draws such numbers. */
-#ifndef AWI_DISTRIBUTION_H
-#define AWI_DISTRIBUTION_H
+#ifndef AWI_RANDOM_DISTRIBUTION_H
+#define AWI_RANDOM_DISTRIBUTION_H
 
 #include <anywarp/function.h>
 #include <anywarp/random.h>

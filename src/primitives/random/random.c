@@ -2,22 +2,14 @@
 
 #include "expr/operand.h"
 #include "expr/program.h"
-#include "primitives/chain.h"
+#include "primitives/engine/tile.h"
 #include "primitives/random/distribution.h"
-
-static const awi_tuning_row rows[] = {
-    {"", 4, {256, 8, 16, 1024}},
-    {"nvidia", 4, {256, 16, 16, 1024}},
-    {"nvidia", 8, {256, 8, 16, 1024}},
-    {"serial", 4, {1, 8, 16, 4}},
-};
-static const awi_family family = AWI_FAMILY("random", rows);
 
 /* A packet is one block of the stream, whatever the shape asks. */
 static awi_tile choose_tile(awi_call *call, uint32_t per_block)
 {
     awi_tile tile = awi_choose_tile(
-        call, &family,
+        call, AWI_FAMILY_RANDOM,
         (awi_demand){.item_bytes = AWI_RANDOM_BLOCK_BYTES / per_block, .max_packet = per_block});
     tile.packet = per_block;
     call->tile_items = tile.items = tile.group_size * tile.rows * tile.packet;

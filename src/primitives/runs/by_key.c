@@ -2,24 +2,14 @@
 #include <anywarp/runs.h>
 
 #include "expr/operand.h"
-#include "primitives/accumulator.h"
+#include "primitives/engine/accumulator.h"
+#include "primitives/engine/chain.h"
+#include "primitives/engine/marks.h"
+#include "primitives/engine/pairs.h"
+#include "primitives/engine/tile.h"
+#include "primitives/runs/heads.h"
 #include "primitives/runs/runs.h"
-#include "primitives/runs/strips.h"
 #include "support/numbers.h"
-
-/* Long packets mean fewer sums across lanes, but only packets of 16 bytes are stored at full speed.
- */
-static const awi_tuning_row reduce_rows[] = {
-    {"sm_90", 4, {512, 4, 32, 2}},  {"sm_90", 8, {256, 4, 32, 3}},  {"sm_90", 1, {256, 2, 16, 4}},
-    {"nvidia", 4, {256, 4, 32, 4}}, {"nvidia", 1, {256, 2, 16, 4}},
-};
-static const awi_tuning_row scan_rows[] = {
-    {"nvidia", 4, {256, 10, 16, 3}},
-    {"nvidia", 8, {256, 6, 16, 3}},
-    {"nvidia", 1, {256, 2, 16, 4}},
-};
-static const awi_family reduce_family = AWI_FAMILY("reduce_by_key", reduce_rows);
-static const awi_family scan_family = AWI_FAMILY("scan_by_key", scan_rows);
 
 /* What sums.cl needs to add up `values`, in the type of `out`, by the runs of `keys`. */
 typedef struct run_sums {
@@ -62,7 +52,8 @@ void awi_plan_reduce_by_key(awi_call *call, awi_reduce_by_key reduce)
         awi_plan_packed_input(call, &sums.chain, reduce.in.keys, reduce.out.keys);
     sums.values = awi_plan_packed_input(call, &sums.chain, sums.values, reduce.out.values);
     sums.demand.local_per_item = sums.demand.item_bytes;
-    const awi_tile tile = sums.chain.tile = awi_choose_tile(call, &reduce_family, sums.demand);
+    const awi_tile tile = sums.chain.tile =
+        awi_choose_tile(call, AWI_FAMILY_REDUCE_BY_KEY, sums.demand);
 
     awi_program *const program = awi_program_new(call, "device/runs/reduce_by_key.cl", tile);
     awi_head_slots(call, program, tile, keys, reduce.equal, reduce.out.keys);
@@ -76,14 +67,10 @@ void awi_plan_scan_by_key(awi_call *call, const awi_range *keys, const awi_funct
                           awi_scan scan)
 {
     run_sums sums = describe_sums(call, (awi_pairs){keys, scan.in}, scan.out, scan.op);
-    const awi_range *const init =
-        scan.init || !scan.exclusive ? scan.init : awi_identity(call, sums.op, scan.out->type);
-    if (scan.exclusive && !init)
-        awi_refuse(call, AW_ERROR_ARGUMENT,
-                   "init: is required for an exclusive scan, since `%s` has no known identity",
-                   sums.op->label);
+    const awi_range *const init = awi_scan_seed(call, scan);
     sums.demand.local_per_packet_item = awi_size_of(scan.out->type);
-    const awi_tile tile = sums.chain.tile = awi_choose_tile(call, &scan_family, sums.demand);
+    const awi_tile tile = sums.chain.tile =
+        awi_choose_tile(call, AWI_FAMILY_SCAN_BY_KEY, sums.demand);
 
     awi_program *const program = awi_program_new(call, "device/runs/scan_by_key.cl", tile);
     awi_head_slots(call, program, tile, keys, equal, scan.out);

@@ -1,9 +1,10 @@
-/* The primitives of runs.h as steps of a larger call. They trust their arguments, as those of
- * core.h do. A NULL `equal` is AW_EQUAL, a NULL `op` is AW_PLUS, and `count` is one u64. */
-#ifndef AWI_RUNS_H
-#define AWI_RUNS_H
+/* The primitives of runs.h as steps of a larger call.
+ * A NULL `equal` is AW_EQUAL, a NULL `op` is AW_PLUS, and `count` is one u64. */
+#ifndef AWI_RUNS_RUNS_H
+#define AWI_RUNS_RUNS_H
 
-#include "primitives/core.h"
+#include "primitives/engine/accumulator.h"
+#include "primitives/engine/pairs.h"
 
 typedef struct awi_unique {
     awi_pairs in, out; /* Of the same types. Outputs may be too short. */

@@ -1,21 +1,14 @@
 #include <anywarp/runs.h>
 
 #include "expr/operand.h"
+#include "primitives/engine/chain.h"
+#include "primitives/engine/marks.h"
+#include "primitives/engine/pairs.h"
+#include "primitives/engine/tile.h"
+#include "primitives/runs/heads.h"
 #include "primitives/runs/runs.h"
-#include "primitives/runs/strips.h"
+#include "primitives/select.h"
 #include "support/numbers.h"
-
-static const awi_tuning_row key_rows[] = {{"sm_90", 4, {256, 12, 32, 2}},
-                                          {"sm_90", 1, {256, 2, 16, 4}},
-                                          {"nvidia", 4, {256, 8, 16, 4}},
-                                          {"nvidia", 1, {256, 2, 16, 4}}};
-static const awi_tuning_row pair_rows[] = {{"sm_90", 4, {256, 8, 16, 2}},
-                                           {"nvidia", 4, {256, 4, 16, 4}}};
-static const awi_tuning_row length_rows[] = {{"nvidia", 4, {256, 8, 16, 4}},
-                                             {"nvidia", 1, {256, 2, 16, 4}}};
-static const awi_family length_family = AWI_FAMILY("run_lengths", length_rows);
-static const awi_family key_family = AWI_FAMILY("unique", key_rows);
-static const awi_family pair_family = AWI_FAMILY("unique_pairs", pair_rows);
 
 static awi_tile choose_tile(awi_call *call, const awi_unique *unique, aw_type carry)
 {
@@ -23,9 +16,9 @@ static awi_tile choose_tile(awi_call *call, const awi_unique *unique, aw_type ca
     const uint32_t value_bytes = unique->in.values ? awi_size_of(unique->in.values->type) : 0;
     const uint32_t place_bytes = unique->starts || unique->lengths ? sizeof(uint16_t) : 0;
     return awi_choose_tile(call,
-                           value_bytes   ? &pair_family
-                           : place_bytes ? &length_family
-                                         : &key_family,
+                           value_bytes   ? AWI_FAMILY_UNIQUE_PAIRS
+                           : place_bytes ? AWI_FAMILY_RUN_LENGTHS
+                                         : AWI_FAMILY_UNIQUE,
                            (awi_demand){.item_bytes = (uint32_t)awi_max(key_bytes, value_bytes),
                                         .local_per_item = key_bytes + value_bytes + place_bytes,
                                         .local_per_warp = awi_size_of(carry),

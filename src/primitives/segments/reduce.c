@@ -1,25 +1,20 @@
 #include <anywarp/segments.h>
 
 #include "expr/operand.h"
-#include "primitives/accumulator.h"
-#include "primitives/segments/walk.h"
-
-static const awi_tuning_row rows[] = {
-    {"nvidia", 4, {256, 4, 16, 8}},
-    {"serial", 4, {1, 2, 64, 4}},
-};
-static const awi_family family = AWI_FAMILY("segmented_reduce", rows);
+#include "primitives/engine/accumulator.h"
+#include "primitives/engine/load_balance.h"
+#include "primitives/segments/sums.h"
 
 static void plan(awi_call *call, awi_scan sum, awi_segments segments)
 {
     const aw_type type = sum.out->type;
     const awi_range *const items = awi_convert(call, sum.in, type);
-    const awi_walk walk =
-        awi_sums_new(call, "device/segments/reduce.cl", &family, segments, items, sum.op);
-    awi_range_slot(walk.program, "out", sum.out);
-    awi_range_slot(walk.program, "init", sum.init ? sum.init : awi_identity(call, sum.op, type));
-    awi_define(walk.program, "REDUCE_INIT_IS_FALLBACK", !sum.init);
-    awi_launch_fold(call, walk, type);
+    const awi_balance balance = awi_sums_new(call, "device/segments/reduce.cl",
+                                             AWI_FAMILY_SEGMENTED_REDUCE, segments, items, sum.op);
+    awi_range_slot(balance.program, "out", sum.out);
+    awi_range_slot(balance.program, "init", sum.init ? sum.init : awi_identity(call, sum.op, type));
+    awi_define(balance.program, "REDUCE_INIT_IS_FALLBACK", !sum.init);
+    awi_launch_fold(call, balance, type);
 }
 
 aw_status aw_segmented_reduce(aw_context *context, aw_view in, aw_view offsets, aw_view out,

@@ -1,31 +1,25 @@
 #include <anywarp/segments.h>
 
 #include "expr/operand.h"
-#include "primitives/accumulator.h"
-#include "primitives/core.h"
-#include "primitives/segments/walk.h"
-
-static const awi_tuning_row rows[] = {
-    {"nvidia", 4, {256, 4, 16, 8}},
-    {"serial", 4, {1, 2, 64, 4}},
-};
-static const awi_family family = AWI_FAMILY("segmented_scan", rows);
+#include "primitives/engine/accumulator.h"
+#include "primitives/engine/load_balance.h"
+#include "primitives/segments/sums.h"
 
 static void plan(awi_call *call, awi_scan scan, awi_segments segments)
 {
     const aw_type type = scan.out->type;
     const awi_range *const items = awi_convert(call, scan.in, type);
-    const awi_walk walk =
-        awi_sums_new(call, "device/segments/scan.cl", &family, segments, items, scan.op);
-    awi_range_slot(walk.program, "out", scan.out);
+    const awi_balance balance = awi_sums_new(call, "device/segments/scan.cl",
+                                             AWI_FAMILY_SEGMENTED_SCAN, segments, items, scan.op);
+    awi_range_slot(balance.program, "out", scan.out);
     if (scan.init)
-        awi_range_slot(walk.program, "init", scan.init);
-    awi_define(walk.program, "SCAN_HAS_INIT", scan.init != NULL);
-    awi_define(walk.program, "SCAN_IS_EXCLUSIVE", scan.exclusive);
-    const awi_argument cuts = awi_arg_scratch(awi_scratch(call, walk.index, 2 * walk.warps));
-    const awi_argument tails = awi_arg_scratch(awi_scratch(call, type, walk.warps));
-    AWI_LAUNCH(walk.program, "scan_tails", walk.groups, cuts, tails);
-    AWI_LAUNCH(walk.program, "scan_chunks", walk.groups, cuts, tails);
+        awi_range_slot(balance.program, "init", scan.init);
+    awi_define(balance.program, "SCAN_HAS_INIT", scan.init != NULL);
+    awi_define(balance.program, "SCAN_IS_EXCLUSIVE", scan.exclusive);
+    const awi_argument cuts = awi_arg_scratch(awi_scratch(call, balance.index, 2 * balance.warps));
+    const awi_argument tails = awi_arg_scratch(awi_scratch(call, type, balance.warps));
+    AWI_LAUNCH(balance.program, "scan_tails", balance.groups, cuts, tails);
+    AWI_LAUNCH(balance.program, "scan_chunks", balance.groups, cuts, tails);
 }
 
 aw_status aw_segmented_scan(aw_context *context, aw_view in, aw_view offsets, aw_view out,
@@ -44,11 +38,7 @@ aw_status aw_segmented_scan(aw_context *context, aw_view in, aw_view offsets, aw
     awi_allow_in_place(&call, scan.in, scan.out);
     scan.in = awi_fit(&call, scan.in, scan.out);
     scan = awi_in_accumulator(&call, scan);
-    if (scan.exclusive && !scan.init)
-        scan.init = awi_identity(&call, scan.op, scan.out->type);
-    if (scan.exclusive && !scan.init)
-        awi_refuse(&call, AW_ERROR_ARGUMENT,
-                   "init: is required for an exclusive scan, since `op` has no known identity");
+    scan.init = awi_scan_seed(&call, scan);
     if (awi_accept(&call))
         plan(&call, scan, segments);
     return awi_finish(&call);

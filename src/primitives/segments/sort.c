@@ -1,14 +1,18 @@
 /* Short segments are sorted in local memory, and the rest together by a radix sort. */
 #include "primitives/segments/sort.h"
 
-#include <anywarp/segments.h>
-
+#include "expr/copy.h"
 #include "expr/operand.h"
-#include "primitives/merge/engine.h"
-#include "primitives/merge/sort.h"
-#include "primitives/radix/radix.h"
-#include "primitives/segments/walk.h"
+#include "primitives/engine/accumulator.h"
+#include "primitives/engine/load_balance.h"
+#include "primitives/engine/pairs.h"
+#include "primitives/scan.h"
+#include "primitives/sort/radix.h"
+#include "primitives/sort/radix_program.h"
+#include "primitives/sort/sort.h"
 #include "support/numbers.h"
+
+#include <anywarp/segments.h>
 
 enum {
     /* Larger values stay put while their indices are sorted, and then move once. */
@@ -23,22 +27,6 @@ enum {
     LEDGER_WORDS = 2,
     STRETCH_WORDS = 3
 };
-
-/* A run has as many entries as its packet would have u32. */
-static const awi_tuning_row short_rows[] = {
-    {"", 4, {256, 1, 64, 2}},
-    {"nvidia", 4, {256, 1, 64, 4}},
-    {"serial", 4, {1, 1, 32, 1}},
-};
-static const awi_family short_family = AWI_FAMILY("segmented_sort_short", short_rows);
-
-static const awi_tuning_row long_rows[] = {
-    {"", 4, {256, 8, 8, 2}},          {"sm_90", 4, {512, 32, 4, 1}},
-    {"sm_90", 8, {512, 20, 8, 1}},    {"sm_90", 16, {512, 14, 16, 1}},
-    {"nvidia", 4, {256, 32, 4, 2}},   {"nvidia", 8, {256, 24, 8, 2}},
-    {"nvidia", 16, {256, 14, 16, 2}}, {"serial", 4, {1, 8, 16, 1}},
-};
-static const awi_family long_family = AWI_FAMILY("segmented_sort_long", long_rows);
 
 typedef struct long_list {
     awi_tile tile;
@@ -60,7 +48,7 @@ static awi_tile short_tile(awi_call *call, const awi_radix_sort *sort)
     /* One more byte an item holds the gaps, and the layout of a batch. */
     const uint32_t item_bytes = rank_bytes + (keeps_places(sort) ? 2 : 0) + 1;
     awi_tile tile = awi_choose_tile(
-        call, &short_family,
+        call, AWI_FAMILY_SEGMENTED_SORT_SHORT,
         (awi_demand){.item_bytes = 4, .local_per_item = item_bytes, .max_packet = MAX_RUN});
     tile.rows = (uint32_t)awi_max(1, MIN_WORKERS / tile.group_size);
     tile.items = tile.group_size * tile.rows * tile.packet;
@@ -70,7 +58,7 @@ static awi_tile short_tile(awi_call *call, const awi_radix_sort *sort)
 static long_list new_list(awi_call *call, const awi_radix_sort *sort, uint32_t longest_short)
 {
     const uint64_t capacity = sort->in.keys->capacity;
-    long_list list = {.tile = awi_radix_tile(call, &long_family, sort->in)};
+    long_list list = {.tile = awi_radix_tile(call, AWI_FAMILY_SEGMENTED_SORT_LONG, sort->in)};
     list.stretch_items = (uint32_t)awi_round_up(MIN_STRETCH_ITEMS, list.tile.items);
     if (capacity > longest_short)
         list.room = capacity / (longest_short + 1) + capacity / list.stretch_items;
@@ -92,11 +80,11 @@ static void plan_short(awi_call *call, const awi_radix_sort *sort, awi_segments 
     awi_program *const program =
         awi_radix_program(call, "device/segments/sort_short.cl", tile, sort, sort->in.keys);
     tile.max_groups *= WAVES;
-    const awi_walk walk = awi_walk_of(call, program, tile, segments, sort->in.keys);
+    const awi_balance balance = awi_balance_of(call, program, tile, segments, sort->in.keys);
     awi_radix_move_slots(program, sort->in, sort->out);
     awi_define(program, "RUNS_KEEP_PLACES", keeps_places(sort));
     awi_define(program, "SORT_STRETCH_ITEMS", list->stretch_items);
-    AWI_LAUNCH(program, "sort_short", walk.groups,
+    AWI_LAUNCH(program, "sort_short", balance.groups,
                awi_arg_u64(low_bits(sort->end_bit) & ~low_bits(sort->begin_bit)),
                awi_arg_scratch(list->ledger), awi_arg_scratch(list->entries),
                awi_arg_u32((uint32_t)list->room));
@@ -142,15 +130,15 @@ static void plan_long(awi_call *call, const awi_radix_sort *sort, const long_lis
 {
     const uint32_t bits = sort->end_bit - sort->begin_bit;
     const uint32_t passes =
-        2 * (uint32_t)awi_max(1, awi_divide_up(bits, UINT64_C(2) * AWI_RADIX_BITS));
+        2 * (uint32_t)awi_max(1, awi_divide_up(bits, UINT64_C(2) * AWI_RADIX_DIGIT_BITS));
     /* A difference of two places has a sign. */
     const aw_type place = awi_index_type(sort->in.keys->capacity);
     const awi_range *const table = awi_scratch(call, place, list->room * AWI_RADIX_DIGITS);
-    const awi_pairs spare = awi_radix_scratch(call, sort->in);
+    const awi_pairs spare = awi_scratch_pairs(call, sort->in);
     const bool out_is_storage = awi_radix_is_storage(sort->out.keys) &&
                                 (!sort->out.values || awi_radix_is_storage(sort->out.values));
     const awi_pairs rest =
-        out_is_storage || passes == 2 ? sort->out : awi_radix_scratch(call, sort->in);
+        out_is_storage || passes == 2 ? sort->out : awi_scratch_pairs(call, sort->in);
 
     awi_radix_sort pass = *sort;
     for (uint32_t number = 1; number <= passes; number++) {

@@ -2,18 +2,12 @@
 #include <anywarp/segments.h>
 
 #include "expr/operand.h"
-#include "primitives/chain.h"
-#include "primitives/core.h"
-#include "primitives/segments/walk.h"
+#include "primitives/engine/accumulator.h"
+#include "primitives/engine/load_balance.h"
+#include "primitives/engine/tile.h"
+#include "primitives/scan.h"
 #include "runtime/faults.h"
 #include "support/numbers.h"
-
-static const awi_tuning_row rows[] = {
-    {"", 4, {256, 4, 16, 8}},
-    {"nvidia", 4, {256, 12, 16, 4}},
-    {"serial", 4, {1, 4, 16, 4}},
-};
-static const awi_family family = AWI_FAMILY("spread", rows);
 
 typedef struct spread {
     const awi_range *in, *lengths, *out;
@@ -32,7 +26,7 @@ static const awi_range *plan_offsets(awi_call *call, const awi_range *lengths)
     return sums;
 }
 
-static awi_walk new_walk(awi_call *call, spread s, const awi_range *sums)
+static awi_balance new_walk(awi_call *call, spread s, const awi_range *sums)
 {
     const awi_range *const room = awi_constant(call, awi_length(call, s.room), sums->capacity);
     const awi_segments segments = {
@@ -40,35 +34,35 @@ static awi_walk new_walk(awi_call *call, spread s, const awi_range *sums)
         s.lengths};
     const aw_type index =
         awi_index_type(awi_max(s.in->capacity, s.lengths->capacity + s.out->capacity));
-    const awi_tile tile = awi_walk_tile(call, &family,
-                                        (awi_demand){.item_bytes = awi_size_of(s.out->type),
-                                                     .local_per_item = 2 * awi_size_of(index),
-                                                     .local_per_warp = awi_marks_bytes(call),
-                                                     .max_packet = 1});
-    const awi_walk walk = awi_walk_of(
+    const awi_tile tile = awi_balance_tile(call, AWI_FAMILY_SPREAD,
+                                           (awi_demand){.item_bytes = awi_size_of(s.out->type),
+                                                        .local_per_item = 2 * awi_size_of(index),
+                                                        .local_per_warp = awi_marks_bytes(call),
+                                                        .max_packet = 1});
+    const awi_balance balance = awi_balance_of(
         call, awi_program_new(call, "device/segments/spread.cl", tile), tile, segments, s.room);
-    awi_define_type(walk.program, "spread_index", index);
-    awi_keep_resident(call, walk.program, tile);
-    awi_range_slot(walk.program, "in", awi_convert(call, s.in, s.out->type));
-    awi_range_slot(walk.program, "out", s.out);
-    awi_range_slot(walk.program, "total", awi_gather(call, sums, awi_length(call, s.lengths)));
-    awi_range_slot(walk.program, "most", awi_number(call, awi_min(s.most, INT64_MAX)));
-    awi_site_slot(call, walk.program, "bad_length",
+    awi_define_type(balance.program, "spread_index", index);
+    awi_keep_resident(call, balance.program, tile);
+    awi_range_slot(balance.program, "in", awi_convert(call, s.in, s.out->type));
+    awi_range_slot(balance.program, "out", s.out);
+    awi_range_slot(balance.program, "total", awi_gather(call, sums, awi_length(call, s.lengths)));
+    awi_range_slot(balance.program, "most", awi_number(call, awi_min(s.most, INT64_MAX)));
+    awi_site_slot(call, balance.program, "bad_length",
                   awi_fault(call, AW_ERROR_DATA, s.lengths->label,
                             "a length is negative, or their sum is too large to count"));
-    awi_truncation_slot(walk.program, "truncated", s.room, UINT64_MAX);
-    return walk;
+    awi_truncation_slot(balance.program, "truncated", s.room, UINT64_MAX);
+    return balance;
 }
 
 static void plan_decoding(awi_call *call, spread s, const awi_range *count, const awi_range *ranks)
 {
-    const awi_walk walk = new_walk(call, s, plan_offsets(call, s.lengths));
-    awi_define(walk.program, "SPREAD_COPIES", false);
-    awi_define(walk.program, "SPREAD_HAS_RANKS", ranks != NULL);
-    awi_range_slot(walk.program, "count", awi_convert(call, count, AW_U64));
+    const awi_balance balance = new_walk(call, s, plan_offsets(call, s.lengths));
+    awi_define(balance.program, "SPREAD_COPIES", false);
+    awi_define(balance.program, "SPREAD_HAS_RANKS", ranks != NULL);
+    awi_range_slot(balance.program, "count", awi_convert(call, count, AW_U64));
     if (ranks)
-        awi_range_slot(walk.program, "ranks", awi_convert(call, ranks, AW_U64));
-    awi_launch(walk.program, "spread", walk.groups, NULL, 0);
+        awi_range_slot(balance.program, "ranks", awi_convert(call, ranks, AW_U64));
+    awi_launch(balance.program, "spread", balance.groups, NULL, 0);
 }
 
 aw_status aw_run_length_decode(aw_context *context, aw_view in, aw_view lengths, aw_view out,
@@ -99,16 +93,16 @@ static void plan_copies(awi_call *call, spread s, const awi_range *starts,
                         const awi_range *out_starts)
 {
     const awi_range *const sums = plan_offsets(call, s.lengths);
-    const awi_walk walk = new_walk(call, s, sums);
-    awi_define(walk.program, "SPREAD_COPIES", true);
-    awi_range_slot(walk.program, "starts", awi_convert(call, starts, AW_U64));
-    awi_range_slot(walk.program, "out_starts",
+    const awi_balance balance = new_walk(call, s, sums);
+    awi_define(balance.program, "SPREAD_COPIES", true);
+    awi_range_slot(balance.program, "starts", awi_convert(call, starts, AW_U64));
+    awi_range_slot(balance.program, "out_starts",
                    awi_convert(call, out_starts ? out_starts : sums, AW_U64));
-    awi_site_slot(call, walk.program, "bad_start",
+    awi_site_slot(call, balance.program, "bad_start",
                   awi_fault(call, AW_ERROR_DATA, "starts", "a piece is not within `in`"));
-    awi_site_slot(call, walk.program, "bad_out_start",
+    awi_site_slot(call, balance.program, "bad_out_start",
                   awi_fault(call, AW_ERROR_DATA, "out_starts", "a piece is not within `out`"));
-    awi_launch(walk.program, "spread", walk.groups, NULL, 0);
+    awi_launch(balance.program, "spread", balance.groups, NULL, 0);
 }
 
 aw_status aw_batched_copy(aw_context *context, aw_view in, aw_view starts, aw_view lengths,

@@ -1,11 +1,12 @@
 #include "primitives/text/stages.h"
 
+#include "expr/copy.h"
 #include "expr/staging.h"
-#include "primitives/core.h"
-#include "primitives/in_place.h"
-#include "primitives/tables/each.h"
-#include "primitives/tables/integer_item.h"
-#include "primitives/tables/list_rank.h"
+#include "primitives/engine/each.h"
+#include "primitives/engine/in_place.h"
+#include "primitives/list.h"
+#include "primitives/sort/radix.h"
+#include "primitives/text/bytes.h"
 #include "runtime/faults.h"
 
 static awi_each new_program(awi_call *call)

@@ -1,8 +1,8 @@
 #include "primitives/text/bytes.h"
 
+#include "expr/copy.h"
 #include "expr/staging.h"
-#include "primitives/core.h"
-#include "primitives/in_place.h"
+#include "primitives/engine/in_place.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>

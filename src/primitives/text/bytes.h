@@ -2,13 +2,13 @@
  *
  * The steps in this directory work on bare scratch, whose capacity is its length. So their programs
  * serve every kind of view, and outputs may overlap inputs. */
-#ifndef AWI_BYTES_H
-#define AWI_BYTES_H
-
-#include <anywarp/text.h>
+#ifndef AWI_TEXT_BYTES_H
+#define AWI_TEXT_BYTES_H
 
 #include "expr/operand.h"
 #include "expr/program.h"
+
+#include <anywarp/text.h>
 
 /* An operand of bytes. An input past `limit` is refused. */
 const awi_range *awi_text_input(awi_call *call, const char *label, const aw_view *view,

@@ -1,7 +1,8 @@
 #include "primitives/text/stages.h"
 
 #include "expr/staging.h"
-#include "primitives/tables/each.h"
+#include "primitives/engine/each.h"
+#include "primitives/text/bytes.h"
 #include "support/numbers.h"
 
 enum { STRETCH_BYTES = 1024 };

@@ -1,10 +1,8 @@
+#include "primitives/engine/each.h"
+#include "primitives/engine/in_place.h"
+#include "primitives/text/bytes.h"
+#include "primitives/text/format.h"
 #include "primitives/text/stages.h"
-#include "primitives/text/stream.h"
-
-#include "primitives/core.h"
-#include "primitives/in_place.h"
-#include "primitives/tables/each.h"
-#include "primitives/tables/integer_item.h"
 #include "runtime/faults.h"
 #include "support/numbers.h"
 

@@ -1,18 +1,17 @@
-#include "primitives/text/stream.h"
+#include "primitives/text/format.h"
 
 #include "expr/program.h"
 #include "expr/staging.h"
-#include "primitives/core.h"
+#include "primitives/engine/accumulator.h"
+#include "primitives/scan.h"
+#include "primitives/text/bytes.h"
 #include "runtime/faults.h"
 #include "support/numbers.h"
-
-static const awi_tuning_row rows[] = {{"", 4, {AWI_BLOCK_STRANDS, 1, 4, 1}}};
-static const awi_family family = AWI_FAMILY("huffman", rows);
 
 static awi_program *new_program(awi_call *call, const char *file)
 {
     const awi_tile tile = awi_choose_tile(
-        call, &family, (awi_demand){.item_bytes = sizeof(uint32_t), .max_packet = 1});
+        call, AWI_FAMILY_HUFFMAN, (awi_demand){.item_bytes = sizeof(uint32_t), .max_packet = 1});
     awi_program *const program = awi_program_new(call, file, tile);
     awi_define(program, "HUFFMAN_HEADER_BYTES", sizeof(awi_stream_header));
     awi_define(program, "HUFFMAN_TABLE_BYTES", AWI_TABLE_BYTES);

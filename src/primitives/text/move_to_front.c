@@ -1,17 +1,11 @@
 #include "primitives/text/stages.h"
 
-#include "primitives/core.h"
-#include "primitives/in_place.h"
-#include "primitives/tables/each.h"
+#include "primitives/engine/each.h"
+#include "primitives/engine/in_place.h"
+#include "primitives/text/bytes.h"
 #include "support/numbers.h"
 
 enum { STRETCH_BYTES = 1024, LIST_BYTES = 256, EFFECT_BYTES = LIST_BYTES + sizeof(uint32_t) };
-
-static const awi_tuning_row rows[] = {
-    {"", 4, {64, 1, 4, 64}},
-    {"serial", 4, {1, 1, 4, 4}},
-};
-static const awi_family family = AWI_FAMILY("move_to_front", rows);
 
 static void plan_joins(awi_each each, awi_argument effects, uint32_t count, uint32_t first,
                        uint32_t distance)
@@ -35,7 +29,7 @@ static void plan_effect_scan(awi_each each, awi_argument effects, uint32_t count
 void awi_plan_move_to_front(awi_call *call, const awi_range *in, const awi_range *out, bool undoes)
 {
     const uint64_t mark = awi_scratch_mark(call);
-    const awi_tile tile = awi_choose_tile(call, &family,
+    const awi_tile tile = awi_choose_tile(call, AWI_FAMILY_MOVE_TO_FRONT,
                                           (awi_demand){.item_bytes = sizeof(uint32_t),
                                                        .local_per_item = LIST_BYTES,
                                                        .max_packet = 1});

@@ -1,7 +1,7 @@
 #include "primitives/text/bytes.h"
 
-#include "primitives/core.h"
-#include "primitives/in_place.h"
+#include "primitives/engine/each.h"
+#include "primitives/engine/in_place.h"
 #include "primitives/text/ties.h"
 #include "runtime/faults.h"
 #include "support/numbers.h"

@@ -1,8 +1,8 @@
 /* The text primitives as steps of a larger call. All ranges are bare scratch; see bytes.h. */
-#ifndef AWI_STAGES_H
-#define AWI_STAGES_H
+#ifndef AWI_TEXT_STAGES_H
+#define AWI_TEXT_STAGES_H
 
-#include "primitives/text/bytes.h"
+#include "expr/range.h"
 
 /* `suffixes` gets the suffix array, and `ranks` each suffix's place in it, counted from 1. Waits.
  */

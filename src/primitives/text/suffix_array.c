@@ -1,7 +1,8 @@
 #include "primitives/text/stages.h"
 
-#include "primitives/core.h"
-#include "primitives/in_place.h"
+#include "primitives/engine/each.h"
+#include "primitives/engine/in_place.h"
+#include "primitives/text/bytes.h"
 #include "primitives/text/ties.h"
 #include "support/numbers.h"
 

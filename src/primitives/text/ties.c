@@ -1,7 +1,10 @@
 #include "primitives/text/ties.h"
 
 #include "expr/staging.h"
-#include "primitives/core.h"
+#include "primitives/engine/accumulator.h"
+#include "primitives/engine/each.h"
+#include "primitives/scan.h"
+#include "primitives/sort/radix.h"
 #include "support/numbers.h"
 
 awi_ties awi_open_ties(awi_call *call, const awi_range *order, const awi_range *ranks)

@@ -3,10 +3,10 @@
  *     for (awi_ties ties = awi_open_ties(...); ties.count; awi_break_ties(call, &ties, ...))
  *         ... plan a key for each of the first `ties.count` of `ties.items` ...
  */
-#ifndef AWI_TIES_H
-#define AWI_TIES_H
+#ifndef AWI_TEXT_TIES_H
+#define AWI_TEXT_TIES_H
 
-#include "primitives/tables/each.h"
+#include "primitives/engine/each.h"
 
 /* The bits of tie_key_of_bytes() that are neither the group nor bytes. */
 enum { AWI_TIE_TAIL_BITS = 4 };

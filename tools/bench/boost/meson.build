@@ -11,7 +11,7 @@ if boost.found()
     link_with: static_library(
       'boost-peers',
       'boost_peers.cpp',
-      include_directories: '..',
+      include_directories: '../harness',
       dependencies: [anywarp, boost],
       override_options: ['warning_level=0', 'cpp_std=c++14'],
     ),

@@ -1,0 +1,26 @@
+/* For kernels whose work-items take items one at a time, with no regard for each other.
+ * src/primitives/engine/each.h launches them. */
+#pragma once
+
+#include "tile.cl"
+
+typedef struct aw_share {
+    ulong next, end;
+} aw_share;
+
+AW_INLINE aw_share aw_own_share(ulong count)
+{
+    const aw_chunk chunk = aw_own_chunk(count);
+    return (aw_share){chunk.begin * AW_TILE_ITEMS + aw_local_id(),
+                      min(chunk.end * AW_TILE_ITEMS, count)};
+}
+
+/* Goes through this work-item's share of the indices below `count`. Neighbours take neighbours. */
+#define AW_EACH_OWN(index, count)                                                                  \
+    for (ulong index = aw_own_share(count).next, aw_end = aw_own_share(count).end; index < aw_end; \
+         index += AW_GROUP_SIZE)
+
+AW_INLINE bool aw_leads_launch(void)
+{
+    return get_global_id(0) == 0;
+}

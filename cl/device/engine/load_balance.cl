@@ -1,0 +1,220 @@
+/* The load-balanced search. Slots: offsets, segment_count, item_count, bad_offsets (a fault site).
+ *
+ * Items and the ends of segments lie in order on one path, which is cut into chunks of equally many
+ * steps (Merrill and Garland, 2016). A warp finds its chunk by one search. It then walks the items
+ * in aligned strips, and passes the ends that lie in each.
+ *
+ * Offsets are not trusted. Whatever they hold, a chunk is within the items and the segments, and no
+ * longer than the others. Every segment is in some chunk, whose owner checks it.
+ */
+#pragma once
+
+#include "tile.cl"
+
+typedef struct balance_path {
+    balance_index segments;
+    balance_index first_item, items;
+    balance_index chunk_steps;
+} balance_path;
+
+/* What is left of a chunk: the segments that end in it, and its items. */
+typedef struct balance_chunk {
+    balance_index segment, end_segment;
+    balance_index item, end_item;
+} balance_chunk;
+
+/* A strip of tile.cl, of which the chunk has the places from `begin` up to `end`. */
+typedef struct balance_strip {
+    balance_index first;
+    uint begin, end;
+} balance_strip;
+
+AW_INLINE void balance_complain(const aw_env *env)
+{
+    aw_fault(env, bad_offsets_load(env, 0));
+}
+
+/* A negative offset converts to a huge one, and any that is too large becomes just that. */
+AW_INLINE balance_index balance_offset(const aw_env *env, ulong segment)
+{
+    const balance_index offset = min(offsets_load(env, segment), (ulong) ~(balance_index)0);
+    return min(offset, (balance_index)item_count_load(env, 0) + 1);
+}
+
+AW_INLINE balance_path balance_path_of(const aw_env *env, uint chunks)
+{
+    const balance_index segments = segment_count_load(env, 0), limit = item_count_load(env, 0);
+    const balance_index first = segments ? balance_offset(env, 0) : 0;
+    const balance_index last = segments ? balance_offset(env, segments) : 0;
+    if (last > limit && get_global_id(0) == 0)
+        balance_complain(env);
+    const balance_index items = sub_sat(min(last, limit), first);
+    const balance_index steps = AW_DIVIDE_UP(segments + items, chunks);
+    return (balance_path){segments, min(first, limit), items,
+                          max(steps, (balance_index)AW_STRIP_ITEMS)};
+}
+
+/* The steps before chunk `number`. */
+AW_INLINE balance_index balance_steps_before(balance_path path, uint number)
+{
+    return min((ulong)number * path.chunk_steps, (ulong)(path.segments + path.items));
+}
+
+/* Chunk `number`, given how many segments end before it and before the next. */
+AW_INLINE balance_chunk balance_chunk_between(balance_path path, uint number, balance_index segment,
+                                              balance_index end_segment)
+{
+    const balance_index before = balance_steps_before(path, number);
+    const balance_index steps = balance_steps_before(path, number + 1) - before;
+    const balance_index ends = clamp(end_segment, segment, segment + steps) - segment;
+    const balance_index item = path.first_item + before - segment;
+    const balance_index end_item = min(item + steps - ends, path.first_item + path.items);
+    return (balance_chunk){segment, segment + ends, item, end_item};
+}
+
+/* The two searches run side by side, so that their loads overlap. */
+AW_INLINE balance_chunk balance_search(const aw_env *env, balance_path path, uint number)
+{
+    balance_index steps[2], low[2], high[2];
+    AW_EACH(side, 2) {
+        steps[side] = balance_steps_before(path, number + side);
+        low[side] = sub_sat(steps[side], path.items);
+        high[side] = min(steps[side], path.segments);
+    }
+    while (low[0] < high[0] || low[1] < high[1]) {
+        balance_index middle[2], end[2];
+        AW_EACH(side, 2) {
+            middle[side] = low[side] + (high[side] - low[side]) / 2;
+            end[side] = balance_offset(env, min(middle[side] + 1, path.segments));
+        }
+        AW_EACH(side, 2) {
+            const bool is_passed = middle[side] < high[side] &&
+                                   end[side] + middle[side] < path.first_item + steps[side];
+            low[side] = is_passed ? middle[side] + 1 : low[side];
+            high[side] = is_passed ? high[side] : middle[side];
+        }
+    }
+    const balance_chunk chunk = balance_chunk_between(path, number, low[0], low[1]);
+    if (chunk.end_segment != low[1])
+        balance_complain(env);
+    return chunk;
+}
+
+AW_INLINE uint balance_own_number(void)
+{
+    return get_group_id(0) * AW_WARPS + aw_warp();
+}
+
+/* The path, for kernels in which each warp has a chunk. */
+AW_INLINE balance_path balance_warps_path(const aw_env *env)
+{
+    return balance_path_of(env, get_num_groups(0) * AW_WARPS);
+}
+
+/* Finds this warp's chunk, and notes it in `cuts` for a later kernel to recall. */
+AW_INLINE balance_chunk balance_search_and_note(const aw_env *env, balance_path path,
+                                                global balance_index *cuts)
+{
+    const balance_chunk chunk = balance_search(env, path, balance_own_number());
+    if (aw_lane() == 0) {
+        cuts[2 * balance_own_number()] = chunk.segment;
+        cuts[2 * balance_own_number() + 1] = chunk.end_segment;
+    }
+    return chunk;
+}
+
+AW_INLINE balance_chunk balance_recall(balance_path path, global const balance_index *cuts)
+{
+    const uint number = balance_own_number();
+    return balance_chunk_between(path, number, cuts[2 * number], cuts[2 * number + 1]);
+}
+
+/* How many chunks before this warp's hold items of its first segment. */
+AW_INLINE uint balance_chunks_spanned(const aw_env *env, balance_path path, balance_chunk chunk)
+{
+    const balance_index begin =
+        chunk.segment < path.segments ? balance_offset(env, chunk.segment) : chunk.item;
+    const balance_index first =
+        (sub_sat(begin, path.first_item) + chunk.segment) / path.chunk_steps;
+    return begin < chunk.item ? balance_own_number() - (uint)first : 0;
+}
+
+/* Takes the chunk's next items. A chunk with none still has one strip, for its ends. */
+AW_INLINE balance_strip balance_take_strip(balance_chunk *chunk)
+{
+    const uint begin = chunk->item % AW_ROW_ITEMS;
+    const balance_index first = chunk->item - begin;
+    const uint end = min(chunk->end_item - first, (balance_index)AW_STRIP_ITEMS);
+    chunk->item = first + end;
+    return (balance_strip){first, begin, end};
+}
+
+AW_INLINE bool balance_is_whole(balance_strip strip)
+{
+    return strip.end - strip.begin == AW_STRIP_ITEMS;
+}
+
+AW_INLINE bool balance_holds(balance_strip strip, uint row, uint k)
+{
+    return aw_place(row, k) - strip.begin < strip.end - strip.begin;
+}
+
+AW_INLINE ulong balance_index_of(balance_strip strip, uint row, uint k)
+{
+    return (ulong)strip.first + aw_lane() * AW_PACKET + (row * AW_ROW_ITEMS + k);
+}
+
+/* Each lane has a word of marks, with this bit for each item that it holds. */
+AW_INLINE uint balance_bit(uint row, uint k)
+{
+    return 1U << (row * AW_PACKET + k);
+}
+
+AW_INLINE void balance_mark(local uint *marks, uint place)
+{
+    local uint *const word = marks + place / AW_PACKET % AW_LANES;
+    const uint bit = balance_bit(place / AW_ROW_ITEMS, place % AW_PACKET);
+    if (AW_LANES == 1)
+        *word |= bit;
+    else
+        atomic_or(word, bit);
+}
+
+/* Passes the ends that come before an item of the strip just taken, or if that was the last, all
+ * that are left. Marks each item that follows an end. */
+AW_INLINE void balance_pass_ends(const aw_env *env, local aw_lanes *lanes, balance_chunk *chunk,
+                                 balance_strip strip, local uint *marks)
+{
+    bool is_bad = false;
+    for (uint passed = AW_LANES; passed == AW_LANES; chunk->segment += passed) {
+        const balance_index segment = chunk->segment + aw_lane();
+        const bool exists = segment < chunk->end_segment;
+        const balance_index begin = exists ? balance_offset(env, segment) : 0;
+        const balance_index end = exists ? balance_offset(env, segment + 1UL) : 0;
+        is_bad |= begin > end;
+        if (begin < end && end - strip.first < strip.end)
+            balance_mark(marks, end - strip.first);
+        const bool passes = exists && (end < chunk->item || chunk->item == chunk->end_item);
+        passed = aw_count_lanes(aw_ballot(lanes, passes));
+    }
+    if (is_bad)
+        balance_complain(env);
+}
+
+/* clang-format off */
+
+/* Between a range slot and `items[AW_ROWS][AW_PACKET]`. Items that the chunk lacks are left alone. */
+#define BALANCE_MOVE_STRIP(strip, move_packet, move_item) \
+    if (balance_is_whole(strip)) { \
+        AW_EACH(row, AW_ROWS) move_packet; \
+    } else { \
+        AW_EACH(row, AW_ROWS) AW_EACH(k, AW_PACKET) if (balance_holds(strip, row, k)) move_item; \
+    }
+#define BALANCE_LOAD_STRIP(slot, env, strip, items) \
+    BALANCE_MOVE_STRIP(strip, slot##_load_packet(env, balance_index_of(strip, row, 0), items[row]), \
+                    items[row][k] = slot##_load(env, balance_index_of(strip, row, k)))
+#define BALANCE_STORE_STRIP(slot, env, strip, items) \
+    BALANCE_MOVE_STRIP(strip, slot##_store_packet(env, balance_index_of(strip, row, 0), items[row]), \
+                    slot##_store(env, balance_index_of(strip, row, k), items[row][k]))
+
+/* clang-format on */

@@ -1,0 +1,60 @@
+/* Reading the slot `in` so that each item can be set against the one before it.
+ *
+ * A kernel that overwrites its input has a barrier between reading a tile and writing it. The item
+ * before a tile may still be gone, so NEIGHBOURS_HAS_EDGES is set, and the slot `edges` has a copy
+ * of the last item of each tile.
+ */
+#pragma once
+
+#include "tile.cl"
+#include <anywarp/port/loads.cl>
+
+#define AW_NAME neighbour
+#define AW_TYPE in_t
+#include <anywarp/warp.cl>
+
+/* A strip's items, and the one before them if there is any. */
+typedef struct neighbour_strip {
+    in_t items[AW_ROWS][AW_PACKET];
+    in_t edge;
+} neighbour_strip;
+
+AW_INLINE bool neighbour_is_outside_strip(uint row, uint k)
+{
+    return row == 0 && k == 0 && aw_lane() == 0;
+}
+
+/* Whether this lane's item is the very first, which has no neighbour. */
+AW_INLINE bool neighbour_is_missing(aw_strip strip, uint row, uint k)
+{
+    return neighbour_is_outside_strip(row, k) && strip.first == 0;
+}
+
+AW_INLINE in_t neighbour_of_strip(const aw_env *env, aw_strip strip)
+{
+#if NEIGHBOURS_HAS_EDGES
+    if (aw_warp() == 0)
+        return edges_load(env, strip.first / AW_TILE_ITEMS - 1);
+#endif
+    return in_load(env, strip.first - 1);
+}
+
+AW_INLINE void neighbour_load(const aw_env *env, aw_strip strip, neighbour_strip *loaded)
+{
+    AW_LOAD_STRIP(in, env, strip, loaded->items);
+    if (strip.first > 0 && strip.count > 0)
+        loaded->edge = neighbour_of_strip(env, strip);
+    aw_issue_loads();
+}
+
+/* The item before this lane's packet in `row`. The lanes pass their last items round a ring, in
+ * which the last lane's comes from the row above. */
+AW_INLINE in_t neighbour_of_packet(local aw_lanes *lanes, const neighbour_strip *loaded, uint row)
+{
+    in_t last = loaded->items[row][AW_PACKET - 1];
+    if (aw_lane() == AW_LANES - 1 && row > 0)
+        last = loaded->items[row - 1][AW_PACKET - 1];
+    if (aw_lane() == AW_LANES - 1 && row == 0)
+        last = loaded->edge;
+    return neighbour_shuffle(lanes, last, (aw_lane() - 1) % AW_LANES);
+}

@@ -1,0 +1,147 @@
+/* How work is cut up. A work-group takes a tile, and each of its warps a strip of that: AW_ROWS
+ * rows, in each of which every lane holds a packet of AW_PACKET consecutive items. So a row is one
+ * coalesced access, and items are in order by row, then lane, then place in the packet. */
+#pragma once
+
+#include <anywarp/port/opaque.cl>
+
+#define AW_ROW_ITEMS (AW_LANES * AW_PACKET)
+#define AW_STRIP_ITEMS (AW_ROWS * AW_ROW_ITEMS)
+#define AW_TILE_ITEMS (AW_WARPS * AW_STRIP_ITEMS)
+
+/* The tiles of a work-group that loops over them. */
+typedef struct aw_chunk {
+    ulong begin, end;
+} aw_chunk;
+
+typedef struct aw_strip {
+    ulong first; /* The index of its first item. */
+    uint count;
+    bool is_whole; /* If set, `count` is AW_STRIP_ITEMS. */
+} aw_strip;
+
+/* Even no items make one tile, so that some work-group writes the call's results. */
+AW_INLINE ulong aw_tile_count(ulong length)
+{
+    return max(AW_DIVIDE_UP(length, AW_TILE_ITEMS), 1UL);
+}
+
+AW_INLINE aw_chunk aw_own_chunk(ulong length)
+{
+    const ulong tiles = aw_tile_count(length), groups = get_num_groups(0);
+    const ulong each = tiles <= groups ? 1 : AW_DIVIDE_UP(tiles, groups);
+    const ulong begin = get_group_id(0) * each;
+    return (aw_chunk){begin, min(begin + each, tiles)};
+}
+
+AW_INLINE uint aw_items_in_tile(ulong tile, ulong length)
+{
+    return aw_items_from(tile * AW_TILE_ITEMS, length, AW_TILE_ITEMS);
+}
+
+AW_INLINE aw_strip aw_strip_at(ulong first, ulong length)
+{
+    const uint count = aw_items_from(first, length, AW_STRIP_ITEMS);
+    return (aw_strip){first, count, count == AW_STRIP_ITEMS};
+}
+
+/* This warp's strip of a tile. `is_whole` is the same throughout the work-group. */
+AW_INLINE aw_strip aw_strip_of(ulong tile, ulong length)
+{
+    aw_strip strip = aw_strip_at(tile * AW_TILE_ITEMS + aw_warp() * AW_STRIP_ITEMS, length);
+    strip.is_whole = aw_items_in_tile(tile, length) == AW_TILE_ITEMS;
+    return strip;
+}
+
+/* Runs `statement`, with a second copy for whole strips in which every bounds test folds away.
+ * Lanes on a CPU do without: they are for testing, and costly to compile. */
+#if AW_IS_SERIAL || (AW_NATIVE_LANES && !AW_IS_CPU)
+#define AW_SPECIALISE(strip, statement)                        \
+    if (strip.is_whole) {                                      \
+        strip = (aw_strip){strip.first, AW_STRIP_ITEMS, true}; \
+        statement;                                             \
+    } else {                                                   \
+        strip.is_whole = false;                                \
+        statement;                                             \
+    }
+#else
+#define AW_SPECIALISE(strip, statement) statement
+#endif
+
+/* Where item `k` of this lane's packet in `row` is, within the strip and within the range. */
+AW_INLINE uint aw_place(uint row, uint k)
+{
+    return row * AW_ROW_ITEMS + aw_lane() * AW_PACKET + k;
+}
+
+AW_INLINE ulong aw_index(aw_strip strip, uint row, uint k)
+{
+    return strip.first + aw_lane() * AW_PACKET + (row * AW_ROW_ITEMS + k);
+}
+
+/* With the constants on one side, every test shares one register. */
+AW_INLINE bool aw_holds(aw_strip strip, uint row, uint k)
+{
+    return strip.is_whole || (int)(row * AW_ROW_ITEMS + k) < (int)(strip.count - aw_place(0, 0));
+}
+
+/* The other way to share out a tile: in each row, work-item i has the row's item i. */
+AW_INLINE bool aw_holds_striped(uint row, uint count)
+{
+    return (int)(row * AW_GROUP_SIZE) < (int)(count - aw_local_id());
+}
+
+AW_INLINE uint aw_striped_place(uint row)
+{
+    return row * AW_GROUP_SIZE + aw_local_id();
+}
+
+/* That item's index, if the tile starts at `first`. The row ends up in the instruction's offset. */
+AW_INLINE ulong aw_striped_index(long first, uint row)
+{
+    return aw_opaque64(first + aw_local_id()) + row * AW_GROUP_SIZE;
+}
+
+/* The lanes that hold an item in `row` are the first this many. */
+AW_INLINE uint aw_lanes_in_row(aw_strip strip, uint row)
+{
+    const uint items = min(sub_sat(strip.count, row * AW_ROW_ITEMS), (uint)AW_ROW_ITEMS);
+    return strip.is_whole ? AW_LANES : AW_DIVIDE_UP(items, AW_PACKET);
+}
+
+/* clang-format off */
+
+#define AW_EACH_HELD(strip, row, k) \
+    AW_EACH(row, AW_ROWS) AW_EACH(k, AW_PACKET) if (aw_holds(strip, row, k))
+
+/* Between a range slot and `items[AW_ROWS][AW_PACKET]`. Items that the strip lacks are left alone. */
+#define AW_LOAD_STRIP(slot, env, strip, items) \
+    if (strip.is_whole) { \
+        AW_EACH(row, AW_ROWS) slot##_load_packet(env, aw_index(strip, row, 0), items[row]); \
+    } else { \
+        AW_EACH_HELD(strip, row, k) items[row][k] = slot##_load(env, aw_index(strip, row, k)); \
+    }
+
+#define AW_STORE_STRIP(slot, env, strip, items) \
+    if (strip.is_whole) { \
+        AW_EACH(row, AW_ROWS) slot##_store_packet(env, aw_index(strip, row, 0), items[row]); \
+    } else { \
+        AW_EACH_HELD(strip, row, k) slot##_store(env, aw_index(strip, row, k), items[row][k]); \
+    }
+
+/* Where packets cannot move as words, storing them as they lie would write each cache sector in
+ * pieces. This turns each row through `exchange[AW_ROW_ITEMS]`, the warp's own local memory. */
+#define AW_STORES_STRIPED(slot) (!slot##_moves_packets && AW_PACKET > 1 && AW_BACKEND != AW_BACKEND_PLAIN)
+#define AW_STORE_STRIP_STRIPED(slot, env, strip, items, exchange) \
+    AW_EACH(row, AW_ROWS) { \
+        AW_EACH(k, AW_PACKET) (exchange)[aw_place(0, k)] = items[row][k]; \
+        aw_warp_sync(); \
+        AW_EACH(k, AW_PACKET) { \
+            const uint place = k * AW_LANES + aw_lane(); \
+            if (strip.is_whole || row * AW_ROW_ITEMS + place < strip.count) \
+                slot##_store(env, strip.first + place + row * AW_ROW_ITEMS, (exchange)[place]); \
+        } \
+        aw_warp_sync(); \
+    }
+
+/* clang-format on */

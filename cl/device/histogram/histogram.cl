@@ -1,0 +1,175 @@
+/* Slots: in, weights, and those of bins.cl.
+ *
+ * A work-group sums into a table in local memory, and at last adds that to the totals. Lanes spread
+ * over TABLE_COPIES copies of each cell, so that they seldom meet in a bank. If TABLE_SPILLS, the
+ * bins past the table go straight to the totals. If HISTOGRAM_BY_VALUE, samples are bytes and the
+ * table has a cell for each value.
+ */
+#include <anywarp/device/engine/tile.cl>
+#include "bins.cl"
+#include "cells.cl"
+
+#if HISTOGRAM_BY_VALUE
+typedef uchar sample_t;
+#else
+typedef level_t sample_t;
+#endif
+typedef BIN_NUMBERS(in_t, sample_t) histogram_item;
+
+/* A bit for each item that a lane holds. */
+#if AW_ROWS * AW_PACKET > 32
+typedef ulong histogram_marks;
+#else
+typedef uint histogram_marks;
+#endif
+#define HISTOGRAM_ALL_MARKS ((histogram_marks)(ULONG_MAX >> (64 - AW_ROWS * AW_PACKET)))
+
+/* Atomics on one cell take turns. Where that is costly, a lane first sums its run of one bin. */
+#define HISTOGRAM_JOINS_RUNS (TABLE_SPILLS || (CELLS_KIND != CELLS_COUNT && AW_GROUP_SIZE > 1))
+#define HISTOGRAM_BYTE_VALUES 256
+
+typedef struct histogram_channel {
+    bin_rule rule;
+    uint first_bin;
+    local cell_t (*table)[TABLE_COPIES];
+    global total_t *totals;
+    uint run_bin;
+    cell_t run;
+} histogram_channel;
+
+/* A sample that wrapped as it became a `level_t` has its top bit set. It becomes the highest level,
+ * which no bin includes. */
+AW_INLINE sample_t histogram_sample(in_t item, uint channel)
+{
+    const sample_t sample = ((histogram_item){item}).numbers[channel];
+#if LEVELS_WRAP_CHANNELS
+    if (LEVELS_WRAP_CHANNELS >> channel & 1 && (ulong)sample >> 63)
+        return (level_t)-1 < 0 ? LONG_MAX : ULONG_MAX;
+#endif
+    return sample;
+}
+
+AW_INLINE void histogram_deposit(const aw_env *env, const histogram_channel *channel, uint bin,
+                                 cell_t cell)
+{
+    if (!TABLE_SPILLS || bin < TABLE_CELLS)
+        cell_add(&channel->table[bin][aw_lane() % TABLE_COPIES], cell);
+    else
+        total_add(env, channel->totals + bin, cell);
+}
+
+AW_INLINE void histogram_end_run(const aw_env *env, histogram_channel *channel)
+{
+    if (!cell_is_empty(channel->run))
+        histogram_deposit(env, channel, channel->run_bin, channel->run);
+    channel->run = 0;
+}
+
+AW_INLINE void histogram_add(const aw_env *env, histogram_channel *channel, uint bin,
+                             weights_t weight)
+{
+    bin += channel->first_bin;
+    const cell_t cell = cell_of(env, weight, bin);
+    if (HISTOGRAM_JOINS_RUNS) {
+        if (bin != channel->run_bin)
+            histogram_end_run(env, channel);
+        channel->run_bin = bin;
+        channel->run = cell_join(channel->run, cell);
+    } else {
+        histogram_deposit(env, channel, bin, cell);
+    }
+}
+
+/* Takes the marked items one by one. Lanes do so side by side, wherever their marks are. */
+AW_INLINE void histogram_settle(const aw_env *env, histogram_channel *channel, uint number,
+                                aw_strip strip, histogram_marks marks)
+{
+    for (; marks; marks &= marks - 1) {
+        const uint held = popcount(~marks & (marks - 1));
+        if (!aw_holds(strip, held / AW_PACKET, held % AW_PACKET))
+            break;
+        const ulong index = aw_index(strip, held / AW_PACKET, held % AW_PACKET);
+        const sample_t sample = histogram_sample(in_load(env, index), number);
+#if HISTOGRAM_BY_VALUE
+        histogram_deposit(env, channel, number * HISTOGRAM_BYTE_VALUES + sample, 1);
+#else
+        const uint bin = bin_find(env, &channel->rule, sample);
+        if (bin != BIN_OUTSIDE)
+            histogram_add(env, channel, bin, weights_load(env, index));
+#endif
+    }
+}
+
+/* Takes a whole strip, but only marks the few samples that lie near an edge. */
+AW_INLINE void histogram_strip(const aw_env *env, histogram_channel *channels, aw_strip strip,
+                               histogram_marks marks[HISTOGRAM_CHANNELS])
+{
+    in_t items[AW_ROWS][AW_PACKET];
+    weights_t weights[AW_ROWS][AW_PACKET];
+    AW_LOAD_STRIP(in, env, strip, items);
+    AW_LOAD_STRIP(weights, env, strip, weights);
+    AW_EACH_HELD(strip, row, k)
+        AW_EACH(c, HISTOGRAM_CHANNELS) {
+            const sample_t sample = histogram_sample(items[row][k], c);
+#if HISTOGRAM_BY_VALUE
+            histogram_deposit(env, &channels[c], c * HISTOGRAM_BYTE_VALUES + sample, 1);
+#else
+            const bin_span span = bin_guess(env, &channels[c].rule, sample);
+            marks[c] |= (histogram_marks)(span.first != span.last) << (row * AW_PACKET + k);
+            if (span.first == span.last && span.first != BIN_OUTSIDE)
+                histogram_add(env, &channels[c], span.first, weights[row][k]);
+#endif
+        }
+}
+
+AW_INLINE cell_t histogram_join_copies(local cell_t *copies)
+{
+    cell_t sum = 0;
+    AW_EACH(copy, TABLE_COPIES)
+        sum = cell_join(sum, copies[(copy + aw_lane()) % TABLE_COPIES]);
+    return sum;
+}
+
+AW_INLINE void histogram_hand_in(const aw_env *env, const histogram_channel *channel, uint number)
+{
+    const uint first = HISTOGRAM_BY_VALUE ? number * HISTOGRAM_BYTE_VALUES : channel->first_bin;
+    const uint count = HISTOGRAM_BY_VALUE ? HISTOGRAM_BYTE_VALUES : channel->rule.count;
+    for (uint i = aw_local_id(); i < count && first + i < TABLE_CELLS; i += AW_GROUP_SIZE) {
+        const cell_t sum = histogram_join_copies(channel->table[first + i]);
+        const uint bin = HISTOGRAM_BY_VALUE ? bin_find(env, &channel->rule, i) : i;
+        if (!cell_is_empty(sum) && bin != BIN_OUTSIDE)
+            total_add(env, channel->totals + channel->first_bin + bin, sum);
+    }
+}
+
+AW_KERNEL void histogram(AW_BINDINGS, global char *totals_buffer, long totals_offset,
+                         uint bin_count, uint bad_bins_site)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local cell_t table[TABLE_CELLS][TABLE_COPIES];
+    for (uint i = aw_local_id(); i < TABLE_CELLS * TABLE_COPIES; i += AW_GROUP_SIZE)
+        table[i / TABLE_COPIES][i % TABLE_COPIES] = 0;
+    histogram_channel channels[HISTOGRAM_CHANNELS];
+    AW_EACH(c, HISTOGRAM_CHANNELS)
+        channels[c] =
+            (histogram_channel){bin_rule_of(env, bin_count, c, bad_bins_site), c * bin_count, table,
+                                (global total_t *)(totals_buffer + totals_offset)};
+    aw_group_sync(); /* The table is empty. */
+
+    const ulong length = in_length(env);
+    for (ulong tile = get_group_id(0); tile < aw_tile_count(length); tile += get_num_groups(0)) {
+        const aw_strip strip = aw_strip_at((tile * AW_WARPS + aw_warp()) * AW_STRIP_ITEMS, length);
+        histogram_marks marks[HISTOGRAM_CHANNELS];
+        AW_EACH(c, HISTOGRAM_CHANNELS)
+            marks[c] = strip.is_whole ? 0 : HISTOGRAM_ALL_MARKS;
+        if (strip.is_whole)
+            histogram_strip(env, channels, (aw_strip){strip.first, AW_STRIP_ITEMS, true}, marks);
+        AW_EACH(c, HISTOGRAM_CHANNELS)
+            histogram_settle(env, &channels[c], c, strip, marks[c]);
+    }
+    AW_EACH(c, HISTOGRAM_CHANNELS)
+        histogram_end_run(env, &channels[c]);
+    aw_group_sync(); /* The table is final. */
+    AW_EACH(c, HISTOGRAM_CHANNELS)
+        histogram_hand_in(env, &channels[c], c);
+}

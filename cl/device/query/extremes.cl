@@ -1,0 +1,90 @@
+/* Slots: in, less, indices and values, and greater if EXTREMES_HAS_GREATER. The outputs have an
+ * item for each end that is sought: the least if EXTREMES_OF_LEAST, then the greatest if
+ * EXTREMES_OF_GREATEST. An `index_t` can hold the length. */
+#include <anywarp/device/engine/tile.cl>
+
+#define EXTREMES_ENDS (EXTREMES_OF_LEAST + EXTREMES_OF_GREATEST)
+#define EXTREMES_NO_INDEX ((index_t)-1)
+
+typedef struct arg_reduce_t {
+    index_t indices[EXTREMES_ENDS];
+    in_t items[EXTREMES_ENDS];
+} arg_reduce_t;
+
+AW_INLINE bool extremes_beats(const aw_env *env, uint end, in_t a, in_t b)
+{
+    if (end == 0 && EXTREMES_OF_LEAST)
+        return less_apply(env, a, b);
+#if EXTREMES_HAS_GREATER
+    return greater_apply(env, a, b);
+#else
+    return less_apply(env, b, a);
+#endif
+}
+
+AW_INLINE arg_reduce_t arg_reduce_better(const aw_env *env, arg_reduce_t a, arg_reduce_t b)
+{
+    AW_EACH(end, EXTREMES_ENDS) {
+        const index_t a_index = a.indices[end], b_index = b.indices[end];
+        in_t item = a.items[end];
+        const in_t b_item = b.items[end];
+        bool b_wins = b_index < a_index;
+        if (max(a_index, b_index) != EXTREMES_NO_INDEX)
+            b_wins = b_wins ? !extremes_beats(env, end, item, b_item)
+                            : extremes_beats(env, end, b_item, item);
+        if (b_wins)
+            item = b_item;
+        a.indices[end] = b_wins ? b_index : a_index;
+        a.items[end] = item;
+    }
+    return a;
+}
+
+AW_INLINE void arg_reduce_finish(const aw_env *env, arg_reduce_t best)
+{
+    AW_EACH(end, EXTREMES_ENDS) {
+        const bool exists = best.indices[end] != EXTREMES_NO_INDEX;
+        indices_store(env, end, exists ? best.indices[end] : 0);
+        if (exists)
+            values_store(env, end, best.items[end]);
+    }
+}
+
+#include "arg_reduce.cl"
+
+/* A work-item meets its items in rising order, so one comparison settles each. */
+AW_INLINE void extremes_of_strip(const aw_env *env, aw_strip strip, arg_reduce_t *best)
+{
+    in_t items[AW_ROWS][AW_PACKET];
+    AW_LOAD_STRIP(in, env, strip, items);
+    AW_EACH(end, EXTREMES_ENDS) {
+        uint winner = UINT_MAX;
+        AW_EACH_HELD(strip, row, k)
+            if (extremes_beats(env, end, items[row][k], best->items[end])) {
+                best->items[end] = items[row][k];
+                winner = row * AW_ROW_ITEMS + k;
+            }
+        if (winner != UINT_MAX)
+            best->indices[end] = aw_index(strip, 0, 0) + winner;
+    }
+}
+
+AW_KERNEL void extremes(AW_BINDINGS, global arg_reduce_t *of_group)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local arg_reduce_storage storage;
+    const ulong length = in_length(env), tiles = aw_tile_count(length);
+    const ulong first = aw_index(aw_strip_of(get_group_id(0), length), 0, 0);
+    arg_reduce_t best;
+    AW_EACH(end, EXTREMES_ENDS) {
+        best.indices[end] = first < length ? first : EXTREMES_NO_INDEX;
+        if (first < length)
+            best.items[end] = in_load(env, first);
+    }
+
+    for (ulong tile = get_group_id(0); tile < tiles; tile += get_num_groups(0)) {
+        aw_strip strip = aw_strip_of(tile, length);
+        AW_SPECIALISE(strip, extremes_of_strip(env, strip, &best));
+    }
+    arg_reduce_hand_in(env, of_group, arg_reduce_group(env, &storage, best));
+}

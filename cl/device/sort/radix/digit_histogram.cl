@@ -1,0 +1,48 @@
+/* Opens a single-pass sort: counts the digits of all RADIX_PASSES passes in one read of the keys,
+ * and zeroes the tiles' posts. Slots: keys, length.
+ *
+ * Lanes spread over RADIX_COPIES copies of each counter, so that they seldom meet in a bank. */
+#include "onesweep_state.cl"
+
+#define RADIX_COUNTERS (RADIX_PASSES * RADIX_DIGITS)
+
+AW_INLINE void radix_tally(const aw_env *env, aw_strip strip, local uint (*counts)[RADIX_COPIES],
+                           RADIX_BIT_PARAMETERS)
+{
+    keys_t keys[AW_ROWS][AW_PACKET];
+    AW_LOAD_STRIP(keys, env, strip, keys);
+    AW_EACH_HELD(strip, row, k)
+        AW_EACH(pass, RADIX_PASSES) {
+            const uint digit = radix_digit(keys[row][k], radix_field_of(pass, begin_bit, end_bit));
+            aw_local_increment(&counts[pass * RADIX_DIGITS + digit][aw_lane() % RADIX_COPIES]);
+        }
+}
+
+AW_KERNEL void radix_totals(AW_BINDINGS, RADIX_BIT_PARAMETERS, global radix_ledger *ledger,
+                            global radix_count *posts, uint pass_tile_items)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local uint counts[RADIX_COUNTERS][RADIX_COPIES];
+    const ulong length = length_load(env, 0);
+    const uint counters = length ? RADIX_COUNTERS : 0;
+    for (uint i = aw_local_id(); i < counters * RADIX_COPIES; i += AW_GROUP_SIZE)
+        counts[i / RADIX_COPIES][i % RADIX_COPIES] = 0;
+    const ulong post_count = AW_DIVIDE_UP(length, pass_tile_items) * RADIX_DIGITS;
+    for (ulong i = get_global_id(0); i < post_count; i += get_global_size(0))
+        posts[i] = 0;
+    aw_group_sync(); /* The counters are zero. */
+
+    for (ulong tile = get_group_id(0); tile < aw_tile_count(length); tile += get_num_groups(0)) {
+        aw_strip strip = aw_strip_of(tile, length);
+        AW_SPECIALISE(strip, radix_tally(env, strip, counts, begin_bit, end_bit));
+    }
+    aw_group_sync(); /* The counters are final. */
+
+    for (uint i = aw_local_id(); i < counters; i += AW_GROUP_SIZE) {
+        uint total = 0;
+        AW_EACH(copy, RADIX_COPIES)
+            total += counts[i][(copy + i) % RADIX_COPIES];
+        if (total)
+            radix_add(&ledger->totals[i / RADIX_DIGITS][i % RADIX_DIGITS], (radix_count)total);
+    }
+}

@@ -1,0 +1,66 @@
+/* A key's rank: an unsigned number that rises in the order sought.
+ * Needs the slot `keys`, the type `radix_bits`, and RADIX_DESCENDS, RADIX_IS_SIGNED and
+ * RADIX_FRACTION_BITS, which is 0 for integers. */
+#pragma once
+
+#include <anywarp/device/engine/tile.cl>
+
+#define RADIX_DIGIT_BITS 8
+#define RADIX_DIGITS (1 << RADIX_DIGIT_BITS)
+
+#define RADIX_KEY_BITS (8 * (uint)sizeof(keys_t))
+#define RADIX_SIGN ((radix_bits)1 << (RADIX_KEY_BITS - 1))
+#define RADIX_HIGHEST_BITS (RADIX_SIGN | (RADIX_SIGN - 1))
+#define RADIX_INFINITY (RADIX_SIGN - ((radix_bits)1 << RADIX_FRACTION_BITS))
+
+AW_INLINE radix_bits radix_raw_bits(keys_t key)
+{
+    union {
+        radix_bits bits;
+        keys_t key;
+    } both = {0};
+    both.key = key;
+    return both.bits;
+}
+
+AW_INLINE radix_bits radix_bits_of(keys_t key)
+{
+    const radix_bits bits = radix_raw_bits(key), reversal = RADIX_DESCENDS ? RADIX_HIGHEST_BITS : 0;
+    if (!RADIX_FRACTION_BITS)
+        return bits ^ (RADIX_IS_SIGNED ? RADIX_SIGN : 0) ^ reversal;
+    /* -0 is not above the sign bit, so it ranks with +0. */
+    const radix_bits rank = bits > RADIX_SIGN ? bits ^ RADIX_HIGHEST_BITS : bits | RADIX_SIGN;
+    return (bits & ~RADIX_SIGN) > RADIX_INFINITY ? RADIX_HIGHEST_BITS : rank ^ reversal;
+}
+
+/* The bits of a rank that one pass sorts by. */
+typedef struct radix_field {
+    uint shift, mask;
+} radix_field;
+
+AW_INLINE radix_field radix_field_of(uint pass, uint begin_bit, uint end_bit)
+{
+    const uint shift = begin_bit + pass * RADIX_DIGIT_BITS;
+    return (radix_field){shift, (1U << min(end_bit - shift, (uint)RADIX_DIGIT_BITS)) - 1};
+}
+
+AW_INLINE uint radix_digit(keys_t key, radix_field field)
+{
+    return (uint)(radix_bits_of(key) >> field.shift) & field.mask;
+}
+
+/* A table of counts has a row for each digit, and in it a column for each work-group. */
+AW_INLINE size_t radix_cell(uint digit)
+{
+    return digit * get_num_groups(0) + get_group_id(0);
+}
+
+/* The parameters that every kernel of a stable sort takes. */
+#define RADIX_BIT_PARAMETERS uint begin_bit, uint end_bit
+
+/* A key's rank without the bits that the sort ignores, for sorts that compare. */
+AW_INLINE radix_bits radix_standing(keys_t key, RADIX_BIT_PARAMETERS)
+{
+    const radix_bits all = RADIX_HIGHEST_BITS;
+    return radix_bits_of(key) & all << begin_bit & all >> (RADIX_KEY_BITS - end_bit);
+}

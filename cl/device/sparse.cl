@@ -1,0 +1,38 @@
+/* A sparse matrix times a vector: a sum for each row. Slots: x, y, alpha, beta if SPARSE_HAS_BETA,
+ * bad_column (a fault site), and those of sums.cl, whose items are values and keys columns.
+ * Keys are unsigned, so a negative column is above SPARSE_LAST_COLUMN. */
+#define SUMS_HAVE_FACTORS
+#include <anywarp/device/segments/fold.cl>
+
+/* No load waits for a check, so that all of a strip's are in flight together. */
+AW_INLINE void sums_scale(const aw_env *env, balance_strip strip, keys_t keys[AW_ROWS][AW_PACKET],
+                          sum_t items[AW_ROWS][AW_PACKET])
+{
+    const ulong width = x_length(env);
+    const keys_t last = min(width - 1, (ulong)SPARSE_LAST_COLUMN);
+    keys_t highest = 0;
+    if (width)
+        AW_EACH(row, AW_ROWS)
+            AW_EACH(k, AW_PACKET) {
+                highest = max(highest, keys[row][k]);
+                items[row][k] *= x_load(env, min(keys[row][k], last));
+            }
+    if (width ? highest > last : strip.begin < strip.end)
+        aw_fault(env, bad_column_load(env, 0));
+}
+
+/* As in BLAS, a term that is absent or has a zero factor adds nothing, not even a NaN. */
+AW_INLINE void fold_store(const aw_env *env, balance_index segment, sum_t sum, bool is_empty)
+{
+    const sum_t alpha = alpha_load(env, 0);
+    const bool has_product = !is_empty && alpha != 0;
+    sum = has_product ? alpha * sum : 0;
+#if SPARSE_HAS_BETA
+    const sum_t beta = beta_load(env, 0);
+    if (beta != 0) {
+        const sum_t old = y_load(env, segment);
+        sum = has_product ? sum + beta * old : beta * old;
+    }
+#endif
+    y_store(env, segment, sum);
+}

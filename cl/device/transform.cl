@@ -1,0 +1,45 @@
+/* Slots: in, out and op. */
+#include <anywarp/device/engine/neighbours.cl>
+
+typedef struct differences_storage {
+    aw_lanes lanes;
+    in_t exchange[AW_WARPS][AW_STORES_STRIPED(out) ? AW_ROW_ITEMS : 1];
+} differences_storage;
+
+AW_INLINE void differences_strip(const aw_env *env, local differences_storage *storage,
+                                 aw_strip strip)
+{
+    neighbour_strip loaded;
+    neighbour_load(env, strip, &loaded);
+#if NEIGHBOURS_HAS_EDGES
+    aw_group_sync_global(); /* The tile has been read, and may be overwritten. */
+#endif
+    in_t results[AW_ROWS][AW_PACKET];
+    AW_EACH(row, AW_ROWS) {
+        in_t before = neighbour_of_packet(&storage->lanes, &loaded, row);
+        AW_EACH(k, AW_PACKET) {
+            const in_t item = loaded.items[row][k];
+            results[row][k] = item;
+            if (aw_holds(strip, row, k) && !neighbour_is_missing(strip, row, k))
+                results[row][k] = op_apply(env, item, before);
+            before = item;
+        }
+    }
+#if AW_STORES_STRIPED(out)
+    AW_STORE_STRIP_STRIPED(out, env, strip, results, storage->exchange[aw_warp()]);
+#else
+    AW_STORE_STRIP(out, env, strip, results);
+#endif
+}
+
+AW_KERNEL void differences(AW_BINDINGS)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local differences_storage storage;
+    const ulong length = in_length(env);
+    const aw_chunk chunk = aw_own_chunk(length);
+    for (ulong tile = chunk.begin; tile < chunk.end; tile++) {
+        aw_strip strip = aw_strip_of(tile, length);
+        AW_SPECIALISE(strip, differences_strip(env, &storage, strip));
+    }
+}

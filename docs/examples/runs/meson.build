@@ -1,4 +1,0 @@
-examples += {
-  'count-distinct': files('count_distinct.c'),
-  'remove-flagged': files('remove_flagged.c'),
-}

@@ -1,0 +1,68 @@
+/* The families of kernels that share a tile shape. */
+#ifndef AWI_DEVICE_FAMILIES_H
+#define AWI_DEVICE_FAMILIES_H
+
+typedef enum awi_family {
+    AWI_FAMILY_COPY,
+    AWI_FAMILY_EACH,
+    /* Searches wait on memory, and small groups spread them over the device. */
+    AWI_FAMILY_SEEK,
+    AWI_FAMILY_FIXED_TREE,
+    AWI_FAMILY_DIFFERENCES,
+    AWI_FAMILY_REDUCE,
+    AWI_FAMILY_SCAN,
+    /* Sums that round look back through only one window of tiles, so they need longer ones. */
+    AWI_FAMILY_SCAN_ROUNDING,
+    AWI_FAMILY_SELECT,
+    AWI_FAMILY_EXTREMES,
+    AWI_FAMILY_FIND,
+    AWI_FAMILY_UNIQUE,
+    AWI_FAMILY_UNIQUE_PAIRS,
+    AWI_FAMILY_RUN_LENGTHS,
+    /* Long packets mean fewer sums across lanes, but only packets of 16 bytes are stored at full
+       speed. */
+    AWI_FAMILY_REDUCE_BY_KEY,
+    AWI_FAMILY_SCAN_BY_KEY,
+    /* A packet is a node of the index. A work-group takes at least `rows` needles a work-item. */
+    AWI_FAMILY_SEARCH,
+    AWI_FAMILY_MERGE,
+    AWI_FAMILY_SETS,
+    AWI_FAMILY_RADIX_SMALL,
+    /* A row is a run that a work-item searches while it searches the others. */
+    AWI_FAMILY_RADIX_INTERLEAVE,
+    AWI_FAMILY_DIGIT_HISTOGRAM,
+    AWI_FAMILY_RADIX_PASS,
+    /* For keys too few to give most compute units one of the tiles above. */
+    AWI_FAMILY_RADIX_SHORT_PASS,
+    AWI_FAMILY_BUCKET_HISTOGRAM,
+    AWI_FAMILY_BUCKET_PARTITION,
+    AWI_FAMILY_BUCKET_LOCAL_SORT,
+    AWI_FAMILY_MERGE_SORT_TILES,
+    AWI_FAMILY_MERGE_SORT_PASS,
+    AWI_FAMILY_PARTITION,
+    /* A stencil or a third part takes more registers for each item. */
+    AWI_FAMILY_PARTITION_HEAVY,
+    AWI_FAMILY_MULTISPLIT,
+    AWI_FAMILY_SEGMENTED_REDUCE,
+    AWI_FAMILY_SEGMENTED_SCAN,
+    /* A run has as many entries as its packet would have u32. */
+    AWI_FAMILY_SEGMENTED_SORT_SHORT,
+    AWI_FAMILY_SEGMENTED_SORT_LONG,
+    AWI_FAMILY_SPREAD,
+    AWI_FAMILY_TOP,
+    AWI_FAMILY_HISTOGRAM,
+    AWI_FAMILY_CSR_MULTIPLY,
+    /* A panel is as deep as `rows` packets are long. */
+    AWI_FAMILY_MULTIPLY,
+    AWI_FAMILY_TRANSPOSE,
+    AWI_FAMILY_TRIDIAGONAL,
+    AWI_FAMILY_RANDOM,
+    AWI_FAMILY_HUFFMAN,
+    AWI_FAMILY_MOVE_TO_FRONT,
+    AWI_FAMILY_COUNT
+} awi_family;
+
+/* As tuning files and aw_set_tile_shape() spell it, so it never changes. */
+const char *awi_family_name(awi_family family);
+
+#endif

@@ -1,0 +1,28 @@
+/* The built-in tile shapes, in a table for each vendor. A family with no row for a device gets a
+ * cautious default. */
+#ifndef AWI_DEVICE_ROWS_H
+#define AWI_DEVICE_ROWS_H
+
+#include "device/families.h"
+#include "support/error.h"
+
+#include <anywarp/tuning.h>
+
+/* `device` is an architecture ("sm_90"), a design ("gcn", "cdna", "rdna"), a vendor ("nvidia",
+ * "amd"), "serial" for the serial path, or
+ * "" for any; the most particular wins. Of those, the row nearest the item size applies. */
+typedef struct awi_tuning_row {
+    awi_family family;
+    const char *device;
+    uint32_t item_bytes;
+    aw_tile_shape shape;
+} awi_tuning_row;
+
+typedef struct awi_tuning_table {
+    const awi_tuning_row *rows;
+    size_t count;
+} awi_tuning_table;
+
+extern const awi_tuning_table awi_portable_rows, awi_nvidia_rows, awi_amd_rows;
+
+#endif

@@ -1,0 +1,137 @@
+#include "kernel/kernel.h"
+
+#include "device/occupancy.h"
+#include "expr/node.h"
+#include "runtime/context.h"
+#include "runtime/source.h"
+#include "support/hash.h"
+#include "support/numbers.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static aw_status choose_group(const awi_facts *facts, const uint64_t asked[3], aw_program *program)
+{
+    const uint32_t limit = facts->info.max_group_size;
+    uint64_t size = 1;
+    for (size_t axis = 0; axis < AWI_COUNT_OF(program->group); axis++) {
+        program->group[axis] = (uint32_t)awi_min(awi_max(asked[axis], 1), limit + 1);
+        size *= program->group[axis];
+    }
+    if (size > limit)
+        return awi_fail(AW_ERROR_LIMIT, "group: has more work-items than the device's limit of %u",
+                        limit);
+    if (!asked[0] && !asked[1] && !asked[2])
+        size = program->group[0] = awi_usual_group_size(facts);
+    program->group_size = (uint32_t)size;
+    return AW_OK;
+}
+
+static void print_group(const aw_device_info *device, const aw_program *program, awi_text *source)
+{
+    const uint32_t size = program->group_size;
+    awi_print(source,
+              "#define AW_GROUP_SIZE %u\n#define AW_GROUP_X %u\n#define AW_GROUP_Y %u\n"
+              "#define AW_GROUP_Z %u\n",
+              size, program->group[0], program->group[1], program->group[2]);
+    if (size % device->lane_width)
+        awi_print(source,
+                  "#undef AW_BACKEND\n#define AW_BACKEND %d\n"
+                  "#undef AW_LANES\n#define AW_LANES %u\n",
+                  AW_BACKEND_PLAIN, size & -size);
+}
+
+static aw_status print_types(const aw_type *types, awi_text *source)
+{
+    for (; types && *types; types++) {
+        const aw_status status = awi_check_type(*types);
+        if (status != AW_OK)
+            return awi_blame(status, "types");
+        awi_generate_struct(*types, source);
+    }
+    return AW_OK;
+}
+
+static aw_status expand_file(const aw_context *context, const char *path, awi_text *source)
+{
+    awi_text text = {0};
+    const int error = awi_read_file(path, AWI_MAX_SOURCE_BYTES, &text);
+    /* Without the dot, a directory of this name would be taken for the library's. */
+    const bool is_ambiguous = strncmp(path, "anywarp/", strlen("anywarp/")) == 0;
+    char *const name = awi_format("%s%s", is_ambiguous ? "./" : "", path);
+    aw_status status;
+    if (error == ENOMEM || !name)
+        status = awi_out_of_memory();
+    else if (error == EFBIG)
+        status = awi_fail(AW_ERROR_LIMIT, "file: \"%s\" is larger than the limit of %d bytes", path,
+                          AWI_MAX_SOURCE_BYTES);
+    else if (error || strlen(awi_chars(&text)) != text.length)
+        status = awi_fail(AW_ERROR_ARGUMENT, "file: \"%s\": %s", path,
+                          error ? strerror(error) : "it is not UTF-8 text");
+    else
+        status = awi_expand_source(context->kernel_dir, name, awi_chars(&text), source);
+    free(name);
+    awi_text_free(&text);
+    return status;
+}
+
+/* The user's includes are expanded here, so that the program's key covers them. */
+static aw_status print_source(const aw_context *context, const aw_build_options *options,
+                              const aw_program *program, awi_text *source)
+{
+    print_group(&context->facts.info, program, source);
+    awi_print(source, "#include <anywarp/kernel.cl>\n");
+    aw_status status = print_types(options->types, source);
+    if (status == AW_OK && options->text)
+        status = awi_expand_source(context->kernel_dir, "text", options->text, source);
+    if (status == AW_OK && options->file)
+        status = expand_file(context, options->file, source);
+    return status == AW_OK && source->failed ? awi_out_of_memory() : status;
+}
+
+static aw_status build(aw_context *context, const aw_build_options *options, aw_program *program)
+{
+    if (!options->text && !options->file)
+        return awi_fail(AW_ERROR_ARGUMENT, "options: give `text`, `file` or both");
+    awi_text source = {0};
+    aw_status status = choose_group(&context->facts, options->group, program);
+    if (status == AW_OK)
+        status = print_source(context, options, program, &source);
+    program->key = awi_hash_string(0, awi_chars(&source));
+    awi_built *built = awi_find_program(context, program->key);
+    if (status == AW_OK && !built)
+        status = awi_build_user_program(context, program->key, "prelude", source.chars, &built);
+    awi_text_free(&source);
+    return status;
+}
+
+aw_status aw_build(aw_context *context, aw_program *program, const aw_build_options *options)
+{
+    awi_call call = awi_call_open(context, __func__);
+    aw_build_options own;
+    awi_options(&call, &own, sizeof own, options);
+    if (!program)
+        awi_refuse(&call, AW_ERROR_ARGUMENT, "program: is NULL");
+    aw_program built = {0};
+    if (awi_ok(&call))
+        awi_check(&call, build(call.context, &own, &built));
+    if (program)
+        *program = awi_ok(&call) ? built : (aw_program){0};
+    return awi_call_close(&call);
+}
+
+cl_kernel awi_user_kernel(awi_call *call, const aw_program *program, const char *name)
+{
+    if (!awi_ok(call))
+        return NULL;
+    awi_built *const built = awi_find_program(call->context, program->key);
+    cl_kernel kernel = NULL;
+    if (!built || !program->group[0] || !program->group[1] || !program->group[2])
+        awi_refuse(call, AW_ERROR_ARGUMENT, "program: was not built by this context");
+    else if (!name)
+        awi_refuse(call, AW_ERROR_ARGUMENT, "name: is NULL");
+    else
+        awi_check(call, awi_blame(awi_get_kernel(call->context, built, name, &kernel), "name"));
+    return awi_ok(call) ? kernel : NULL;
+}

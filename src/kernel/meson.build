@@ -1,0 +1,8 @@
+sources += files(
+  'arguments.c',
+  'build.c',
+  'estimate.c',
+  'launch.c',
+  'signature.c',
+  'types.c',
+)

@@ -1,1 +1,0 @@
-sources += files('matrix.c', 'multiply.c', 'transpose.c', 'tridiagonal.c')

@@ -1,0 +1,30 @@
+/* The host's side of cl/device/engine/carry.cl and chain.cl. */
+#ifndef AWI_ENGINE_CHAIN_H
+#define AWI_ENGINE_CHAIN_H
+
+#include "expr/program.h"
+#include "runtime/tile_state.h"
+
+/* Defines CARRY_IS_SINGLE_PASS, and gives the arguments behind CARRY_TILE_STATE_PARAMETERS. A lone
+ * work-group has no use for a board, and gets none. */
+awi_tile_slots awi_carry_tile_state(awi_call *call, awi_program *program, aw_type carry,
+                                    uint64_t slots);
+
+typedef struct awi_chain {
+    awi_tile tile;
+    uint64_t capacity; /* Of the slot `in`. */
+    aw_type carry;
+    bool is_exact;       /* See awi_is_exact(). */
+    bool packs_in_place; /* Set by awi_plan_packed_input(). */
+} awi_chain;
+
+/* What a chain should read, if it packs `in` towards the start of `out`: a tile then overwrites the
+ * input of earlier tiles. Where it cannot wait for their reads, this is a copy. `in` may be NULL.
+ */
+const awi_range *awi_plan_packed_input(awi_call *call, awi_chain *chain, const awi_range *in,
+                                       const awi_range *out);
+
+/* Launches a program whose kernel file includes chain.cl. */
+void awi_launch_chain(awi_call *call, awi_program *program, awi_chain chain);
+
+#endif

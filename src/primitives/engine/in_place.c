@@ -1,0 +1,51 @@
+#include "primitives/engine/in_place.h"
+
+#include "expr/copy.h"
+#include "expr/operand.h"
+#include "runtime/faults.h"
+
+static bool overlaps_input(const awi_call *call, const awi_footprint *write)
+{
+    for (const awi_operand *operand = call->operands; operand; operand = operand->next)
+        for (const awi_footprint *at = operand->footprints; at; at = at->next)
+            if (!at->written && !at->one_item && awi_footprints_overlap(at, write))
+                return true;
+    return false;
+}
+
+bool awi_overwrites_input(awi_call *call, const awi_range *out)
+{
+    for (const awi_footprint *at = awi_range_footprints(call, out, true, false); at; at = at->next)
+        if (at->written && overlaps_input(call, at))
+            return true;
+    return false;
+}
+
+void awi_fills_if_apart(awi_call *call, const awi_range *out, const awi_range *model)
+{
+    if (!awi_overwrites_input(call, out))
+        awi_fills(call, out, model);
+}
+
+const awi_range *awi_unless_above(awi_call *call, const awi_range *range, const awi_range *value,
+                                  uint64_t limit)
+{
+    const awi_range *const length =
+        awi_map(call, AW_U64, awi_expr(call, "a > b ? 0 : c"),
+                AWI_RANGES(value, awi_number(call, limit), awi_length(call, range)));
+    return awi_take(call, range, length);
+}
+
+const awi_range *awi_unless_faulted(awi_call *call, const awi_range *range)
+{
+    const awi_range *const fault = awi_scratch(call, AW_U32, 1);
+    if (awi_ok(call))
+        awi_plan_copy_of_fault(call, fault->memory->buffer);
+    return awi_unless_above(call, range, fault, 0);
+}
+
+void awi_plan_result(awi_call *call, const awi_range *result, const awi_range *out)
+{
+    awi_plan_copy(call, awi_overwrites_input(call, out) ? awi_unless_faulted(call, result) : result,
+                  out);
+}

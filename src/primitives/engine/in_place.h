@@ -1,0 +1,24 @@
+/* Keeping the input of an in-place call that turns out, on the device, to have no result: its data
+ * is bad, or its output too short. Calls whose outputs lie apart from their inputs pay nothing. */
+#ifndef AWI_ENGINE_IN_PLACE_H
+#define AWI_ENGINE_IN_PLACE_H
+
+#include "expr/range.h"
+
+/* Whether writing `out` could change any of the call's inputs, single values apart. */
+bool awi_overwrites_input(awi_call *call, const awi_range *out);
+
+/* awi_fills(), unless `out` overwrites an input, and so may be left as it is. */
+void awi_fills_if_apart(awi_call *call, const awi_range *out, const awi_range *model);
+
+/* `range`, but with no items if `value`, one unsigned integer, is above `limit`. */
+const awi_range *awi_unless_above(awi_call *call, const awi_range *range, const awi_range *value,
+                                  uint64_t limit);
+
+/* `range`, but with no items if the steps so far report a fault. */
+const awi_range *awi_unless_faulted(awi_call *call, const awi_range *range);
+
+/* Copies `result` to `out`; but not over an input, if the steps so far report a fault. */
+void awi_plan_result(awi_call *call, const awi_range *result, const awi_range *out);
+
+#endif

@@ -1,0 +1,54 @@
+#include "primitives/engine/load_balance.h"
+
+#include "expr/operand.h"
+#include "primitives/engine/tile.h"
+#include "runtime/faults.h"
+#include "support/numbers.h"
+
+/* A lane marks its items in one word. */
+enum { MAX_PACKET = 16, MAX_HELD_ITEMS = 32 };
+
+awi_segments awi_segments_of(awi_call *call, const awi_range *offsets)
+{
+    awi_range ends = *awi_window(call, offsets, awi_min(offsets->capacity, 1), 1,
+                                 awi_max(offsets->capacity, 1) - 1);
+    ends.label = "offsets[1..]";
+    return (awi_segments){offsets, awi_keep_range(call, ends)};
+}
+
+uint32_t awi_marks_bytes(const awi_call *call)
+{
+    return awi_facts_of(call)->info.lane_width * (uint32_t)sizeof(uint32_t);
+}
+
+awi_tile awi_balance_tile(awi_call *call, awi_family family, awi_demand demand)
+{
+    const aw_device_info *const device = &awi_facts_of(call)->info;
+    demand.max_packet = demand.max_packet ? demand.max_packet : MAX_PACKET;
+    awi_tile tile = awi_choose_tile(call, family, demand);
+    tile.rows = (uint32_t)awi_min(tile.rows, MAX_HELD_ITEMS / tile.packet);
+    /* Emulated lanes can go their own way only if they are the whole work-group. */
+    if (device->backend == AW_BACKEND_PLAIN) {
+        tile.max_groups *= tile.group_size / device->lane_width;
+        tile.group_size = device->lane_width;
+    }
+    tile.items = tile.group_size * tile.rows * tile.packet;
+    return tile;
+}
+
+awi_balance awi_balance_of(awi_call *call, awi_program *program, awi_tile tile,
+                           awi_segments segments, const awi_range *items)
+{
+    const uint64_t steps = segments.each->capacity + items->capacity;
+    const uint64_t groups = awi_chunk_count(tile, steps);
+    const awi_balance balance = {program, awi_index_type(steps), groups,
+                                 groups * tile.group_size / awi_facts_of(call)->info.lane_width};
+    awi_define_type(balance.program, "balance_index", balance.index);
+    awi_range_slot(balance.program, "offsets", awi_convert(call, segments.offsets, AW_U64));
+    awi_range_slot(balance.program, "segment_count", awi_length(call, segments.each));
+    awi_range_slot(balance.program, "item_count", awi_length(call, items));
+    awi_site_slot(call, balance.program, "bad_offsets",
+                  awi_fault(call, AW_ERROR_DATA, segments.offsets->label,
+                            "an offset falls, or is outside the items"));
+    return balance;
+}

@@ -1,0 +1,35 @@
+#include "primitives/engine/tile.h"
+
+#include "runtime/residency.h"
+#include "support/numbers.h"
+
+#include <math.h>
+
+uint64_t awi_tile_count(awi_tile tile, uint64_t capacity)
+{
+    return awi_max(1, awi_divide_up(capacity, tile.items));
+}
+
+uint64_t awi_chunk_count(awi_tile tile, uint64_t capacity)
+{
+    return awi_min(awi_tile_count(tile, capacity), tile.max_groups);
+}
+
+uint64_t awi_rounding_chunk_count(awi_tile tile, uint64_t capacity, uint32_t additions_a_tile)
+{
+    /* The additions within a chunk come in a row, and then those of the chunks' sums. Each can be
+     * off by 2^-24 of an f32 sum. Past this many, the square root keeps both rows short. */
+    enum { HARMLESS_ADDITIONS = 2048 };
+    const uint64_t additions = awi_tile_count(tile, capacity) * additions_a_tile;
+    const uint64_t chunks =
+        awi_min(awi_divide_up(additions, HARMLESS_ADDITIONS), (uint64_t)sqrt((double)additions));
+    return awi_max(chunks, awi_chunk_count(tile, capacity));
+}
+
+void awi_keep_resident(const awi_call *call, awi_program *program, awi_tile tile)
+{
+    /* One work-group always fits, and to ask costs a second run of the assembler. */
+    const uint32_t groups = tile.max_groups / awi_facts_of(call)->info.compute_units;
+    if (groups > 1 && !tile.is_bulky)
+        awi_define(program, AWI_RESIDENT_GROUPS, groups);
+}

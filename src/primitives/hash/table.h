@@ -1,0 +1,34 @@
+/* The host's side of cl/device/hash/table.cl. */
+#ifndef AWI_HASH_TABLE_H
+#define AWI_HASH_TABLE_H
+
+#include "primitives/engine/each.h"
+
+#include <anywarp/hash.h>
+
+enum { AWI_BUCKET_SLOTS = 4 };
+
+typedef struct awi_hash_table {
+    const awi_range *memory;
+    aw_hash_kind kind;
+    aw_type key_type, code_type, value_type;
+    uint32_t capacity, buckets;
+} awi_hash_table;
+
+/* The operand `table`. Refuses one that aw_hash_alloc() could not have made. */
+awi_hash_table awi_take_hash_table(awi_call *call, const aw_hash_table *table, bool is_written);
+
+/* Refuses `range` unless its items are, scalar for scalar, of the table's `type`. Gives it as that.
+ */
+const awi_range *awi_as_table_items(awi_call *call, const awi_range *range, aw_type type);
+
+/* A program for a file that includes hash_table.cl. */
+awi_each awi_hash_program(awi_call *call, const char *file, const awi_hash_table *table);
+
+/* The arguments behind HASH_TABLE_PARAMETERS, once the call is accepted. */
+#define AWI_HASH_ARGUMENTS(table)                                                       \
+    awi_arg_buffer((table)->memory->memory->buffer),                                    \
+        awi_arg_u64((uint64_t)(table)->memory->memory->shift + (table)->memory->start), \
+        awi_arg_u32((table)->buckets)
+
+#endif

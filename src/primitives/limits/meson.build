@@ -1,1 +1,0 @@
-sources += files('fixed_tree.c', 'piece_sort.c')

@@ -1,7 +1,0 @@
-sources += files(
-  'buckets.c',
-  'few.c',
-  'passes.c',
-  'radix_sort.c',
-  'shared.c',
-)

@@ -1,1 +1,0 @@
-sources += files('distribution.c', 'random.c')

@@ -1,9 +1,0 @@
-sources += files(
-  'by_key.c',
-  'extremes.c',
-  'find.c',
-  'move.c',
-  'partition.c',
-  'strips.c',
-  'unique.c',
-)

@@ -1,0 +1,68 @@
+/* Sorts of keys so few that launches are most of the cost. These do more work, in fewer. */
+#include "primitives/sort/radix_program.h"
+
+#include "primitives/engine/pairs.h"
+#include "primitives/engine/tile.h"
+#include "primitives/sort/radix.h"
+#include "support/numbers.h"
+
+/* Interleaving searches every run for every run's keys. With more such pairs of runs for each
+ * compute unit, a pass for each digit is faster. */
+enum { MAX_RUN_PAIRS_A_UNIT = 6 };
+
+static awi_program *new_program(awi_call *call, const char *file, awi_tile tile,
+                                const awi_radix_sort *sort, awi_pairs from, awi_pairs to)
+{
+    awi_program *const program = awi_radix_program(call, file, tile, sort, from.keys);
+    awi_radix_move_slots(program, from, to);
+    return program;
+}
+
+static void launch(awi_program *program, const char *kernel, uint64_t groups,
+                   const awi_radix_sort *sort)
+{
+    AWI_LAUNCH(program, kernel, groups, awi_arg_u32(sort->begin_bit), awi_arg_u32(sort->end_bit));
+}
+
+static void plan_tiles(awi_call *call, const awi_radix_sort *sort, awi_tile tile, awi_pairs to)
+{
+    launch(new_program(call, "device/sort/radix/small.cl", tile, sort, sort->in, to),
+           "radix_sort_small", awi_tile_count(tile, sort->in.keys->capacity), sort);
+}
+
+static void plan_one_tile(awi_call *call, const awi_radix_sort *sort, awi_tile tile)
+{
+    const aw_device_info *const device = &awi_facts_of(call)->info;
+    const uint64_t rows = awi_divide_up(sort->in.keys->capacity, device->lane_width);
+    if (rows > device->compute_units || awi_pairs_overlap(call, sort->in, sort->out))
+        plan_tiles(call, sort, tile, sort->out);
+    else
+        launch(
+            new_program(call, "device/sort/radix/count_below.cl", tile, sort, sort->in, sort->out),
+            "radix_count_below", rows, sort);
+}
+
+static void plan_runs(awi_call *call, const awi_radix_sort *sort, awi_tile run)
+{
+    const awi_pairs runs = awi_scratch_pairs(call, sort->in);
+    plan_tiles(call, sort, run, runs);
+    const awi_tile tile =
+        awi_choose_tile(call, AWI_FAMILY_RADIX_INTERLEAVE,
+                        (awi_demand){.item_bytes = awi_size_of(runs.keys->type), .max_packet = 1});
+    awi_program *const program =
+        new_program(call, "device/sort/radix/interleave.cl", tile, sort, runs, sort->out);
+    awi_define(program, "RADIX_RUN_ITEMS", run.items);
+    launch(program, "radix_interleave", awi_divide_up(sort->in.keys->capacity, tile.group_size),
+           sort);
+}
+
+bool awi_plan_if_few(awi_call *call, const awi_radix_sort *sort)
+{
+    const awi_tile tile = awi_radix_tile(call, AWI_FAMILY_RADIX_SMALL, sort->in);
+    const uint64_t runs = awi_tile_count(tile, sort->in.keys->capacity);
+    const uint64_t units = awi_facts_of(call)->info.compute_units;
+    if (tile.group_size == 1 || runs > MAX_RUN_PAIRS_A_UNIT * units / runs)
+        return false;
+    (runs == 1 ? plan_one_tile : plan_runs)(call, sort, tile);
+    return true;
+}

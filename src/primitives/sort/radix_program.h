@@ -1,0 +1,37 @@
+/* What the radix sort's planners share. */
+#ifndef AWI_SORT_RADIX_PROGRAM_H
+#define AWI_SORT_RADIX_PROGRAM_H
+
+#include "expr/program.h"
+#include "primitives/engine/pairs.h"
+#include "primitives/sort/radix.h"
+
+enum { AWI_RADIX_DIGIT_BITS = 8, AWI_RADIX_DIGITS = 1 << AWI_RADIX_DIGIT_BITS };
+
+/* A program for a file that includes cl/device/sort/radix/key.cl, with the slots `keys` and
+ * `length`. */
+awi_program *awi_radix_program(awi_call *call, const char *file, awi_tile tile,
+                               const awi_radix_sort *sort, const awi_range *keys);
+
+/* Adds the other slots of cl/device/sort/radix/entry.cl. */
+void awi_radix_move_slots(awi_program *program, awi_pairs from, awi_pairs to);
+
+uint32_t awi_radix_entry_bytes(awi_call *call, awi_pairs pairs);
+
+/* A tile for tile_sort.cl. */
+awi_tile awi_radix_tile(awi_call *call, awi_family family, awi_pairs pairs);
+
+/* Whether `range` reads back what was written to it. */
+bool awi_radix_is_storage(const awi_range *range);
+
+/* If the keys are few enough for one launch or two, plans their sort and returns true. */
+bool awi_plan_if_few(awi_call *call, const awi_radix_sort *sort);
+
+/* If the bucket sort of cl/device/sort/bucket/plan.cl may suit the keys, plans it, and cuts the
+ * input of `sort` to what it leaves for the stable sort. */
+void awi_plan_buckets(awi_call *call, awi_radix_sort *sort);
+
+/* The stable sort of any length, a digit a pass. */
+void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort);
+
+#endif

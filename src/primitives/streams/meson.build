@@ -1,1 +1,0 @@
-sources += files('sort.c', 'stream.c', 'sweeps.c')

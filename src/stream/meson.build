@@ -1,0 +1,5 @@
+sources += files(
+  'one_pass.c',
+  'pieces.c',
+  'sort.c',
+)

@@ -1,1 +1,0 @@
-suites += {'dense': files('dense.c'), 'tridiagonal': files('tridiagonal.c')}

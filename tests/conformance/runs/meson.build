@@ -1,3 +1,0 @@
-foreach name : ['view', 'item', 'padding', 'function', 'move', 'query', 'runs', 'partition', 'effects', 'porting']
-  suites += {name: files(name + '.c')}
-endforeach

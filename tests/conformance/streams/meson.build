@@ -1,1 +1,0 @@
-suites += {'streams': files('streams.c'), 'host_access': files('host_access.c')}

@@ -1,0 +1,14 @@
+/* Stands in for a driver's compiler and launches, in the program that links fake_driver.c.
+ * Memory and queues stay the real device's. Kernels do nothing, except that the library's probe
+ * and its test of the compiler pass or fail as they would on the recorded device. */
+#ifndef DEVICES_FAKE_DRIVER_H
+#define DEVICES_FAKE_DRIVER_H
+
+#include "records.h"
+
+typedef void program_listener(const char *options, const char *source);
+
+/* `listener`, unless NULL, hears of each program that is built. */
+void stand_in_for(const device_record *record, program_listener *listener);
+
+#endif

@@ -1,0 +1,82 @@
+/* What a row of the benchmark is written with. */
+#ifndef BENCH_ROW_H
+#define BENCH_ROW_H
+
+#include "numbers.h"
+#include "peer.h"
+
+#include <anywarp/anywarp.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* One row's data. The peer gets copies of the inputs, and outputs of the same sizes. */
+typedef struct job {
+    aw_context *aw;
+    uint64_t n;        /* The size asked for. */
+    int64_t parameter; /* The row's. */
+    uint64_t random;
+    uint64_t numbers[PEER_NUMBERS]; /* Whatever else the row and its peer need to know. */
+    /* The bytes that any method must read and write. By default, all inputs and outputs. */
+    uint64_t bytes;
+
+    size_t input_count, output_count;
+    aw_view in[PEER_ARRAYS], out[PEER_ARRAYS];
+    void *host_in[PEER_ARRAYS];
+    /* Before `check`: the outputs, as anywarp or the peer left them. */
+    void *host_out[PEER_ARRAYS];
+    void *state; /* The row's own; see `finish`. */
+} job;
+
+/* Adds an input, and returns the host memory to fill it in. The second fills it too. */
+void *add_input(job *j, aw_type type, uint64_t count);
+void *add_random_input(job *j, aw_type type, uint64_t count, number_spread spread);
+void add_output(job *j, aw_type type, uint64_t count);
+
+/* Adds `n` random u32 as an input, and as many as an output. */
+static inline void prepare_words(job *j)
+{
+    add_random_input(j, AW_U32, j->n, ANY_BITS);
+    add_output(j, AW_U32, j->n);
+}
+
+/* Zeroed host memory, to be freed. Ends the program if there is none. */
+void *must_allocate(uint64_t count, size_t size);
+
+/* A hash. Equal sums of these show that two arrays hold the same items. */
+static inline uint64_t scramble(uint64_t value)
+{
+    return random_bits(&value);
+}
+
+typedef struct row {
+    const char *name; /* "primitive/what" */
+    void (*prepare)(job *j);
+    aw_status (*run)(job *j); /* One whole call, with no wait. It must leave its inputs alone. */
+    bool (*check)(const job *j);
+    const char *peer_name;
+    peer_function peer; /* PEER(function), or NULL. */
+    double goal;        /* Our speed over the peer's, at the default size; 0 for none. */
+    int64_t parameter;
+    uint64_t items;  /* The default size on a GPU; 0 for 2^28. */
+    bool streams;    /* It need only read its input and write its output once. */
+    bool is_foreign; /* `run` does not go through anywarp, so cannot be rehearsed. */
+    bool is_huge; /* It needs tens of gigabytes, so runs only when named; a host peer runs once. */
+    bool peer_differs;         /* The peer does other work, so `check` is not for its outputs. */
+    void (*host_peer)(job *j); /* A peer that runs on the host, from host_in to host_out. */
+    aw_status (*queue_peer)(job *j); /* One that runs as `run` does, on the same queue and views. */
+    void (*finish)(job *j);          /* Frees `state`; may be NULL. */
+} row;
+
+/* These return NULL if there is no such row. */
+const row *row_at(size_t index);
+const row *row_named(const char *name);
+
+typedef struct row_set {
+    const row *rows;
+    size_t count;
+} row_set;
+
+/* Each file of rows ends with this, and is named in a meson.build. */
+#define ROWS(name, rows) const row_set name##_rows = {rows, COUNT_OF(rows)}
+
+#endif

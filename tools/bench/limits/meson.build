@@ -1,1 +1,0 @@
-row_sets += {'limits': files('limits.c')}

@@ -1,2 +1,0 @@
-row_sets += {'merge': files('rows.c')}
-peer_sources += files('peers.cu')
