@@ -40,6 +40,27 @@ need_packages() {
         fail "could not install them; as root, run: apt-get install ${missing[*]}"
 }
 
+# need_conda VARIABLE PACKAGE: unless VARIABLE already names a prefix that holds the conda-forge
+# PACKAGE, installs one in the build directory and sets VARIABLE to it.
+need_conda() {
+    local variable=$1 package=$2 prefix=$build/conda/${2%%=*}
+    if [[ -n ${!variable:-} ]]; then
+        [[ -d ${!variable} ]] || fail "$variable: \"${!variable}\" is not a directory"
+        return
+    fi
+    if [[ ! -e $prefix/installed ]]; then
+        if [[ ${ANYWARP_INSTALL:-} == no ]] || ! command -v micromamba >/dev/null; then
+            fail "this suite needs the conda-forge package $package. Install it and set" \
+                "$variable to its prefix, or let the suite install it with micromamba."
+        fi
+        echo "Installing: $package"
+        rm -rf "$prefix"
+        quietly micromamba create --yes --prefix "$prefix" --channel conda-forge "$package"
+        touch "$prefix/installed"
+    fi
+    export "$variable=$prefix"
+}
+
 need_build_tools() {
     need_packages gcc libc6-dev meson pkg-config ocl-icd-opencl-dev libxxhash-dev libcmocka-dev
 }
