@@ -24,7 +24,7 @@ enum {
     WAVES = 8,
     MIN_STRETCH_ITEMS = 16384,
     /* The layouts of cl/device/segments/sort_lists.cl. */
-    LEDGER_WORDS = 2,
+    HEADER_WORDS = 2,
     STRETCH_WORDS = 3
 };
 
@@ -32,7 +32,7 @@ typedef struct long_list {
     awi_tile tile;
     uint32_t stretch_items;
     uint64_t room; /* In stretches. */
-    const awi_range *ledger, *entries;
+    const awi_range *header, *entries;
 } long_list;
 
 static bool keeps_places(const awi_radix_sort *sort)
@@ -44,9 +44,9 @@ static bool keeps_places(const awi_radix_sort *sort)
 
 static awi_tile short_tile(awi_call *call, const awi_radix_sort *sort)
 {
-    const uint32_t rank_bytes = awi_size_of(sort->in.keys->type) > 4 ? 8 : 4;
+    const uint32_t bits_bytes = awi_size_of(sort->in.keys->type) > 4 ? 8 : 4;
     /* One more byte an item holds the gaps, and the layout of a batch. */
-    const uint32_t item_bytes = rank_bytes + (keeps_places(sort) ? 2 : 0) + 1;
+    const uint32_t item_bytes = bits_bytes + (keeps_places(sort) ? 2 : 0) + 1;
     awi_tile tile = awi_choose_tile(
         call, AWI_FAMILY_SEGMENTED_SORT_SHORT,
         (awi_demand){.item_bytes = 4, .local_per_item = item_bytes, .max_packet = MAX_RUN});
@@ -62,10 +62,10 @@ static long_list new_list(awi_call *call, const awi_radix_sort *sort, uint32_t l
     list.stretch_items = (uint32_t)awi_round_up(MIN_STRETCH_ITEMS, list.tile.items);
     if (capacity > longest_short)
         list.room = capacity / (longest_short + 1) + capacity / list.stretch_items;
-    list.ledger = awi_scratch(call, AW_U32, LEDGER_WORDS);
+    list.header = awi_scratch(call, AW_U32, HEADER_WORDS);
     list.entries = awi_scratch(call, AW_U64, list.room * STRETCH_WORDS);
     if (list.room)
-        awi_plan_zero(call, list.ledger);
+        awi_plan_zero(call, list.header);
     return list;
 }
 
@@ -86,7 +86,7 @@ static void plan_short(awi_call *call, const awi_radix_sort *sort, awi_segments 
     awi_define(program, "SORT_STRETCH_ITEMS", list->stretch_items);
     AWI_LAUNCH(program, "sort_short", balance.groups,
                awi_arg_u64(low_bits(sort->end_bit) & ~low_bits(sort->begin_bit)),
-               awi_arg_scratch(list->ledger), awi_arg_scratch(list->entries),
+               awi_arg_scratch(list->header), awi_arg_scratch(list->entries),
                awi_arg_u32((uint32_t)list->room));
 }
 
@@ -94,8 +94,8 @@ static void plan_short(awi_call *call, const awi_radix_sort *sort, awi_segments 
 static const awi_range *listed(awi_call *call, const long_list *list, uint64_t each)
 {
     return awi_map(call, AW_U64, awi_expr(call, "b || a > c ? 0 : a * d"),
-                   AWI_RANGES(awi_slice(call, list->ledger, 0, 1),
-                              awi_slice(call, list->ledger, 1, 1), awi_number(call, list->room),
+                   AWI_RANGES(awi_slice(call, list->header, 0, 1),
+                              awi_slice(call, list->header, 1, 1), awi_number(call, list->room),
                               awi_number(call, each)));
 }
 
