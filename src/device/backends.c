@@ -1,6 +1,6 @@
 #include "device/backends.h"
 
-#include "support/error.h"
+#include "support/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,11 +19,6 @@ enum {
     RDNA4 = 12
 };
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static uint32_t nvidia_target(const awi_answers *answers)
 {
     return answers->nvidia_major * 10 + answers->nvidia_minor;
@@ -34,7 +29,8 @@ static uint32_t nvidia_target(const awi_answers *answers)
 static size_t gfx_length(const char *name)
 {
     const size_t prefix = strlen("gfx");
-    const size_t digits = starts_with(name, "gfx") ? strspn(name + prefix, "0123456789abcdef") : 0;
+    const size_t digits =
+        awi_starts_with(name, "gfx") ? strspn(name + prefix, "0123456789abcdef") : 0;
     return digits == 3 || digits == 4 ? prefix + digits : 0;
 }
 
@@ -85,15 +81,15 @@ static awi_terms nvidia_terms(const awi_answers *answers)
 
 static bool is_cdna(const char *name)
 {
-    return starts_with(name, "gfx908") || starts_with(name, "gfx90a") ||
-           starts_with(name, "gfx94") || starts_with(name, "gfx95");
+    return awi_starts_with(name, "gfx908") || awi_starts_with(name, "gfx90a") ||
+           awi_starts_with(name, "gfx94") || awi_starts_with(name, "gfx95");
 }
 
 /* Only AMD's "Lightning" compiler has the builtins. Its older one and Mesa drive the same cards. */
 static awi_terms amd_terms(const awi_answers *answers)
 {
     const uint32_t generation = gfx_generation(answers->name);
-    if (!starts_with(answers->platform, "AMD ") || !strstr(answers->driver, ",LC") ||
+    if (!awi_starts_with(answers->platform, "AMD ") || !strstr(answers->driver, ",LC") ||
         generation < GCN3)
         return (awi_terms){0};
     awi_terms terms = plain_terms(answers);
@@ -160,7 +156,7 @@ const char *awi_build_options(const awi_answers *answers, aw_backend backend)
     if (backend == AW_BACKEND_AMD)
         return "-cl-std=CL2.0 -cl-uniform-work-group-size";
     /* Intel's sub-groups need only OpenCL C 1.2, and from OpenCL 3.0 on, 2.0 is optional. */
-    if (backend != AW_BACKEND_KHRONOS || starts_with(answers->version, "OpenCL 1."))
+    if (backend != AW_BACKEND_KHRONOS || awi_starts_with(answers->version, "OpenCL 1."))
         return "-cl-std=CL1.2";
-    return starts_with(answers->version, "OpenCL 2.") ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
+    return awi_starts_with(answers->version, "OpenCL 2.") ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
 }

@@ -8,6 +8,8 @@
 
 enum { AWI_MAX_WIDTHS = 6 };
 
+#define AWI_LAST_BACKEND AW_BACKEND_KHRONOS
+
 /* How we know that a kernel's warps are as wide as it was compiled for. */
 typedef enum awi_width_rule {
     AWI_WIDTH_IS_FIXED,  /* The device has one width, which a probe confirms. */

@@ -17,19 +17,20 @@ static bool lists_gpu(const awi_answers *devices, uint32_t count, cl_uint vendor
 
 static const char *advice_for(const awi_answers *devices, uint32_t count)
 {
-    if (awi_has_nvidia_driver() && !lists_gpu(devices, count, AWI_VENDOR_NVIDIA))
+    /* Each vendor's kernel driver makes a device file when it has a GPU. */
+    if (awi_file_exists("/dev/nvidiactl") && !lists_gpu(devices, count, AWI_VENDOR_NVIDIA))
         return "NVIDIA's driver is installed, but OpenCL lists no NVIDIA GPU. Its ICD file is "
                "probably missing: as root, run `mkdir -p /etc/OpenCL/vendors && echo "
                "libnvidia-opencl.so.1 > /etc/OpenCL/vendors/nvidia.icd`, or put that file in a "
                "folder that OCL_ICD_VENDORS names";
-    if (awi_has_amd_driver() && !lists_gpu(devices, count, AWI_VENDOR_AMD))
+    if (awi_file_exists("/dev/kfd") && !lists_gpu(devices, count, AWI_VENDOR_AMD))
         return "AMD's driver is installed, but OpenCL lists no AMD GPU. Install ROCm's OpenCL "
                "runtime, check that /etc/OpenCL/vendors has its ICD file, and join the `render` "
                "group";
     return NULL;
 }
 
-/* A device that fails its vetting falls to the last rank. If it is chosen again, none is left. */
+/* A device with a faulty compiler becomes the last choice. If it is chosen again, that is final. */
 static aw_status choose_vetted(awi_answers *devices, uint32_t count, const char *selector,
                                awi_choice *choice)
 {

@@ -127,7 +127,7 @@ aw_status awi_derive_facts(const awi_answers *answers, awi_overrides overrides, 
         (!awi_is_power_of_two(overrides.lane_width) || overrides.lane_width > MAX_WIDTH))
         return awi_fail(AW_ERROR_ARGUMENT, "the lane width %u is not a power of two up to %d",
                         overrides.lane_width, MAX_WIDTH);
-    if (overrides.backend > AW_BACKEND_KHRONOS || overrides.path > AW_PATH_SERIAL)
+    if (overrides.backend > AWI_LAST_BACKEND || overrides.path > AW_PATH_SERIAL)
         return awi_fail(AW_ERROR_ARGUMENT, "there is no such back end or path");
 
     copy_answers(answers, facts);

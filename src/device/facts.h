@@ -8,6 +8,9 @@
 
 #include <anywarp/device.h>
 
+/* NVIDIA's driver fails at a clEnqueueFillBuffer() that is very long, or far into a buffer. */
+enum { AWI_LONGEST_FILL = 1 << 30 };
+
 typedef struct awi_facts {
     aw_device_info info;
     awi_terms terms;           /* Of the back end in use. */

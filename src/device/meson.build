@@ -1,6 +1,7 @@
 sources += files(
   'answers.c',
   'backends.c',
+  'build_log.c',
   'choose.c',
   'discover.c',
   'facts.c',
@@ -8,9 +9,11 @@ sources += files(
   'names.c',
   'occupancy.c',
   'queries.c',
+  'residency.c',
   'rows_amd.c',
   'rows_nvidia.c',
   'rows_portable.c',
   'tuning.c',
   'vet.c',
+  'width.c',
 )

@@ -58,8 +58,7 @@ void awi_fills_counted(awi_call *call, const awi_range *out, const awi_range *co
     awi_operand *const output = operand_of(call, out);
     if (output)
         awi_cover(call, output->label, out->capacity, AWI_COVERS_COUNTED);
-    if (count && count->kind == AWI_CONVERT)
-        count = count->children[0];
+    count = count ? awi_unconverted(count) : NULL;
     if (output && awi_is_plain_memory(out) && count && count->kind == AWI_MEMORY &&
         count->readable) {
         output->is_filled = true;
@@ -100,7 +99,7 @@ static void snapshot(awi_call *call, const awi_footprint *value)
 {
     awi_memory *const memory = value->leaf->memory;
     const uint64_t begin = awi_footprint_begin(value);
-    const uint64_t bytes = awi_footprint_end(value) - begin;
+    const uint64_t bytes = awi_footprint_span(value);
     cl_mem copy = awi_device_memory(call, bytes);
     awi_plan_buffer_copy(call, memory->buffer, (uint64_t)memory->shift + begin, copy, 0, bytes);
     *memory =

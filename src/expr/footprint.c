@@ -1,5 +1,6 @@
 #include "expr/footprint.h"
 
+#include "runtime/extent.h"
 #include "support/hash.h"
 #include "support/numbers.h"
 
@@ -136,62 +137,43 @@ bool awi_is_plain_memory(const awi_range *range)
     return is_plain;
 }
 
-static uint64_t last_item(const awi_footprint *footprint)
+/* Its bytes, with the leaf's memory starting at `origin`. */
+static awi_extent extent_from(uint64_t origin, const awi_footprint *footprint)
 {
-    return footprint->start + (footprint->count - 1) * (uint64_t)footprint->step;
+    return awi_items_extent(origin + footprint->start, footprint->step, footprint->count,
+                            awi_size_of(footprint->leaf->type));
+}
+
+static awi_extent extent_of(const awi_footprint *footprint)
+{
+    return extent_from(footprint->leaf->memory->origin, footprint);
 }
 
 uint64_t awi_footprint_begin(const awi_footprint *footprint)
 {
-    return awi_min(footprint->start, last_item(footprint));
+    return extent_from(0, footprint).begin;
 }
 
 uint64_t awi_footprint_end(const awi_footprint *footprint)
 {
-    return awi_max(footprint->start, last_item(footprint)) + awi_size_of(footprint->leaf->type);
-}
-
-static uint64_t spacing(const awi_footprint *footprint)
-{
-    if (footprint->count == 1)
-        return 0;
-    return (uint64_t)(footprint->step < 0 ? -footprint->step : footprint->step);
-}
-
-static uint64_t greatest_common_divisor(uint64_t a, uint64_t b)
-{
-    return b ? greatest_common_divisor(b, a % b) : a;
+    return extent_from(0, footprint).end;
 }
 
 bool awi_footprints_overlap(const awi_footprint *a, const awi_footprint *b)
 {
-    const awi_memory *const a_memory = a->leaf->memory;
-    const awi_memory *const b_memory = b->leaf->memory;
-    const uint64_t a_begin = a_memory->origin + awi_footprint_begin(a);
-    const uint64_t b_begin = b_memory->origin + awi_footprint_begin(b);
-    if (a_memory->space != b_memory->space || a_begin >= b_memory->origin + awi_footprint_end(b) ||
-        b_begin >= a_memory->origin + awi_footprint_end(a))
-        return false;
-    /* Both repeat every `period` bytes, so one period tells whether they interleave. */
-    const uint64_t period = greatest_common_divisor(spacing(a), spacing(b));
-    if (!period)
-        return true;
-    const uint64_t gap = (b_begin % period + period - a_begin % period) % period;
-    return gap < awi_size_of(a->leaf->type) || period - gap < awi_size_of(b->leaf->type);
+    return a->leaf->memory->space == b->leaf->memory->space &&
+           awi_extents_meet(extent_of(a), extent_of(b));
 }
 
 bool awi_footprints_coincide(const awi_footprint *a, const awi_footprint *b)
 {
     if (a->scattered || b->scattered || a->route != b->route)
         return false;
-    /* One may be a field of the other. */
-    const uint64_t a_first = a->leaf->memory->origin + a->start;
-    const uint64_t b_first = b->leaf->memory->origin + b->start;
-    const uint64_t extent =
-        awi_max(a_first + awi_size_of(a->leaf->type), b_first + awi_size_of(b->leaf->type)) -
-        awi_min(a_first, b_first);
-    const uint64_t period = awi_max(spacing(a), spacing(b));
-    return !period || ((a->step == b->step || !spacing(a) || !spacing(b)) && extent <= period);
+    /* One may be a field of the other, so their first items need only lie within one period. */
+    const awi_extent x = extent_of(a), y = extent_of(b);
+    const uint64_t both = awi_max(x.phase + x.size, y.phase + y.size) - awi_min(x.phase, y.phase);
+    const uint64_t period = awi_max(x.period, y.period);
+    return !period || ((a->step == b->step || !x.period || !y.period) && both <= period);
 }
 
 bool awi_overlaps(awi_call *call, const awi_range *in, const awi_range *out)

@@ -41,7 +41,7 @@ static aw_status ask_buffer(cl_mem buffer, buffer_info *info)
 }
 
 /* Checks a caller's own buffer against what `range` asks of it, and fills in its memory. */
-static aw_status admit_buffer(const aw_context *context, awi_range *range)
+static aw_status admit_buffer(const awi_context *context, awi_range *range)
 {
     awi_memory *const memory = range->memory;
     buffer_info info = {0};
@@ -72,7 +72,7 @@ static aw_status admit_buffer(const aw_context *context, awi_range *range)
     return AW_OK;
 }
 
-static aw_status admit_memory(const aw_context *context, const aw_part *part, awi_range *range)
+static aw_status admit_memory(const awi_context *context, const aw_part *part, awi_range *range)
 {
     awi_memory *const memory = range->memory;
     if (part->kind == AWI_PART_HOST) {
@@ -85,7 +85,7 @@ static aw_status admit_memory(const aw_context *context, const aw_part *part, aw
     memory->buffer = memory->space = awi_writable_address(part);
     if (!part->value)
         return admit_buffer(context, range);
-    return awi_allocation_is_live(&context->allocations, part->value, part->address)
+    return awi_allocation_exists(&context->allocations, part->value, part->address)
                ? AW_OK
                : awi_fail(AW_ERROR_ARGUMENT, "the memory was freed, or is another context's");
 }

@@ -1,6 +1,7 @@
 #include "expr/node.h"
 
 #include "runtime/context.h"
+#include "runtime/faults.h"
 #include "support/hash.h"
 #include "support/numbers.h"
 
@@ -358,8 +359,8 @@ static void add_advice(const awi_program *program)
 
 static aw_status find_or_build(awi_program *program)
 {
-    aw_context *const context = program->call->context;
-    program->built = awi_find_program(context, program->key);
+    awi_context *const context = program->call->context;
+    program->built = awi_find_program(&context->programs, program->key);
     if (program->built)
         return AW_OK;
     /* Leave room for the fault word and the kernel's own parameters. */
@@ -372,8 +373,8 @@ static aw_status find_or_build(awi_program *program)
     awi_text source = {0};
     aw_status status = awi_generate(program, &source);
     if (status == AW_OK)
-        status =
-            awi_build_program(context, program->key, "generated", source.chars, &program->built);
+        status = awi_build_program(&context->programs, program->key, "generated", source.chars,
+                                   AWI_BUILD_CACHED, &program->built);
     if (status == AW_ERROR_BUILD)
         add_advice(program);
     awi_text_free(&source);
@@ -394,7 +395,8 @@ void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
     awi_argument *all = awi_host_memory(call, launch.argument_count * sizeof *all);
     /* A program is built even for no groups, so that a bad function never goes unnoticed. */
     if (!all || (!program->built && !awi_check(call, find_or_build(program))) || !groups ||
-        !awi_check(call, awi_get_kernel(call->context, program->built, kernel, &launch.kernel)))
+        !awi_check(
+            call, awi_get_kernel(&call->context->programs, program->built, kernel, &launch.kernel)))
         return;
 
     launch.arguments = all;

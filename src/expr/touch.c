@@ -24,10 +24,10 @@ static awi_touch through_window(const aw_part *window, awi_touch at)
 
 static void touch_memory(awi_call *call, const aw_part *part, awi_touch at)
 {
-    const aw_context *const context = call->context;
+    const awi_context *const context = call->context;
     at.writes = at.writes && part->flags & AWI_WRITABLE;
     if (!at.count || !(at.writes || (at.reads && awi_is_any_spoiled(&context->spoiled))) ||
-        (part->value && !awi_allocation_is_live(&context->allocations, part->value, part->address)))
+        (part->value && !awi_allocation_exists(&context->allocations, part->value, part->address)))
         return;
     at = through_window(part, at);
     at.size = awi_size_of(part->type);

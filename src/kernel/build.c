@@ -53,12 +53,12 @@ static aw_status print_types(const aw_type *types, awi_text *source)
     return AW_OK;
 }
 
-static aw_status expand_file(const aw_context *context, const char *path, awi_text *source)
+static aw_status expand_file(const awi_programs *programs, const char *path, awi_text *source)
 {
     awi_text text = {0};
     const int error = awi_read_file(path, AWI_MAX_SOURCE_BYTES, &text);
     /* Without the dot, a directory of this name would be taken for the library's. */
-    const bool is_ambiguous = strncmp(path, "anywarp/", strlen("anywarp/")) == 0;
+    const bool is_ambiguous = awi_starts_with(path, "anywarp/");
     char *const name = awi_format("%s%s", is_ambiguous ? "./" : "", path);
     aw_status status;
     if (error == ENOMEM || !name)
@@ -70,38 +70,39 @@ static aw_status expand_file(const aw_context *context, const char *path, awi_te
         status = awi_fail(AW_ERROR_ARGUMENT, "file: \"%s\": %s", path,
                           error ? strerror(error) : "it is not UTF-8 text");
     else
-        status = awi_expand_source(context->kernel_dir, name, awi_chars(&text), source);
+        status = awi_expand_source(programs->kernel_dir, name, awi_chars(&text), source);
     free(name);
     awi_text_free(&text);
     return status;
 }
 
 /* The user's includes are expanded here, so that the program's key covers them. */
-static aw_status print_source(const aw_context *context, const aw_build_options *options,
+static aw_status print_source(const awi_programs *programs, const aw_build_options *options,
                               const aw_program *program, awi_text *source)
 {
-    print_group(&context->facts.info, program, source);
+    print_group(&programs->facts->info, program, source);
     awi_print(source, "#include <anywarp/kernel.cl>\n");
     aw_status status = print_types(options->types, source);
     if (status == AW_OK && options->text)
-        status = awi_expand_source(context->kernel_dir, "text", options->text, source);
+        status = awi_expand_source(programs->kernel_dir, "text", options->text, source);
     if (status == AW_OK && options->file)
-        status = expand_file(context, options->file, source);
+        status = expand_file(programs, options->file, source);
     return status == AW_OK && source->failed ? awi_out_of_memory() : status;
 }
 
-static aw_status build(aw_context *context, const aw_build_options *options, aw_program *program)
+static aw_status build(awi_programs *programs, const aw_build_options *options, aw_program *program)
 {
     if (!options->text && !options->file)
         return awi_fail(AW_ERROR_ARGUMENT, "options: give `text`, `file` or both");
     awi_text source = {0};
-    aw_status status = choose_group(&context->facts, options->group, program);
+    aw_status status = choose_group(programs->facts, options->group, program);
     if (status == AW_OK)
-        status = print_source(context, options, program, &source);
+        status = print_source(programs, options, program, &source);
     program->key = awi_hash_string(0, awi_chars(&source));
-    awi_built *built = awi_find_program(context, program->key);
+    awi_built *built = awi_find_program(programs, program->key);
     if (status == AW_OK && !built)
-        status = awi_build_user_program(context, program->key, "prelude", source.chars, &built);
+        status = awi_build_program(programs, program->key, "prelude", source.chars,
+                                   AWI_BUILD_WITH_PARAMETER_INFO, &built);
     awi_text_free(&source);
     return status;
 }
@@ -115,7 +116,7 @@ aw_status aw_build(aw_context *context, aw_program *program, const aw_build_opti
         awi_refuse(&call, AW_ERROR_ARGUMENT, "program: is NULL");
     aw_program built = {0};
     if (awi_ok(&call))
-        awi_check(&call, build(call.context, &own, &built));
+        awi_check(&call, build(&call.context->programs, &own, &built));
     if (program)
         *program = awi_ok(&call) ? built : (aw_program){0};
     return awi_call_close(&call);
@@ -125,13 +126,14 @@ cl_kernel awi_user_kernel(awi_call *call, const aw_program *program, const char 
 {
     if (!awi_ok(call))
         return NULL;
-    awi_built *const built = awi_find_program(call->context, program->key);
+    awi_built *const built = awi_find_program(&call->context->programs, program->key);
     cl_kernel kernel = NULL;
     if (!built || !program->group[0] || !program->group[1] || !program->group[2])
         awi_refuse(call, AW_ERROR_ARGUMENT, "program: was not built by this context");
     else if (!name)
         awi_refuse(call, AW_ERROR_ARGUMENT, "name: is NULL");
     else
-        awi_check(call, awi_blame(awi_get_kernel(call->context, built, name, &kernel), "name"));
+        awi_check(call, awi_blame(awi_get_kernel(&call->context->programs, built, name, &kernel),
+                                  "name"));
     return awi_ok(call) ? kernel : NULL;
 }

@@ -139,7 +139,7 @@ static bool compiles(const inquiry *asked, uint64_t key, size_t first, size_t co
                      bool are_denied)
 {
     awi_call *const call = asked->call;
-    if (!awi_ok(call) || awi_find_program(call->context, key))
+    if (!awi_ok(call) || awi_find_program(&call->context->programs, key))
         return awi_ok(call);
     awi_text source = {0};
     aw_status status = print_source_of(asked->kernel, &source);
@@ -150,7 +150,8 @@ static bool compiles(const inquiry *asked, uint64_t key, size_t first, size_t co
     if (status == AW_OK)
         status = source.failed
                      ? awi_out_of_memory()
-                     : awi_build_user_program(call->context, key, "claims", source.chars, &built);
+                     : awi_build_program(&call->context->programs, key, "claims", source.chars,
+                                         AWI_BUILD_WITH_PARAMETER_INFO, &built);
     awi_text_free(&source);
     return status != AW_ERROR_BUILD && awi_check(call, status);
 }

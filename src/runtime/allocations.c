@@ -45,16 +45,16 @@ aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, uint64_t bytes
     return AW_OK;
 }
 
-bool awi_allocation_is_live(const awi_allocations *all, uint64_t handle, const void *buffer)
+bool awi_allocation_exists(const awi_allocations *all, uint64_t handle, const void *buffer)
 {
     return slot_of(handle) < all->count && all->slots[slot_of(handle)].buffer == buffer &&
            all->slots[slot_of(handle)].serial == handle >> 32;
 }
 
-void awi_allocation_remove(awi_allocations *all, uint64_t handle, awi_retired *retired)
+void awi_allocation_remove(awi_allocations *all, uint64_t handle, awi_buffers *buffers)
 {
     awi_allocation *const slot = &all->slots[slot_of(handle)];
-    awi_retire(retired, slot->buffer, slot->bytes);
+    awi_retire(buffers, slot->buffer, slot->bytes);
     slot->buffer = NULL;
     all->bytes -= slot->bytes;
     slot->next_free = all->first_free;

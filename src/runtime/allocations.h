@@ -3,7 +3,7 @@
 #ifndef AWI_RUNTIME_ALLOCATIONS_H
 #define AWI_RUNTIME_ALLOCATIONS_H
 
-#include "runtime/retired.h"
+#include "runtime/buffers.h"
 
 typedef struct awi_allocation {
     cl_mem buffer; /* NULL in a free slot. */
@@ -20,8 +20,8 @@ typedef struct awi_allocations {
 
 /* Takes ownership of `buffer`, even on error. No handle is 0. */
 aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, uint64_t bytes, uint64_t *handle);
-bool awi_allocation_is_live(const awi_allocations *all, uint64_t handle, const void *buffer);
-void awi_allocation_remove(awi_allocations *all, uint64_t handle, awi_retired *retired);
+bool awi_allocation_exists(const awi_allocations *all, uint64_t handle, const void *buffer);
+void awi_allocation_remove(awi_allocations *all, uint64_t handle, awi_buffers *buffers);
 void awi_allocations_free(awi_allocations *all);
 
 #endif

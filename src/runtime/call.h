@@ -1,7 +1,7 @@
 /* One public call, from taking the context's lock to giving it back.
  *
  * A call first plans: it checks arguments, builds programs, takes scratch and lists steps. Only
- * then does it run the steps, so most errors are refusals.
+ * then does it run the steps, so most errors leave the outputs untouched.
  *
  * The first error sticks to the call. After it, every function that takes the call does nothing
  * and returns something harmless, so planners need not check each step.
@@ -10,16 +10,15 @@
 #define AWI_RUNTIME_CALL_H
 
 #include "device/tuning.h"
-#include "runtime/report.h"
+#include "runtime/handle.h"
+#include "runtime/span.h"
 
-/* In the two rehearsals, planning ends where the first step would run. */
-typedef enum awi_mode { AWI_FOR_REAL, AWI_DRY_RUN, AWI_WARM_UP, AWI_MODE_COUNT } awi_mode;
-
-/* A rehearsal's status from then on. It stops planning as an error does, and closes as AW_OK. */
+/* A rehearsal's status once its first step would have run. It stops planning as an error does, but
+ * the call returns AW_OK. */
 #define AWI_REHEARSED ((aw_status)1)
 
 typedef struct awi_call {
-    aw_context *context; /* Never a stand-in: use it in place of the caller's. */
+    awi_context *context; /* NULL if the call was refused for its context. */
     awi_mode mode;
     const char *name;
     aw_status status;
@@ -27,14 +26,14 @@ typedef struct awi_call {
     struct awi_operand *operands;            /* The caller's views; see expr/operand.h. */
     struct awi_region *regions;              /* Host memory on the device; see expr/staging.h. */
     struct awi_touch *touches;               /* The caller's memory; see touches.h. */
-    const struct awi_cause *cause;           /* Why memory that it reads is spoiled, or NULL. */
+    const struct awi_cause *cause;           /* Why an input is spoiled, or NULL; see spoiled.h. */
     awi_span span;                           /* If the context is timed. */
-    cl_mem fault_word;     /* NULL until a kernel may need it: each buffer slows a launch. */
+    cl_mem fault_word;     /* NULL until a kernel may fault: each buffer slows a launch. */
     uint64_t fault_origin; /* If its error is a fault, the number of the call that met it. */
-    uint32_t tile_items;
-    bool is_planned; /* Its planner came to the end without an error. */
-    bool began;      /* A step that may write an output has been queued. */
-    bool reads_host; /* Queued work refers to host memory, so the call must wait for it. */
+    uint32_t tile_items;   /* The largest tile chosen, for the statistics. */
+    bool is_planned;       /* Its planner came to the end without an error. */
+    bool began;            /* A step that may write an output has been queued. */
+    bool reads_host;       /* Queued work refers to host memory, so the call must wait for it. */
 } awi_call;
 
 /* Refuses the call `name` if its context is NULL, or was inherited through a fork. */
@@ -43,13 +42,11 @@ aw_status awi_check_context(const aw_context *context, const char *name);
 /* Checks the context, and takes its lock. `name` must outlive the context, as __func__ does. */
 awi_call awi_call_open(aw_context *context, const char *name);
 
-/* Runs the steps, gives back scratch and the lock, and returns the call's status. */
-aw_status awi_call_close(awi_call *call);
-
-/* Parts of those two, for waits. The last gives everything back, and runs and records nothing. */
+/* The same, for a caller that has done both. */
 awi_call awi_call_open_locked(aw_context *context, const char *name);
-void awi_note_error(const awi_call *call, bool is_returned);
-void awi_call_abandon(awi_call *call);
+
+/* Runs the steps, gives back scratch and the lock, and returns the call's status; see close.c. */
+aw_status awi_call_close(awi_call *call);
 
 static inline bool awi_ok(const awi_call *call)
 {

@@ -8,11 +8,10 @@
 #include "support/process.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { DEFAULT_CACHE_LIMIT = 256 << 20 };
 
-static aw_status create_queue(aw_context *context, const char *selector, awi_answers *answers)
+static aw_status create_queue(awi_context *context, const char *selector, awi_answers *answers)
 {
     awi_choice choice;
     const aw_status status = awi_find_device(selector, answers, &choice);
@@ -27,7 +26,7 @@ static aw_status create_queue(aw_context *context, const char *selector, awi_ans
     return awi_cl_status(code, "clCreateCommandQueue");
 }
 
-static aw_status adopt_queue(aw_context *context, cl_command_queue queue, awi_answers *answers)
+static aw_status adopt_queue(awi_context *context, cl_command_queue queue, awi_answers *answers)
 {
     cl_context cl = NULL;
     cl_device_id device = NULL;
@@ -55,30 +54,41 @@ static aw_status adopt_queue(aw_context *context, cl_command_queue queue, awi_an
     return awi_ask_device(device, answers);
 }
 
-static aw_status choose_cache_dir(aw_context *context, const char *asked)
+static aw_status choose_cache_dir(awi_programs *programs, const char *asked)
 {
-    char word[sizeof "off"];
     if (!asked) {
-        context->cache_dir = context->facts.caches_binaries ? NULL : awi_user_cache_dir();
+        programs->cache_dir = programs->facts->caches_binaries ? NULL : awi_user_cache_dir();
         return AW_OK;
     }
-    if (awi_normalise(word, sizeof word, asked) && strcmp(word, "off") == 0)
+    if (awi_says_off(asked))
         return AW_OK;
-    context->cache_dir = awi_format("%s", asked);
-    return context->cache_dir ? AW_OK : awi_out_of_memory();
+    programs->cache_dir = awi_format("%s", asked);
+    return programs->cache_dir ? AW_OK : awi_out_of_memory();
 }
 
-static aw_status make_dump_dir(aw_context *context, const char *asked)
+static aw_status make_dump_dir(awi_programs *programs, const char *asked)
 {
     if (!asked)
         return AW_OK;
     if (!awi_make_directories(asked))
         return awi_fail(AW_ERROR_ARGUMENT, "the dump directory \"%s\" cannot be made", asked);
-    context->dump_dir = awi_format("%s", asked);
-    return context->dump_dir ? AW_OK : awi_out_of_memory();
+    programs->dump_dir = awi_format("%s", asked);
+    return programs->dump_dir ? AW_OK : awi_out_of_memory();
 }
 
-static aw_status open_device(aw_context *context, const aw_open_options *settings)
+/* Gives each module what it needs of the device and of the others. */
+static void connect_modules(awi_context *context)
+{
+    context->buffers = (awi_buffers){context->cl, context->queue, context->out_of_order,
+                                     .max_bytes = context->facts.info.max_buffer_bytes};
+    context->pool.buffers = &context->buffers;
+    context->programs.cl = context->cl;
+    context->programs.facts = &context->facts;
+    context->programs.log = &context->log;
+    context->programs.statistics = &context->statistics;
+}
+
+static aw_status open_device(awi_context *context, const aw_open_options *settings)
 {
     const awi_overrides overrides = {settings->backend, settings->path, settings->lane_width,
                                      settings->max_group_size};
@@ -87,34 +97,33 @@ static aw_status open_device(aw_context *context, const aw_open_options *setting
                                        : create_queue(context, settings->device, &answers);
     if (status == AW_OK)
         status = awi_derive_facts(&answers, overrides, &context->facts);
+    connect_modules(context);
     if (status == AW_OK)
-        status = choose_cache_dir(context, settings->cache_dir);
+        status = choose_cache_dir(&context->programs, settings->cache_dir);
     if (status == AW_OK)
-        status = awi_open_faults(&context->faults, context->cl);
+        status = awi_open_fault_words(&context->faults, context->cl);
     return status == AW_OK ? awi_probe_facts(context, &answers, overrides) : status;
 }
 
-/* What probing must not see: it would report probes that may fail, and be refused their memory. */
-static void start_service(aw_context *context, const aw_open_options *settings)
+/* The log and the scratch limit start after the probes, which may fail and must have memory. */
+static void start_service(awi_context *context, const aw_open_options *settings)
 {
-    context->log = settings->log;
-    context->log_data = settings->log_data;
+    context->log = (awi_logger){settings->log, settings->log_data};
     context->pool.limit = settings->scratch_limit;
     awi_free_pending(&context->pending);
-    awi_pool_trim(context);
+    awi_pool_trim(&context->pool);
     awi_free_span(&context->latest_span);
-    for (awi_mode mode = AWI_DRY_RUN; mode < AWI_MODE_COUNT; mode++)
-        memcpy(&context[mode], context, offsetof(aw_context, arena));
 
     const aw_device_info *const info = &context->facts.info;
-    awi_log(context, AW_LOG_NOTE, "opened %s, driver %s: %s lanes of width %u, %s path", info->name,
-            info->driver, aw_backend_name(info->backend), info->lane_width,
+    awi_log(&context->log, AW_LOG_NOTE, "opened %s, driver %s: %s lanes of width %u, %s path",
+            info->name, info->driver, aw_backend_name(info->backend), info->lane_width,
             aw_path_name(info->path));
 }
 
-static aw_status set_up(aw_context *context, const aw_open_options *options)
+static aw_status set_up(awi_context *context, const aw_open_options *options)
 {
-    context->real = context;
+    for (awi_mode mode = AWI_FOR_REAL; mode < AWI_MODE_COUNT; mode++)
+        context->handles[mode] = (aw_context){context, mode};
     aw_open_options settings;
     aw_status status = awi_read_settings(options, &settings);
     if (status != AW_OK)
@@ -122,13 +131,14 @@ static aw_status set_up(aw_context *context, const aw_open_options *options)
     if (settings.queue && settings.device)
         return awi_fail(AW_ERROR_ARGUMENT, "options: give `queue` or `device`, not both");
     context->is_timed = settings.timed;
-    context->cache_limit = settings.cache_limit ? settings.cache_limit : DEFAULT_CACHE_LIMIT;
+    awi_programs *const programs = &context->programs;
+    programs->cache_limit = settings.cache_limit ? settings.cache_limit : DEFAULT_CACHE_LIMIT;
     context->lock = awi_lock_new();
 
-    status = context->lock ? awi_find_kernel_dir(settings.kernel_dir, &context->kernel_dir)
+    status = context->lock ? awi_find_kernel_dir(settings.kernel_dir, &programs->kernel_dir)
                            : awi_out_of_memory();
     if (status == AW_OK)
-        status = make_dump_dir(context, settings.dump_dir);
+        status = make_dump_dir(programs, settings.dump_dir);
     if (status == AW_OK)
         status = open_device(context, &settings);
     if (status == AW_OK)
@@ -136,36 +146,17 @@ static aw_status set_up(aw_context *context, const aw_open_options *options)
     return status;
 }
 
-aw_status aw_open(aw_context **context, const aw_open_options *options)
+static void close_context(awi_context *context)
 {
-    if (!context)
-        return awi_fail(AW_ERROR_ARGUMENT, "aw_open: context: is NULL");
-    *context = NULL;
-    aw_status status = awi_check_process();
-    if (status == AW_OK) {
-        *context = calloc(AWI_MODE_COUNT, sizeof **context);
-        status = *context ? set_up(*context, options) : awi_out_of_memory();
-    }
-    if (status != AW_OK) {
-        aw_close(*context);
-        *context = NULL;
-    }
-    return awi_blame(status, __func__);
-}
-
-void aw_close(aw_context *context)
-{
-    if (!context || context != context->real || awi_check_process() != AW_OK)
-        return;
     if (context->queue && !context->is_overdue)
         clFinish(context->queue);
     awi_free_span(&context->latest_span);
     awi_free_pipe(context->pipe);
-    awi_pool_trim(context);
+    awi_pool_trim(&context->pool);
     awi_allocations_free(&context->allocations);
     awi_free_programs(&context->programs);
-    awi_forget_retired(&context->retired);
-    awi_close_faults(&context->faults);
+    awi_forget_retired(&context->buffers);
+    awi_close_fault_words(&context->faults);
     awi_free_spoiled(&context->spoiled);
     if (context->queue)
         clReleaseCommandQueue(context->queue);
@@ -175,8 +166,30 @@ void aw_close(aw_context *context)
     awi_lock_free(context->lock);
     awi_free_pending(&context->pending);
     free(context->shapes.list);
-    free(context->kernel_dir);
-    free(context->cache_dir);
-    free(context->dump_dir);
     free(context);
+}
+
+aw_status aw_open(aw_context **context, const aw_open_options *options)
+{
+    if (!context)
+        return awi_fail(AW_ERROR_ARGUMENT, "aw_open: context: is NULL");
+    *context = NULL;
+    aw_status status = awi_check_process();
+    if (status != AW_OK)
+        return awi_blame(status, __func__);
+    awi_context *const opened = calloc(1, sizeof *opened);
+    if (!opened)
+        return awi_blame(awi_out_of_memory(), __func__);
+    status = set_up(opened, options);
+    if (status == AW_OK)
+        *context = &opened->handles[AWI_FOR_REAL];
+    else
+        close_context(opened);
+    return awi_blame(status, __func__);
+}
+
+void aw_close(aw_context *context)
+{
+    if (context && context->mode == AWI_FOR_REAL && awi_check_process() == AW_OK)
+        close_context(context->shared);
 }

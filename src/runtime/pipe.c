@@ -40,7 +40,7 @@ void awi_free_pipe(awi_pipe *pipe)
     free(pipe);
 }
 
-static aw_status set_up(const aw_context *context, awi_pipe *pipe)
+static aw_status set_up(const awi_context *context, awi_pipe *pipe)
 {
     pipe->workers = awi_workers_new();
     if (!pipe->workers)
@@ -64,7 +64,7 @@ static aw_status set_up(const aw_context *context, awi_pipe *pipe)
 
 void awi_open_pipe(awi_call *call, uint64_t bytes)
 {
-    aw_context *const context = call->context;
+    awi_context *const context = call->context;
     const uint64_t slot_bytes = awi_min(awi_max(bytes, SMALLEST_SLOT), LARGEST_SLOT);
     if (!awi_ok(call) || (context->pipe && context->pipe->slot_bytes >= slot_bytes))
         return;

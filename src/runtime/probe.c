@@ -1,9 +1,8 @@
-/* For clGetKernelSubGroupInfo(), which only devices that have it are asked. */
-#define CL_TARGET_OPENCL_VERSION 210
 #include "runtime/probe.h"
 
 #include "device/vet.h"
 #include "runtime/context.h"
+#include "runtime/steps.h"
 #include "support/hash.h"
 #include "support/numbers.h"
 
@@ -11,9 +10,9 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Runs one work-group of cl/port/probe.cl. `*passed` is whether every work-item was content.
+/* Runs one work-group of cl/port/probe.cl. `*passed` is whether every work-item got right results.
  * A probe that the driver will not build or launch has failed; that is no error. */
-static aw_status run_probe(aw_context *context, uint64_t local_bytes, bool *passed)
+static aw_status run_probe(awi_context *context, uint64_t local_bytes, bool *passed)
 {
     const aw_device_info *const info = &context->facts.info;
     const uint32_t group_size =
@@ -24,31 +23,31 @@ static aw_status run_probe(aw_context *context, uint64_t local_bytes, bool *pass
              "\n#include <anywarp/port/probe.cl>\n",
              group_size, awi_max(local_bytes / sizeof(cl_uint), group_size));
 
-    awi_call call = awi_call_open(context, "probing the device");
+    awi_call call = awi_call_open(&context->handles[AWI_FOR_REAL], "probing the device");
     awi_built *built = NULL;
     cl_kernel kernel = NULL;
     const uint64_t key = awi_hash_string(awi_hash_number(info->backend, info->lane_width), source);
     /* A cached binary has the width that the driver chose then. Where it has a choice, the probe
      * must show what it chooses now. */
-    const bool has_choice = context->facts.terms.widths[1];
-    if (awi_check(&call, (has_choice ? awi_build_fresh_program
-                                     : awi_build_program)(context, key, "probe", source, &built)))
-        awi_check(&call, awi_get_kernel(context, built, "probe", &kernel));
+    const awi_build_kind kind = context->facts.terms.widths[1] ? AWI_BUILD_FRESH : AWI_BUILD_CACHED;
+    if (awi_check(&call, awi_build_program(&context->programs, key, "probe", source, kind, &built)))
+        awi_check(&call, awi_get_kernel(&context->programs, built, "probe", &kernel));
 
-    cl_uint content = 0;
-    cl_mem counter = awi_device_memory(&call, sizeof content);
+    cl_uint passes = 0;
+    cl_mem counter = awi_device_memory(&call, sizeof passes);
     const awi_argument argument = awi_arg_buffer(counter);
-    awi_plan_clear(&call, counter, 0, sizeof content);
+    awi_plan_clear(&call, counter, 0, sizeof passes);
     awi_plan_launch(&call, (awi_launch_step){kernel, &argument, 1, 1, {group_size}, {group_size}});
-    awi_plan_read(&call, counter, 0, sizeof content, &content);
+    awi_plan_read(&call, counter, 0, sizeof passes, &passes);
     awi_run_and_wait(&call);
     const aw_status status = awi_call_close(&call);
-    *passed = status == AW_OK && content == group_size;
+    *passed = status == AW_OK && passes == group_size;
     return status == AW_ERROR_DEVICE_LOST ? status : AW_OK;
 }
 
-/* Tries the local memory that the driver does not admit to first, since one probe then does. */
-static aw_status confirm_facts(aw_context *context, bool *passed)
+/* Some devices have more local memory than the driver reports. That amount is probed first, since a
+ * pass confirms the lanes too. */
+static aw_status confirm_facts(awi_context *context, bool *passed)
 {
     const uint64_t local_bytes = context->facts.terms.probe_local_bytes;
     const aw_status status = local_bytes ? run_probe(context, local_bytes, passed) : AW_OK;
@@ -58,7 +57,7 @@ static aw_status confirm_facts(aw_context *context, bool *passed)
 }
 
 /* Leaves the facts at the first of the back end's other widths that passes, if one does. */
-static aw_status find_width(aw_context *context, const awi_answers *answers,
+static aw_status find_width(awi_context *context, const awi_answers *answers,
                             awi_overrides overrides, bool *passed)
 {
     const awi_facts assumed = context->facts;
@@ -86,7 +85,7 @@ static void remark_on_width(aw_device_info *info, const char *remark)
     snprintf(info->width_source + used, sizeof info->width_source - used, ", %s", remark);
 }
 
-aw_status awi_probe_facts(aw_context *context, const awi_answers *answers, awi_overrides overrides)
+aw_status awi_probe_facts(awi_context *context, const awi_answers *answers, awi_overrides overrides)
 {
     aw_device_info *const info = &context->facts.info;
     aw_status status = awi_vet_compiler(answers);
@@ -111,34 +110,4 @@ aw_status awi_probe_facts(aw_context *context, const awi_answers *answers, awi_o
     status = awi_derive_facts(answers, overrides, &context->facts);
     remark_on_width(info, "emulated because native lanes failed a probe kernel");
     return status;
-}
-
-static bool kernel_keeps_width(const aw_device_info *info, cl_kernel kernel)
-{
-    size_t group[3] = {0}, width = 0;
-    if (clGetKernelWorkGroupInfo(kernel, info->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof group,
-                                 group, NULL) != CL_SUCCESS)
-        return false;
-    /* Without AW_KERNEL's group size, it has no lanes. */
-    return !*group || (clGetKernelSubGroupInfo(
-                           kernel, info->id, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof group,
-                           group, sizeof width, &width, NULL) == CL_SUCCESS &&
-                       width == info->lane_width);
-}
-
-bool awi_keeps_width(const awi_facts *facts, cl_program program)
-{
-    enum { MAX_KERNELS = 64 };
-    if (facts->terms.width_rule != AWI_WIDTH_VARIES)
-        return true;
-    cl_kernel kernels[MAX_KERNELS];
-    cl_uint count = 0;
-    if (clCreateKernelsInProgram(program, MAX_KERNELS, kernels, &count) != CL_SUCCESS)
-        return false;
-    bool keeps = true;
-    for (cl_uint i = 0; i < count; i++) {
-        keeps = keeps && kernel_keeps_width(&facts->info, kernels[i]);
-        clReleaseKernel(kernels[i]);
-    }
-    return keeps;
 }

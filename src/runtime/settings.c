@@ -1,5 +1,6 @@
 #include "runtime/settings.h"
 
+#include "device/backends.h"
 #include "support/text.h"
 
 #include <stdlib.h>
@@ -25,12 +26,12 @@ static const char *path_name(uint32_t value)
     return aw_path_name((aw_path)value);
 }
 
-/* A variable that holds one of the names of the values up to `last`, or with no names a number. */
+/* An environment variable. It holds the name of a value from 0 to `last`, or a number if
+ * `value_name` is NULL. */
 typedef struct variable {
     const char *name;
     const char *(*value_name)(uint32_t);
     uint32_t last;
-    const char *expected;
 } variable;
 
 static bool parse(const variable *from, char *word, uint32_t *value)
@@ -52,17 +53,21 @@ static aw_status default_number(uint32_t *value, const variable *from)
     if (*value || !text ||
         (awi_normalise(word, sizeof word, text) && (!*word || parse(from, word, value))))
         return AW_OK;
-    return awi_fail(AW_ERROR_ARGUMENT, "%s: \"%.64s\" is not %s", from->name, text, from->expected);
+    awi_fail(AW_ERROR_ARGUMENT, "%s: \"%.64s\" is not %s", from->name, text,
+             from->value_name ? from->value_name(0) : "a number");
+    for (uint32_t i = 1; i <= from->last; i++)
+        awi_fail(AW_ERROR_ARGUMENT, "%s%s %s", aw_last_error(), i < from->last ? "," : " or",
+                 from->value_name(i));
+    return AW_ERROR_ARGUMENT;
 }
 
 aw_status awi_read_settings(const aw_open_options *given, aw_open_options *settings)
 {
     static const variable variables[] = {
-        {"ANYWARP_BACKEND", backend_name, AW_BACKEND_KHRONOS,
-         "auto, plain, nvidia, amd or khronos"},
-        {"ANYWARP_PATH", path_name, AW_PATH_SERIAL, "auto, single-pass, multi-pass or serial"},
-        {"ANYWARP_WIDTH", NULL, 0, "a number"},
-        {"ANYWARP_MAX_GROUP_SIZE", NULL, 0, "a number"},
+        {"ANYWARP_BACKEND", backend_name, AWI_LAST_BACKEND},
+        {"ANYWARP_PATH", path_name, AW_PATH_SERIAL},
+        {"ANYWARP_WIDTH", NULL, 0},
+        {"ANYWARP_MAX_GROUP_SIZE", NULL, 0},
     };
     aw_status status = awi_read_options(settings, sizeof *settings, given);
     default_text(&settings->kernel_dir, "ANYWARP_KERNEL_DIR");

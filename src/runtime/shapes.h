@@ -1,4 +1,4 @@
-/* A context's tile shapes: those that it has used, and those set ahead of the built-in ones. */
+/* A context's tile shapes: those that it has used, and those set in place of the built-in ones. */
 #ifndef AWI_RUNTIME_SHAPES_H
 #define AWI_RUNTIME_SHAPES_H
 
@@ -10,10 +10,12 @@ typedef struct awi_shapes {
     aw_tuning_entry *list;
     size_t count;
     bool has_read_file;
-    char path[4096], problem[4352]; /* Empty if there is none. */
+    char path[4096], problem[4352]; /* The tuning file, and why it was ignored; or empty. */
 } awi_shapes;
 
-aw_tile_shape awi_shape_for(aw_context *context, awi_family family, uint32_t item_bytes);
+/* The shape that was set, or else the built-in one. It is listed, and its use counted. */
+aw_tile_shape awi_shape_for(awi_shapes *shapes, const awi_facts *facts, awi_family family,
+                            uint32_t item_bytes);
 
 aw_status awi_set_shape(awi_shapes *shapes, const char *family, uint32_t item_bytes,
                         aw_tile_shape shape);

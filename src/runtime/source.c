@@ -10,7 +10,6 @@
 
 #define LIBRARY_PREFIX "anywarp/"
 #define BLANKS " \t"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum { MAX_ONCE_FILES = 512 };
 
@@ -36,11 +35,6 @@ typedef struct file {
     bool in_comment, guarded;
     bool has_included; /* It has #line directives of ours, which a branch not taken would skip. */
 } file;
-
-static bool starts_with(const char *chars, const char *prefix)
-{
-    return strncmp(chars, prefix, strlen(prefix)) == 0;
-}
 
 static int read_library_file(const char *kernel_dir, const char *name, awi_text *text)
 {
@@ -81,7 +75,7 @@ aw_status awi_find_kernel_dir(const char *asked, char **dir)
 static const char *after(const char *chars, const char *word)
 {
     chars += strspn(chars, BLANKS);
-    if (!starts_with(chars, word))
+    if (!awi_starts_with(chars, word))
         return NULL;
     chars += strlen(word);
     return chars + strspn(chars, BLANKS);
@@ -97,10 +91,10 @@ static bool ends_in_comment(const char *at, const char *end, bool in_comment)
                 quote = '\0';
             else if (*at == '\\')
                 at++;
-        } else if (starts_with(at, in_comment ? "*/" : "/*")) {
+        } else if (awi_starts_with(at, in_comment ? "*/" : "/*")) {
             in_comment = !in_comment;
             at++;
-        } else if (!in_comment && starts_with(at, "//")) {
+        } else if (!in_comment && awi_starts_with(at, "//")) {
             break;
         } else if (!in_comment && (*at == '"' || *at == '\'')) {
             quote = *at;
@@ -133,7 +127,7 @@ static void include_file(expansion *state, const file *includer, const char *nam
         return;
     awi_text text = {0};
     const int error =
-        starts_with(name, LIBRARY_PREFIX)
+        awi_starts_with(name, LIBRARY_PREFIX)
             ? read_library_file(state->kernel_dir, name + strlen(LIBRARY_PREFIX), &text)
             : awi_read_file(name, AWI_MAX_SOURCE_BYTES, &text);
     if (error == ENOMEM) {
@@ -163,7 +157,7 @@ static const char *include(expansion *state, const file *includer, const char *o
 
     awi_text path = {0};
     const char *const slash = strrchr(includer->name, '/');
-    if (slash && *name != '/' && !starts_with(name, LIBRARY_PREFIX))
+    if (slash && *name != '/' && !awi_starts_with(name, LIBRARY_PREFIX))
         awi_append(&path, includer->name, (size_t)(slash + 1 - includer->name));
     awi_append(&path, name, length);
     if (path.failed)
@@ -247,8 +241,7 @@ static void expand(expansion *state, const file *includer, const char *name, con
     }
     awi_print_quoted(&current.label, name);
     print_position(state, &current);
-    if (starts_with(text, BYTE_ORDER_MARK))
-        text += strlen(BYTE_ORDER_MARK);
+    text = awi_after_byte_order_mark(text);
 
     while (*text && state->status == AW_OK) {
         const bool began_in_comment = current.in_comment;

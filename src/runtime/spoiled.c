@@ -95,8 +95,7 @@ static awi_extent hull(awi_extent a, awi_extent b)
 
 static uint64_t distance(awi_extent a, awi_extent b)
 {
-    const uint64_t begin = awi_max(a.begin, b.begin);
-    return begin - awi_min(begin, awi_min(a.end, b.end));
+    return awi_what_is_left(awi_max(a.begin, b.begin), awi_min(a.end, b.end));
 }
 
 /* The stains of threads that have exited are bounded together. */

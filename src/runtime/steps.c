@@ -44,14 +44,13 @@ void awi_plan_launch(awi_call *call, awi_launch_step launch)
 
 void awi_plan_clear(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes)
 {
-    /* NVIDIA's driver fails at fills that are long or far into a buffer, so copies do the rest. */
-    enum { LONGEST_FILL = 1 << 30 };
+    /* Past the longest fill, copies of the part that it cleared do the rest. */
     plan_transfer(
         call, STEP_CLEAR,
-        (transfer){.buffer = buffer, .offset = offset, .bytes = awi_min(bytes, LONGEST_FILL)});
-    for (uint64_t done = LONGEST_FILL; done < bytes && awi_ok(call); done += LONGEST_FILL)
+        (transfer){.buffer = buffer, .offset = offset, .bytes = awi_min(bytes, AWI_LONGEST_FILL)});
+    for (uint64_t done = AWI_LONGEST_FILL; done < bytes && awi_ok(call); done += AWI_LONGEST_FILL)
         awi_plan_buffer_copy(call, buffer, offset, buffer, offset + done,
-                             awi_min(bytes - done, LONGEST_FILL));
+                             awi_min(bytes - done, AWI_LONGEST_FILL));
 }
 
 void awi_plan_buffer_copy(awi_call *call, cl_mem from, uint64_t from_offset, cl_mem to,
@@ -79,7 +78,8 @@ void awi_plan_read(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t byte
                   (transfer){.buffer = buffer, .offset = offset, .bytes = bytes, .to_host = host});
 }
 
-static aw_status enqueue_launch(aw_context *context, const awi_launch_step *launch, cl_event *event)
+static aw_status enqueue_launch(awi_context *context, const awi_launch_step *launch,
+                                cl_event *event)
 {
     for (cl_uint i = 0; i < launch->argument_count; i++) {
         const awi_argument *const argument = &launch->arguments[i];
@@ -96,7 +96,7 @@ static aw_status enqueue_launch(aw_context *context, const awi_launch_step *laun
                          "clEnqueueNDRangeKernel");
 }
 
-static aw_status enqueue(aw_context *context, const awi_step *step, cl_event *event)
+static aw_status enqueue(awi_context *context, const awi_step *step, cl_event *event)
 {
     static const cl_uint zero = 0;
     cl_command_queue queue = context->queue;
@@ -129,7 +129,7 @@ static aw_status enqueue(aw_context *context, const awi_step *step, cl_event *ev
 /* On an out-of-order queue, makes what follows wait for all that came before. */
 static bool keep_order(awi_call *call)
 {
-    const aw_context *const context = call->context;
+    const awi_context *const context = call->context;
     if (!awi_ok(call) || !context->out_of_order)
         return awi_ok(call);
     return awi_check(call,
@@ -155,7 +155,7 @@ bool awi_run(awi_call *call)
     call->first_step = NULL;
     if (call->mode != AWI_FOR_REAL && awi_ok(call)) {
         /* Among the steps that are dropped may be the clearing of the tile state. */
-        call->context->tile_state.stale = true;
+        call->context->pool.epoch = 0;
         call->status = AWI_REHEARSED;
     }
     if (!step || !awi_ok(call))
@@ -178,7 +178,7 @@ bool awi_run_and_wait(awi_call *call)
      * device from a passing failure is that waiting fails again. */
     const cl_int code = clFinish(call->context->queue);
     if (code == CL_SUCCESS)
-        awi_forget_retired(&call->context->retired);
+        awi_forget_retired(&call->context->buffers);
     else if (clFinish(call->context->queue) != CL_SUCCESS)
         call->status = awi_fail(AW_ERROR_DEVICE_LOST,
                                 "%s: the device was lost: clFinish failed with OpenCL error %d",

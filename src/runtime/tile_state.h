@@ -3,28 +3,18 @@
 #ifndef AWI_RUNTIME_TILE_STATE_H
 #define AWI_RUNTIME_TILE_STATE_H
 
-#include "runtime/pool.h"
 #include "runtime/steps.h"
 
 /* The largest value that a tile publishes. Larger ones take the multi-pass path. */
 enum { AWI_MAX_PUBLISHED_BYTES = 32 };
 
-typedef struct awi_tile_state {
-    awi_block *block;
-    uint32_t epoch;
-    bool stale; /* A call failed, perhaps between clearing and launching. */
-} awi_tile_state;
-
-/* The two kernel arguments behind CARRY_TILE_STATE_PARAMETERS, good for one launch. */
+/* The two kernel arguments that give one launch its tile state. */
 typedef struct awi_tile_slots {
     awi_argument words, epoch;
 } awi_tile_slots;
 
 /* Room for `tiles` work-groups to publish a value of `value_bytes` each. */
 awi_tile_slots awi_take_tile_slots(awi_call *call, uint64_t tiles, size_t value_bytes);
-
-/* Gives the buffer back to the pool. */
-void awi_forget_tile_state(awi_tile_state *state);
 
 /* Whether work-groups may wait for each other's values of `value_bytes`. */
 bool awi_is_single_pass(const awi_call *call, size_t value_bytes);

@@ -107,14 +107,15 @@ static bool left_outputs_unwritten(const awi_call *call)
 
 static void spoil_outputs(awi_call *call, const awi_cause *cause)
 {
-    aw_context *const context = call->context;
+    awi_context *const context = call->context;
     awi_forget_released_buffers(&context->spoiled);
     for (awi_touch *at = call->touches; at; at = at->next) {
         aw_status status = at->writes ? find_parent(at) : AW_OK;
         if (status == AW_OK && at->writes && at->count)
             status = awi_spoil(&context->spoiled, at->buffer, extent_of(at), call->name, cause);
         if (status != AW_OK) {
-            awi_log(context, AW_LOG_ERROR, "%s: %s: %s", call->name, at->label, aw_last_error());
+            awi_log(&context->log, AW_LOG_ERROR, "%s: %s: %s", call->name, at->label,
+                    aw_last_error());
             context->spoiled.unlisted = cause->status;
         }
     }

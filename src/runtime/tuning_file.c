@@ -1,11 +1,15 @@
 #include "runtime/tuning_file.h"
 
+#include "support/os.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define BLANKS " \t"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-enum { VERSION = 1, ROW_WORDS = 6, WORD_SIZE = 36 };
+enum { VERSION = 1, MAX_FILE_BYTES = 1 << 20, ROW_WORDS = 6, WORD_SIZE = 36 };
 
 typedef struct line {
     char words[ROW_WORDS][WORD_SIZE];
@@ -58,8 +62,7 @@ aw_status awi_parse_tuning(const char *text, size_t length, awi_shapes *shapes)
 {
     if (strlen(text) != length)
         return awi_fail(AW_ERROR_ARGUMENT, "it is not UTF-8 text");
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
+    text = awi_after_byte_order_mark(text);
     enum { HEADING, ROWS, ENDED } place = HEADING;
     for (size_t number = 1; *text; number++) {
         line read;
@@ -97,7 +100,8 @@ void awi_print_tuning(const awi_shapes *shapes, awi_text *text)
     awi_print(text, "end\n");
 }
 
-void awi_print_tuning_name(const aw_device_info *device, awi_text *name)
+/* The device's name, back end, path and lane width, joined by dots. */
+static void print_file_name(const aw_device_info *device, awi_text *name)
 {
     enum { LONGEST = 128 };
     char lower[sizeof device->name];
@@ -107,4 +111,55 @@ void awi_print_tuning_name(const aw_device_info *device, awi_text *name)
                    1);
     awi_print(name, ".%s.%s.%u.txt", aw_backend_name(device->backend), aw_path_name(device->path),
               device->lane_width);
+}
+
+static void find_file(const aw_device_info *device, awi_shapes *shapes)
+{
+    const char *const asked = getenv("ANYWARP_TUNING_DIR");
+    if (asked && awi_says_off(asked))
+        return;
+    char *const dir = asked && *asked ? awi_format("%s", asked) : awi_user_settings_dir();
+    awi_text path = {0};
+    awi_print(&path, "%s/", dir ? dir : "");
+    print_file_name(device, &path);
+    if (dir && !path.failed && path.length < sizeof shapes->path)
+        memcpy(shapes->path, path.chars, path.length + 1);
+    awi_text_free(&path);
+    free(dir);
+}
+
+void awi_load_tuning(awi_shapes *shapes, const aw_device_info *device, const awi_logger *log)
+{
+    if (shapes->has_read_file)
+        return;
+    shapes->has_read_file = true;
+    find_file(device, shapes);
+    awi_text text = {0};
+    const int error = *shapes->path ? awi_read_file(shapes->path, MAX_FILE_BYTES, &text) : ENOENT;
+    if (error ? error != ENOENT
+              : awi_parse_tuning(awi_chars(&text), text.length, shapes) != AW_OK) {
+        shapes->count = 0;
+        snprintf(shapes->problem, sizeof shapes->problem,
+                 "the tuning file \"%s\" is ignored: %.200s", shapes->path,
+                 error ? strerror(error) : aw_last_error());
+        awi_log(log, AW_LOG_WARNING, "%s", shapes->problem);
+    }
+    awi_text_free(&text);
+}
+
+aw_status awi_save_tuning(const awi_shapes *shapes)
+{
+    if (!*shapes->path)
+        return awi_fail(AW_ERROR_SETUP, "there is no directory for tuning; set ANYWARP_TUNING_DIR");
+    if (*shapes->problem)
+        return awi_fail(AW_ERROR_SETUP, "%s; mend or remove it first", shapes->problem);
+    char dir[sizeof shapes->path];
+    snprintf(dir, sizeof dir, "%.*s", (int)(strrchr(shapes->path, '/') - shapes->path),
+             shapes->path);
+    awi_text text = {0};
+    awi_print_tuning(shapes, &text);
+    const bool saved = !text.failed && awi_make_directories(dir) &&
+                       awi_replace_file(shapes->path, text.chars, text.length);
+    awi_text_free(&text);
+    return saved ? AW_OK : awi_fail(AW_ERROR_SETUP, "cannot write \"%s\"", shapes->path);
 }

@@ -1,17 +1,19 @@
-/* The text of a tuning file; docs/performance.md has the format. */
+/* Reading and writing tuning files; docs/performance.md has the format. */
 #ifndef AWI_RUNTIME_TUNING_FILE_H
 #define AWI_RUNTIME_TUNING_FILE_H
 
+#include "runtime/log.h"
 #include "runtime/shapes.h"
-
-enum { AWI_MAX_TUNING_BYTES = 1 << 20 };
 
 /* Sets the shapes that `text` lists. On error some may have been set. */
 aw_status awi_parse_tuning(const char *text, size_t length, awi_shapes *shapes);
 
 void awi_print_tuning(const awi_shapes *shapes, awi_text *text);
 
-/* The file's name for a device as it is being run, such as "gfx90a.amd.single-pass.64.txt". */
-void awi_print_tuning_name(const aw_device_info *device, awi_text *name);
+/* The first time, sets the shapes in the device's file. A damaged file is logged and ignored. */
+void awi_load_tuning(awi_shapes *shapes, const aw_device_info *device, const awi_logger *log);
+
+/* Replaces the file that awi_load_tuning() looked for, unless that was damaged. */
+aw_status awi_save_tuning(const awi_shapes *shapes);
 
 #endif

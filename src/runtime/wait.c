@@ -1,5 +1,8 @@
 /* Waiting for a context, and joining it to events. */
+#include "runtime/close.h"
 #include "runtime/context.h"
+#include "runtime/faults.h"
+#include "runtime/steps.h"
 
 #include <math.h>
 
@@ -20,7 +23,7 @@ static bool nap(timer limit)
     return true;
 }
 
-static aw_status record_event(const aw_context *context, cl_event *event)
+static aw_status record_event(const awi_context *context, cl_event *event)
 {
     cl_int code = clEnqueueMarkerWithWaitList(context->queue, 0, NULL, event);
     if (code != CL_SUCCESS)
@@ -35,7 +38,7 @@ static aw_status record_event(const aw_context *context, cl_event *event)
 }
 
 /* OpenCL has no wait with a time-out, so this polls. Work that failed counts as ended. */
-static aw_status poll_queue(const aw_context *context, timer limit, bool *has_ended)
+static aw_status poll_queue(const awi_context *context, timer limit, bool *has_ended)
 {
     cl_event marker = NULL;
     const aw_status status = record_event(context, &marker);
@@ -54,7 +57,7 @@ static aw_status poll_queue(const aw_context *context, timer limit, bool *has_en
 /* Waits, closes the call, and hands over the next pending error. */
 static aw_status end_wait(awi_call *call)
 {
-    aw_context *const context = call->context;
+    awi_context *const context = call->context;
     /* Errors from here on concern work that has begun. */
     call->began = true;
     /* Reading faults waits too, and once is enough. */
@@ -93,11 +96,11 @@ aw_status aw_wait_for(aw_context *context, double seconds)
         return awi_fail(AW_ERROR_ARGUMENT, "aw_wait_for: seconds: is not a number");
     const timer limit = {awi_seconds_now(), seconds};
     /* Another thread's call may be waiting for the same work. */
-    while (!awi_lock_try(context->lock))
+    while (!awi_lock_try(context->shared->lock))
         if (!nap(limit))
             return time_out(seconds);
 
-    awi_call call = awi_call_open_locked(context->real, __func__);
+    awi_call call = awi_call_open_locked(awi_real(context), __func__);
     call.began = true;
     bool has_ended = true;
     if (awi_ok(&call) && awi_check(&call, poll_queue(call.context, limit, &has_ended)) &&
@@ -120,7 +123,7 @@ aw_status aw_after_event(aw_context *context, cl_event event)
         awi_refuse(&call, AW_ERROR_ARGUMENT, "event: is NULL");
     if (awi_ok(&call) && call.mode == AWI_FOR_REAL)
         awi_check(&call,
-                  awi_cl_status(clEnqueueBarrierWithWaitList(context->queue, 1, &event, NULL),
+                  awi_cl_status(clEnqueueBarrierWithWaitList(call.context->queue, 1, &event, NULL),
                                 "clEnqueueBarrierWithWaitList"));
     return awi_call_close(&call);
 }

@@ -15,6 +15,12 @@ static inline uint64_t awi_max(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
+/* `whole` - `used`, or 0 if that is negative. */
+static inline uint64_t awi_what_is_left(uint64_t whole, uint64_t used)
+{
+    return whole - awi_min(whole, used);
+}
+
 static inline uint64_t awi_divide_up(uint64_t value, uint64_t divisor)
 {
     return value / divisor + (value % divisor != 0);
@@ -23,6 +29,11 @@ static inline uint64_t awi_divide_up(uint64_t value, uint64_t divisor)
 static inline uint64_t awi_round_up(uint64_t value, uint64_t multiple)
 {
     return awi_divide_up(value, multiple) * multiple;
+}
+
+static inline uint64_t awi_greatest_common_divisor(uint64_t a, uint64_t b)
+{
+    return b ? awi_greatest_common_divisor(b, a % b) : a;
 }
 
 static inline bool awi_is_power_of_two(uint64_t value)

@@ -242,14 +242,9 @@ void awi_list_files(const char *dir,
     closedir(listing);
 }
 
-bool awi_has_nvidia_driver(void)
+bool awi_file_exists(const char *path)
 {
-    return access("/dev/nvidiactl", F_OK) == 0;
-}
-
-bool awi_has_amd_driver(void)
-{
-    return access("/dev/kfd", F_OK) == 0;
+    return access(path, F_OK) == 0;
 }
 
 enum { MOST_WORKERS = 15 };

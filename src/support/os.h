@@ -30,6 +30,8 @@ double awi_seconds_now(void);
 /* Sleeps for about `seconds`, which is below 1. */
 void awi_sleep(double seconds);
 
+bool awi_file_exists(const char *path);
+
 /* Appends a file to `text`. Returns 0 or an errno value: EFBIG if it is longer than `limit`. */
 int awi_read_file(const char *path, size_t limit, awi_text *text);
 
@@ -51,7 +53,7 @@ typedef struct awi_file_facts {
 void awi_list_files(const char *dir,
                     void (*visit)(void *data, const char *name, awi_file_facts facts), void *data);
 
-/* Makes now the time at which a file was modified. */
+/* Sets a file's modification time to the present. */
 void awi_touch_file(const char *path);
 
 /* This user's cache directory for anywarp, to be freed; NULL if there is none. */
@@ -59,9 +61,5 @@ char *awi_user_cache_dir(void);
 
 /* The same for settings, which no one clears to make room. */
 char *awi_user_settings_dir(void);
-
-/* Whether a vendor's kernel driver has a GPU. */
-bool awi_has_nvidia_driver(void);
-bool awi_has_amd_driver(void);
 
 #endif

@@ -108,6 +108,23 @@ bool awi_normalise(char *word, size_t size, const char *chars)
     return true;
 }
 
+bool awi_says_off(const char *setting)
+{
+    char word[sizeof "off"];
+    return awi_normalise(word, sizeof word, setting) && strcmp(word, "off") == 0;
+}
+
+bool awi_starts_with(const char *chars, const char *prefix)
+{
+    return strncmp(chars, prefix, strlen(prefix)) == 0;
+}
+
+const char *awi_after_byte_order_mark(const char *chars)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    return awi_starts_with(chars, mark) ? chars + strlen(mark) : chars;
+}
+
 bool awi_parse_u32(const char *chars, uint32_t *number)
 {
     if (!*chars || chars[strspn(chars, DIGITS)])

@@ -30,6 +30,12 @@ char *awi_format(const char *format, ...) AWI_PRINTF(1);
 /* Copies `chars` in lower case without surrounding white space. False if that does not fit. */
 bool awi_normalise(char *word, size_t size, const char *chars);
 
+/* Whether a setting is the word "off", in any case and with any white space round it. */
+bool awi_says_off(const char *setting);
+
+bool awi_starts_with(const char *chars, const char *prefix);
+const char *awi_after_byte_order_mark(const char *chars);
+
 /* Whether `chars` is all decimal digits, for a number that fits. */
 bool awi_parse_u32(const char *chars, uint32_t *number);
 

@@ -1,4 +1,4 @@
-#include "runtime/residency.h"
+#include "device/residency.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "runtime/build_log.h"
+#include "device/build_log.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Compilers' logs, in the user's terms. */
-#ifndef AWI_RUNTIME_BUILD_LOG_H
-#define AWI_RUNTIME_BUILD_LOG_H
+#ifndef AWI_DEVICE_BUILD_LOG_H
+#define AWI_DEVICE_BUILD_LOG_H
 
 #include "support/text.h"
 
