@@ -17,7 +17,8 @@ AW_INLINE aw_generator aw_generator_at(ulong seed, ulong stream, ulong words)
     return (aw_generator){seed, stream, words, words / 4, aw_random_block(seed, stream, words / 4)};
 }
 
-/* Takes the next `words` words, aligned to that many. Returns their number within the block. */
+/* Consumes the next `words` words of the stream, aligned to a multiple of `words`. Returns which
+ * number of that size they make up in `generator->block`. */
 AW_INLINE uint aw_generator_take(aw_generator *generator, uint words)
 {
     const ulong first = AW_DIVIDE_UP(generator->position, words) * words;

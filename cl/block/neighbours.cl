@@ -1,16 +1,15 @@
-/* Items of other work-items, and of neighbours in a blocked tile. A template; see warp/instance.cl.
- */
+/* Shuffles, adjacent differences, and head and tail flags. A template; see warp/instance.cl. */
 
 /* The item of work-item `source`, which is below AW_GROUP_SIZE. */
 AW_INLINE AW_TYPE AW_NAMED(block_shuffle)(local AW_NAMED(tile_storage) * storage, AW_TYPE item,
                                           uint source)
 {
     storage->cells[aw_local_id()] = item;
-    aw_group_sync(); /* Every item is there. */
+    aw_group_sync(); /* Every work-item's write comes before any work-item's read. */
     return storage->cells[source];
 }
 
-/* Gives each item the one before it, and the first one `before`. */
+/* Sets `previous` to each item's predecessor in the blocked tile, or for the first, to `before`. */
 AW_INLINE void AW_NAMED(block_previous)(local aw_lanes *lanes,
                                         local AW_NAMED(block_storage) * storage,
                                         const AW_TYPE *items, AW_TYPE before, AW_TYPE *previous)
@@ -18,7 +17,7 @@ AW_INLINE void AW_NAMED(block_previous)(local aw_lanes *lanes,
     if (aw_lane() == AW_LANES - 1)
         storage->totals[aw_warp()] = items[(AW_ITEMS)-1];
     previous[0] = AW_NAMED(shuffle_up)(lanes, items[(AW_ITEMS)-1], 1);
-    aw_group_sync(); /* Every warp's last item is there. */
+    aw_group_sync(); /* Each warp writes its last item before the next warp reads it. */
     if (aw_lane() == 0 && aw_warp() > 0)
         previous[0] = storage->totals[aw_warp() - 1];
     if (aw_local_id() == 0)
@@ -28,14 +27,14 @@ AW_INLINE void AW_NAMED(block_previous)(local aw_lanes *lanes,
             previous[k] = items[k - 1];
 }
 
-/* Gives each item the one after it, and the last of the `count` items `after`. */
+/* Sets `next` to each item's successor, or for the last of the `count` items, to `after`. */
 AW_INLINE void AW_NAMED(block_next)(local aw_lanes *lanes, local AW_NAMED(block_storage) * storage,
                                     const AW_TYPE *items, uint count, AW_TYPE after, AW_TYPE *next)
 {
     if (aw_lane() == 0)
         storage->totals[aw_warp()] = items[0];
     AW_TYPE beyond = AW_NAMED(shuffle_down)(lanes, items[0], 1);
-    aw_group_sync(); /* Every warp's first item is there. */
+    aw_group_sync(); /* Each warp writes its first item before the previous warp reads it. */
     if (aw_lane() == AW_LANES - 1 && aw_warp() + 1 < AW_WARPS)
         beyond = storage->totals[aw_warp() + 1];
     AW_EACH(k, AW_ITEMS) {
@@ -80,7 +79,7 @@ AW_INLINE void AW_NAMED(block_subtract_right)(AW_CONTEXT_PARAMETER local aw_lane
 #endif
 
 #ifdef AW_SAME
-/* An item is a head unless AW_SAME(the one before, it). What the tile lacks is not. */
+/* An item is a head unless AW_SAME(the one before, it). Flags from `count` on are false. */
 AW_INLINE void AW_NAMED(block_flag_heads)(AW_CONTEXT_PARAMETER local aw_lanes *lanes,
                                           local AW_NAMED(block_storage) * storage,
                                           const AW_TYPE *items, uint count, bool has_outside,
@@ -95,7 +94,7 @@ AW_INLINE void AW_NAMED(block_flag_heads)(AW_CONTEXT_PARAMETER local aw_lanes *l
     }
 }
 
-/* An item is a tail unless AW_SAME(it, the one after). What the tile lacks is not. */
+/* An item is a tail unless AW_SAME(it, the one after). Flags from `count` on are false. */
 AW_INLINE void AW_NAMED(block_flag_tails)(AW_CONTEXT_PARAMETER local aw_lanes *lanes,
                                           local AW_NAMED(block_storage) * storage,
                                           const AW_TYPE *items, uint count, bool has_outside,

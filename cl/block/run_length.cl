@@ -6,8 +6,8 @@ typedef struct {
     aw_tally tally;
 } AW_NAMED(run_storage);
 
-/* Keeps the first `count` runs, and returns the sum of their lengths, which must be below 2^32.
- * Any run may be empty. */
+/* Stores the first `count` runs and their starts for decode_runs(). Returns the sum of their
+ * lengths, which must be below 2^32. Any run may be empty. */
 AW_INLINE uint AW_NAMED(block_keep_runs)(local aw_lanes *lanes,
                                          local AW_NAMED(run_storage) * storage,
                                          const AW_TYPE *items, const uint *lengths, uint count)
@@ -24,12 +24,12 @@ AW_INLINE uint AW_NAMED(block_keep_runs)(local aw_lanes *lanes,
             start += lengths[k];
         }
     }
-    aw_group_sync(); /* Every run is there. */
+    aw_group_sync(); /* All runs are stored before any work-item's decode_runs() reads them. */
     return aw_tally_total(&storage->tally);
 }
 
-/* Decoded item `index`, which is below that sum. `offset` gets its place within its run.
- * This only reads the storage, so work-items may call it as often as each likes. */
+/* Decoded item `index`, which is below that sum, by binary search. `offset` gets its place within
+ * its run. This has no barrier, so work-items may call it any number of times. */
 AW_INLINE AW_TYPE AW_NAMED(decode_runs)(local const AW_NAMED(run_storage) * storage, uint index,
                                         uint *offset)
 {

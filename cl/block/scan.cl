@@ -19,11 +19,11 @@ AW_INLINE AW_TYPE AW_NAMED(block_reduce)(AW_CONTEXT_PARAMETER local aw_lanes *la
     item = AW_NAMED(warp_reduce)(AW_CONTEXT_ARGUMENT lanes, item, aw_warp_share(count, 1));
     if (aw_lane() == 0)
         storage->totals[aw_warp()] = item;
-    aw_group_sync(); /* Every warp's total is there. */
+    aw_group_sync(); /* Each warp writes its aggregate before other warps read it. */
     return AW_NAMED(block_total)(AW_CONTEXT_ARGUMENT storage, count);
 }
 
-/* `init`, then the items of all earlier work-items. All have items. */
+/* Each work-item gets the sum of `init` and the items of all earlier ones. All must have items. */
 AW_INLINE AW_TYPE AW_NAMED(block_exclusive_scan)(AW_CONTEXT_PARAMETER local aw_lanes *lanes,
                                                  local AW_NAMED(block_storage) * storage,
                                                  AW_TYPE item, AW_TYPE init)
@@ -32,7 +32,7 @@ AW_INLINE AW_TYPE AW_NAMED(block_exclusive_scan)(AW_CONTEXT_PARAMETER local aw_l
     if (aw_lane() == AW_LANES - 1)
         storage->totals[aw_warp()] = item;
     const AW_TYPE before = AW_NAMED(shuffle_up)(lanes, item, 1);
-    aw_group_sync(); /* Every warp's total is there. */
+    aw_group_sync(); /* Each warp writes its aggregate before other warps read it. */
     AW_EACH(warp, AW_WARPS - 1)
         if (warp < aw_warp())
             init = AW_OP(init, storage->totals[warp]);
@@ -41,7 +41,7 @@ AW_INLINE AW_TYPE AW_NAMED(block_exclusive_scan)(AW_CONTEXT_PARAMETER local aw_l
     return init;
 }
 
-/* The items of all earlier work-items; unspecified for the first, and from `count` on. */
+/* An exclusive scan with no `init`: unspecified for work-item 0, and from `count` on. */
 AW_INLINE AW_TYPE AW_NAMED(block_prefix)(AW_CONTEXT_PARAMETER local aw_lanes *lanes,
                                          local AW_NAMED(block_storage) * storage, AW_TYPE item,
                                          uint count)
@@ -51,7 +51,7 @@ AW_INLINE AW_TYPE AW_NAMED(block_prefix)(AW_CONTEXT_PARAMETER local aw_lanes *la
     if (aw_lane() + 1 == lanes_in_use)
         storage->totals[aw_warp()] = item;
     AW_TYPE prefix = AW_NAMED(shuffle_up)(lanes, item, 1);
-    aw_group_sync(); /* Every warp's total is there. */
+    aw_group_sync(); /* Each warp writes its aggregate before other warps read it. */
     if (aw_warp() > 0 && aw_lane() < lanes_in_use) {
         const AW_TYPE earlier_lanes = prefix;
         prefix = AW_NAMED(block_total)(AW_CONTEXT_ARGUMENT storage, aw_warp() * AW_LANES);

@@ -1,6 +1,7 @@
 /* Scans and reductions of a blocked tile. A template; see warp/instance.cl.
  * Each returns the sum of the whole tile to every work-item. */
 
+/* The sum of this work-item's items. */
 AW_INLINE AW_TYPE AW_NAMED(fold_own)(AW_CONTEXT_PARAMETER const AW_TYPE *items, uint count)
 {
     AW_TYPE sum = items[0];
@@ -36,7 +37,7 @@ AW_INLINE AW_TYPE AW_NAMED(block_inclusive_scan_tile)(AW_CONTEXT_PARAMETER local
     return AW_NAMED(block_total)(AW_CONTEXT_ARGUMENT storage, holders);
 }
 
-/* The result starts with `init`, so it is the next tile's `init`. */
+/* The returned sum includes `init`, so it can be the next tile's `init`. */
 AW_INLINE AW_TYPE AW_NAMED(block_exclusive_scan_tile)(AW_CONTEXT_PARAMETER local aw_lanes *lanes,
                                                       local AW_NAMED(block_storage) * storage,
                                                       AW_TYPE *items, uint count, AW_TYPE init)

@@ -1,16 +1,16 @@
 /* List ranking, after Helman and JaJa (1999). Slots: next, head, ranks.
  *
- * One node in every LIST_SPACING starts a sublist, and a work-item walks each sublist. Wyllie's
- * pointer jumping then ranks the far shorter list of sublists. A walk marks the nodes it passes and
- * stops at a marked one, so no input makes it pass a node twice.
+ * One node in every LIST_SPACING starts a sublist, and one work-item traverses each sublist.
+ * Wyllie's pointer jumping then ranks the far shorter list of sublists. A traversal marks the nodes
+ * that it visits and stops at a marked one, so it ends even if the links are not a list.
  */
 #include <anywarp/device/engine/each.cl>
 #include <anywarp/device/engine/scramble.cl>
 
 #define LIST_END UINT_MAX
 
-/* `link` is the next node or LIST_END, and after the walk, the node count plus the node's sublist.
- */
+/* `link` is the next node or LIST_END. Visiting the node replaces it with a mark: the node count
+ * plus the number of the node's sublist. */
 typedef struct __attribute__((aligned(8))) list_cell {
     uint link;
     uint place; /* Within the sublist. */
@@ -32,14 +32,15 @@ AW_INLINE list_shape list_shape_of(const aw_env *env)
     return (list_shape){nodes, AW_DIVIDE_UP(nodes, LIST_SPACING), head < nodes ? head : 0};
 }
 
-/* Starts are scattered, so that no regular order of the nodes avoids them. */
+/* The first node of a sublist. It is chosen by a hash, so that no regular pattern of links makes
+ * one sublist very long. */
 AW_INLINE uint list_start(list_shape shape, uint sublist)
 {
     const uint scattered = sublist * LIST_SPACING + aw_scramble32(sublist) % LIST_SPACING;
     return sublist == shape.head / LIST_SPACING ? shape.head : min(scattered, shape.nodes - 1);
 }
 
-AW_KERNEL void list_open(AW_BINDINGS, global list_cell *cells, uint bad_head, uint bad_link)
+AW_KERNEL void list_init(AW_BINDINGS, global list_cell *cells, uint bad_head, uint bad_link)
 {
     AW_OPEN_ENVIRONMENT(env);
     const ulong nodes = next_length(env);
@@ -54,19 +55,20 @@ AW_KERNEL void list_open(AW_BINDINGS, global list_cell *cells, uint bad_head, ui
     }
 }
 
-/* A walk that meets another makes its sublist a cycle, which list_close() notices. */
-AW_INLINE list_jump list_walk_sublist(list_shape shape, global list_cell *cells, uint sublist)
+/* Ranks the nodes of one sublist, and returns its jump to the next. Meeting a marked node means bad
+ * input. The jump then points to itself, which list_write_ranks() detects. */
+AW_INLINE list_jump list_traverse_sublist(list_shape shape, global list_cell *cells, uint sublist)
 {
     list_jump jump = {sublist, 0};
     uint node = list_start(shape, sublist);
-    for (bool walks = true; walks;) {
+    for (bool continues = true; continues;) {
         const uint link = atomic_xchg(&cells[node].link, shape.nodes + sublist);
         const bool has_next = link < shape.nodes;
         if (has_next || link == LIST_END) {
             cells[node].place = jump.nodes++;
             node = link;
         }
-        walks = has_next && node != list_start(shape, node / LIST_SPACING);
+        continues = has_next && node != list_start(shape, node / LIST_SPACING);
     }
     if (node == LIST_END)
         jump.target = LIST_END;
@@ -75,16 +77,17 @@ AW_INLINE list_jump list_walk_sublist(list_shape shape, global list_cell *cells,
     return jump;
 }
 
-AW_KERNEL void list_walk(AW_BINDINGS, global list_cell *cells, global list_jump *jumps)
+AW_KERNEL void list_traverse(AW_BINDINGS, global list_cell *cells, global list_jump *jumps)
 {
     AW_OPEN_ENVIRONMENT(env);
     const list_shape shape = list_shape_of(env);
     AW_EACH_OWN(sublist, shape.sublists)
-        jumps[sublist] = list_walk_sublist(shape, cells, sublist);
+        jumps[sublist] = list_traverse_sublist(shape, cells, sublist);
 }
 
-/* Makes each jump LIST_HOPS times as long. */
-AW_KERNEL void list_extend(AW_BINDINGS, global const list_jump *jumps, global list_jump *longer)
+/* One round of pointer jumping, which makes each jump LIST_HOPS times as long. */
+AW_KERNEL void list_extend_jumps(AW_BINDINGS, global const list_jump *jumps,
+                                 global list_jump *longer)
 {
     AW_OPEN_ENVIRONMENT(env);
     const list_shape shape = list_shape_of(env);
@@ -98,10 +101,10 @@ AW_KERNEL void list_extend(AW_BINDINGS, global const list_jump *jumps, global li
     }
 }
 
-/* If the head leads to the end through as many nodes as there are, it is through each once.
- * If not, the ranks are still indices, so that what uses them needs no checks of its own. */
-AW_KERNEL void list_close(AW_BINDINGS, global const list_cell *cells, global const list_jump *jumps,
-                          uint broken)
+/* The list is valid if the path from the head to the end has every node. If not, each rank is the
+ * node's own number, so that later steps can still use ranks as indices unchecked. */
+AW_KERNEL void list_write_ranks(AW_BINDINGS, global const list_cell *cells,
+                                global const list_jump *jumps, uint broken)
 {
     AW_OPEN_ENVIRONMENT(env);
     const list_shape shape = list_shape_of(env);

@@ -29,7 +29,7 @@ AW_KERNEL void random_fill(AW_BINDINGS, ulong seed, ulong stream, ulong first_bl
         } else {
             AW_ROLLED
             for (uint row = 0; row < AW_ROWS; row++) {
-                /* Before the output's start, `place` wraps round. */
+                /* For numbers before the output's start, `place` wraps and fails the test. */
                 const ulong block = first + row * AW_GROUP_SIZE,
                             place = block * AW_PACKET - skipped;
                 random_draw(env, aw_random_block(seed, stream, first_block + block), items);

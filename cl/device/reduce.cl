@@ -1,7 +1,12 @@
-/* Slots: in, out, op, and init if REDUCE_HAS_INIT.
+/* Reduce. Slots: in, out, op, and init if REDUCE_HAS_INIT. If REDUCE_INIT_IS_FALLBACK, `init` is
+ * the operator's identity, and is used only for an empty input.
  *
- * If REDUCE_COMMUTES, warps take strips in turn, and lanes meet only at the end. Otherwise each
- * warp takes a run of consecutive strips, and sums every row across its lanes to keep the order.
+ * If REDUCE_COMMUTES, warps take strips in a grid-stride loop, and each lane keeps its own sum
+ * until the end. Otherwise each warp takes consecutive strips, and reduces every row across its
+ * lanes to keep the items in order.
+ *
+ * Each work-group then publishes its aggregate. On the single-pass path one of them combines those,
+ * and on the others a second launch does.
  */
 typedef out_t carry_t;
 #define carry_op op_apply
@@ -86,7 +91,8 @@ AW_KERNEL void reduce(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
     const ulong length = in_length(env), steps = reduce_steps(length, groups);
 
 #if CARRY_IS_SINGLE_PASS
-    /* The last work-group to start may wait for the others, so it joins their sums. */
+    /* The work-group with the last ticket combines the aggregates. All the others have started by
+     * then, so it can wait for them without deadlock. */
     const bool takes_ticket = groups > 1 && aw_local_id() == 0;
     const uint ticket = takes_ticket ? carry_take_ticket(CARRY_TILE_STATE) : groups;
 #endif
@@ -99,7 +105,7 @@ AW_KERNEL void reduce(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
     }
 #if CARRY_IS_SINGLE_PASS
     if (aw_local_id() == 0)
-        storage.is_last = ticket == groups - 1; /* The barrier below shows it to all. */
+        storage.is_last = ticket == groups - 1; /* The barrier in the reduce below publishes it. */
 #endif
     sum = partial_block_reduce(env, &storage.lanes, &storage.warps, sum, AW_GROUP_SIZE);
     if (groups == 1)

@@ -1,4 +1,5 @@
-/* Slots: in, out, op, and init if SCAN_HAS_INIT, which SCAN_IS_EXCLUSIVE implies. */
+/* Inclusive and exclusive scan, on the engine of chain.cl.
+ * Slots: in, out, op, and init if SCAN_HAS_INIT, which SCAN_IS_EXCLUSIVE implies. */
 #include <anywarp/device/engine/tile.cl>
 
 #include <anywarp/port/stores.cl>
@@ -38,7 +39,8 @@ AW_INLINE void scan_store(const aw_env *env, ulong i, carry_t sum)
 #endif
 }
 
-/* Items are summed within the strip first, so that a long run of floats does not stall. */
+/* Scans the strip by itself, and adds its prefix to each result. One running sum of floats would
+ * grow until small items no longer changed it. */
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
     carry_sum before = link->before_tile, sum = carry_none();
@@ -83,7 +85,7 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     if (!link->emits)
         return;
 
-    before_strip.exists |= SCAN_HAS_INIT; /* True already, but now the compiler knows. */
+    before_strip.exists |= SCAN_HAS_INIT; /* Already true; this lets the compiler fold the tests. */
     AW_EACH(row, AW_ROWS) {
         carry_sum sum = strip_before_packet(env, strip, row, before_strip, packets);
         AW_EACH(k, AW_PACKET) {

@@ -1,5 +1,6 @@
-/* Slots: in, out, count, predicate, truncated (a fault site), and stencil if SELECT_HAS_STENCIL.
- * Each warp packs the items it keeps in local memory, and then writes them side by side. */
+/* Select (stream compaction), on the engine of chain.cl. Each warp compacts the items that it keeps
+ * in local memory, so that its stores coalesce.
+ * Slots: in, out, count, predicate, truncated (a fault site), and stencil if SELECT_HAS_STENCIL. */
 #include <anywarp/device/engine/tile.cl>
 
 #define carry_op(env, a, b) ((a) + (b))
@@ -16,26 +17,26 @@ AW_INLINE carry_sum chain_seed(const aw_env *env)
     return carry_some(0);
 }
 
-/* A bit for each item of each of this lane's packets. */
-AW_INLINE void select_judge(const aw_env *env, aw_strip strip, in_t items[AW_ROWS][AW_PACKET],
-                            uint keeps[AW_ROWS])
+/* Sets bit k of `keeps[row]` if item k of this lane's packet in `row` is selected. */
+AW_INLINE void select_flag(const aw_env *env, aw_strip strip, in_t items[AW_ROWS][AW_PACKET],
+                           uint keeps[AW_ROWS])
 {
 #if SELECT_HAS_STENCIL
-    stencil_t judged[AW_ROWS][AW_PACKET];
-    AW_LOAD_STRIP(stencil, env, strip, judged);
+    stencil_t tested[AW_ROWS][AW_PACKET];
+    AW_LOAD_STRIP(stencil, env, strip, tested);
 #else
-    in_t(*const judged)[AW_PACKET] = items;
+    in_t(*const tested)[AW_PACKET] = items;
 #endif
     AW_EACH(row, AW_ROWS)
         keeps[row] = 0;
     AW_EACH_HELD(strip, row, k) {
-        const bool holds = predicate_apply(env, judged[row][k], aw_index(strip, row, k));
+        const bool holds = predicate_apply(env, tested[row][k], aw_index(strip, row, k));
         keeps[row] |= (uint)(holds != SELECT_INVERTS) << k;
     }
 }
 
-AW_INLINE void select_pack(local aw_lanes *lanes, in_t items[AW_ROWS][AW_PACKET],
-                           const uint keeps[AW_ROWS], local in_t *kept)
+AW_INLINE void select_compact(local aw_lanes *lanes, in_t items[AW_ROWS][AW_PACKET],
+                              const uint keeps[AW_ROWS], local in_t *kept)
 {
     uint places[AW_ROWS];
     AW_EACH(row, AW_ROWS)
@@ -45,7 +46,8 @@ AW_INLINE void select_pack(local aw_lanes *lanes, in_t items[AW_ROWS][AW_PACKET]
         local in_t *place = kept + places[row];
         AW_EACH(k, AW_PACKET) {
             const bool is_kept = keeps[row] >> k & 1;
-            /* A lone lane overwrites what it does not keep, and so has no branch to mispredict. */
+            /* With one lane, store every item and let the next overwrite a rejected one. That
+             * leaves no branch for a CPU to mispredict. */
             if (is_kept || AW_LANES == 1)
                 *place = items[row][k];
             place += is_kept;
@@ -59,25 +61,25 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     in_t items[AW_ROWS][AW_PACKET];
     uint keeps[AW_ROWS], own = 0;
     AW_LOAD_STRIP(in, env, strip, items);
-    select_judge(env, strip, items, keeps);
+    select_flag(env, strip, items, keeps);
     AW_EACH(row, AW_ROWS)
         own += popcount(keeps[row] = aw_opaque(keeps[row]));
     const uint count = aw_shuffle(lanes, strip_tally_warp_reduce(lanes, own, AW_LANES), 0);
     chain_post(env, link, strip, count);
     local in_t *const kept = link->storage->stash.kept[aw_warp()];
     if (link->emits)
-        select_pack(lanes, items, keeps, kept);
+        select_compact(lanes, items, keeps, kept);
     const ulong first = chain_prefix(env, link).value;
     if (!link->emits)
         return;
 
     const ulong room = out_length(env);
     const int fitting = aw_items_from(first, room, count);
-    /* Starting before the first item aligns every store of the warp. */
+    /* Starts at a multiple of AW_LANES in `out`, so that each of the warp's stores is aligned. */
     for (int i = (int)aw_lane() - (int)(first % AW_LANES); i < fitting; i += AW_LANES)
         if (i >= 0)
             out_store(env, first + i, kept[i]);
-    aw_warp_sync(); /* The stash is free for the next tile. */
+    aw_warp_sync(); /* Every lane's reads of `kept` come before the next tile's writes. */
     if (chain_closes(link)) {
         count_store(env, 0, first + count);
         if (first + count > room)

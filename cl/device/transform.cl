@@ -1,4 +1,5 @@
-/* Slots: in, out and op. */
+/* Adjacent differences: out[i] = op(in[i], in[i - 1]), and out[0] = in[0]. Slots: in, out, op.
+ * Other transforms are copies; see engine/copy.cl. */
 #include <anywarp/device/engine/neighbours.cl>
 
 typedef struct differences_storage {
@@ -12,7 +13,7 @@ AW_INLINE void differences_strip(const aw_env *env, local differences_storage *s
     neighbour_strip loaded;
     neighbour_load(env, strip, &loaded);
 #if NEIGHBOURS_HAS_EDGES
-    aw_group_sync_global(); /* The tile has been read, and may be overwritten. */
+    aw_group_sync_global(); /* In place: every warp's loads come before any warp's stores. */
 #endif
     in_t results[AW_ROWS][AW_PACKET];
     AW_EACH(row, AW_ROWS) {

@@ -7,7 +7,7 @@
  *   in_load_packet(env, i, items)     AW_PACKET items, from an `i` that is a multiple of that
  *   in_store_packet(env, i, items)
  *   in_address(env, i)                only if it is memory itself
- *   in_moves_packets                  whether all its memory moves a packet in wide words
+ *   in_moves_packets                  whether packets are loaded and stored in vector words
  *
  * and a function slot `op` has op_apply(env, a, ...). Indices must be below the length.
  * A kernel's parameters start with AW_BINDINGS, and its body with AW_OPEN_ENVIRONMENT(env).
@@ -32,8 +32,9 @@ typedef struct aw_env {
     const aw_env aw_bindings = {aw_fault_word AW_PARAMETERS(AW_AS_ARGUMENT)}; \
     const aw_env *const env = &aw_bindings
 
-/* Reports bad data at the next wait. `site` is from awi_fault(), or 0 if the host has ruled the
- * fault out. Its upper half picks the call's own word, where the first to report wins. */
+/* Records bad input data, which the host reports at the next wait. `site` identifies the error, and
+ * is from awi_fault(), or 0 if the host has ruled it out. Its upper 16 bits index the call's fault
+ * word, which keeps the first site written to it. */
 AW_INLINE void aw_fault(const aw_env *env, uint site)
 {
     if (site)
@@ -88,7 +89,7 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
         AW_EACH(w, n##_words) ((global n##_word *)n##_address(env, i))[w] = packet.words[w]; \
     }
 
-/* Items that are computed, or dropped. */
+/* Views with no memory behind them: generated inputs, and the discarding output. */
 
 #define AW_READER(n, item) AW_LOAD(n) { return item; } AW_LOAD_PACKET_BY_ITEM(n)
 #define AW_VALUE_READER(n) AW_READER(n, env->n##_value)
@@ -97,7 +98,7 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
 #define AW_CONSTANT_READER(n, child) AW_READER(n, child##_load(env, env->n##_start))
 #define AW_DISCARD_WRITER(n) AW_STORE(n) {} AW_STORE_PACKET(n) {}
 
-/* A child's items at other indices. */
+/* Views that remap the indices of a child view. */
 
 #define AW_MOVED_READER(n, child, index) AW_READER(n, child##_load(env, index))
 #define AW_MOVED_WRITER(n, child, index) \
@@ -107,7 +108,8 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
 #define AW_WINDOW_READER(n, child) AW_MOVED_READER(n, child, AW_WINDOW_INDEX(n))
 #define AW_WINDOW_WRITER(n, child) AW_MOVED_WRITER(n, child, AW_WINDOW_INDEX(n))
 
-/* Over a length on the device, a window runs forwards and ends where the child does. */
+/* If the child's length is on the device, the window's step is positive, and it is cut off at the
+ * child's end. */
 #define AW_WINDOW_LENGTH(n, child) \
     AW_LENGTH(n) \
     { \
@@ -121,7 +123,7 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
 #define AW_REVERSE_READER(n, child) AW_MOVED_READER(n, child, child##_length(env) - 1 - i)
 #define AW_REVERSE_WRITER(n, child) AW_MOVED_WRITER(n, child, child##_length(env) - 1 - i)
 
-/* Lengths and starts on the device. They are not trusted. */
+/* Views whose length or start is read from device memory. Those values are not trusted. */
 
 /* AMD's compiler drops the sign test from `count < 0 ? 0 : min((ulong)count, limit)`. */
 #define AW_CLAMPED(count, limit) min(convert_ulong_sat(count), (limit))
@@ -148,6 +150,8 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
 #define AW_DROP_READER(n, child, count) AW_MOVED_READER(n, child, AW_DROP_INDEX(child, count))
 #define AW_DROP_WRITER(n, child, count) AW_MOVED_WRITER(n, child, AW_DROP_INDEX(child, count))
 
+/* `child`, cut to the length of `room`. The host gives a fault site to each kind of mismatch that
+ * is an error. */
 #define AW_FIT_LENGTH(n, child, room) \
     AW_LENGTH(n) \
     { \
@@ -159,12 +163,12 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
 #define AW_FIT_READER AW_TAKE_READER
 #define AW_FIT_WRITER AW_TAKE_WRITER
 
-/* A map or zip is as long as its shortest child. */
-#define AW_JOINED_LENGTH(n, meetings) \
+/* A map or zip is as long as its shortest child. `children` is an AW_MEET_LENGTH() for each. */
+#define AW_JOINED_LENGTH(n, children) \
     AW_LENGTH(n) \
     { \
         ulong shortest = ULONG_MAX, longest = 0; \
-        meetings \
+        children \
         if (shortest != longest) \
             aw_fault(env, env->n##_mismatch_site); \
         return shortest; \

@@ -9,15 +9,16 @@
 #define AW_OR_OF(type, a, b) ((type)(a) | (type)(b))
 #define AW_XOR_OF(type, a, b) ((type)(a) ^ (type)(b))
 
-/* Arithmetic on integers, for a result that does not wrap. Rounding the operands would lose a small
- * difference of large ones, so whatever fits a long is computed exactly. */
+/* Integer operands with a result of the float type `real`, which must not wrap. Converting the
+ * operands first would lose a small difference of large ones, so a result that fits a long is
+ * computed exactly, and then converted. */
 #define AW_UNWRAPPED(OP, real, a, b) \
     (fabs(OP(real, a, b)) < 0x1p62f ? (real)(long)OP(ulong, a, b) : OP(real, a, b))
 
 #define AW_EQUAL_OF(a, b) ((a) == (b))
 #define AW_NONZERO_OF(a) ((a) != 0)
 
-/* A number goes before a NaN in either direction. For integers these tests fold away. */
+/* NaNs order last under both less and greater. For integers the NaN tests fold away. */
 #define AW_ONLY_SECOND_IS_NAN(a, b) ((a) == (a) && (b) != (b))
 #define AW_LESS_OF(a, b) ((a) < (b) || AW_ONLY_SECOND_IS_NAN(a, b))
 #define AW_GREATER_OF(a, b) ((a) > (b) || AW_ONLY_SECOND_IS_NAN(a, b))
@@ -25,8 +26,9 @@
 #define AW_MIN_OF(a, b) (AW_LESS_OF(b, a) ? (b) : (a))
 #define AW_MAX_OF(a, b) (AW_GREATER_OF(b, a) ? (b) : (a))
 
-/* For types of which neither holds the other. Rounding to `real` keeps their order, and two that
- * round alike are whole numbers, which are compared as such. */
+/* Compares operands of two types, neither of which can represent all of the other. Rounding both to
+ * `real` never reverses their order. If they round to the same value they are whole numbers, and
+ * are compared as `integer`. */
 #define AW_MIXED_BEFORE(BEFORE, real, integer, a, b)                                         \
     ((real)(a) == (real)(b) ? BEFORE(convert_##integer##_sat(a), convert_##integer##_sat(b)) \
                             : BEFORE((real)(a), (real)(b)))

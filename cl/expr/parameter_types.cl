@@ -1,5 +1,5 @@
-/* Follows a user's source, in a build that asks the compiler what the types of a kernel's
- * parameters are. The build succeeds only if each AW_CLAIM holds. */
+/* Checks the types of the parameters of a user's kernel. The host appends this file and some
+ * AW_CLAIMs, which are static assertions, to the user's source, and sees whether that builds. */
 #pragma once
 
 /* Drivers print __typeof__ without its underscores. */

@@ -11,15 +11,15 @@ AW_SET_CONTRACTION
 #define AW_SET_CONTRACTION _Pragma("OPENCL FP_CONTRACT DEFAULT")
 #endif
 
-/* These go round a user's text that has pragmas. */
+/* These enclose a user's source that has pragmas, to keep them from the library's code. */
 #define AW_SAVE_PRAGMAS \
     _Pragma("clang diagnostic push") _Pragma("pack(push)") _Pragma("float_control(push)")
 #define AW_RESTORE_PRAGMAS                                                             \
     _Pragma("float_control(pop)") _Pragma("pack(pop)") _Pragma("clang diagnostic pop") \
         AW_SET_CONTRACTION
 
-/* The library moves an item in its whole form. `X_open()` gives the value that a function sees,
- * and `X_close()` turns that back. */
+/* An item has two forms. Kernels load and store its *whole* form, such as a short float's bits.
+ * `X_open()` converts that to the value that functions see, and `X_close()` converts back. */
 
 AW_INLINE float aw_f16_open(ushort bits)
 {
@@ -74,7 +74,8 @@ typedef uchar aw_bool;
 
 /* clang-format off */
 
-/* A struct's two forms have one layout. `tidy` is statements that mend its bools. */
+/* Defines open and close for a struct, whose two forms have the same layout. `tidy` is the
+ * statements that normalise its bool members to 0 or 1. */
 #define AW_TWO_FORMS(whole, shown, tidy) \
     typedef union { whole aw_whole; shown aw_shown; } whole##_both; \
     AW_INLINE shown whole##_open(whole aw_item) \
@@ -91,8 +92,9 @@ typedef uchar aw_bool;
     }
 
 /* A stored short float, as users see it. It is a union so that arithmetic on it does not compile,
- * and its tag, which the compiler's message quotes, says what to do. An initialiser would give a
- * number to its first member, so that is unavailable. NAME_value() also takes bare bits. */
+ * and its tag, which the compiler's error quotes, says what to do instead. The first member is
+ * unavailable, so that an initialiser such as {1} cannot set the bits by mistake. NAME_value() also
+ * takes bare bits. */
 #define AW_SHORT_FLOAT(name, tag) \
     typedef union tag { \
         ushort number __attribute__((unavailable( \

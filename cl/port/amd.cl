@@ -21,7 +21,7 @@ typedef struct aw_lanes {
 #endif
 } aw_lanes;
 
-/* A wavefront runs in step, so only the compiler needs holding back. */
+/* A wavefront runs in lockstep, so this only stops the compiler from reordering accesses. */
 AW_INLINE void aw_warp_sync(void)
 {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
@@ -43,9 +43,9 @@ AW_INLINE uint aw_shuffle(local aw_lanes *lanes, uint word, uint source)
     return __builtin_amdgcn_ds_bpermute(source * sizeof word, word);
 #else
     lanes->words[aw_warp()][aw_lane()] = word;
-    aw_warp_sync(); /* All have written. */
+    aw_warp_sync(); /* Every lane's write comes before any lane's read. */
     word = lanes->words[aw_warp()][source];
-    aw_warp_sync(); /* All have read, before the next shuffle writes. */
+    aw_warp_sync(); /* Every lane's read comes before the next shuffle's writes. */
     return word;
 #endif
 }
@@ -94,7 +94,8 @@ AW_INLINE uint aw_shuffle_down(local aw_lanes *lanes, uint word, uint distance)
 }
 #endif
 
-/* The word of lane `source` of this lane's run of twice `distance` lanes, a row or more. */
+/* Splits the wavefront into runs of 2 * `distance` lanes, and returns the word of lane `source`
+ * within this lane's run. `distance` is at least a DPP row, so there are at most two runs. */
 AW_INLINE uint aw_read_across_rows(uint word, uint source, uint distance)
 {
     const uint in_first_run = aw_read_lane(word, source);
@@ -123,7 +124,7 @@ AW_INLINE uint aw_reduce_step(local aw_lanes *lanes, uint word, uint distance)
                                  : aw_read_across_rows(word, distance, distance);
 }
 
-/* At device scope, loads and stores go past the caches that compute units keep to themselves. */
+/* At device scope, loads and stores bypass the compute unit's own cache. */
 #define AW_OWN_SHARED_WORDS
 #define AW_DEFINE_SHARED_WORD(peek, post, type, peek_order, post_order)        \
     AW_INLINE type peek(global type *word)                                     \
@@ -140,8 +141,8 @@ AW_DEFINE_SHARED_WORD(aw_peek32, aw_post32, uint, memory_order_relaxed, memory_o
 AW_DEFINE_SHARED_WORD(aw_peek64, aw_post64, ulong, memory_order_relaxed, memory_order_relaxed)
 AW_DEFINE_SHARED_WORD(aw_acquire64, aw_release64, ulong, memory_order_acquire, memory_order_release)
 
-/* A release waits only for its own wavefront's accesses, and on gfx9 a barrier of work-group scope
- * waits for none. At device scope, each wavefront waits for its own before it arrives. */
+/* A release waits only for its own wavefront's memory accesses, and on gfx9 a barrier of work-group
+ * scope waits for none. One of device scope makes each wavefront complete its accesses first. */
 AW_INLINE void aw_group_sync_device(void)
 {
     work_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, memory_scope_device);

@@ -25,8 +25,8 @@
 #define aw_local_atomic_f32_swap atomic_cmpxchg
 #define aw_local_atomic_f64_peek(bits) aw_local_atomic_f64_swap(bits, 0, 0)
 
-/* Swaps `next` in for as long as it is `wanted`; both are expressions of `held` and `value`.
- * Bits are compared, since a NaN does not equal itself. */
+/* A compare-and-swap loop that stores `next` if `wanted` is true. Both are expressions in `value`
+ * and `held`, the cell's contents. It compares bits, since a NaN does not equal itself. */
 #define AW_DEFINE_UPDATE(name, kind, space, real, word, wanted, next) \
     AW_INLINE real name(space real *cell, real value) \
     { \
@@ -48,7 +48,8 @@
 #define AW_PTX_SPACE_local "shared"
 #define AW_PTX_REGISTER_f32 "f"
 #define AW_PTX_REGISTER_f64 "d"
-/* In local memory the instruction is a loop. Unless lanes meet, one swap does its job sooner. */
+/* In local memory, a float atom.add compiles to a loop. Trying one compare-and-swap first is
+ * faster, unless lanes contend for the cell. */
 #define AW_SWAPS_FIRST_global false
 #define AW_SWAPS_FIRST_local true
 #define AW_DEFINE_SUM(prefix, suffix, space, real, word) \

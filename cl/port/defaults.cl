@@ -2,8 +2,7 @@
 #pragma once
 
 #ifndef AW_OWN_SHIFTS
-/* The word of the lane `distance` below, or above. Where there is none, the result is unspecified.
- */
+/* The word of the lane `distance` below, or above; unspecified if there is no such lane. */
 AW_INLINE uint aw_shuffle_up(local aw_lanes *lanes, uint word, uint distance)
 {
     return aw_shuffle(lanes, word, (aw_lane() - distance) % AW_LANES);
@@ -16,8 +15,9 @@ AW_INLINE uint aw_shuffle_down(local aw_lanes *lanes, uint word, uint distance)
 #endif
 
 #ifndef AW_OWN_STEPS
-/* A warp's scan and reduction take a step for each `distance` of 1, 2, 4 and so on, which is the
- * same in all lanes. In a scan, each lane that aw_scan_joins() puts this word on its left. */
+/* A warp's scan and reduction take one step for each `distance` of 1, 2, 4 and so on, which is the
+ * same in all lanes. A scan step fetches a lower lane's partial sum. The lanes for which
+ * aw_scan_joins() is true then apply the operator, with that sum as its left operand. */
 AW_INLINE uint aw_scan_step(local aw_lanes *lanes, uint word, uint distance)
 {
     return aw_shuffle_up(lanes, word, distance);
@@ -28,8 +28,8 @@ AW_INLINE bool aw_scan_joins(uint distance)
     return aw_lane() >= distance;
 }
 
-/* In a reduction, lanes that are multiples of twice `distance` get the word of the lane `distance`
- * above. The others get that of a lane no higher than that. */
+/* In a reduction step, lanes that are multiples of 2 * `distance` get the word of the lane
+ * `distance` above. Any other lane gets the word of some lane at most `distance` above it. */
 AW_INLINE uint aw_reduce_step(local aw_lanes *lanes, uint word, uint distance)
 {
     return aw_shuffle_down(lanes, word, distance);
@@ -37,7 +37,7 @@ AW_INLINE uint aw_reduce_step(local aw_lanes *lanes, uint word, uint distance)
 #endif
 
 #ifndef AW_OWN_MATCH
-/* The lanes whose `label` equals this lane's. Labels have `bits` bits, best a constant. */
+/* The lanes whose `label` equals this lane's. Labels have `bits` bits, ideally a constant. */
 AW_INLINE aw_mask aw_match(local aw_lanes *lanes, uint label, uint bits)
 {
     aw_mask peers = AW_ALL_LANES;
@@ -51,8 +51,8 @@ AW_INLINE aw_mask aw_match(local aw_lanes *lanes, uint label, uint bits)
 #endif
 
 #ifndef AW_OWN_SHARED_WORDS
-/* A word that running work-groups share. It is never torn or stale for long, but it orders no other
- * access, so a flag and the value it vouches for must be in one word. */
+/* Relaxed atomic loads (peek) and stores (post) at device scope, for words that running work-groups
+ * share. They order no other access, so a flag and the value that it guards must be in one word. */
 AW_INLINE uint aw_peek32(global uint *word)
 {
     return atomic_or(word, 0);

@@ -3,18 +3,19 @@
 
 #include "port.cl"
 
-/* Issues the loads so far before any later work, and does not wait for them. Where many flags are
- * computed from a tile, NVIDIA's assembler otherwise puts off each load until its row is due. */
+/* A scheduling barrier: issues the loads so far before any later work, without waiting for them. In
+ * a kernel that computes many flags from a tile, NVIDIA's assembler otherwise delays each load
+ * until its first use, and the latencies add up. */
 AW_INLINE void aw_issue_loads(void)
 {
 #if AW_BACKEND == AW_BACKEND_NVIDIA
-    /* Arithmetic moves past barriers and fences, but not past this signal to a profiler. */
+    /* Arithmetic moves across barriers and fences, but not across this profiler event. */
     __asm__ volatile("pmevent 0;" ::: "memory");
 #endif
 }
 
-/* Reads a packet's word. A program that defines AW_READS_PACKETS_ONCE lets such words leave the
- * caches first, which keeps those for what it gathers. */
+/* Loads one wide word of a packet. If the program defines AW_READS_PACKETS_ONCE, it is a streaming
+ * (evict-first) load, which leaves the caches to the data that the program gathers. */
 #if defined(AW_READS_PACKETS_ONCE) && AW_BACKEND == AW_BACKEND_NVIDIA
 AW_INLINE uint4 aw_read_quad_once(global const void *address)
 {

@@ -6,9 +6,12 @@
 #define AW_HAS_F64_MATRIX_UNIT (AW_BACKEND == AW_BACKEND_NVIDIA && AW_INSTRUCTION_SET >= 90)
 
 #if AW_HAS_F64_MATRIX_UNIT
-/* Adds a 16x4 matrix times a 4x8 one to a 16x8 one. Lane 4g + t has, of the first, column t of rows
- * g (`top`) and g + 8 (`bottom`); of the second, row t of column g; and of the sums, columns 2t and
- * 2t + 1 of those same two rows. */
+/* C += A * B, where A is 16x4, B is 4x8 and C is 16x8. Lane 4g + t holds:
+ *
+ *   top, bottom             A[g][t] and A[g + 8][t]
+ *   right                   B[t][g]
+ *   top_sums, bottom_sums   columns 2t and 2t + 1 of C[g] and of C[g + 8]
+ */
 AW_INLINE void aw_multiply_16x8x4(double top, double bottom, double right, double *top_sums,
                                   double *bottom_sums)
 {

@@ -38,8 +38,8 @@ AW_INLINE aw_mask aw_ballot(local aw_lanes *lanes, bool vote)
     return voters;
 }
 
-/* match.any takes a cycle for each distinct label, so a ballot for each bit is faster. Spelling the
- * step out lets the assembler set all the bits' predicates with one instruction. */
+/* match.any takes a cycle for each distinct label, so a ballot for each bit is faster. With each
+ * ballot written as one block of PTX, the assembler sets all the predicates in one instruction. */
 #define AW_OWN_MATCH
 AW_INLINE aw_mask aw_match(local aw_lanes *lanes, uint label, uint bits)
 {

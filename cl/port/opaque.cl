@@ -1,6 +1,6 @@
-/* Hiding a value from the optimiser. NVIDIA's spends a register on everything that it can compute
- * early or only once, which spills where each row of a tile has such a value. What is computed from
- * an opaque value is computed after it, and anew. */
+/* An optimisation barrier for one value. NVIDIA's compiler hoists and reuses every expression that
+ * it can, at a register each, which spills if each row of a tile has one. An expression of an
+ * opaque value can be neither hoisted above this call nor shared with an earlier one. */
 #pragma once
 
 #include "port.cl"

@@ -1,5 +1,4 @@
-/* Lanes in plain OpenCL C 1.2. Each operation writes a word a lane, and has two barriers: one so
- * that all have written before any reads, and one so that all have read before the next writes. */
+/* Lanes in plain OpenCL C 1.2, emulated through local memory with a word for each lane. */
 #pragma once
 
 typedef struct aw_lanes {
@@ -18,22 +17,23 @@ AW_INLINE uint aw_shuffle(local aw_lanes *lanes, uint word, uint source)
     if (AW_LANES == 1)
         return word;
     lanes->words[aw_warp()][aw_lane()] = word;
-    aw_warp_sync();
+    aw_warp_sync(); /* Every lane's write comes before any lane's read. */
     word = lanes->words[aw_warp()][source];
-    aw_warp_sync();
+    aw_warp_sync(); /* Every lane's read comes before the next operation's writes. */
     return word;
 }
 
+/* The mask of the lanes whose `word` equals this lane's `sought`. */
 AW_INLINE aw_mask aw_lanes_holding(local aw_lanes *lanes, uint word, uint sought)
 {
     if (AW_LANES == 1)
         return word == sought;
     lanes->words[aw_warp()][aw_lane()] = word;
-    aw_warp_sync();
+    aw_warp_sync(); /* Every lane's write comes before any lane's read. */
     aw_mask holders = 0;
     for (uint lane = 0; lane < AW_LANES; lane++)
         holders |= (aw_mask)(lanes->words[aw_warp()][lane] == sought) << lane;
-    aw_warp_sync();
+    aw_warp_sync(); /* Every lane's read comes before the next operation's writes. */
     return holders;
 }
 

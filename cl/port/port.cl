@@ -11,8 +11,8 @@
  * and may replace the operations of port/defaults.cl with faster ones. One that the host knows to
  * have acquire and release also supplies:
  *
- *   aw_acquire64(word)          aw_peek64(), ahead of this work-item's later accesses
- *   aw_release64(word, value)   aw_post64(), behind its earlier ones
+ *   aw_acquire64(word)          aw_peek64(), ordered before this work-item's later accesses
+ *   aw_release64(word, value)   aw_post64(), ordered after its earlier ones
  *   aw_group_sync_device()      a barrier after which one work-item can release for the group
  *
  * Every lane of a warp must reach a lane operation. Unless AW_NATIVE_LANES, they are built on
@@ -20,7 +20,8 @@
  */
 #pragma once
 
-/* Drivers print warnings to the application's stderr. Two of them are always mistakes. */
+/* Drivers print warnings to the application's stderr, so they are off. Two kinds are always bugs,
+ * and become errors. */
 #pragma clang diagnostic ignored "-Weverything"
 #pragma clang diagnostic error "-Wreturn-type"
 #pragma clang diagnostic error "-Wimplicit-function-declaration"
@@ -44,7 +45,8 @@
 #define AW_GROUP_Z 1
 #endif
 
-/* Some drivers start a new sub-group with each row of the work-group. */
+/* Some drivers start a new sub-group with each row of a 2-D or 3-D work-group. If rows are not
+ * whole warps, sub-groups would then not match aw_lane(), so lanes are emulated. */
 #if (AW_BACKEND == AW_BACKEND_KHRONOS || defined(AW_ROWS_END_WARPS)) && AW_GROUP_X % AW_LANES != 0
 #undef AW_BACKEND
 #define AW_BACKEND AW_BACKEND_PLAIN
@@ -69,8 +71,8 @@
     AW_WIDTH_ATTRIBUTE
 
 /* On a GPU, unrolling keeps private arrays in registers. A CPU's compiler vectorises a serial loop
- * by itself, and takes many seconds over lanes that are unrolled. So does any compiler over
- * bulky items, which would not fit in registers anyway. */
+ * by itself, and takes many seconds to compile unrolled lane operations. Any compiler is as slow
+ * with unrolled loops over very large items, which would not fit in registers anyway. */
 #define AW_ROLLED _Pragma("unroll 1")
 #if defined(AW_HAS_BULKY_ITEMS)
 #define AW_UNROLL AW_ROLLED

@@ -1,5 +1,5 @@
-/* Confirms that warps are as wide as assumed, that each kind of lane operation does what it should,
- * and that AW_PROBE_WORDS of local memory work. Each content work-item adds one to `content`. */
+/* The self-test that aw_open() runs: warps are as wide as assumed, each kind of lane operation
+ * works, and so do AW_PROBE_WORDS of local memory. `passed` counts the work-items that agree. */
 #include "port.cl"
 
 AW_INLINE bool probe_shuffles(local aw_lanes *lanes)
@@ -12,7 +12,7 @@ AW_INLINE bool probe_shuffles(local aw_lanes *lanes)
            (aw_lane() == 0 || below == id - 1) && (aw_lane() == last || above == id + 1);
 }
 
-/* In a wider warp, the first two groups of lanes would hear each other's votes. */
+/* If the hardware's warp were wider, the ballots of warps 0 and 1 would mix. */
 AW_INLINE bool probe_votes(local aw_lanes *lanes)
 {
     const bool is_first = aw_warp() == 0;
@@ -33,18 +33,18 @@ AW_INLINE bool probe_steps(local aw_lanes *lanes)
            (aw_lane() != 0 || reduced == (uint)(all + (all >> 32)));
 }
 
-AW_KERNEL void probe(global uint *content)
+AW_KERNEL void probe(global uint *passed)
 {
     local aw_lanes lanes;
     local uint words[AW_PROBE_WORDS];
     for (uint i = aw_local_id(); i < AW_PROBE_WORDS; i += AW_GROUP_SIZE)
         words[i] = i;
-    aw_group_sync(); /* Every word is written. */
+    aw_group_sync(); /* All writes to `words` come before other work-items read them. */
 
     const uint mirrored = AW_PROBE_WORDS - 1 - aw_local_id();
-    const bool remembers = words[mirrored] == mirrored;
+    const bool memory_works = words[mirrored] == mirrored;
     const bool shuffles = probe_shuffles(&lanes), votes = probe_votes(&lanes);
     const bool steps = probe_steps(&lanes);
-    if (AW_NATIVE_LANES && remembers && shuffles && votes && steps)
-        atomic_inc(content);
+    if (AW_NATIVE_LANES && memory_works && shuffles && votes && steps)
+        atomic_inc(passed);
 }

@@ -14,7 +14,7 @@ AW_INLINE uint4 aw_philox(uint4 counter, ulong seed)
 {
     uint2 key = (uint2)((uint)seed, (uint)(seed >> 32));
 #pragma unroll
-    for (uint turn = 0; turn < AW_PHILOX_ROUNDS; turn++) {
+    for (uint r = 0; r < AW_PHILOX_ROUNDS; r++) {
         const ulong of_x = counter.x * AW_PHILOX_MULTIPLIER_X;
         const ulong of_z = counter.z * AW_PHILOX_MULTIPLIER_Z;
         counter = (uint4)((uint)(of_z >> 32) ^ counter.y ^ key.x, (uint)of_z,
@@ -24,7 +24,7 @@ AW_INLINE uint4 aw_philox(uint4 counter, ulong seed)
     return counter;
 }
 
-/* A stream is a row of blocks, each four numbers of up to 32 bits, or two of 64. */
+/* A stream is a sequence of blocks, each four numbers of up to 32 bits, or two of 64. */
 AW_INLINE uint4 aw_random_block(ulong seed, ulong stream, ulong block)
 {
     const uint4 counter =

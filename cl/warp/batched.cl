@@ -3,8 +3,8 @@
 /* Each of the first `count` lanes brings one item to each reduction, in `items[r]`. The results are
  * striped: that of reduction r goes to lane r % AW_LANES, in `items[r / AW_LANES]`.
  *
- * At each step two lanes split their reductions between them, so all steps together take about as
- * many shuffles as there are reductions. */
+ * It is a butterfly in which each of two partner lanes keeps half of the reductions and sends the
+ * other half. So all steps together take about as many shuffles as there are reductions. */
 AW_INLINE void AW_NAMED(warp_reduce_batched)(AW_CONTEXT_PARAMETER local aw_lanes *lanes,
                                              AW_TYPE *items, uint count)
 {

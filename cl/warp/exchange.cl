@@ -1,5 +1,5 @@
 /* Loading, storing and rearranging a tile. A template; see team.cl and instance.cl.
- * Items that a tile lacks are neither read from memory nor written to it. */
+ * Items from `count` on are neither read from memory nor written to it. */
 
 enum { AW_TEAMED(tile_items) = AW_TEAM_SIZE * (AW_ITEMS) };
 
@@ -51,7 +51,7 @@ AW_INLINE void AW_TEAMED(striped_to_blocked)(local AW_NAMED(tile_storage) * stor
                                              uint count)
 {
     AW_TEAMED(put_striped)(storage, items, count);
-    AW_TEAM_SYNC(); /* Every item is there. */
+    AW_TEAM_SYNC(); /* Every work-item's puts come before any work-item's gets. */
     AW_TEAMED(get_blocked)(storage, items, count);
 }
 
@@ -59,7 +59,7 @@ AW_INLINE void AW_TEAMED(blocked_to_striped)(local AW_NAMED(tile_storage) * stor
                                              uint count)
 {
     AW_TEAMED(put_blocked)(storage, items, count);
-    AW_TEAM_SYNC(); /* Every item is there. */
+    AW_TEAM_SYNC(); /* Every work-item's puts come before any work-item's gets. */
     AW_TEAMED(get_striped)(storage, items, count);
 }
 
@@ -69,7 +69,7 @@ AW_INLINE void AW_TEAMED(scatter_to_blocked)(local AW_NAMED(tile_storage) * stor
                                              const uint *places, uint count)
 {
     AW_TEAMED(put_at)(storage, items, places);
-    AW_TEAM_SYNC(); /* Every item is there. */
+    AW_TEAM_SYNC(); /* Every work-item's puts come before any work-item's gets. */
     AW_TEAMED(get_blocked)(storage, items, count);
 }
 
@@ -77,7 +77,7 @@ AW_INLINE void AW_TEAMED(scatter_to_striped)(local AW_NAMED(tile_storage) * stor
                                              const uint *places, uint count)
 {
     AW_TEAMED(put_at)(storage, items, places);
-    AW_TEAM_SYNC(); /* Every item is there. */
+    AW_TEAM_SYNC(); /* Every work-item's puts come before any work-item's gets. */
     AW_TEAMED(get_striped)(storage, items, count);
 }
 
@@ -95,14 +95,15 @@ AW_INLINE void AW_TEAMED(store_striped)(global AW_TYPE *to, const AW_TYPE *items
             to[AW_TEAMED(striped_place)(k)] = items[k];
 }
 
-/* A blocked tile, through coalesced accesses. Items that the tile lacks keep their values. */
+/* Loads a blocked tile: coalesced striped loads, and then an exchange. Items from `count` on keep
+ * their values. */
 AW_INLINE void AW_TEAMED(load)(local AW_NAMED(tile_storage) * storage, global const AW_TYPE *from,
                                AW_TYPE *items, uint count)
 {
     AW_TYPE striped[AW_ITEMS];
     AW_TEAMED(load_striped)(from, striped, count);
     AW_TEAMED(put_striped)(storage, striped, count);
-    AW_TEAM_SYNC(); /* Every item is there. */
+    AW_TEAM_SYNC(); /* Every work-item's puts come before any work-item's gets. */
     AW_TEAMED(get_blocked)(storage, items, count);
 }
 
@@ -111,7 +112,7 @@ AW_INLINE void AW_TEAMED(store)(local AW_NAMED(tile_storage) * storage, global A
 {
     AW_TYPE striped[AW_ITEMS];
     AW_TEAMED(put_blocked)(storage, items, count);
-    AW_TEAM_SYNC(); /* Every item is there. */
+    AW_TEAM_SYNC(); /* Every work-item's puts come before any work-item's gets. */
     AW_TEAMED(get_striped)(storage, striped, count);
     AW_TEAMED(store_striped)(to, striped, count);
 }

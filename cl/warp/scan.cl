@@ -1,5 +1,5 @@
 /* Scans and reductions of one item a lane, in lane order. A template; see instance.cl.
- * The first `count` lanes have items. The operator never sees the others'. */
+ * Only the first `count` lanes have items, and the operator is applied to no others. */
 
 /* Hillis and Steele's scan, or the back end's own pattern. */
 AW_INLINE AW_TYPE AW_NAMED(warp_inclusive_scan)(AW_CONTEXT_PARAMETER local aw_lanes *lanes,
@@ -14,7 +14,7 @@ AW_INLINE AW_TYPE AW_NAMED(warp_inclusive_scan)(AW_CONTEXT_PARAMETER local aw_la
     return item;
 }
 
-/* `init`, then the items of all earlier lanes. */
+/* Each lane gets the sum of `init` and the items of all earlier lanes. */
 AW_INLINE AW_TYPE AW_NAMED(warp_exclusive_scan)(AW_CONTEXT_PARAMETER local aw_lanes *lanes,
                                                 AW_TYPE item, uint count, AW_TYPE init)
 {

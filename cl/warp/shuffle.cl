@@ -14,7 +14,7 @@ AW_INLINE AW_NAMED(words) AW_NAMED(to_words)(AW_TYPE item)
     return split;
 }
 
-/* `condition ? a : b`. Written that way, it makes NVIDIA's compiler keep structs in memory. */
+/* `condition ? a : b`, without the `?:` that makes NVIDIA's compiler keep structs in memory. */
 AW_INLINE AW_TYPE AW_NAMED(choose)(bool condition, AW_TYPE a, AW_TYPE b)
 {
     if (condition)

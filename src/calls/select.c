@@ -5,13 +5,13 @@
 #include "primitives/select.h"
 #include "stream/stream.h"
 
-/* Two passes would judge each item twice, so the verdicts become the stencil. */
-static void judge_beforehand(awi_call *call, awi_select *select)
+/* Evaluates a predicate with side effects into a stencil, since two passes would run it twice. */
+static void evaluate_into_stencil(awi_call *call, awi_select *select)
 {
-    const awi_range *const judged =
+    const awi_range *const tested =
         select->stencil ? awi_as_long_as(call, select->stencil, select->in) : select->in;
     select->stencil =
-        awi_evaluate_once(call, awi_map(call, AW_BOOL, select->predicate, &judged, 1));
+        awi_evaluate_once(call, awi_map(call, AW_BOOL, select->predicate, &tested, 1));
     select->predicate = awi_builtin(call, AW_OPERATOR_NONZERO);
 }
 
@@ -34,7 +34,7 @@ aw_status aw_select(aw_context *context, aw_view in, aw_view out, aw_view count,
     if (select.stencil)
         select.in = awi_pair_with(&call, select.in, select.stencil);
     if (awi_function_writes(select.predicate))
-        judge_beforehand(&call, &select);
+        evaluate_into_stencil(&call, &select);
     if (!awi_stream_select(&call, select) && awi_accept(&call))
         awi_plan_select(&call, select);
     return awi_finish(&call);

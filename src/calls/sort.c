@@ -49,19 +49,19 @@ static operands take_operands(awi_call *call, const aw_view *in, const aw_view *
     return o;
 }
 
-/* All that travels with the keys. */
-typedef struct cargo {
+/* Everything that moves with the keys. It is zipped into the sort's one range of values. */
+typedef struct payload {
     const awi_range *in[3], *out[3];
     uint32_t count;
-} cargo;
+} payload;
 
-static void load(cargo *c, const awi_range *in, const awi_range *out)
+static void add_to_payload(payload *p, const awi_range *in, const awi_range *out)
 {
-    c->in[c->count] = in;
-    c->out[c->count++] = out;
+    p->in[p->count] = in;
+    p->out[p->count++] = out;
 }
 
-static const awi_range *bundled(awi_call *call, const awi_range *const *ranges, uint32_t count)
+static const awi_range *zipped(awi_call *call, const awi_range *const *ranges, uint32_t count)
 {
     return count > 1 ? awi_zip(call, ranges, count) : ranges[0];
 }
@@ -70,20 +70,21 @@ static awi_sort as_pairs(awi_call *call, operands o)
 {
     const uint64_t capacity = o.fitting->capacity;
     const awi_range *const out = awi_same_items(call, o.in, o.out);
-    cargo c = {0};
+    payload p = {0};
     if (o.by && o.out->kind != AWI_DISCARD)
-        load(&c, o.in, out);
+        add_to_payload(&p, o.in, out);
     if (o.values_in && o.values_out)
-        load(&c, o.values_in, awi_same_items(call, o.values_in, o.values_out));
+        add_to_payload(&p, o.values_in, awi_same_items(call, o.values_in, o.values_out));
     if (o.indices) {
         const aw_type type = awi_count_type(capacity);
-        load(&c, awi_counting(call, type, 0, capacity), awi_convert(call, o.indices, type));
+        add_to_payload(&p, awi_counting(call, type, 0, capacity),
+                       awi_convert(call, o.indices, type));
     }
     awi_sort sort = {{o.by ? awi_as_long_as(call, o.by, o.fitting) : o.fitting, NULL},
                      {o.by ? awi_discard(call, o.by->type, capacity) : out, NULL}};
-    if (c.count) {
-        sort.in.values = awi_as_long_as(call, bundled(call, c.in, c.count), o.fitting);
-        sort.out.values = bundled(call, c.out, c.count);
+    if (p.count) {
+        sort.in.values = awi_as_long_as(call, zipped(call, p.in, p.count), o.fitting);
+        sort.out.values = zipped(call, p.out, p.count);
     }
     return sort;
 }

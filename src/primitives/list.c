@@ -30,13 +30,14 @@ void awi_plan_list_rank(awi_call *call, awi_list list)
     awi_range_slot(each.program, "head", list.head);
     awi_range_slot(each.program, "ranks", list.ranks);
 
-    AWI_LAUNCH_EACH(each, "list_open", nodes, cells, awi_arg_u32(list.bad_head),
+    AWI_LAUNCH_EACH(each, "list_init", nodes, cells, awi_arg_u32(list.bad_head),
                     awi_arg_u32(list.bad_link));
     size_t latest = 0;
-    AWI_LAUNCH_EACH(each, "list_walk", sublists, cells, jumps[latest]);
+    AWI_LAUNCH_EACH(each, "list_traverse", sublists, cells, jumps[latest]);
     for (uint64_t reach = 1; reach < sublists; reach *= HOPS, latest ^= 1)
-        AWI_LAUNCH_EACH(each, "list_extend", sublists, jumps[latest], jumps[latest ^ 1]);
-    AWI_LAUNCH_EACH(each, "list_close", nodes, cells, jumps[latest], awi_arg_u32(list.broken));
+        AWI_LAUNCH_EACH(each, "list_extend_jumps", sublists, jumps[latest], jumps[latest ^ 1]);
+    AWI_LAUNCH_EACH(each, "list_write_ranks", nodes, cells, jumps[latest],
+                    awi_arg_u32(list.broken));
     awi_scratch_release(call, mark);
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct awi_list {
     const awi_range *next, *head;
-    const awi_range *ranks; /* Gets indices of nodes even from a bad list. */
+    const awi_range *ranks; /* Gets valid indices, even if the list is bad. */
     /* Fault sites: for a head or link outside the list, and for links that are not one list. */
     uint32_t bad_head, bad_link, broken;
 } awi_list;

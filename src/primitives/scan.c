@@ -5,7 +5,7 @@
 #include "primitives/engine/chain.h"
 #include "primitives/engine/tile.h"
 
-/* Whether the output suits cl/port/stores.cl. */
+/* Whether to write the output with the non-temporal stores of cl/port/stores.cl. */
 static bool streams_output(awi_call *call, awi_scan scan)
 {
     enum { MIN_STREAMED_BYTES = 32 << 20 };

@@ -4,7 +4,7 @@
 #include "primitives/engine/tile.h"
 #include "support/numbers.h"
 
-/* A packet's verdicts are the bits of one word. */
+/* A packet's selection flags are the bits of one word. */
 enum { MAX_PACKET = 16 };
 
 void awi_plan_select(awi_call *call, awi_select select)
@@ -14,11 +14,11 @@ void awi_plan_select(awi_call *call, awi_select select)
                        .is_exact = true};
     select.in = awi_plan_packed_input(call, &chain, select.in, select.out);
     select.stencil = awi_plan_packed_input(call, &chain, select.stencil, select.out);
-    const awi_range *const judged = select.stencil ? select.stencil : select.in;
+    const awi_range *const tested = select.stencil ? select.stencil : select.in;
     const uint32_t bytes = awi_size_of(select.in->type);
     chain.tile = awi_choose_tile(
         call, AWI_FAMILY_SELECT,
-        (awi_demand){.item_bytes = (uint32_t)awi_max(bytes, awi_size_of(judged->type)),
+        (awi_demand){.item_bytes = (uint32_t)awi_max(bytes, awi_size_of(tested->type)),
                      .local_per_item = bytes,
                      .max_packet = MAX_PACKET});
     awi_program *const program = awi_program_new(call, "device/select.cl", chain.tile);
@@ -28,7 +28,7 @@ void awi_plan_select(awi_call *call, awi_select select)
     awi_range_slot(program, "count", select.count);
     if (select.stencil)
         awi_range_slot(program, "stencil", select.stencil);
-    awi_function_slot(program, "predicate", select.predicate, awi_predicate_of(judged->type));
+    awi_function_slot(program, "predicate", select.predicate, awi_predicate_of(tested->type));
     awi_define(program, "SELECT_HAS_STENCIL", select.stencil != NULL);
     awi_define(program, "SELECT_INVERTS", select.invert);
     awi_truncation_slot(program, "truncated", select.out, select.in->capacity);

@@ -1,3 +1,4 @@
+/* aw_move(), aw_for_each() and aw_differences(). Copies and transforms are in calls/transform.c. */
 #include <anywarp/move.h>
 
 #include "expr/copy.h"
@@ -12,6 +13,7 @@ static bool is_same_memory(const awi_range *a, const awi_range *b)
            a->memory->origin + a->start == b->memory->origin + b->start;
 }
 
+/* A reversal in place swaps the two halves. Any other overlap goes through scratch. */
 static void plan_move(awi_call *call, const awi_range *in, const awi_range *out)
 {
     const awi_range *const mirror = awi_reverse(call, awi_as_long_as(call, out, in));

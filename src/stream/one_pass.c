@@ -1,4 +1,4 @@
-/* The primitives that need only one sweep over their input. */
+/* The streamed primitives that need only one pass over their input. */
 #include "stream/stream.h"
 
 #include "expr/copy.h"
@@ -21,7 +21,7 @@ bool awi_stream_copy(awi_call *call, const awi_range *in, const awi_range *out,
     if (!awi_stream_open(&s, call, (awi_stream_needs){{in, out, where}}))
         return false;
     awi_stream_start(&s);
-    for (awi_piece piece = {0}; awi_next_piece(&s, in->capacity, &piece); awi_stream_turn(&s))
+    for (awi_piece piece = {0}; awi_next_piece(&s, in->capacity, &piece); awi_stream_end_round(&s))
         awi_plan_copy_where(call, awi_piece_of(&s, in, piece, AWI_READS),
                             awi_piece_of(&s, out, piece, where ? AWI_WRITES_SOME : AWI_WRITES),
                             awi_piece_of(&s, where, piece, AWI_READS));
@@ -29,7 +29,8 @@ bool awi_stream_copy(awi_call *call, const awi_range *in, const awi_range *out,
     return true;
 }
 
-/* Pieces are a power of two long, so each whole one is a subtree of the reproducible order. */
+/* `sums` has each piece's aggregate. Pieces are a power of two long, so each whole one is a subtree
+ * of the fixed tree, and reproducible results do not depend on the piece size. */
 typedef struct piece_sums {
     awi_stream stream;
     awi_scan scan;
@@ -59,8 +60,8 @@ static void sum_piece(const piece_sums *p, awi_piece piece, const awi_range *ite
              NULL);
 }
 
-/* Writes `init` and the items before `end`, which ends a whole piece, to `out`. Returns that; or if
- * there are no such items, `init`. */
+/* Writes the sum of `init` and the items before `end`, a piece boundary, to `out`, and returns
+ * `out`. If `end` is 0, it just returns `init`. */
 static const awi_range *sum_before(const piece_sums *p, uint64_t end, const awi_range *out)
 {
     if (!end)
@@ -78,7 +79,7 @@ bool awi_stream_reduce(awi_call *call, awi_scan sum, bool reproducible)
     start_sums(&p);
     const uint64_t length = sum.in->capacity;
     for (awi_piece piece = {0}; awi_next_piece(&p.stream, length, &piece);
-         awi_stream_turn(&p.stream)) {
+         awi_stream_end_round(&p.stream)) {
         const awi_range *const items = awi_piece_of(&p.stream, sum.in, piece, AWI_READS);
         if (piece.count < p.stream.piece) {
             plan_sum(&p, items, sum.out, sum_before(&p, piece.first, p.prefix));
@@ -97,18 +98,17 @@ bool awi_stream_scan(awi_call *call, awi_scan scan, bool reproducible)
     piece_sums p = {.scan = scan, .reproducible = reproducible};
     if (!awi_stream_open(&p.stream, call, (awi_stream_needs){{scan.in, scan.out}}))
         return false;
-    if (scan.exclusive && !scan.init)
-        p.scan.init = awi_identity(call, scan.op, scan.out->type);
+    p.scan.init = awi_scan_seed(call, scan);
     start_sums(&p);
     for (awi_piece piece = {0}; awi_next_piece(&p.stream, scan.in->capacity, &piece);
-         awi_stream_turn(&p.stream)) {
+         awi_stream_end_round(&p.stream)) {
         awi_scan part = scan;
         part.in = awi_piece_of(&p.stream, scan.in, piece, AWI_READS);
         part.out = awi_piece_of(&p.stream, scan.out, piece, AWI_WRITES);
         part.init = sum_before(&p, piece.first, p.prefix);
         sum_piece(&p, piece, part.in);
-        /* In the reproducible order, a whole piece pairs up with earlier ones before `init` joins,
-         * so its last output is not the scan's. */
+        /* The fixed tree adds a whole piece's aggregate to those of earlier pieces before it adds
+         * `init`. So that piece's last output comes from the aggregates, not from its own scan. */
         const bool ends_block = reproducible && !scan.exclusive && piece.count == p.stream.piece;
         part.in = awi_slice(call, part.in, 0, piece.count - ends_block);
         (reproducible ? awi_plan_reproducible_scan : awi_plan_scan)(call, part);
@@ -127,8 +127,8 @@ bool awi_stream_select(awi_call *call, awi_select select)
     if (!awi_stream_open(&s, call,
                          (awi_stream_needs){{select.in, select.out, select.stencil}, bytes, bytes}))
         return false;
-    /* Judged before it is sliced, an item keeps its index. */
-    const awi_range *const verdicts =
+    /* Mapped before slicing, so that the predicate sees each item's index in the whole input. */
+    const awi_range *const flags =
         awi_map(call, AW_BOOL, select.predicate, select.stencil ? &select.stencil : &select.in, 1);
     awi_select part = {.out = awi_scratch(call, select.in->type, s.piece),
                        .count = awi_scratch(call, AW_U64, 1),
@@ -139,9 +139,9 @@ bool awi_stream_select(awi_call *call, awi_select select)
     const uint64_t room = select.out->capacity;
     for (awi_piece piece = {0}; awi_next_piece(&s, select.in->capacity, &piece);) {
         part.in = awi_piece_of(&s, select.in, piece, AWI_READS);
-        part.stencil = awi_piece_of(&s, verdicts, piece, AWI_READS);
+        part.stencil = awi_piece_of(&s, flags, piece, AWI_READS);
         awi_plan_select(call, part);
-        awi_stream_turn(&s);
+        awi_stream_end_round(&s);
         uint64_t kept = 0;
         awi_read_back(call, part.count, &kept);
         const awi_piece place = {awi_min(total, room),
@@ -168,7 +168,7 @@ bool awi_stream_histogram(awi_call *call, awi_histogram histogram)
     histogram.running = awi_plan_running_sums(call, &histogram);
     awi_stream_start(&s);
     for (awi_piece piece = {0}; awi_next_piece(&s, histogram.in->capacity, &piece);
-         awi_stream_turn(&s)) {
+         awi_stream_end_round(&s)) {
         awi_histogram part = histogram;
         part.in = awi_piece_of(&s, histogram.in, piece, AWI_READS);
         part.weights = awi_piece_of(&s, histogram.weights, piece, AWI_READS);

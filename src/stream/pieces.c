@@ -11,9 +11,10 @@
 
 enum {
     SHORTEST_PIECE = 256,
-    /* Longer pieces gain nothing, and leave more to do before and after the overlap. */
+    /* Longer pieces are no faster, and lengthen the first upload and last download, which overlap
+     * with no kernel. */
     USUAL_WINDOW_BYTES = 256 << 20,
-    /* Of the room, this share is left for kernels' tables and the pool's rounding. */
+    /* A quarter of the scratch limit is left for kernels' tables and the pool's rounding. */
     SPARE_SHARE = 4
 };
 
@@ -24,7 +25,7 @@ typedef struct awi_leaf {
     uint64_t spacing;
     cl_mem windows[2];
     char *before[2]; /* What each window held, for kernels that write only some of it. */
-    const awi_range *stands_for; /* For a stand-in, which a kernel fills from this; else NULL. */
+    const awi_range *stands_for; /* If it is a stand-in (see effects.h), the range that fills it. */
 } awi_leaf;
 
 typedef struct awi_transfer {
@@ -71,7 +72,7 @@ static awi_leaf *leaf_of(const awi_stream *stream, const awi_memory *memory)
     return leaf;
 }
 
-/* Takes the memory out of the hands of staging. */
+/* Clears `memory->host`, so that awi_accept() does not upload the whole array. */
 static awi_leaf *add_leaf(awi_stream *stream, awi_memory *memory, uint64_t spacing)
 {
     awi_leaf *const leaf = awi_host_memory(stream->call, sizeof *leaf);
@@ -189,7 +190,7 @@ void awi_stream_start(awi_stream *stream)
 {
     awi_call *const call = stream->call;
     stream->mark = awi_scratch_mark(call);
-    /* Earlier work may still be using the scratch taken so far, or finding its memory. */
+    /* Earlier work may still be using the scratch taken so far, or the driver allocating it. */
     if (awi_ok(call) && call->mode == AWI_FOR_REAL)
         awi_check(call, awi_cl_status(clFinish(call->context->queue), "clFinish"));
 }
@@ -203,7 +204,7 @@ bool awi_next_piece(const awi_stream *stream, uint64_t length, awi_piece *piece)
 
 static char *room_for_before(const awi_stream *stream, awi_leaf *leaf)
 {
-    char **const before = &leaf->before[stream->turn % 2];
+    char **const before = &leaf->before[stream->round % 2];
     if (!*before && stream->call->mode == AWI_FOR_REAL)
         *before = awi_host_memory(stream->call, stream->piece * leaf->spacing);
     return *before;
@@ -234,7 +235,7 @@ const awi_range *awi_piece_of(awi_stream *stream, const awi_range *range, awi_pi
         if (!transfer)
             continue;
         const uint64_t begin = awi_footprint_begin(at);
-        cl_mem window = leaf->windows[stream->turn % 2];
+        cl_mem window = leaf->windows[stream->round % 2];
         bool is_new = true;
         for (const awi_transfer *other = stream->planned; other; other = other->next)
             is_new &= other->items.buffer != window;
@@ -268,7 +269,7 @@ static void download(awi_stream *stream)
         awi_drain_pipe(stream->call);
 }
 
-void awi_stream_turn(awi_stream *stream)
+void awi_stream_end_round(awi_stream *stream)
 {
     awi_call *const call = stream->call;
     /* A rehearsal ends here. */
@@ -286,12 +287,12 @@ void awi_stream_turn(awi_stream *stream)
     stream->ran = running;
     stream->running = stream->planned;
     stream->planned = NULL;
-    stream->turn++;
+    stream->round++;
 }
 
 void awi_stream_close(awi_stream *stream)
 {
-    awi_stream_turn(stream);
+    awi_stream_end_round(stream);
     download(stream);
     awi_drain_pipe(stream->call);
     if (!stream->call->regions)

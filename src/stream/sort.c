@@ -1,10 +1,13 @@
-/* Sorting in two sweeps. The first sorts each piece into a run, in temporary host memory, and keeps
- * the first key of each block of the run.
+/* An external merge sort, in two passes. The first sorts each piece into a run in temporary host
+ * memory, and samples the first key of each block of the run.
  *
- * The second takes blocks in the order of those keys (Knuth's forecasting), a pieceful at a time.
- * It sorts them, in the order of their runs so that equal keys stay in order, and writes as many
- * items as must precede every block still to come. The rest are read again with the next batch.
- * Under a strict weak order those are the last that each run has read; otherwise they are made so.
+ * The second reads blocks in the order of those samples (Knuth's forecasting), in batches of up to
+ * a piece. It lays a batch out run by run, so that a stable sort keeps equal keys in order. It then
+ * writes as many items as are sure to precede every unread block. The rest are read again with the
+ * next batch.
+ *
+ * Under a strict weak order, the unwritten items are the last that were read from each run. A
+ * user's `less` may not be one. They are then moved there on the host, so that no item is lost.
  */
 #include "stream/stream.h"
 
@@ -23,10 +26,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Where they can, batches read at most one in this many of their items again. */
+/* If possible, blocks are so small that at most one in this many items is read again. */
 enum { REREAD_SHARE = 4 };
 
-/* How far the second sweep is with a run, in indices of the whole temporary. */
+/* The merge's progress through one run, as indices into the temporary memory. Items before
+ * `written` are in the output, and those before `read` have been in a batch. The last block that
+ * was read starts at `last_block`. */
 typedef struct run {
     uint64_t written, last_block, read, end;
 } run;
@@ -39,8 +44,8 @@ typedef struct sorter {
     char *keys, *values; /* The runs. */
     run *runs;
     awi_stretch *stretches;
-    uint32_t *edges,
-        *taken; /* Where each run starts in a batch, and how many of it were written. */
+    uint32_t *edges; /* Where each run starts in the batch. */
+    uint32_t *taken; /* How many of each run's items the batch wrote. */
 } sorter;
 
 static void plan_sort(const sorter *s, awi_pairs in, awi_pairs out)
@@ -67,7 +72,7 @@ static void make_runs(sorter *s, const awi_range *samples)
         runs.values = awi_stream_host(&s->stream, s->sort.in.values->type, s->values, s->length);
     awi_stream_start(&s->stream);
     for (awi_piece piece = {0}; awi_next_piece(&s->stream, s->length, &piece);
-         awi_stream_turn(&s->stream)) {
+         awi_stream_end_round(&s->stream)) {
         const awi_pairs sorted = pairs_of(s, runs, piece, AWI_WRITES);
         plan_sort(s, pairs_of(s, s->sort.in, piece, AWI_READS), sorted);
         const uint64_t blocks = awi_divide_up(piece.count, s->block);
@@ -87,11 +92,11 @@ static const uint32_t *order_blocks(sorter *s, const awi_range *samples)
     plan_sort(s, (awi_pairs){samples, awi_counting(call, AW_U32, 0, samples->capacity)},
               (awi_pairs){samples, numbers});
     awi_read_back(call, numbers, order);
-    awi_stream_turn(&s->stream);
+    awi_stream_end_round(&s->stream);
     return order;
 }
 
-/* Puts what each run has read and not written end to end on the device. */
+/* Uploads the items from `written` up to `read` of each run, end to end. */
 static const awi_range *upload_batch(const sorter *s, const awi_range *room, const char *items)
 {
     const uint32_t size = awi_size_of(room->type);
@@ -110,7 +115,8 @@ typedef struct batch_room {
     const awi_range *origins, *origin_sum, *edges, *taken;
 } batch_room;
 
-/* Whether each run gave its first items. Of all choices of as many, only that has the least sum. */
+/* Whether the items written were the first of each run in the batch. Given how many came from each
+ * run, that is so exactly if their indices in the batch have the least possible sum. */
 static bool took_first_items(const sorter *s, const batch_room *room)
 {
     uint64_t sum = 0, least = 0;
@@ -135,7 +141,8 @@ static void pack_unwritten(const sorter *s, const bool *is_written, char *items,
     }
 }
 
-/* Keeps the rest of a batch, whichever `count` of its items were written. */
+/* Moves a batch's unwritten items to where the next batch reads, if the `count` written ones were
+ * not the first of each run. */
 static void keep_unwritten(const sorter *s, const batch_room *room, uint64_t count)
 {
     awi_call *const call = s->stream.call;
@@ -156,7 +163,7 @@ static void keep_unwritten(const sorter *s, const batch_room *room, uint64_t cou
     free(is_written);
 }
 
-/* Writes `place` of the output, and moves the runs on. */
+/* Sorts one batch, writes its first items to `place` in the output, and advances the runs. */
 static void merge_batch(sorter *s, const batch_room *room, awi_piece place)
 {
     awi_call *const call = s->stream.call;
@@ -175,12 +182,12 @@ static void merge_batch(sorter *s, const batch_room *room, awi_piece place)
     awi_plan_histogram(
         call,
         (awi_histogram){.in = origins, .bins = room->taken, .edges = room->edges, .channels = 1});
-    const bool may_be_no_order = !s->bits;
-    if (may_be_no_order)
+    const bool order_may_be_invalid = !s->bits;
+    if (order_may_be_invalid)
         awi_plan_reduce(call, origins, room->origin_sum, awi_builtin(call, AW_OPERATOR_PLUS), NULL);
-    awi_stream_turn(&s->stream);
+    awi_stream_end_round(&s->stream);
     awi_read_back(call, room->taken, s->taken);
-    if (may_be_no_order && !took_first_items(s, room))
+    if (order_may_be_invalid && !took_first_items(s, room))
         keep_unwritten(s, room, place.count);
     for (uint64_t i = 0; i < s->run_count; i++)
         s->runs[i].written += s->taken[i];
@@ -208,14 +215,15 @@ static void merge_runs(sorter *s, const uint32_t *order, uint64_t blocks)
             r->read = awi_min(r->read + s->block, r->end);
             read += r->read - r->last_block;
         }
-        /* It is not empty: the runs' last blocks fill at most half of a piece. */
+        /* `sure` counts the items read, except those in each run's last block. There is always
+         * progress, as those blocks fill at most half of a piece. */
         const awi_piece place = {written, (next < blocks ? sure : read) - written};
         merge_batch(s, &room, place);
         written += place.count;
     }
 }
 
-static void sort_in_sweeps(sorter *s, uint32_t key_bytes, uint32_t value_bytes)
+static void sort_in_two_passes(sorter *s, uint32_t key_bytes, uint32_t value_bytes)
 {
     awi_call *const call = s->stream.call;
     const uint64_t piece = s->stream.piece;
@@ -248,7 +256,8 @@ static void sort_in_sweeps(sorter *s, uint32_t key_bytes, uint32_t value_bytes)
 
 bool awi_stream_sort(awi_call *call, awi_sort sort, const awi_radix_sort *bits)
 {
-    /* Two windows on the runs, a batch, and what sorting it takes, with an index for each key. */
+    /* Scratch for each item of a piece: two windows on the runs, a batch, and the sort's own
+     * buffers, plus indices for the keys. */
     enum { PIECE_COPIES = 6, INDEX_COPIES = 4, WHOLE_COPIES = 2 };
     const uint32_t key_bytes = awi_size_of(sort.in.keys->type);
     const uint32_t value_bytes = sort.in.values ? awi_size_of(sort.in.values->type) : 0;
@@ -261,7 +270,7 @@ bool awi_stream_sort(awi_call *call, awi_sort sort, const awi_radix_sort *bits)
     if (!awi_stream_open(&s.stream, call, needs))
         return false;
     if (awi_ok(call))
-        sort_in_sweeps(&s, key_bytes, value_bytes);
+        sort_in_two_passes(&s, key_bytes, value_bytes);
     awi_stream_close(&s.stream);
     free(s.keys);
     free(s.values);

@@ -1,7 +1,8 @@
 /* Calls whose host views do not fit on the device.
  *
- * Each of these stands before a public call's awi_accept(). It returns false, having done nothing,
- * if the call fits or cannot go in pieces. Otherwise it accepts the call and does all its work.
+ * A public call tries one of these before its awi_accept(). It returns false, having done nothing,
+ * if the views fit or cannot be cut into pieces. Otherwise it accepts the call and does all its
+ * work.
  */
 #ifndef AWI_STREAM_STREAM_H
 #define AWI_STREAM_STREAM_H

@@ -1,32 +1,33 @@
-/* Slots: in, out, and where if COPY_HAS_WHERE. A transform is a copy of a map. */
+/* Copies `in` to `out`. A transform is a copy whose input is a map.
+ * Slots: in, out, and if COPY_HAS_WHERE, where, which says which items to copy. */
 #include "tile.cl"
 
-#define COPY_TURNS (AW_ROWS * AW_PACKET)
-#define COPY_EACH_TURN(strip, turn) \
-    AW_EACH(turn, COPY_TURNS)       \
-        if (strip.is_whole || turn * AW_LANES + aw_lane() < strip.count)
+#define COPY_LANE_ITEMS (AW_ROWS * AW_PACKET)
+#define COPY_EACH_STRIPED(strip, k) \
+    AW_EACH(k, COPY_LANE_ITEMS)     \
+        if (strip.is_whole || k * AW_LANES + aw_lane() < strip.count)
 
-/* Lanes take neighbouring items, so that accesses coalesce at any alignment. */
-AW_INLINE void copy_by_item(const aw_env *env, aw_strip strip)
+/* Item by item, striped over the warp, so that accesses coalesce at any alignment. */
+AW_INLINE void copy_striped(const aw_env *env, aw_strip strip)
 {
     const ulong first = strip.first + aw_lane();
 #if COPY_HAS_WHERE
-    COPY_EACH_TURN(strip, turn)
-        if (where_load(env, first + turn * AW_LANES))
-            out_store(env, first + turn * AW_LANES, in_load(env, first + turn * AW_LANES));
+    COPY_EACH_STRIPED(strip, k)
+        if (where_load(env, first + k * AW_LANES))
+            out_store(env, first + k * AW_LANES, in_load(env, first + k * AW_LANES));
 #else
-    in_t items[COPY_TURNS];
-    COPY_EACH_TURN(strip, turn)
-        items[turn] = in_load(env, first + turn * AW_LANES);
-    COPY_EACH_TURN(strip, turn)
-        out_store(env, first + turn * AW_LANES, items[turn]);
+    in_t items[COPY_LANE_ITEMS];
+    COPY_EACH_STRIPED(strip, k)
+        items[k] = in_load(env, first + k * AW_LANES);
+    COPY_EACH_STRIPED(strip, k)
+        out_store(env, first + k * AW_LANES, items[k]);
 #endif
 }
 
 AW_INLINE void copy_strip(const aw_env *env, aw_strip strip)
 {
     if (COPY_HAS_WHERE || !out_moves_packets) {
-        copy_by_item(env, strip);
+        copy_striped(env, strip);
         return;
     }
     in_t items[AW_ROWS][AW_PACKET];

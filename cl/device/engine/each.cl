@@ -1,4 +1,4 @@
-/* For kernels whose work-items take items one at a time, with no regard for each other.
+/* A parallel for: kernels whose work-items take independent indices one at a time.
  * src/primitives/engine/each.h launches them. */
 #pragma once
 
@@ -15,11 +15,13 @@ AW_INLINE aw_share aw_own_share(ulong count)
                       min(chunk.end * AW_TILE_ITEMS, count)};
 }
 
-/* Goes through this work-item's share of the indices below `count`. Neighbours take neighbours. */
+/* Loops over this work-item's share of the indices below `count`. They are striped over the
+ * work-group, so accesses coalesce. */
 #define AW_EACH_OWN(index, count)                                                                  \
     for (ulong index = aw_own_share(count).next, aw_end = aw_own_share(count).end; index < aw_end; \
          index += AW_GROUP_SIZE)
 
+/* True in just one work-item of the launch. */
 AW_INLINE bool aw_leads_launch(void)
 {
     return get_global_id(0) == 0;

@@ -1,17 +1,17 @@
-/* Reduce and scan in an order that only the indices decide; see aw_reduce().
+/* Reproducible reduce and scan. Items are combined in a binary tree that depends only on their
+ * indices; see aw_reduce(). Slots: in, out, op, whole_length, and init if TREE_HAS_INIT.
  *
- * Slots: in, out, op, whole_length, and init if TREE_HAS_INIT. A block is an aligned run whose size
- * is a power of two. Tiles and packets are blocks, so their sizes do not show in the result: the
- * tiles' sums are the items of the next level up, where the same rule applies. A level has
- * `whole_length >> shift` items.
+ * A block is a subtree: an aligned run of items whose size is a power of two. Tiles and packets are
+ * blocks, so their sizes do not affect the result. The sums of the full tiles are the input of the
+ * next level up, which runs the same kernels. A level has `whole_length >> shift` items.
  */
-#include <anywarp/port/port.cl>
+#include "tile.cl"
 
+/* A tile's packets, which are striped over the work-group. */
 #define TREE_LEAVES (AW_ROWS * AW_GROUP_SIZE)
-#define TREE_TILE_ITEMS (TREE_LEAVES * AW_PACKET)
 
-/* A heap of the sums of a tile's blocks: node 1 is the tile's, and the leaves are its packets'.
- * Only blocks that the input fills have one. */
+/* The sums of a tile's blocks, in heap order: node 1 is the whole tile, and the leaves are its
+ * packets. Only the nodes of complete blocks are set. */
 typedef struct tree_heap {
     out_t nodes[2 * TREE_LEAVES];
 } tree_heap;
@@ -21,6 +21,7 @@ typedef struct tree_tile {
     uint count;
 } tree_tile;
 
+/* An operator need have no identity, so the sum of no items has `exists` false. */
 typedef struct tree_sum {
     out_t value;
     bool exists;
@@ -40,13 +41,7 @@ AW_INLINE ulong tree_length(const aw_env *env, uint shift)
 
 AW_INLINE tree_tile tree_tile_at(ulong number, ulong length)
 {
-    const ulong first = number * TREE_TILE_ITEMS;
-    return (tree_tile){number, first, aw_items_from(first, length, TREE_TILE_ITEMS)};
-}
-
-AW_INLINE uint tree_leaf(uint row)
-{
-    return row * AW_GROUP_SIZE + aw_local_id();
+    return (tree_tile){number, number * AW_TILE_ITEMS, aw_items_in_tile(number, length)};
 }
 
 AW_INLINE uint tree_items_in_leaf(tree_tile tile, uint leaf)
@@ -57,7 +52,7 @@ AW_INLINE uint tree_items_in_leaf(tree_tile tile, uint leaf)
 AW_INLINE void tree_load_packet(const aw_env *env, tree_tile tile, uint leaf, out_t *packet)
 {
     const ulong first = tile.first + leaf * AW_PACKET;
-    if (tile.count == TREE_TILE_ITEMS) {
+    if (tile.count == AW_TILE_ITEMS) {
         in_load_packet(env, first, packet);
     } else {
         AW_EACH(k, AW_PACKET)
@@ -66,7 +61,8 @@ AW_INLINE void tree_load_packet(const aw_env *env, tree_tile tile, uint leaf, ou
     }
 }
 
-/* Replaces each of the first `count` items by the sum of the largest block that ends with it. */
+/* The upsweep within a packet: replaces each of the first `count` items by the sum of the largest
+ * block that ends with it. */
 AW_INLINE void tree_sum_packet(const aw_env *env, out_t *packet, uint count)
 {
     AW_EACH(level, popcount((uint)AW_PACKET - 1))
@@ -78,29 +74,30 @@ AW_INLINE void tree_sum_packet(const aw_env *env, out_t *packet, uint count)
 }
 
 /* Loads a tile, and sums its blocks into `packets` and `heap`. */
-AW_INLINE void tree_grow(const aw_env *env, tree_tile tile, out_t packets[AW_ROWS][AW_PACKET],
-                         local tree_heap *heap)
+AW_INLINE void tree_upsweep(const aw_env *env, tree_tile tile, out_t packets[AW_ROWS][AW_PACKET],
+                            local tree_heap *heap)
 {
     AW_EACH(row, AW_ROWS)
-        tree_load_packet(env, tile, tree_leaf(row), packets[row]);
+        tree_load_packet(env, tile, aw_striped_place(row), packets[row]);
     AW_EACH(row, AW_ROWS) {
-        const uint count = tree_items_in_leaf(tile, tree_leaf(row));
+        const uint count = tree_items_in_leaf(tile, aw_striped_place(row));
         tree_sum_packet(env, packets[row], count);
         if (count == AW_PACKET)
-            heap->nodes[TREE_LEAVES + tree_leaf(row)] = packets[row][AW_PACKET - 1];
+            heap->nodes[TREE_LEAVES + aw_striped_place(row)] = packets[row][AW_PACKET - 1];
     }
     uint filled = tile.count / AW_PACKET;
     AW_ROLLED
     for (uint first = TREE_LEAVES / 2; first > 0; first /= 2) {
-        aw_group_sync(); /* The level below is written. */
+        aw_group_sync(); /* All writes to the level below come before this level's reads. */
         filled /= 2;
         for (uint node = first + aw_local_id(); node < first + filled; node += AW_GROUP_SIZE)
             heap->nodes[node] = op_apply(env, heap->nodes[2 * node], heap->nodes[2 * node + 1]);
     }
-    aw_group_sync(); /* The heap is complete. */
+    aw_group_sync(); /* All writes to the heap come before the caller's reads. */
 }
 
-/* What precedes the tile: `init`, or `above`, which the level above worked out. */
+/* The tile's exclusive prefix: `init` for the first tile, and otherwise `*above`, which the level
+ * above has computed. */
 AW_INLINE tree_sum tree_seed(const aw_env *env, tree_tile tile, global const out_t *above)
 {
     tree_sum seed;
@@ -114,7 +111,8 @@ AW_INLINE tree_sum tree_seed(const aw_env *env, tree_tile tile, global const out
     return seed;
 }
 
-/* `sum`, and then the blocks before `leaf`: one for each bit of its number. */
+/* The exclusive prefix of `leaf`, given the tile's in `sum`. It adds one block for each set bit of
+ * the leaf's number, largest first. */
 AW_INLINE tree_sum tree_before(const aw_env *env, local const tree_heap *heap, tree_sum sum,
                                uint leaf)
 {
@@ -126,7 +124,8 @@ AW_INLINE tree_sum tree_before(const aw_env *env, local const tree_heap *heap, t
     return sum;
 }
 
-/* Turns what tree_sum_packet() left of the first `count` items into their inclusive sums. */
+/* The downsweep within a packet: after tree_sum_packet(), replaces each of the first `count` items
+ * by its inclusive prefix. `before` is the packet's exclusive prefix. */
 AW_INLINE void tree_scan_packet(const aw_env *env, tree_sum before, out_t *packet, uint count)
 {
     AW_EACH(k, AW_PACKET) {
@@ -143,14 +142,15 @@ AW_KERNEL void tree_sum_tiles(AW_BINDINGS, uint shift, global out_t *sums)
     local tree_heap heap;
     const tree_tile tile = tree_tile_at(get_group_id(0), tree_length(env, shift));
     out_t packets[AW_ROWS][AW_PACKET];
-    tree_grow(env, tile, packets, &heap);
-    if (aw_local_id() == 0 && tile.count == TREE_TILE_ITEMS)
+    tree_upsweep(env, tile, packets, &heap);
+    if (aw_local_id() == 0 && tile.count == AW_TILE_ITEMS)
         sums[tile.number] = heap.nodes[1];
 }
 
 #if TREE_SCANS
-/* The last item of a full packet ends a larger block, so its sum is what precedes the next packet.
- * `sums` holds the level above: the sum up to the end of each full tile. */
+/* Scans and stores one packet. `sums` has the inclusive prefix of each full tile.
+ * The last item of a full packet may end a block larger than the packet. To keep the tree's order,
+ * its inclusive prefix is taken from the next leaf's exclusive prefix, or from `sums`. */
 AW_INLINE void tree_emit_packet(const aw_env *env, local const tree_heap *heap, tree_tile tile,
                                 global const out_t *sums, uint leaf, out_t *packet,
                                 bool is_exclusive)
@@ -185,22 +185,23 @@ AW_KERNEL void tree_scan_tiles(AW_BINDINGS, uint shift, global const out_t *sums
     local tree_heap heap;
     const tree_tile tile = tree_tile_at(get_group_id(0), tree_length(env, shift));
     out_t packets[AW_ROWS][AW_PACKET];
-    tree_grow(env, tile, packets, &heap);
+    tree_upsweep(env, tile, packets, &heap);
     AW_EACH(row, AW_ROWS)
-        if (tree_items_in_leaf(tile, tree_leaf(row)) > 0)
-            tree_emit_packet(env, &heap, tile, sums, tree_leaf(row), packets[row], is_exclusive);
+        if (tree_items_in_leaf(tile, aw_striped_place(row)) > 0)
+            tree_emit_packet(env, &heap, tile, sums, aw_striped_place(row), packets[row],
+                             is_exclusive);
 }
 #else
-/* Adds the items after the last full tile to `above`, the sum of the level above. An empty sum is
- * the slot `identity`, if TREE_HAS_IDENTITY. */
+/* Adds the items after the last full tile to `*above`, the sum of the full tiles. With no items at
+ * all, the result is the slot `identity`, if TREE_HAS_IDENTITY. */
 AW_KERNEL void tree_add_tail(AW_BINDINGS, uint shift, global const out_t *above)
 {
     AW_OPEN_ENVIRONMENT(env);
     local tree_heap heap;
     const ulong length = tree_length(env, shift);
-    const tree_tile tile = tree_tile_at(length / TREE_TILE_ITEMS, length);
+    const tree_tile tile = tree_tile_at(length / AW_TILE_ITEMS, length);
     out_t packets[AW_ROWS][AW_PACKET];
-    tree_grow(env, tile, packets, &heap);
+    tree_upsweep(env, tile, packets, &heap);
     const uint leaf = tile.count / AW_PACKET, count = tile.count % AW_PACKET;
     if (aw_local_id() == 0) {
         tree_sum sum = tree_before(env, &heap, tree_seed(env, tile, above), leaf);

@@ -1,8 +1,8 @@
-/* Reading the slot `in` so that each item can be set against the one before it.
+/* Loads a strip of the slot `in` with each item's predecessor, for differences and head flags.
  *
- * A kernel that overwrites its input has a barrier between reading a tile and writing it. The item
- * before a tile may still be gone, so NEIGHBOURS_HAS_EDGES is set, and the slot `edges` has a copy
- * of the last item of each tile.
+ * A kernel that runs in place has a barrier between reading its tile and writing it. But another
+ * work-group may already have overwritten the item before the tile. So the host then sets
+ * NEIGHBOURS_HAS_EDGES, and first copies the last item of each tile to the slot `edges`.
  */
 #pragma once
 
@@ -47,8 +47,8 @@ AW_INLINE void neighbour_load(const aw_env *env, aw_strip strip, neighbour_strip
     aw_issue_loads();
 }
 
-/* The item before this lane's packet in `row`. The lanes pass their last items round a ring, in
- * which the last lane's comes from the row above. */
+/* The item before this lane's packet in `row`. One shuffle rotates the lanes' last items up by a
+ * lane. The last lane, whose item goes to lane 0, sends that of the previous row, or the edge. */
 AW_INLINE in_t neighbour_of_packet(local aw_lanes *lanes, const neighbour_strip *loaded, uint row)
 {
     in_t last = loaded->items[row][AW_PACKET - 1];

@@ -1,5 +1,5 @@
 /* One-to-one hashes of a word, and their inverses: the finalisers of Appleby's MurmurHash3.
- * Each factor of an inverse is that of the hash, inverted modulo 2^32 or 2^64. */
+ * An inverse's multipliers are the hash's, inverted modulo 2^32 or 2^64. */
 #pragma once
 
 #include <anywarp/port/port.cl>

@@ -1,5 +1,4 @@
-/* The sum of a strip of the slot `in`, for a lone work-item: a plain loop, which a CPU vectorises.
- */
+/* Reduces a strip of the slot `in` on the serial path: a plain loop, which a CPU vectorises. */
 #pragma once
 
 #include "carry.cl"

@@ -8,11 +8,11 @@
 #define AW_OP(a, b) ((a) + (b))
 #include <anywarp/warp.cl>
 
-/* A row's count fits a byte or two, so several rows share each scan across the lanes. */
+/* A row's count fits in 8 or 16 bits, so several rows are packed into each warp scan. */
 #define STRIP_COUNT_BITS (AW_ROW_ITEMS < 256 ? 8 : 16)
 #define STRIP_COUNTS_A_WORD (32 / STRIP_COUNT_BITS)
 
-/* Replaces a count for each of this lane's packets with the sum of those before it in the strip. */
+/* An exclusive sum across the strip, in place, of one count for each of this lane's packets. */
 AW_INLINE void strip_count_up(local aw_lanes *lanes, uint counts[AW_ROWS])
 {
     const uint mask = (1U << STRIP_COUNT_BITS) - 1;

@@ -1,4 +1,4 @@
-/* Sums of `carry_t` within one warp's strip. */
+/* Reductions and scans of one warp's strip, for the `carry_t` and carry_op() of carry.cl. */
 #pragma once
 
 #include "carry.cl"
@@ -25,8 +25,8 @@ AW_INLINE carry_t strip_sum_in_any_order(const aw_env *env, local aw_lanes *lane
     return carry_warp_reduce(env, lanes, own, aw_lanes_in_row(strip, 0));
 }
 
-/* Replaces the sum of each of this lane's packets with the sum of all packets before it in the
- * strip; the very first becomes unspecified. Returns the strip's sum to every lane. */
+/* Replaces the sum of each of this lane's packets with its exclusive prefix within the strip, which
+ * is unspecified for the strip's first packet. Returns the strip's aggregate to every lane. */
 AW_INLINE carry_t strip_scan(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
                              carry_t packets[AW_ROWS])
 {
@@ -44,7 +44,8 @@ AW_INLINE carry_t strip_scan(const aw_env *env, local aw_lanes *lanes, aw_strip 
     return rows.value;
 }
 
-/* Everything before this lane's packet in `row`, given what strip_scan() left. */
+/* The exclusive prefix of this lane's packet in `row`, from the strip's own prefix and the
+ * `packets` that strip_scan() wrote. */
 AW_INLINE carry_sum strip_before_packet(const aw_env *env, aw_strip strip, uint row,
                                         carry_sum before_strip, const carry_t packets[AW_ROWS])
 {

@@ -1,6 +1,7 @@
-/* How work is cut up. A work-group takes a tile, and each of its warps a strip of that: AW_ROWS
- * rows, in each of which every lane holds a packet of AW_PACKET consecutive items. So a row is one
- * coalesced access, and items are in order by row, then lane, then place in the packet. */
+/* How work is divided. A work-group takes a tile, and each of its warps a contiguous strip of that.
+ * A strip is AW_ROWS rows, in each of which every lane holds a packet of AW_PACKET consecutive
+ * items. So a strip is warp-striped in units of a packet, a row is one coalesced vector access, and
+ * items are in order by row, then lane, then place in the packet. */
 #pragma once
 
 #include <anywarp/port/opaque.cl>
@@ -9,7 +10,7 @@
 #define AW_STRIP_ITEMS (AW_ROWS * AW_ROW_ITEMS)
 #define AW_TILE_ITEMS (AW_WARPS * AW_STRIP_ITEMS)
 
-/* The tiles of a work-group that loops over them. */
+/* The consecutive tiles that one work-group loops over. */
 typedef struct aw_chunk {
     ulong begin, end;
 } aw_chunk;
@@ -20,12 +21,13 @@ typedef struct aw_strip {
     bool is_whole; /* If set, `count` is AW_STRIP_ITEMS. */
 } aw_strip;
 
-/* Even no items make one tile, so that some work-group writes the call's results. */
+/* An empty input still has one tile, so that some work-group writes the call's results. */
 AW_INLINE ulong aw_tile_count(ulong length)
 {
     return max(AW_DIVIDE_UP(length, AW_TILE_ITEMS), 1UL);
 }
 
+/* This work-group's even share of the tiles. It may be empty. */
 AW_INLINE aw_chunk aw_own_chunk(ulong length)
 {
     const ulong tiles = aw_tile_count(length), groups = get_num_groups(0);
@@ -53,8 +55,8 @@ AW_INLINE aw_strip aw_strip_of(ulong tile, ulong length)
     return strip;
 }
 
-/* Runs `statement`, with a second copy for whole strips in which every bounds test folds away.
- * Lanes on a CPU do without: they are for testing, and costly to compile. */
+/* Runs `statement`, compiled a second time for whole strips, where every bounds test folds away.
+ * Builds with several lanes on a CPU get one copy: they are for testing, and slow to compile. */
 #if AW_IS_SERIAL || (AW_NATIVE_LANES && !AW_IS_CPU)
 #define AW_SPECIALISE(strip, statement)                        \
     if (strip.is_whole) {                                      \
@@ -79,13 +81,15 @@ AW_INLINE ulong aw_index(aw_strip strip, uint row, uint k)
     return strip.first + aw_lane() * AW_PACKET + (row * AW_ROW_ITEMS + k);
 }
 
-/* With the constants on one side, every test shares one register. */
+/* Whether the strip has that item. The constants are all on the left, so that the tests for every
+ * `row` and `k` compare against one register. */
 AW_INLINE bool aw_holds(aw_strip strip, uint row, uint k)
 {
     return strip.is_whole || (int)(row * AW_ROW_ITEMS + k) < (int)(strip.count - aw_place(0, 0));
 }
 
-/* The other way to share out a tile: in each row, work-item i has the row's item i. */
+/* A tile can also be striped over the whole work-group: work-item i has item i of each row of
+ * AW_GROUP_SIZE items. This says whether its item in `row` is among the first `count`. */
 AW_INLINE bool aw_holds_striped(uint row, uint count)
 {
     return (int)(row * AW_GROUP_SIZE) < (int)(count - aw_local_id());
@@ -96,7 +100,8 @@ AW_INLINE uint aw_striped_place(uint row)
     return row * AW_GROUP_SIZE + aw_local_id();
 }
 
-/* That item's index, if the tile starts at `first`. The row ends up in the instruction's offset. */
+/* That item's index, if the tile starts at `first`. The opaque base makes all rows share one
+ * address register, with the row as an immediate offset. */
 AW_INLINE ulong aw_striped_index(long first, uint row)
 {
     return aw_opaque64(first + aw_local_id()) + row * AW_GROUP_SIZE;
@@ -114,7 +119,8 @@ AW_INLINE uint aw_lanes_in_row(aw_strip strip, uint row)
 #define AW_EACH_HELD(strip, row, k) \
     AW_EACH(row, AW_ROWS) AW_EACH(k, AW_PACKET) if (aw_holds(strip, row, k))
 
-/* Between a range slot and `items[AW_ROWS][AW_PACKET]`. Items that the strip lacks are left alone. */
+/* Load and store a strip of a range slot as `items[AW_ROWS][AW_PACKET]`. In a partial strip, the
+ * items past the end are not touched. */
 #define AW_LOAD_STRIP(slot, env, strip, items) \
     if (strip.is_whole) { \
         AW_EACH(row, AW_ROWS) slot##_load_packet(env, aw_index(strip, row, 0), items[row]); \
@@ -129,19 +135,20 @@ AW_INLINE uint aw_lanes_in_row(aw_strip strip, uint row)
         AW_EACH_HELD(strip, row, k) slot##_store(env, aw_index(strip, row, k), items[row][k]); \
     }
 
-/* Where packets cannot move as words, storing them as they lie would write each cache sector in
- * pieces. This turns each row through `exchange[AW_ROW_ITEMS]`, the warp's own local memory. */
+/* If a slot has no vector stores, lanes that each stored their own packet would write partial cache
+ * sectors. So this transposes each row from blocked to striped, through `exchange[AW_ROW_ITEMS]`,
+ * the warp's own local memory, and the stores coalesce. */
 #define AW_STORES_STRIPED(slot) (!slot##_moves_packets && AW_PACKET > 1 && AW_BACKEND != AW_BACKEND_PLAIN)
 #define AW_STORE_STRIP_STRIPED(slot, env, strip, items, exchange) \
     AW_EACH(row, AW_ROWS) { \
         AW_EACH(k, AW_PACKET) (exchange)[aw_place(0, k)] = items[row][k]; \
-        aw_warp_sync(); \
+        aw_warp_sync(); /* Every lane's writes to `exchange` come before any lane's reads. */ \
         AW_EACH(k, AW_PACKET) { \
             const uint place = k * AW_LANES + aw_lane(); \
             if (strip.is_whole || row * AW_ROW_ITEMS + place < strip.count) \
                 slot##_store(env, strip.first + place + row * AW_ROW_ITEMS, (exchange)[place]); \
         } \
-        aw_warp_sync(); \
+        aw_warp_sync(); /* Those reads come before the next row's writes. */ \
     }
 
 /* clang-format on */

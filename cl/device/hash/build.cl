@@ -1,9 +1,10 @@
 /* The steps of building a hash table, in order; the host sorts and scans between them.
  * Slots: keys, distinct, count, truncated (a fault site), and values if HASH_HAS_VALUES.
  *
- * Each run of equal codes makes one entry. Entry e goes to slot e + shifts[e], where the shift is
- * the least that brings it and all entries before it to their homes: a running maximum. No two
- * work-items compete for a slot, so there are no atomics.
+ * The keys' codes are sorted, and each run of equal codes makes one entry. Entry e goes to slot e +
+ * shifts[e], where `shifts` is the max-scan of (home slot - e). That is the first free slot at or
+ * after its home. Entries that would fall off the end of the table are packed against the end
+ * instead. No two work-items compete for a slot, so there are no atomics.
  */
 #include "table.cl"
 
@@ -72,8 +73,8 @@ AW_KERNEL void hash_list_entries(AW_BINDINGS, HASH_TABLE_PARAMETERS, global cons
     }
 }
 
-/* Names each entry in the first slot after the previous entry's. A running maximum of the zeroed
- * `owners` then names it in all slots up to its own. */
+/* Writes the header, and each entry's number to `owners` at the slot after the previous entry's.
+ * `owners` starts zeroed, so its max-scan gives each slot the first entry at or after it. */
 AW_KERNEL void hash_claim_slots(AW_BINDINGS, HASH_TABLE_PARAMETERS, global const uint *runs,
                                 global const uint *shifts, global uint *owners, uint capacity)
 {

@@ -1,5 +1,5 @@
-/* Slots: keys, out, found, missing. Whatever the table's bytes are, a search ends, and within them.
- */
+/* Looks up keys in a hash table. Slots: keys, out, found, missing.
+ * Even in a corrupt table, a search ends and stays within the table's memory. */
 #include "table.cl"
 
 AW_INLINE bool hash_lies_after(hash_table table, hash_code code, uint bucket)
@@ -7,7 +7,8 @@ AW_INLINE bool hash_lies_after(hash_table table, hash_code code, uint bucket)
     return table.buckets[bucket].codes.each[HASH_BUCKET_SLOTS - 1] < code;
 }
 
-/* The first bucket from `low` on that `code` does not lie after, or else `last`. */
+/* Exponential search for the first bucket from `low` on whose last code is at least `code`. Returns
+ * `last` if no earlier bucket is. */
 AW_INLINE uint hash_gallop(hash_table table, hash_code code, uint low, uint last)
 {
     uint high = low;

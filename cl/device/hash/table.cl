@@ -29,7 +29,7 @@ typedef struct __attribute__((aligned(HASH_BUCKET_ALIGNMENT))) hash_bucket {
     hash_value values[HASH_BUCKET_SLOTS];
 } hash_bucket;
 
-/* Zeroed, it is that of an empty table. */
+/* All zeros is the header of an empty table. */
 typedef struct hash_header {
     uint used; /* The buckets up to the last entry's. */
     /* From this bucket on, the end of the table may have pushed entries to before their homes. */
@@ -53,7 +53,7 @@ AW_INLINE hash_table hash_table_at(global char *memory, uint bucket_count)
                         (global hash_bucket *)(memory + HASH_HEADER_BYTES), bucket_count};
 }
 
-/* It rises with the code. */
+/* The code's home bucket. It is monotonic in the code, so sorted codes have sorted homes. */
 AW_INLINE uint hash_home(hash_table table, hash_code code)
 {
     return mul_hi((uint)(code >> (HASH_CODE_BITS - 32)), table.bucket_count);

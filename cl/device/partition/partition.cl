@@ -1,9 +1,11 @@
-/* Slots: in, predicate, counts, and stencil if PARTITION_HAS_STENCIL. The first part goes to `out`,
+/* Stable partition into two or three parts, on the engine of chain.cl.
+ *
+ * Slots: in, predicate, counts, and stencil if PARTITION_HAS_STENCIL. The first part goes to `out`,
  * and the last to `rest` from the index `rest_start`. If PARTITION_HAS_MIDDLE, the part that
  * `second` picks goes to `middle` from `middle_start`.
  *
- * A stretch of items carries the sizes of all parts but the last. Each warp sorts its strip into
- * parts in local memory, and then writes each part side by side.
+ * The scan is over the sizes of all parts but the last, whose size follows from the others. Each
+ * warp groups its strip by part in local memory, so that its stores to each part coalesce.
  */
 #include <anywarp/device/engine/marks.cl>
 
@@ -37,32 +39,33 @@ typedef struct partition_part {
     uint count;
 } partition_part;
 
-AW_INLINE void partition_judge(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
-                               in_t items[AW_ROWS][AW_PACKET], partition_part *first,
-                               partition_part *middle)
+AW_INLINE void partition_flag(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
+                              in_t items[AW_ROWS][AW_PACKET], partition_part *first,
+                              partition_part *middle)
 {
 #if PARTITION_HAS_STENCIL
-    stencil_t judged[AW_ROWS][AW_PACKET];
-    AW_LOAD_STRIP(stencil, env, strip, judged);
+    stencil_t tested[AW_ROWS][AW_PACKET];
+    AW_LOAD_STRIP(stencil, env, strip, tested);
 #else
-    in_t(*const judged)[AW_PACKET] = items;
+    in_t(*const tested)[AW_PACKET] = items;
 #endif
     aw_issue_loads();
     AW_EACH_HELD(strip, row, k)
         marks_set(&first->marks, row, k,
-                  predicate_apply(env, judged[row][k], aw_index(strip, row, k)));
+                  predicate_apply(env, tested[row][k], aw_index(strip, row, k)));
     marks_seal(&first->marks);
     first->count = marks_count(lanes, &first->marks);
 #if PARTITION_HAS_MIDDLE
     AW_EACH_HELD(strip, row, k)
         marks_set(&middle->marks, row, k,
                   !marks_has(&first->marks, row, k) &&
-                      second_apply(env, judged[row][k], aw_index(strip, row, k)));
+                      second_apply(env, tested[row][k], aw_index(strip, row, k)));
     marks_seal(&middle->marks);
     middle->count = marks_count(lanes, &middle->marks);
 #endif
 }
 
+/* Scatters the strip into `sorted`: the first part, then the middle, then the rest. */
 AW_INLINE void partition_sort(local aw_lanes *lanes, aw_strip strip, in_t items[AW_ROWS][AW_PACKET],
                               const partition_part *first, const partition_part *middle,
                               local in_t *sorted)
@@ -87,7 +90,7 @@ AW_INLINE void partition_sort(local aw_lanes *lanes, aw_strip strip, in_t items[
     }
 }
 
-AW_INLINE void partition_close(const aw_env *env, carry_t sizes, ulong length)
+AW_INLINE void partition_write_counts(const aw_env *env, carry_t sizes, ulong length)
 {
     counts_store(env, 0, PARTITION_FIRSTS(sizes));
     MARKS_CHECK_ROOM(out, env, PARTITION_FIRSTS(sizes));
@@ -104,7 +107,7 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     in_t items[AW_ROWS][AW_PACKET];
     AW_LOAD_STRIP(in, env, strip, items);
     partition_part first = {{{0}}}, middle = {{{0}}};
-    partition_judge(env, &link->storage->lanes, strip, items, &first, &middle);
+    partition_flag(env, &link->storage->lanes, strip, items, &first, &middle);
     const carry_t own = PARTITION_SIZES(first.count, middle.count);
     chain_post(env, link, strip, own);
     if (link->emits)
@@ -123,5 +126,5 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     const uint chosen = first.count + middle.count;
     MARKS_WRITE(rest, env, rest_index, strip.count - chosen, sorted[chosen + i]);
     if (chain_closes(link))
-        partition_close(env, before + own, link->length);
+        partition_write_counts(env, before + own, link->length);
 }

@@ -1,8 +1,8 @@
-/* The best of all work-items' candidates, where the order of comparisons does not matter.
+/* The last stage of an arg reduce: the best of all work-items' candidates, compared in any order.
  *
  * The including file defines `arg_reduce_t`, arg_reduce_better(), and arg_reduce_finish(), which
- * writes the result. Its kernel ends with arg_reduce_hand_in(). If that had several work-groups,
- * `arg_reduce_groups` runs next.
+ * writes the result. Its kernel ends with arg_reduce_publish(). If that kernel had several
+ * work-groups, the host then launches `arg_reduce_groups` on their partial results.
  */
 #pragma once
 
@@ -25,22 +25,23 @@ AW_INLINE arg_reduce_t arg_reduce_group(const aw_env *env, local arg_reduce_stor
     return arg_reduce_block_reduce(env, &storage->lanes, &storage->warps, own, AW_GROUP_SIZE);
 }
 
-/* Hands in the first work-item's `best` as that of its work-group. */
-AW_INLINE void arg_reduce_hand_in(const aw_env *env, global arg_reduce_t *of_group,
+/* Stores work-item 0's `best` as the work-group's partial result, or as the final one if there is
+ * only one work-group. */
+AW_INLINE void arg_reduce_publish(const aw_env *env, global arg_reduce_t *partials,
                                   arg_reduce_t best)
 {
     if (aw_local_id() == 0 && get_num_groups(0) == 1)
         arg_reduce_finish(env, best);
     else if (aw_local_id() == 0)
-        of_group[get_group_id(0)] = best;
+        partials[get_group_id(0)] = best;
 }
 
-AW_KERNEL void arg_reduce_groups(AW_BINDINGS, global arg_reduce_t *of_group, uint groups)
+AW_KERNEL void arg_reduce_groups(AW_BINDINGS, global arg_reduce_t *partials, uint groups)
 {
     AW_OPEN_ENVIRONMENT(env);
     local arg_reduce_storage storage;
-    arg_reduce_t best = of_group[0];
+    arg_reduce_t best = partials[0];
     for (uint group = aw_local_id(); group < groups; group += AW_GROUP_SIZE)
-        best = arg_reduce_better(env, best, of_group[group]);
-    arg_reduce_hand_in(env, of_group, arg_reduce_group(env, &storage, best));
+        best = arg_reduce_better(env, best, partials[group]);
+    arg_reduce_publish(env, partials, arg_reduce_group(env, &storage, best));
 }

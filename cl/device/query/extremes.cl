@@ -1,6 +1,9 @@
-/* Slots: in, less, indices and values, and greater if EXTREMES_HAS_GREATER. The outputs have an
- * item for each end that is sought: the least if EXTREMES_OF_LEAST, then the greatest if
- * EXTREMES_OF_GREATEST. An `index_t` can hold the length. */
+/* Argmin, argmax, or both at once. Of equal items, the first wins.
+ *
+ * Slots: in, less, indices, values, and greater if EXTREMES_HAS_GREATER. The outputs have an item
+ * for each `end` that is sought: the least if EXTREMES_OF_LEAST, then the greatest if
+ * EXTREMES_OF_GREATEST. An `index_t` can hold the length.
+ */
 #include <anywarp/device/engine/tile.cl>
 
 #define EXTREMES_ENDS (EXTREMES_OF_LEAST + EXTREMES_OF_GREATEST)
@@ -52,7 +55,8 @@ AW_INLINE void arg_reduce_finish(const aw_env *env, arg_reduce_t best)
 
 #include "arg_reduce.cl"
 
-/* A work-item meets its items in rising order, so one comparison settles each. */
+/* A work-item sees its items in index order, so a strict comparison keeps the first of equal ones,
+ * with no need to compare indices. */
 AW_INLINE void extremes_of_strip(const aw_env *env, aw_strip strip, arg_reduce_t *best)
 {
     in_t items[AW_ROWS][AW_PACKET];
@@ -69,7 +73,7 @@ AW_INLINE void extremes_of_strip(const aw_env *env, aw_strip strip, arg_reduce_t
     }
 }
 
-AW_KERNEL void extremes(AW_BINDINGS, global arg_reduce_t *of_group)
+AW_KERNEL void extremes(AW_BINDINGS, global arg_reduce_t *partials)
 {
     AW_OPEN_ENVIRONMENT(env);
     local arg_reduce_storage storage;
@@ -86,5 +90,5 @@ AW_KERNEL void extremes(AW_BINDINGS, global arg_reduce_t *of_group)
         aw_strip strip = aw_strip_of(tile, length);
         AW_SPECIALISE(strip, extremes_of_strip(env, strip, &best));
     }
-    arg_reduce_hand_in(env, of_group, arg_reduce_group(env, &storage, best));
+    arg_reduce_publish(env, partials, arg_reduce_group(env, &storage, best));
 }

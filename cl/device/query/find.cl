@@ -1,8 +1,9 @@
-/* Slots: in (truth values), index, and answer. The search is for an item that equals FIND_SOUGHT,
- * and the answer is FIND_ANSWER_IF_FOUND or its opposite.
+/* Finds the first item that equals FIND_SOUGHT, and exits early. Slots: in (booleans), index and
+ * answer. With no match, `index` gets the length and `answer` gets !FIND_ANSWER_IF_FOUND.
  *
- * Work-groups take batches of tiles in rising order: first one each, and then by ticket. One that
- * finds an item uses up the tickets, since every batch before its own has been taken.
+ * Work-groups take batches of tiles in index order: first the batch with their own number, and then
+ * from an atomic ticket counter. One that finds a match exhausts the counter, to stop the others.
+ * That is safe because every earlier batch has already been taken.
  */
 #include <anywarp/device/engine/tile.cl>
 
@@ -25,10 +26,10 @@ AW_INLINE void arg_reduce_finish(const aw_env *env, arg_reduce_t index)
 
 typedef struct find_storage {
     uint batch;
-    uint place; /* Of the first find, within the batch. */
+    uint place; /* Of the first match, within the batch. */
 } find_storage;
 
-/* The place in the strip of this lane's first find. */
+/* The place in the strip of this lane's first match, or FIND_NOTHING. */
 AW_INLINE uint find_in_strip(const aw_env *env, aw_strip strip)
 {
     in_t truths[AW_ROWS][AW_PACKET];
@@ -59,7 +60,7 @@ AW_INLINE uint find_next_batch(global uint *tickets, uint batches, bool has_foun
     return batches > groups && !has_found ? groups + atomic_inc(tickets) : batches;
 }
 
-AW_KERNEL void find(AW_BINDINGS, global arg_reduce_t *of_group, global uint *tickets,
+AW_KERNEL void find(AW_BINDINGS, global arg_reduce_t *partials, global uint *tickets,
                     uint batch_items, uint batches)
 {
     AW_OPEN_ENVIRONMENT(env);
@@ -68,19 +69,19 @@ AW_KERNEL void find(AW_BINDINGS, global arg_reduce_t *of_group, global uint *tic
     ulong index = length;
     if (aw_local_id() == 0)
         storage = (find_storage){get_group_id(0), FIND_NOTHING};
-    aw_group_sync(); /* The first batch is set. */
+    aw_group_sync(); /* Work-item 0 initialises `storage` before the others use it. */
 
     for (ulong first; (first = (ulong)storage.batch * batch_items) < length;) {
         const uint place = find_in_batch(env, first, length, batch_items);
         if (place != FIND_NOTHING)
             atomic_min(&storage.place, place);
-        aw_group_sync(); /* All have searched, and have read the batch's number. */
+        aw_group_sync(); /* All read `batch` and update `place` before work-item 0 goes on. */
         if (aw_local_id() == 0) {
             const bool has_found = storage.place != FIND_NOTHING;
             index = has_found ? first + storage.place : length;
             storage.batch = find_next_batch(tickets, batches, has_found);
         }
-        aw_group_sync(); /* The next batch is set. */
+        aw_group_sync(); /* Work-item 0 writes `batch` before the others read it. */
     }
-    arg_reduce_hand_in(env, of_group, index);
+    arg_reduce_publish(env, partials, index);
 }

@@ -1,29 +1,39 @@
-/* Makes each item of each segment from the segment's number and the item's rank in it: a decoding
- * of runs, or if SPREAD_COPIES, a batch of copies. Packets are one item.
+/* Load-balanced expansion: computes each item of each segment from the segment's number and the
+ * item's rank in it. That is run-length decoding, or if SPREAD_COPIES, a batched copy. Packets are
+ * one item, and the type `spread_index` can hold the sum of any two indices.
  *
- * The offsets are sums of lengths, cut to the room in `out`. Slots: total, their uncut last; most,
- * the limit on that; bad_length and truncated (fault sites); in, out, and those of load_balance.cl.
- * Then count, and ranks if SPREAD_HAS_RANKS; or starts, out_starts, and the sites bad_start and
- * bad_out_start. The type spread_index holds the sum of any two indices.
+ * The offsets are the prefix sums of the lengths, clamped to the output's room. Slots, beside those
+ * of load_balance.cl:
+ *
+ *   in, out
+ *   total, most                the unclamped sum of the lengths, and the largest that is valid
+ *   bad_length, truncated      fault sites
+ *   count, ranks               for decoding; ranks only if SPREAD_HAS_RANKS
+ *   starts, out_starts         for copies
+ *   bad_start, bad_out_start   their fault sites
  */
 #include <anywarp/device/engine/load_balance.cl>
 
-/* All that an item needs to know of its segment, so that only one lane reads that. */
+/* What an item needs to know of its segment. One lane loads it, and shares it through local memory.
+ * For decoding, it is the segment's number and first item. For copies, it is what to add to an
+ * item's number to get its indices in `in` and `out`. */
 typedef struct spread_piece {
     spread_index from, to;
 } __attribute__((aligned(2 * sizeof(spread_index)))) spread_piece;
 
-/* A warp's own. A piece lies at the place of its first item in the strip, which is marked. */
+/* One warp's. A segment's piece is stored at the place of its first item in the strip, and that
+ * place's bit is set in `marks`. */
 typedef struct spread_storage {
     spread_piece pieces[AW_STRIP_ITEMS];
     uint marks[AW_LANES];
 } spread_storage;
 
-/* Reads and writes leave a fault's site in `bad`: to report it there would hold up later loads. */
+/* A read or write that is out of range leaves its fault site in `bad`, to be reported after the
+ * strip. An atomic at that point would keep the strip's loads from overlapping. */
 #if SPREAD_COPIES
 
-/* What to add to an item's number for its two indices. A negative start converts to a huge one, and
- * any that is too large becomes just that, so no sum wraps back into range. */
+/* A negative start converts to a huge one. Starts are clamped to the view's length, so that a bad
+ * one stays out of range and no sum wraps back into it. */
 AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
                                        balance_index begin)
 {
@@ -31,20 +41,20 @@ AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
                           min(out_starts_load(env, segment), out_length(env)) - begin};
 }
 
-AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item, in_t *made,
+AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item, in_t *loaded,
                            uint *bad)
 {
     if (piece.from + item < (spread_index)in_length(env))
-        *made = in_load(env, piece.from + item);
+        *loaded = in_load(env, piece.from + item);
     else
         *bad = bad_start_load(env, 0);
 }
 
-AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item, in_t made,
+AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item, in_t loaded,
                             uint *bad)
 {
     if (piece.to + item < (spread_index)out_length(env))
-        out_store(env, piece.to + item, made);
+        out_store(env, piece.to + item, loaded);
     else
         *bad = bad_out_start_load(env, 0);
 }
@@ -57,16 +67,16 @@ AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
     return (spread_piece){segment, begin};
 }
 
-AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item, in_t *made,
+AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item, in_t *loaded,
                            uint *bad)
 {
-    *made = in_load(env, piece.from);
+    *loaded = in_load(env, piece.from);
 }
 
-AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item, in_t made,
+AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item, in_t loaded,
                             uint *bad)
 {
-    out_store(env, item, made);
+    out_store(env, item, loaded);
 #if SPREAD_HAS_RANKS
     ranks_store(env, item, item - piece.to);
 #endif
@@ -74,8 +84,9 @@ AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index
 
 #endif
 
-/* Stores the piece of each segment that has items in the strip just taken, and passes the ends. */
-AW_INLINE void spread_lay_pieces(const aw_env *env, local aw_lanes *lanes,
+/* Stores the piece of each segment that has items in `strip`, a segment a lane, and advances
+ * `chunk` past the segments that end there. */
+AW_INLINE void spread_put_pieces(const aw_env *env, local aw_lanes *lanes,
                                  local spread_storage *storage, balance_chunk *chunk,
                                  balance_strip strip)
 {
@@ -95,9 +106,9 @@ AW_INLINE void spread_lay_pieces(const aw_env *env, local aw_lanes *lanes,
     }
 }
 
-/* Gives each of this lane's places the nearest piece at or before it. */
-AW_INLINE void spread_take_pieces(local aw_lanes *lanes, local spread_storage *storage,
-                                  balance_strip strip, spread_piece pieces[AW_ROWS])
+/* Gives each of this lane's items the piece of the last mark up to it, and clears the marks. */
+AW_INLINE void spread_get_pieces(local aw_lanes *lanes, local spread_storage *storage,
+                                 balance_strip strip, spread_piece pieces[AW_ROWS])
 {
     const uint marks = storage->marks[aw_lane()];
     storage->marks[aw_lane()] = 0;
@@ -111,22 +122,23 @@ AW_INLINE void spread_take_pieces(local aw_lanes *lanes, local spread_storage *s
     }
 }
 
-/* A place that the chunk lacks reads its nearest item again, which is cheaper than not reading. */
+/* Places outside the chunk are clamped into it and loaded anyway, which is cheaper than a branch.
+ * Only the stores are guarded. */
 AW_INLINE void spread_strip(const aw_env *env, balance_strip strip,
                             const spread_piece pieces[AW_ROWS])
 {
     union {
         char zeros[AW_ROWS * sizeof(in_t)];
         in_t items[AW_ROWS];
-    } made = {{0}};
+    } loaded = {{0}};
     uint bad = 0;
     AW_EACH(row, AW_ROWS) {
         const uint place = clamp(aw_place(row, 0), strip.begin, strip.end - 1);
-        spread_read(env, pieces[row], strip.first + place, &made.items[row], &bad);
+        spread_read(env, pieces[row], strip.first + place, &loaded.items[row], &bad);
     }
     AW_EACH(row, AW_ROWS)
         if (balance_holds(strip, row, 0))
-            spread_write(env, pieces[row], strip.first + aw_place(row, 0), made.items[row], &bad);
+            spread_write(env, pieces[row], strip.first + aw_place(row, 0), loaded.items[row], &bad);
     if (bad)
         aw_fault(env, bad);
 }
@@ -155,11 +167,11 @@ AW_KERNEL void spread(AW_BINDINGS)
     balance_chunk chunk = balance_search(env, balance_warps_path(env), balance_own_number());
     while (chunk.item < chunk.end_item) {
         const balance_strip strip = balance_take_strip(&chunk);
-        aw_warp_sync(); /* The marks are clear, and the last strip's pieces taken. */
-        spread_lay_pieces(env, &lanes, storage, &chunk, strip);
-        aw_warp_sync(); /* Every piece is there. */
+        aw_warp_sync(); /* Clearing marks and reading pieces come before this strip's writes. */
+        spread_put_pieces(env, &lanes, storage, &chunk, strip);
+        aw_warp_sync(); /* All lanes write their pieces and marks before any lane reads them. */
         spread_piece pieces[AW_ROWS];
-        spread_take_pieces(&lanes, storage, strip, pieces);
+        spread_get_pieces(&lanes, storage, strip, pieces);
         if (AW_NATIVE_LANES && balance_is_whole(strip))
             spread_strip(env, (balance_strip){strip.first, 0, AW_STRIP_ITEMS}, pieces);
         else

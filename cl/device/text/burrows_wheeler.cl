@@ -1,10 +1,11 @@
 /* The transform of Burrows and Wheeler (1994), and the steps of its inverse.
  *
- * Row 0 is the empty suffix, and row r the r-th suffix in order. The transform is the byte before
- * each row, but for the primary row, the whole text.
+ * Row 0 is the empty suffix, and row r the r-th suffix in sorted order. The transform lists the
+ * byte before each row's suffix. It skips the primary row, whose suffix is the whole text.
  */
 #include <anywarp/device/engine/each.cl>
 
+/* The row of byte `index` of the transform. */
 AW_INLINE uint bwt_row_of(uint index, uint primary)
 {
     return index + (index >= primary);
@@ -20,8 +21,10 @@ AW_KERNEL void bwt_gather(AW_BINDINGS, uint length, global const uchar *text,
     }
 }
 
-/* Sorting the transform gives each row's first byte, and where that byte stood gives the row of the
- * next suffix. This turns those indices into a list in which node k is row k + 1. */
+/* A stable sort of the transform gives each row's first byte, and that byte's index before the sort
+ * gives the row of the next suffix in the text. This converts those indices, in `links`, to a
+ * linked list in which node k is row k + 1. Ranking the list gives each byte's place in the
+ * text. */
 AW_KERNEL void bwt_link(AW_BINDINGS, uint length, global const ulong *primary, global uint *links,
                         global ulong *head, uint bad_primary)
 {

@@ -1,5 +1,6 @@
-/* The CRC-32 of zlib and PNG. That of a whole is the XOR of those of its stretches, each multiplied
- * by x to the power of the bits after it. Bit 31 of a word is the coefficient of x^0. */
+/* The CRC-32 of zlib and PNG. Each work-item computes the CRC of one stretch of the text, and
+ * multiplies it by x^n, where n is the number of bits after the stretch. The XOR of those products
+ * is the CRC of the text. Words are polynomials, with the coefficient of x^0 in bit 31. */
 #include <anywarp/device/engine/each.cl>
 
 #include "packet.cl"

@@ -1,5 +1,6 @@
-/* What writing and reading the body of a stream share; docs/compression.md describes it.
- * A work-group takes a block, and each of its work-items some of the block's strands. */
+/* What the Huffman writer and reader share; docs/compression.md has the format. A block of symbols
+ * has one code table, and is cut into strands that can be decoded independently. A work-group takes
+ * a block, and each of its work-items some of the strands. */
 #pragma once
 
 #include "packet.cl"
@@ -39,7 +40,8 @@ AW_INLINE uint huffman_strands_end(huffman_body body)
     return min(((uint)get_group_id(0) + 1) * HUFFMAN_BLOCK_STRANDS, body.strands);
 }
 
-/* A code is named by the first of the HUFFMAN_LONGEST-bit patterns that begin with it. */
+/* A symbol's pattern is its code, padded on the right with zeros to HUFFMAN_LONGEST bits. That is
+ * its first index in the decoder's look-up table. */
 typedef struct huffman_code {
     ushort patterns[TEXT_SYMBOLS];
     uchar lengths[TEXT_SYMBOLS];
@@ -50,14 +52,14 @@ AW_INLINE uint huffman_pattern_count(uint length)
     return length <= HUFFMAN_LONGEST ? HUFFMAN_PATTERNS >> length : 0;
 }
 
-/* The whole work-group reads its block's table, and gives out the codes: shorter ones first, and
- * then by symbol. Returns whether every pattern begins with exactly one code. */
+/* The whole work-group reads its block's table of lengths, and assigns the canonical codes: shorter
+ * ones first, and then by symbol. Returns whether they are a complete prefix code. */
 AW_INLINE bool huffman_read_code(huffman_body body, local huffman_code *code)
 {
     global const uchar *const table = huffman_own_table(body);
     for (uint symbol = aw_local_id(); symbol < TEXT_SYMBOLS; symbol += AW_GROUP_SIZE)
         code->lengths[symbol] = (table[symbol / 2] >> symbol % 2 * 4 & 0xf) - 1;
-    aw_group_sync(); /* The lengths are there. */
+    aw_group_sync(); /* All lengths are written before any work-item reads them. */
 
     for (uint symbol = aw_local_id(); symbol < TEXT_SYMBOLS; symbol += AW_GROUP_SIZE) {
         const uint length = code->lengths[symbol];
@@ -74,6 +76,6 @@ AW_INLINE bool huffman_read_code(huffman_body body, local huffman_code *code)
         total += huffman_pattern_count(length);
         is_too_long |= length > HUFFMAN_LONGEST && length != HUFFMAN_ABSENT;
     }
-    aw_group_sync(); /* The codes are there. */
+    aw_group_sync(); /* All patterns are written before the caller reads them. */
     return total == HUFFMAN_PATTERNS && !is_too_long;
 }

@@ -2,7 +2,8 @@
  * sizes, and sums the sizes between the two kernels. Nothing else in the stream is trusted. */
 #include "huffman_code.cl"
 
-/* For each pattern, the symbol whose code begins it, and above that the code's length. */
+/* The decoder's look-up table has an entry for each value of the next HUFFMAN_LONGEST bits: the
+ * symbol in the low byte, and its code's length in the high byte. */
 typedef ushort huffman_entry;
 
 AW_KERNEL void huffman_read_sizes(AW_BINDINGS, uint length, global uchar *stream,
@@ -23,7 +24,7 @@ AW_INLINE void huffman_fill_entries(local const huffman_code *code, local huffma
     }
 }
 
-/* Returns whether the strand's symbols take all of its `size` bytes, but for a few zeros. */
+/* Decodes one strand. Returns whether its codes and zero padding fill exactly `size` bytes. */
 AW_INLINE bool huffman_read_strand(global const uchar *bits, uint size,
                                    local const huffman_entry *entries, text_stretch strand,
                                    global uchar *text)
@@ -64,7 +65,7 @@ AW_KERNEL void huffman_read(AW_BINDINGS, uint length, global uchar *stream, ulon
     const bool has_code = huffman_read_code(body, &code);
     if (has_code)
         huffman_fill_entries(&code, entries);
-    aw_group_sync(); /* The entries are there. */
+    aw_group_sync(); /* The look-up table is written before any work-item decodes with it. */
 
     const bool sizes_add_up = ends[body.strands - 1] == bit_bytes;
     for (uint strand = huffman_first_strand(); strand < huffman_strands_end(body);

@@ -3,7 +3,8 @@
 
 #include "huffman_code.cl"
 
-/* Nodes are the leaves from the rarest up, and then the branches in the order they are made. */
+/* Nodes are numbered with the leaves first, from the rarest up, and then the branches in the order
+ * that they are made. */
 typedef struct huffman_tree {
     uint counts[TEXT_SYMBOLS];
     uint weights[2 * TEXT_SYMBOLS];
@@ -14,7 +15,8 @@ typedef struct huffman_tree {
     uint leaves; /* Starts as zero. */
 } huffman_tree;
 
-/* The work-group sorts the symbols that occur, each by counting those before it. */
+/* The work-group sorts the symbols that occur by frequency. Each symbol's rank is found by counting
+ * the rarer ones. */
 AW_INLINE void huffman_list_leaves(local huffman_tree *tree)
 {
     for (uint symbol = aw_local_id(); symbol < TEXT_SYMBOLS; symbol += AW_GROUP_SIZE) {
@@ -32,7 +34,7 @@ AW_INLINE void huffman_list_leaves(local huffman_tree *tree)
 
 /* Branches are made in order of weight, so the lightest node is at the head of one of two queues
  * (van Leeuwen, 1976). No leaf weighs less than `least`. */
-AW_INLINE void huffman_grow(local huffman_tree *tree, uint least)
+AW_INLINE void huffman_build_tree(local huffman_tree *tree, uint least)
 {
     const uint leaves = tree->leaves, root = 2 * leaves - 2;
     for (uint leaf = 0; leaf < leaves; leaf++)
@@ -68,13 +70,13 @@ AW_INLINE bool huffman_take_lengths(local huffman_tree *tree)
     return longest <= HUFFMAN_LONGEST && growth <= 0;
 }
 
-/* For one work-item. Making rare symbols heavier shortens their codes, and by the time that all
- * weigh the same, none has more than 8 bits. */
+/* For one work-item. To limit the code lengths, it doubles the least weight and builds the tree
+ * again until they fit. Once all weights are equal, no code has more than 8 bits. */
 AW_INLINE void huffman_find_lengths(local huffman_tree *tree)
 {
     uint least = 1;
     do {
-        huffman_grow(tree, least);
+        huffman_build_tree(tree, least);
         least *= 2;
     } while (!huffman_take_lengths(tree));
 }

@@ -27,23 +27,23 @@ AW_INLINE uint huffman_strand_size(global const uchar *text, text_stretch strand
 }
 
 /* Writes the tables and the strands' sizes, and gives the sizes in `sizes` too. */
-AW_KERNEL void huffman_design(AW_BINDINGS, uint length, global const uchar *text,
-                              global uchar *stream, global ulong *sizes)
+AW_KERNEL void huffman_write_tables(AW_BINDINGS, uint length, global const uchar *text,
+                                    global uchar *stream, global ulong *sizes)
 {
     local huffman_tree tree;
     for (uint symbol = aw_local_id(); symbol < TEXT_SYMBOLS; symbol += AW_GROUP_SIZE)
         tree.counts[symbol] = 0;
     if (aw_local_id() == 0)
         tree.leaves = 0;
-    aw_group_sync(); /* The counters are zero. */
+    aw_group_sync(); /* The counters are zeroed before any work-item increments them. */
     huffman_count_symbols(text, text_stretch_of(get_group_id(0), HUFFMAN_BLOCK_BYTES, length),
                           tree.counts);
-    aw_group_sync(); /* The counters are final. */
+    aw_group_sync(); /* All increments come before the counts are read. */
     huffman_list_leaves(&tree);
-    aw_group_sync(); /* The leaves are in order. */
+    aw_group_sync(); /* All leaves are listed before work-item 0 builds the tree. */
     if (aw_local_id() == 0)
         huffman_find_lengths(&tree);
-    aw_group_sync(); /* The lengths are there. */
+    aw_group_sync(); /* Work-item 0 writes the lengths before the others read them. */
 
     const huffman_body body = huffman_body_of(stream, length);
     for (uint pair = aw_local_id(); pair < HUFFMAN_TABLE_BYTES; pair += AW_GROUP_SIZE) {

@@ -1,8 +1,8 @@
 /* Move-to-front coding (Bentley, Sleator, Tarjan and Wei, 1986), or if MTF_UNDOES, its inverse.
  *
- * A work-item takes a stretch of MTF_STRETCH_BYTES. What a stretch does to the list can be found
- * without knowing the list, and such effects compose. So a scan of them gives the list at the start
- * of each stretch, and a second run through the stretch gives its output.
+ * A work-item takes a stretch of MTF_STRETCH_BYTES. The stretch's *effect* on the symbol list can
+ * be found without knowing the list, and effects compose associatively. So a scan of the effects
+ * gives the list at the start of each stretch, and a second pass over the stretch gives its output.
  */
 #include <anywarp/device/engine/each.cl>
 
@@ -11,8 +11,8 @@
 #define MTF_WORDS (TEXT_SYMBOLS / 4)
 #define MTF_EVERY_BYTE 0x01010101U
 
-/* The list that some input leaves, if it finds the list in rising order. In coding, the first
- * `moved` symbols are those that the input has. */
+/* The list after some input, starting from 0, 1, ..., 255. In encoding, its first `moved` symbols
+ * are the distinct symbols of that input. */
 typedef struct mtf_effect {
     uint list[MTF_WORDS];
     uint moved;
@@ -20,7 +20,8 @@ typedef struct mtf_effect {
 
 _Static_assert(sizeof(mtf_effect) == MTF_EFFECT_BYTES, "the size on the host");
 
-/* A work-item's list has four symbols a word. Its words are a row apart, so all in one bank. */
+/* Each work-item keeps its list in local memory, four symbols a word. The lists are interleaved
+ * word by word, so that each stays in one bank and lanes do not conflict. */
 typedef struct mtf_row {
     uint words[AW_GROUP_SIZE];
 } mtf_row;
@@ -54,19 +55,19 @@ AW_INLINE uchar mtf_convert(local mtf_row *rows, uchar byte)
     return symbol;
 }
 
-AW_INLINE uint mtf_rising_word(uint word)
+AW_INLINE uint mtf_identity_word(uint word)
 {
     return 0x03020100 + 4 * word * MTF_EVERY_BYTE;
 }
 
-/* These stretches are all whole. */
+/* Finds the effect of each of the first `count` stretches, which are all full. */
 AW_KERNEL void mtf_find_effects(AW_BINDINGS, uint count, global const uchar *in,
                                 global mtf_effect *effects)
 {
     local mtf_row rows[MTF_WORDS];
     AW_EACH_OWN(stretch, count) {
         for (uint word = 0; word < MTF_WORDS; word++)
-            *mtf_word(rows, word) = mtf_rising_word(word);
+            *mtf_word(rows, word) = mtf_identity_word(word);
         uint moved = 0;
         for (uint at = 0; at < MTF_STRETCH_BYTES; at += TEXT_PACKET_BYTES) {
             const text_packet packet = text_load_packet(in, stretch * MTF_STRETCH_BYTES + at);
@@ -81,9 +82,9 @@ AW_KERNEL void mtf_find_effects(AW_BINDINGS, uint count, global const uchar *in,
 
 #if MTF_UNDOES
 
-/* In decoding, an effect permutes places. */
-AW_INLINE void mtf_put_after(local mtf_row *rows, global const mtf_effect *earlier,
-                             global mtf_effect *later)
+/* Sets `later` to the effect of `earlier` and then `later`. In decoding, both are permutations. */
+AW_INLINE void mtf_compose(local mtf_row *rows, global const mtf_effect *earlier,
+                           global mtf_effect *later)
 {
     global const uchar *const before = (global const uchar *)earlier->list;
     for (uint word = 0; word < MTF_WORDS; word++) {
@@ -95,9 +96,10 @@ AW_INLINE void mtf_put_after(local mtf_row *rows, global const mtf_effect *earli
 
 #else
 
-/* The symbols that `later` moved stay in front, and the others follow as `earlier` left them. */
-AW_INLINE void mtf_put_after(local mtf_row *rows, global const mtf_effect *earlier,
-                             global mtf_effect *later)
+/* Sets `later` to the effect of `earlier` and then `later`. The symbols that `later` moved stay in
+ * front, and the others follow in `earlier`'s order. `rows` is used as a bit set of the former. */
+AW_INLINE void mtf_compose(local mtf_row *rows, global const mtf_effect *earlier,
+                           global mtf_effect *later)
 {
     global uchar *const list = (global uchar *)later->list;
     uint end = later->moved;
@@ -123,26 +125,27 @@ AW_INLINE void mtf_put_after(local mtf_row *rows, global const mtf_effect *earli
 
 #endif
 
-/* One level of Brent and Kung's scan: `count` effects, from `first` on and 2 `distance` apart, each
- * take in the one `distance` before. */
+/* One level of Brent and Kung's scan. Each of `count` effects, from `first` on and 2 * `distance`
+ * apart, is composed with the one `distance` before it. */
 AW_KERNEL void mtf_join_effects(AW_BINDINGS, uint count, uint first, uint distance,
                                 global mtf_effect *effects)
 {
     local mtf_row rows[TEXT_SYMBOLS / 32];
     AW_EACH_OWN(i, count) {
         global mtf_effect *const later = effects + first + 2 * distance * i;
-        mtf_put_after(rows, later - distance, later);
+        mtf_compose(rows, later - distance, later);
     }
 }
 
-/* `effects` has that of all input up to the end of each stretch. */
+/* `effects` is the inclusive scan of the stretches' effects. */
 AW_KERNEL void mtf_emit(AW_BINDINGS, uint length, global const uchar *in,
                         global const mtf_effect *effects, global uchar *out)
 {
     local mtf_row rows[MTF_WORDS];
     AW_EACH_OWN(number, AW_DIVIDE_UP(length, MTF_STRETCH_BYTES)) {
         for (uint word = 0; word < MTF_WORDS; word++)
-            *mtf_word(rows, word) = number ? effects[number - 1].list[word] : mtf_rising_word(word);
+            *mtf_word(rows, word) =
+                number ? effects[number - 1].list[word] : mtf_identity_word(word);
         const text_stretch stretch = text_stretch_of(number, MTF_STRETCH_BYTES, length);
         for (uint at = stretch.begin; at < stretch.end; at += TEXT_PACKET_BYTES) {
             const text_packet packet = text_load_packet(in, at);

@@ -1,5 +1,5 @@
-/* For work-items that each go through a stretch of bytes alone, and so move them in wide words.
- * Text in scratch memory is padded to a whole packet, and stretches start on one. */
+/* 16-byte loads and stores, for work-items that each process a stretch of consecutive bytes. Text
+ * in scratch memory is padded to a whole packet, and stretches start on a packet boundary. */
 #pragma once
 
 #include <anywarp/port/port.cl>
@@ -13,7 +13,7 @@ typedef struct text_stretch {
     uint begin, end;
 } text_stretch;
 
-/* Stretch `number`, where each but the last has `bytes` of the text's `length`. */
+/* Stretch `number` of a text of `length` that is cut into stretches of `bytes`. */
 AW_INLINE text_stretch text_stretch_of(uint number, uint bytes, uint length)
 {
     const uint begin = min(number * bytes, length);

@@ -1,8 +1,9 @@
 /* The keys of a string sort, for ties.cl. Slot: offsets.
  *
- * A key holds only a few bytes, so each round first skips the bytes that a whole group shares. It
- * looks twice as far as the round before got, which keeps the work linear in the bytes that matter,
- * and the rounds for a long common prefix logarithmic.
+ * A key holds only a few bytes, so each round first skips the prefix that a whole group of tied
+ * strings shares. It compares up to about twice as many bytes as the previous round skipped. That
+ * keeps the work linear in the distinguishing prefixes, and the number of rounds logarithmic in the
+ * length of a common prefix.
  */
 #include "tie_key.cl"
 
@@ -13,7 +14,7 @@ typedef struct __attribute__((aligned(16))) string_cursor {
     uint reach;   /* The most bytes to skip in this round. */
 } string_cursor;
 
-AW_KERNEL void strings_open(AW_BINDINGS, uint count, uint length, global string_cursor *cursors,
+AW_KERNEL void strings_init(AW_BINDINGS, uint count, uint length, global string_cursor *cursors,
                             uint bad_offset)
 {
     AW_OPEN_ENVIRONMENT(env);
@@ -27,8 +28,9 @@ AW_KERNEL void strings_open(AW_BINDINGS, uint count, uint length, global string_
     }
 }
 
-/* A team of work-items compares each string with the one before. The zeroed `skips` gets the
- * complement of the bytes that each group shares. */
+/* A team of 2^`team_bits` work-items compares each string with the one before, to find the length
+ * of each group's common prefix. `skips` gets that length's complement, so that it can start zeroed
+ * and take the minimum by atomic_max(). */
 AW_KERNEL void strings_compare(AW_BINDINGS, uint count, uint team_bits, global const uchar *text,
                                global const uint *strings, global const uint *groups,
                                global const string_cursor *cursors, global uint *skips)

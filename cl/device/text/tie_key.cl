@@ -1,13 +1,15 @@
-/* The keys by which ties.cl sorts: an item's group, then what breaks ties within the group, and
- * last one bit. If that bit is clear, items with equal keys are equal for good. */
+/* The 64-bit keys that ties.cl sorts by. From the top: the item's group, the bits that break ties
+ * within the group, and TIE_HAS_MORE. If that last bit is clear, items with equal keys are equal,
+ * and need no further rounds. */
 #pragma once
 
 #include <anywarp/device/engine/each.cl>
 
-#define TIE_GOES_ON 1
+#define TIE_HAS_MORE 1
 
-/* The key for the next `window` bytes, up to 7, of a string that goes on to `end`. They are padded
- * with zeros, so their number comes after them, in three bits. */
+/* The key for the `window` bytes from `at`, at most 7, of a string that ends at `end`. Missing
+ * bytes are zeros, so a 3-bit count of the real ones follows, which sorts a prefix before a longer
+ * string. */
 AW_INLINE ulong tie_key_of_bytes(uint group, global const uchar *text, uint at, uint end,
                                  uint window)
 {
@@ -16,5 +18,5 @@ AW_INLINE ulong tie_key_of_bytes(uint group, global const uchar *text, uint at, 
     AW_EACH(k, 7)
         if (k < window)
             key = key << 8 | (k < rest ? text[at + k] : 0);
-    return key << 4 | min(rest, window) << 1 | (rest > window ? TIE_GOES_ON : 0);
+    return key << 4 | min(rest, window) << 1 | (rest > window ? TIE_HAS_MORE : 0);
 }

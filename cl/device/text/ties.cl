@@ -1,8 +1,8 @@
-/* Sorting by keys that are revealed a piece a round. Each round sorts only the items that are still
- * tied with another, as in Larsson and Sadakane's suffix sort (2007).
+/* Sorting by long keys, 64 bits a round. Each round sorts only the items that are still tied with
+ * another, as in Larsson and Sadakane's suffix sort (2007).
  *
- * Tied items are listed in the order found so far. Those that tie with each other are a group.
- * `places` has the places in the final order that the list covers, and `groups` the group of each.
+ * `items` lists the tied items in the order found so far, and those that tie with each other are a
+ * group. For each list entry, `groups` has its group, and `places` its position in the final order.
  */
 #include "tie_key.cl"
 
@@ -10,19 +10,19 @@
 #define TIE_ITEM 1UL
 #define TIE_GROUP (1UL << 32)
 
-typedef struct tie_verdict {
+typedef struct tie_status {
     bool is_tied, leads_group;
     uint index, group; /* In the next list, if it is tied. */
-} tie_verdict;
+} tie_status;
 
 /* `counts` is the inclusive sum of what ties_mark() wrote. */
-AW_INLINE tie_verdict tie_verdict_on(global const ulong *counts, ulong i)
+AW_INLINE tie_status tie_status_of(global const ulong *counts, ulong i)
 {
     const ulong count = counts[i], own = count - (i ? counts[i - 1] : 0);
-    return (tie_verdict){own != 0, own > TIE_ITEM, (uint)count - 1, count / TIE_GROUP - 1};
+    return (tie_status){own != 0, own > TIE_ITEM, (uint)count - 1, count / TIE_GROUP - 1};
 }
 
-AW_KERNEL void ties_open(AW_BINDINGS, uint count, global uint *items, global uint *places,
+AW_KERNEL void ties_init(AW_BINDINGS, uint count, global uint *items, global uint *places,
                          global uint *groups)
 {
     AW_EACH_OWN(i, count) {
@@ -37,29 +37,29 @@ AW_KERNEL void ties_mark(AW_BINDINGS, uint count, global const ulong *keys, glob
         const ulong key = keys[i];
         const bool follows = i > 0 && keys[i - 1] == key;
         const bool is_followed = i + 1 < count && keys[i + 1] == key;
-        const bool is_tied = (key & TIE_GOES_ON) && (follows || is_followed);
+        const bool is_tied = (key & TIE_HAS_MORE) && (follows || is_followed);
         counts[i] = is_tied ? TIE_ITEM + (follows ? 0 : TIE_GROUP) : 0;
     }
 }
 
-/* Puts the items that are no longer tied into `order`, and lists the others. */
-AW_KERNEL void ties_settle(AW_BINDINGS, uint count, global const ulong *counts,
-                           global const uint *items, global const uint *places, global uint *order,
-                           global uint *next_items, global uint *next_places,
-                           global uint *next_groups, global uint *first_places)
+/* Writes the items that are no longer tied to `order`, and compacts the rest into a new list. */
+AW_KERNEL void ties_compact(AW_BINDINGS, uint count, global const ulong *counts,
+                            global const uint *items, global const uint *places, global uint *order,
+                            global uint *next_items, global uint *next_places,
+                            global uint *next_groups, global uint *first_places)
 {
     AW_EACH_OWN(i, count) {
-        const tie_verdict verdict = tie_verdict_on(counts, i);
+        const tie_status status = tie_status_of(counts, i);
         const uint item = items[i], place = places[i];
-        if (verdict.is_tied) {
-            next_items[verdict.index] = item;
-            next_places[verdict.index] = place;
-            next_groups[verdict.index] = verdict.group;
+        if (status.is_tied) {
+            next_items[status.index] = item;
+            next_places[status.index] = place;
+            next_groups[status.index] = status.group;
         } else {
             order[place] = item;
         }
-        if (verdict.leads_group)
-            first_places[verdict.group] = place;
+        if (status.leads_group)
+            first_places[status.group] = place;
     }
 }
 
@@ -69,7 +69,7 @@ AW_KERNEL void ties_rank(AW_BINDINGS, uint count, global const ulong *counts,
                          global const uint *first_places, global uint *ranks)
 {
     AW_EACH_OWN(i, count) {
-        const tie_verdict verdict = tie_verdict_on(counts, i);
-        ranks[items[i]] = (verdict.is_tied ? first_places[verdict.group] : places[i]) + 1;
+        const tie_status status = tie_status_of(counts, i);
+        ranks[items[i]] = (status.is_tied ? first_places[status.group] : places[i]) + 1;
     }
 }

@@ -1,5 +1,5 @@
-/* What reductions and scans start from, and the type in which they compute: the output's, but with
- * f32 for short floats: a sum in bf16 would stall after 256 ones. */
+/* The initial value of a reduction or scan, and its accumulator type. That is the output's type,
+ * but with f32 for short floats: a sum of ones in bf16 would stop growing at 256. */
 #ifndef AWI_ENGINE_ACCUMULATOR_H
 #define AWI_ENGINE_ACCUMULATOR_H
 
@@ -12,8 +12,8 @@ typedef struct awi_scan {
     bool exclusive;
 } awi_scan;
 
-/* `sum`, with `out` and `init` converted to that type. `init` comes as the caller typed it. The new
- * `out` is no operand, so this goes after what is said about overlap and filling. */
+/* `sum`, with `out` and `init` converted to the accumulator type; `init` comes in the caller's own
+ * type. The new `out` is not an operand, so call awi_allow_in_place() and awi_fills() first. */
 awi_scan awi_in_accumulator(awi_call *call, awi_scan sum);
 
 /* What a scan starts from: its `init`, or if it is exclusive the identity of its `op`, or NULL.

@@ -57,8 +57,7 @@ static void plan_level(awi_call *call, const tree *t, level at)
     const uint64_t full_tiles = at.in->capacity / t->tile.items;
     awi_argument above = awi_arg_buffer(NULL);
     if (full_tiles) {
-        /* The level above overwrites the tiles' sums with their scan, or the first with their sum.
-         */
+        /* The level above scans the tiles' sums in place, or reduces them into the first. */
         const awi_range *const sums = awi_scratch(call, at.out->type, full_tiles);
         above = awi_arg_scratch(sums);
         AWI_LAUNCH(program, "tree_sum_tiles", full_tiles, shift, above);

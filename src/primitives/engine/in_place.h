@@ -1,14 +1,14 @@
-/* Keeping the input of an in-place call that turns out, on the device, to have no result: its data
- * is bad, or its output too short. Calls whose outputs lie apart from their inputs pay nothing. */
+/* Preserves the input of an in-place call that fails on the device, because its data is bad or its
+ * output too short. Calls whose outputs do not overlap their inputs pay nothing. */
 #ifndef AWI_ENGINE_IN_PLACE_H
 #define AWI_ENGINE_IN_PLACE_H
 
 #include "expr/range.h"
 
-/* Whether writing `out` could change any of the call's inputs, single values apart. */
+/* Whether writing `out` could change any of the call's inputs, other than single values. */
 bool awi_overwrites_input(awi_call *call, const awi_range *out);
 
-/* awi_fills(), unless `out` overwrites an input, and so may be left as it is. */
+/* awi_fills(), unless `out` overlaps an input: a call that fails then leaves it unwritten. */
 void awi_fills_if_apart(awi_call *call, const awi_range *out, const awi_range *model);
 
 /* `range`, but with no items if `value`, one unsigned integer, is above `limit`. */
@@ -18,7 +18,7 @@ const awi_range *awi_unless_above(awi_call *call, const awi_range *range, const 
 /* `range`, but with no items if the steps so far report a fault. */
 const awi_range *awi_unless_faulted(awi_call *call, const awi_range *range);
 
-/* Copies `result` to `out`; but not over an input, if the steps so far report a fault. */
+/* Copies `result` to `out`, unless that would overwrite an input and a fault has been reported. */
 void awi_plan_result(awi_call *call, const awi_range *result, const awi_range *out);
 
 #endif

@@ -4,7 +4,8 @@
 
 #include "expr/program.h"
 
-/* Its slots, for a kernel that writes `out`. */
+/* Fills the slots `in` and `edges`, for a kernel that writes `out`. If that overlaps `in`, it plans
+ * the copy of each tile's last item. */
 void awi_neighbour_slots(awi_call *call, awi_program *program, awi_tile tile, const awi_range *in,
                          const awi_range *out);
 

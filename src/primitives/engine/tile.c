@@ -17,8 +17,9 @@ uint64_t awi_chunk_count(awi_tile tile, uint64_t capacity)
 
 uint64_t awi_rounding_chunk_count(awi_tile tile, uint64_t capacity, uint32_t additions_a_tile)
 {
-    /* The additions within a chunk come in a row, and then those of the chunks' sums. Each can be
-     * off by 2^-24 of an f32 sum. Past this many, the square root keeps both rows short. */
+    /* Each chunk is summed in sequence, and then so are the chunks' sums. Each addition can be off
+     * by 2^-24 of an f32 sum. So a chunk gets at most this many, until the second sequence would be
+     * the longer; from there on, the square root balances the two. */
     enum { HARMLESS_ADDITIONS = 2048 };
     const uint64_t additions = awi_tile_count(tile, capacity) * additions_a_tile;
     const uint64_t chunks =
@@ -28,7 +29,7 @@ uint64_t awi_rounding_chunk_count(awi_tile tile, uint64_t capacity, uint32_t add
 
 void awi_keep_resident(const awi_call *call, awi_program *program, awi_tile tile)
 {
-    /* One work-group always fits, and to ask costs a second run of the assembler. */
+    /* One work-group always fits, and a limit costs a second run of the assembler. */
     const uint32_t groups = tile.max_groups / awi_facts_of(call)->info.compute_units;
     if (groups > 1 && !tile.is_bulky)
         awi_define(program, AWI_RESIDENT_GROUPS, groups);

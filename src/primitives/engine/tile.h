@@ -8,11 +8,12 @@
 uint64_t awi_tile_count(awi_tile tile, uint64_t capacity);
 uint64_t awi_chunk_count(awi_tile tile, uint64_t capacity);
 
-/* The same for work-groups that loop and keep a running sum that rounds: more of them, if that sum
- * would otherwise take so many additions that it drifts. */
+/* awi_chunk_count() for work-groups that keep a running sum that rounds. It gives more of them if
+ * each would otherwise make so many additions that rounding errors build up. */
 uint64_t awi_rounding_chunk_count(awi_tile tile, uint64_t capacity, uint32_t additions_a_tile);
 
-/* Has the compiler leave registers for the tile shape's `groups_per_unit` work-groups at once. */
+/* Limits registers so that the tile shape's `groups_per_unit` work-groups fit a compute unit at
+ * once, like the second argument of CUDA's __launch_bounds__. */
 void awi_keep_resident(const awi_call *call, awi_program *program, awi_tile tile);
 
 #endif

@@ -52,8 +52,8 @@ static void plan_sorted_codes(awi_call *call, const build *b, awi_each each, con
         call, (awi_radix_sort){.in = pairs, .out = pairs, .end_bit = 8 * awi_size_of(codes->type)});
 }
 
-/* The last of `runs` counts the distinct keys. If they do not fit, the input is kept for a retry.
- */
+/* Writes the values, grouped by key. The last of `runs` counts the distinct keys. If they do not
+ * fit the table, no input is overwritten, so the caller can retry. */
 static void plan_grouped(awi_call *call, const build *b, const awi_range *values,
                          const awi_range *runs)
 {
@@ -110,7 +110,7 @@ static void check_kind(awi_call *call, const build *b)
                    b->grouped ? "only" : "required");
 }
 
-/* The values of keys that came with none, for `wanted`, which takes items of `type`. */
+/* The default values: the keys' indices, as `type`. `wanted` names their destination in errors. */
 static const awi_range *indices_as_values(awi_call *call, uint64_t count, const char *wanted,
                                           aw_type type)
 {
@@ -160,7 +160,7 @@ aw_status aw_hash_build(aw_context *context, aw_view keys, aw_hash_table table,
     b.count = awi_given(&own.count.parts) ? awi_count_output(&call, "count", &own.count, most)
                                           : awi_discard(&call, AW_U64, 1);
     check_kind(&call, &b);
-    /* A build that fits replaces the whole table, even one that a refused call spoiled. */
+    /* A successful build overwrites the whole table, even one that a failed call left invalid. */
     awi_fills(&call, b.table.memory, b.table.memory);
     awi_allow_overlap(&call, b.values, b.grouped);
     awi_allow_overlap(&call, b.keys, b.distinct);

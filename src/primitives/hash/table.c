@@ -40,7 +40,7 @@ static bool is_key_type(aw_type type)
     return type == AW_U32 || type == AW_I32 || type == AW_U64 || type == AW_I64;
 }
 
-/* What a table gives, unless its kind leaves that open. */
+/* The value type that a kind of table has, or for a basic table, its default. */
 static aw_type usual_value_type(uint64_t kind)
 {
     return kind == AW_HASH_MULTI_VALUE ? AW_VECTOR(AW_U32, 2) : AW_U32;

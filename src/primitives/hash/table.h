@@ -18,11 +18,10 @@ typedef struct awi_hash_table {
 /* The operand `table`. Refuses one that aw_hash_alloc() could not have made. */
 awi_hash_table awi_take_hash_table(awi_call *call, const aw_hash_table *table, bool is_written);
 
-/* Refuses `range` unless its items are, scalar for scalar, of the table's `type`. Gives it as that.
- */
+/* `range` as items of the table's `type`. Refuses it unless they match scalar for scalar. */
 const awi_range *awi_as_table_items(awi_call *call, const awi_range *range, aw_type type);
 
-/* A program for a file that includes hash_table.cl. */
+/* A program for a file that includes table.cl. */
 awi_each awi_hash_program(awi_call *call, const char *file, const awi_hash_table *table);
 
 /* The arguments behind HASH_TABLE_PARAMETERS, once the call is accepted. */

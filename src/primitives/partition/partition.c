@@ -23,19 +23,19 @@ static aw_type sizes_type(const partition *split)
     return split->second ? AW_VECTOR(count, 2) : count;
 }
 
-static const awi_range *judged(const partition *split)
+static const awi_range *tested(const partition *split)
 {
     return split->stencil ? split->stencil : split->in;
 }
 
 static void plan_split(awi_call *call, const partition *split)
 {
-    const aw_type judged_type = judged(split)->type, carry = sizes_type(split);
+    const aw_type tested_type = tested(split)->type, carry = sizes_type(split);
     const uint32_t bytes = awi_size_of(split->in->type);
     const uint64_t most = split->in->capacity;
     const awi_tile tile = awi_choose_tile(
         call, split->stencil || split->second ? AWI_FAMILY_PARTITION_HEAVY : AWI_FAMILY_PARTITION,
-        (awi_demand){.item_bytes = (uint32_t)awi_max(bytes, awi_size_of(judged_type)),
+        (awi_demand){.item_bytes = (uint32_t)awi_max(bytes, awi_size_of(tested_type)),
                      .local_per_item = bytes,
                      .local_per_warp = awi_size_of(carry),
                      .max_packet = AWI_MAX_MARKED_PACKET});
@@ -48,7 +48,7 @@ static void plan_split(awi_call *call, const partition *split)
     awi_define_type(program, "carry_t", carry);
     awi_range_slot(program, "in", in);
     awi_range_slot(program, "counts", split->counts);
-    awi_function_slot(program, "predicate", split->predicate, awi_predicate_of(judged_type));
+    awi_function_slot(program, "predicate", split->predicate, awi_predicate_of(tested_type));
     AWI_COUNTED_OUTPUT_SLOT(program, "out", split->out, most);
     AWI_COUNTED_OUTPUT_SLOT(program, "rest", split->rest, most);
     awi_range_slot(program, "rest_start", split->rest_start);
@@ -57,7 +57,7 @@ static void plan_split(awi_call *call, const partition *split)
     if (stencil)
         awi_range_slot(program, "stencil", stencil);
     if (split->second) {
-        awi_function_slot(program, "second", split->second, awi_predicate_of(judged_type));
+        awi_function_slot(program, "second", split->second, awi_predicate_of(tested_type));
         AWI_COUNTED_OUTPUT_SLOT(program, "middle", split->middle, most);
         awi_range_slot(program, "middle_start", split->middle_start);
     }
@@ -69,7 +69,7 @@ static void plan_split(awi_call *call, const partition *split)
 static void plan_starts(awi_call *call, partition *split)
 {
     const awi_function *const plus = awi_builtin(call, AW_OPERATOR_PLUS);
-    const awi_range *const items = awi_as_long_as(call, judged(split), split->in);
+    const awi_range *const items = awi_as_long_as(call, tested(split), split->in);
     const awi_range *const is_first = awi_map(call, AW_BOOL, split->predicate, &items, 1);
     const awi_range *const ends = awi_scratch(call, sizes_type(split), 1);
     if (!split->second) {
@@ -104,18 +104,19 @@ static void plan_partition(awi_call *call, partition split, bool reverses_rest)
     plan_split(call, &split);
 }
 
-/* Each pass would judge the items again, so the verdicts become the stencil: a bit a predicate. */
-static void judge_beforehand(awi_call *call, partition *split)
+/* For predicates with side effects, which several passes would each run again. This evaluates them
+ * once, into a stencil with a bit for each predicate. */
+static void evaluate_into_stencil(awi_call *call, partition *split)
 {
-    const awi_range *const items = awi_as_long_as(call, judged(split), split->in);
-    const awi_range *verdicts = awi_map(call, AW_BOOL, split->predicate, &items, 1);
+    const awi_range *const items = awi_as_long_as(call, tested(split), split->in);
+    const awi_range *flags = awi_map(call, AW_BOOL, split->predicate, &items, 1);
     split->predicate = awi_expr(call, "a & 1");
     if (split->second) {
-        verdicts = awi_map(call, AW_U8, awi_expr(call, "a | b << 1"),
-                           AWI_RANGES(verdicts, awi_map(call, AW_BOOL, split->second, &items, 1)));
+        flags = awi_map(call, AW_U8, awi_expr(call, "a | b << 1"),
+                        AWI_RANGES(flags, awi_map(call, AW_BOOL, split->second, &items, 1)));
         split->second = awi_expr(call, "a & 2");
     }
-    split->stencil = awi_evaluate_once(call, verdicts);
+    split->stencil = awi_evaluate_once(call, flags);
 }
 
 static void take_outputs(awi_call *call, const aw_partition_options *options, partition *split)
@@ -160,7 +161,7 @@ aw_status aw_partition(aw_context *context, aw_view in, aw_view out, aw_view cou
         split.in = awi_pair_with(&call, split.in, split.stencil);
     take_outputs(&call, &own, &split);
     if (awi_function_writes(split.predicate) || (split.second && awi_function_writes(split.second)))
-        judge_beforehand(&call, &split);
+        evaluate_into_stencil(&call, &split);
     if (awi_accept(&call))
         plan_partition(&call, split, own.reverse_rest);
     return awi_finish(&call);

@@ -4,7 +4,7 @@
 
 #include "expr/program.h"
 
-/* Ends a kernel that had `groups` work-groups. */
-void awi_launch_arg_reduce(awi_program *program, awi_argument of_group, uint64_t groups);
+/* Plans the launch that combines the `partials` of `groups` work-groups, if there are several. */
+void awi_launch_arg_reduce(awi_program *program, awi_argument partials, uint64_t groups);
 
 #endif

@@ -1,4 +1,4 @@
-/* Where the least and greatest items are. */
+/* Argmin and argmax. */
 #include <anywarp/query.h>
 
 #include "expr/operand.h"
@@ -40,9 +40,9 @@ static void plan_extremes(awi_call *call, extremes sought)
             awi_comparison_of(type));
 
     const uint64_t groups = awi_chunk_count(tile, sought.in->capacity);
-    const awi_argument of_group = awi_arg_scratch(awi_scratch(call, candidate, groups * ends));
-    AWI_LAUNCH(program, "extremes", groups, of_group);
-    awi_launch_arg_reduce(program, of_group, groups);
+    const awi_argument partials = awi_arg_scratch(awi_scratch(call, candidate, groups * ends));
+    AWI_LAUNCH(program, "extremes", groups, partials);
+    awi_launch_arg_reduce(program, partials, groups);
 }
 
 static aw_status find_extremes(awi_call call, extremes sought, const aw_view *in,

@@ -1,4 +1,4 @@
-/* Questions about a predicate, or about neighbouring items. All but counting are one search. */
+/* Count, find, any, all, is_partitioned and is_sorted. All but count are one early-exit search. */
 #include <anywarp/query.h>
 
 #include "expr/effects.h"
@@ -7,7 +7,8 @@
 #include "primitives/reduce.h"
 #include "support/numbers.h"
 
-/* A batch is worth a ticket, and tickets are 32 bits with room to overrun. */
+/* A batch should be long enough to amortise the atomic that claims it. There are few enough that
+ * the 32-bit ticket counter cannot wrap. */
 enum { FEWEST_BATCH_ITEMS = 1 << 14, MOST_BATCHES = 1 << 30 };
 
 /* A search of `truths` for `sought`. Either output may be NULL. */
@@ -36,13 +37,13 @@ static void plan_search(awi_call *call, search find)
         awi_round_up(awi_max(share, awi_divide_up(capacity, MOST_BATCHES)), tile.items);
     const uint64_t batches = awi_divide_up(capacity, batch_items);
     const uint64_t groups = awi_min(batches, tile.max_groups);
-    const awi_argument of_group = awi_arg_scratch(awi_scratch(call, AW_U64, groups));
+    const awi_argument partials = awi_arg_scratch(awi_scratch(call, AW_U64, groups));
     const awi_range *const tickets = awi_scratch(call, AW_U32, 1);
     if (batches > groups)
         awi_plan_zero(call, tickets);
-    AWI_LAUNCH(program, "find", groups, of_group, awi_arg_scratch(tickets),
+    AWI_LAUNCH(program, "find", groups, partials, awi_arg_scratch(tickets),
                awi_arg_u32((uint32_t)batch_items), awi_arg_u32((uint32_t)batches));
-    awi_launch_arg_reduce(program, of_group, groups);
+    awi_launch_arg_reduce(program, partials, groups);
 }
 
 /* `test` of each item but the first (`a`), and the one before it (`b`). */
@@ -60,7 +61,7 @@ static const awi_range *answer_output(awi_call *call, const aw_view *view)
     return awi_convert(call, awi_item_output(call, "answer", view), AW_BOOL);
 }
 
-/* The items that satisfy a caller's predicate, for one pass that reads them all. */
+/* Takes the arguments of a call that applies the caller's predicate once to every item. */
 static search take_predicate(awi_call *call, const aw_view *in, const aw_function *predicate,
                              const aw_query_options *options)
 {
@@ -71,7 +72,8 @@ static search take_predicate(awi_call *call, const aw_view *in, const aw_functio
     return (search){.truths = awi_map(call, AW_BOOL, test, &items, 1), .sought = !own.invert};
 }
 
-/* The same for a search, which stops at a place that varies from run to run. */
+/* The same for a search. That exits early at a point that varies from run to run, so a predicate
+ * with side effects is first evaluated for every item. */
 static search take_search(awi_call *call, const aw_view *in, const aw_function *predicate,
                           const aw_query_options *options)
 {
@@ -127,10 +129,10 @@ aw_status aw_all(aw_context *context, aw_view in, aw_view answer, aw_function pr
                  const aw_query_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    search exception = take_search(&call, &in, &predicate, options);
-    exception.answer = answer_output(&call, &answer);
-    exception.sought = !exception.sought;
-    return finish_search(&call, exception);
+    search counterexample = take_search(&call, &in, &predicate, options);
+    counterexample.answer = answer_output(&call, &answer);
+    counterexample.sought = !counterexample.sought;
+    return finish_search(&call, counterexample);
 }
 
 aw_status aw_is_partitioned(aw_context *context, aw_view in, aw_view answer, aw_function predicate,
@@ -138,10 +140,11 @@ aw_status aw_is_partitioned(aw_context *context, aw_view in, aw_view answer, aw_
 {
     awi_call call = awi_call_open(context, __func__);
     const search asked = take_search(&call, &in, &predicate, options);
-    const awi_function *const is_late = awi_expr(&call, asked.sought ? "a > b" : "a < b");
-    return finish_search(&call, (search){.truths = test_neighbours(&call, asked.truths, is_late),
-                                         .sought = true,
-                                         .answer = answer_output(&call, &answer)});
+    const awi_function *const is_misplaced = awi_expr(&call, asked.sought ? "a > b" : "a < b");
+    return finish_search(&call,
+                         (search){.truths = test_neighbours(&call, asked.truths, is_misplaced),
+                                  .sought = true,
+                                  .answer = answer_output(&call, &answer)});
 }
 
 aw_status aw_is_sorted(aw_context *context, aw_view in, aw_view answer,

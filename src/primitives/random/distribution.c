@@ -6,7 +6,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* No normal number is this many deviations from the mean: its radius has at most 53 bits. */
+/* A bound on a normal number, in deviations from the mean. The Box-Muller radius is sqrt(-2 ln u),
+ * and u is at least 2^-53. */
 enum { NORMAL_REACH = 9 };
 
 typedef const char *const texts[AWI_RANDOM_INPUTS];
@@ -18,7 +19,8 @@ typedef const char *const texts[AWI_RANDOM_INPUTS];
             BODY("aw_random_block(seed, stream, a / " #per_block ")", "a % " #per_block, number) \
     }
 
-/* Each is for 32 bits, and then for 64. Rounding could otherwise reach `high`. */
+/* Each has a 32-bit and a 64-bit form. `uniform` clamps to `last`, the float just below `high`,
+ * since rounding could otherwise reach `high`. */
 static texts any_bits[] = {TEXTS(4, "aw_draw_u32(block, k)"), TEXTS(2, "aw_draw_u64(block, k)")};
 static texts in_range[] = {TEXTS(4, "least + aw_draw_below_u32(block, k, seed, choices)"),
                            TEXTS(2, "least + aw_draw_below_u64(block, k, seed, choices)")};

@@ -7,7 +7,7 @@
 
 enum { AWI_RANDOM_BLOCK_BYTES = 16 };
 
-/* What a function is given to find its number. */
+/* The arguments from which a generated function finds its random number. */
 typedef enum awi_random_input {
     AWI_FROM_BLOCK, /* `a` is a block, and `b` a number within it. */
     AWI_FROM_INDEX, /* `a` is a number within the stream. */

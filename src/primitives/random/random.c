@@ -5,7 +5,7 @@
 #include "primitives/engine/tile.h"
 #include "primitives/random/distribution.h"
 
-/* A packet is one block of the stream, whatever the shape asks. */
+/* A packet is always one Philox block, whatever the tuning row says. */
 static awi_tile choose_tile(awi_call *call, uint32_t per_block)
 {
     awi_tile tile = awi_choose_tile(

@@ -11,11 +11,12 @@
 
 typedef struct spread {
     const awi_range *in, *lengths, *out;
-    const awi_range *room; /* Has an item for each that may be made. */
+    const awi_range *room; /* Its length limits the number of items written. */
     uint64_t most;         /* The largest sum of lengths that is not an error. */
 } spread;
 
-/* 0, and then the sums of the lengths. A negative one converts to a huge one, and never wraps. */
+/* 0, and then the inclusive sums of the lengths. A negative length converts to a huge one, and the
+ * sums saturate, so that it shows in the total. */
 static const awi_range *plan_offsets(awi_call *call, const awi_range *lengths)
 {
     const awi_range *const sums = awi_scratch(call, AW_U64, lengths->capacity + 1);
@@ -26,7 +27,7 @@ static const awi_range *plan_offsets(awi_call *call, const awi_range *lengths)
     return sums;
 }
 
-static awi_balance new_walk(awi_call *call, spread s, const awi_range *sums)
+static awi_balance new_spread_program(awi_call *call, spread s, const awi_range *sums)
 {
     const awi_range *const room = awi_constant(call, awi_length(call, s.room), sums->capacity);
     const awi_segments segments = {
@@ -56,7 +57,7 @@ static awi_balance new_walk(awi_call *call, spread s, const awi_range *sums)
 
 static void plan_decoding(awi_call *call, spread s, const awi_range *count, const awi_range *ranks)
 {
-    const awi_balance balance = new_walk(call, s, plan_offsets(call, s.lengths));
+    const awi_balance balance = new_spread_program(call, s, plan_offsets(call, s.lengths));
     awi_define(balance.program, "SPREAD_COPIES", false);
     awi_define(balance.program, "SPREAD_HAS_RANKS", ranks != NULL);
     awi_range_slot(balance.program, "count", awi_convert(call, count, AW_U64));
@@ -93,7 +94,7 @@ static void plan_copies(awi_call *call, spread s, const awi_range *starts,
                         const awi_range *out_starts)
 {
     const awi_range *const sums = plan_offsets(call, s.lengths);
-    const awi_balance balance = new_walk(call, s, sums);
+    const awi_balance balance = new_spread_program(call, s, sums);
     awi_define(balance.program, "SPREAD_COPIES", true);
     awi_range_slot(balance.program, "starts", awi_convert(call, starts, AW_U64));
     awi_range_slot(balance.program, "out_starts",

@@ -1,7 +1,8 @@
-/* Text between the caller's views and scratch memory.
+/* Moving text between the caller's views and scratch memory.
  *
- * The steps in this directory work on bare scratch, whose capacity is its length. So their programs
- * serve every kind of view, and outputs may overlap inputs. */
+ * The steps in this directory work on plain scratch buffers, whose lengths the host knows. So one
+ * program serves every kind of view, and outputs may overlap inputs.
+ */
 #ifndef AWI_TEXT_BYTES_H
 #define AWI_TEXT_BYTES_H
 
@@ -18,8 +19,8 @@ const awi_range *awi_text_output(awi_call *call, const char *label, const aw_vie
 /* Takes options that have no fields. */
 void awi_text_options(awi_call *call, const aw_text_options *options);
 
-/* `in`, for a call that writes one item of `out` for each, after reading them all, by
- * awi_plan_result(). */
+/* awi_fit() for a call that reads all of `in`, and then writes as many items to `out` with
+ * awi_plan_result(). The two may overlap in any way. */
 const awi_range *awi_text_fit(awi_call *call, const awi_range *in, const awi_range *out);
 
 /* The length of `range`. Waits if that is on the device. */

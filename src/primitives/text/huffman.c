@@ -28,7 +28,7 @@ uint64_t awi_plan_huffman_write(awi_call *call, const awi_range *text, const awi
     awi_program *const program = new_program(call, "device/text/huffman_write.cl");
     const awi_argument arguments[] = {awi_arg_length(text), awi_arg_scratch(text),
                                       awi_arg_scratch(stream), awi_arg_scratch(ends)};
-    awi_launch(program, "huffman_design", blocks, arguments, AWI_COUNT_OF(arguments));
+    awi_launch(program, "huffman_write_tables", blocks, arguments, AWI_COUNT_OF(arguments));
     awi_plan_scan(call, (awi_scan){.in = ends, .out = ends});
     awi_launch(program, "huffman_write", blocks, arguments, AWI_COUNT_OF(arguments));
     uint64_t bit_bytes = 0;

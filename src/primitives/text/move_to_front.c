@@ -15,7 +15,7 @@ static void plan_joins(awi_each each, awi_argument effects, uint32_t count, uint
                     awi_arg_u32(distance), effects);
 }
 
-/* Up a binary tree, and down again. */
+/* Brent and Kung's scan: an upsweep and a downsweep, with a launch for each level. */
 static void plan_effect_scan(awi_each each, awi_argument effects, uint32_t count)
 {
     uint32_t distance = 1;

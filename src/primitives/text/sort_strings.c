@@ -29,7 +29,7 @@ static void plan_string_sort(awi_call *call, const awi_range *text, const awi_ra
     awi_range_slot(each.program, "offsets", offsets);
     const uint32_t bad_offset =
         awi_fault(call, AW_ERROR_DATA, "offsets", "one is outside `text`, or below the one before");
-    AWI_LAUNCH_EACH(each, "strings_open", order->capacity, awi_arg_length(order),
+    AWI_LAUNCH_EACH(each, "strings_init", order->capacity, awi_arg_length(order),
                     awi_arg_length(text), cursors, awi_arg_u32(bad_offset));
 
     for (awi_ties ties = awi_open_ties(call, order, NULL); ties.count;) {

@@ -26,7 +26,7 @@ void awi_plan_suffix_sort(awi_call *call, const awi_range *text, const awi_range
                         awi_arg_scratch(ties.items), awi_arg_scratch(ties.groups),
                         awi_arg_scratch(ranks), awi_arg_length(text), awi_arg_u64(depth),
                         awi_arg_u32(rank_bits), awi_arg_scratch(ties.keys));
-        /* The last bit is set in all these keys. */
+        /* Bit 0, TIE_HAS_MORE, is set in all these keys, so the sort skips it. */
         awi_break_ties(call, &ties, 1, 1 + rank_bits + awi_group_bits(&ties));
     }
     awi_scratch_release(call, mark);

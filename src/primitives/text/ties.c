@@ -20,7 +20,7 @@ awi_ties awi_open_ties(awi_call *call, const awi_range *order, const awi_range *
     ties.groups = awi_scratch(call, AW_U32, count);
     ties.first_places = awi_scratch(call, AW_U32, count / 2);
     ties.each = awi_each_program(call, "device/text/ties.cl");
-    AWI_LAUNCH_EACH(ties.each, "ties_open", count, awi_arg_u32(count), awi_arg_scratch(ties.items),
+    AWI_LAUNCH_EACH(ties.each, "ties_init", count, awi_arg_u32(count), awi_arg_scratch(ties.items),
                     awi_arg_scratch(ties.places), awi_arg_scratch(ties.groups));
     ties.count = awi_ok(call) ? count : 0;
     return ties;
@@ -31,19 +31,19 @@ uint32_t awi_group_bits(const awi_ties *ties)
     return awi_bit_width(ties->group_count - 1);
 }
 
-/* `counts` has what tie_verdict_on() reads. */
+/* `counts` has what tie_status_of() reads. */
 static void plan_next_list(awi_call *call, awi_ties *ties, const awi_range *counts)
 {
-    const awi_argument count = awi_arg_u32(ties->count), verdicts = awi_arg_scratch(counts),
+    const awi_argument count = awi_arg_u32(ties->count), statuses = awi_arg_scratch(counts),
                        items = awi_arg_scratch(ties->sorted_items),
                        places = awi_arg_scratch(ties->places),
                        first_places = awi_arg_scratch(ties->first_places);
-    AWI_LAUNCH_EACH(ties->each, "ties_settle", ties->count, count, verdicts, items, places,
+    AWI_LAUNCH_EACH(ties->each, "ties_compact", ties->count, count, statuses, items, places,
                     awi_arg_scratch(ties->order), awi_arg_scratch(ties->items),
                     awi_arg_scratch(ties->next_places), awi_arg_scratch(ties->groups),
                     first_places);
     if (ties->ranks)
-        AWI_LAUNCH_EACH(ties->each, "ties_rank", ties->count, count, verdicts, items, places,
+        AWI_LAUNCH_EACH(ties->each, "ties_rank", ties->count, count, statuses, items, places,
                         first_places, awi_arg_scratch(ties->ranks));
     const awi_range *const spent_places = ties->places;
     ties->places = ties->next_places;
