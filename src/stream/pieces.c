@@ -3,6 +3,7 @@
 #include "expr/copy.h"
 #include "expr/effects.h"
 #include "runtime/context.h"
+#include "runtime/faults.h"
 #include "runtime/steps.h"
 #include "support/numbers.h"
 

@@ -1,6 +1,6 @@
 #include "primitives/engine/tile.h"
 
-#include "runtime/residency.h"
+#include "device/residency.h"
 #include "support/numbers.h"
 
 #include <math.h>
