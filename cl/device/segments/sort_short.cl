@@ -4,7 +4,9 @@
  * A work-group takes its chunk's segments in batches: as many at a time as it has workers for (see
  * merge_runs.cl). Unless RUNS_KEEP_PLACES, keys are integers that their ranks give back.
  */
-#include <anywarp/device/sort/radix/tile_sort.cl>
+#include <anywarp/block/vote.cl>
+#include <anywarp/device/sort/radix/entry.cl>
+#include <anywarp/device/sort/radix/key.cl>
 
 #include "merge_runs.cl"
 #include "sort_lists.cl"
@@ -142,7 +144,8 @@ AW_INLINE void sort_batch_of_segments(const aw_env *env, local sort_storage *sto
 /* Deals with a segment that no batch takes, if `is_left_over`. */
 AW_INLINE void sort_list_segment(const aw_env *env, local sort_storage *storage,
                                  balance_index segment, bool is_left_over,
-                                 global sort_ledger *ledger, global sort_stretch *list, uint room)
+                                 global sort_list_header *header, global sort_stretch *list,
+                                 uint room)
 {
     const balance_index begin = balance_offset(env, segment),
                         end = balance_offset(env, segment + 1);
@@ -150,17 +153,17 @@ AW_INLINE void sort_list_segment(const aw_env *env, local sort_storage *storage,
     const uint count = is_left_over && !is_bad ? AW_DIVIDE_UP(end - begin, SORT_STRETCH_ITEMS) : 0;
     if (is_bad && aw_local_id() == 0) {
         balance_complain(env);
-        atomic_or(&ledger->has_bad_offsets, true);
+        atomic_or(&header->has_bad_offsets, true);
     }
     if (count && aw_local_id() == 0)
-        storage->first_stretch = atomic_add(&ledger->stretches, count);
+        storage->first_stretch = atomic_add(&header->stretches, count);
     aw_group_sync(); /* The segment has its place in the list. */
     const ulong first = storage->first_stretch;
     for (ulong i = aw_local_id(); i < count && first + i < room; i += AW_GROUP_SIZE)
         list[first + i] = (sort_stretch){begin, end - begin, first};
 }
 
-AW_KERNEL void sort_short(AW_BINDINGS, ulong sorted_bits, global sort_ledger *ledger,
+AW_KERNEL void sort_short(AW_BINDINGS, ulong sorted_bits, global sort_list_header *header,
                           global sort_stretch *list, uint room)
 {
     AW_OPEN_ENVIRONMENT(env);
@@ -170,7 +173,7 @@ AW_KERNEL void sort_short(AW_BINDINGS, ulong sorted_bits, global sort_ledger *le
     while (chunk.segment < chunk.end_segment) {
         const sort_batch batch = sort_choose_batch(env, &storage, chunk);
         sort_batch_of_segments(env, &storage, batch, sorted_bits);
-        sort_list_segment(env, &storage, chunk.segment, !batch.segments, ledger, list, room);
+        sort_list_segment(env, &storage, chunk.segment, !batch.segments, header, list, room);
         chunk.segment += max(batch.segments, 1U);
     }
 }
