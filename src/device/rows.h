@@ -9,14 +9,19 @@
 #include <anywarp/tuning.h>
 
 /* `device` is an architecture ("sm_90"), a design ("gcn", "cdna", "rdna"), a vendor ("nvidia",
- * "amd"), "serial" for the serial path, or
- * "" for any; the most particular wins. Of those, the row nearest the item size applies. */
+ * "amd"), "serial" for the serial path, or "" for any GPU. Of a family's rows, only those that name
+ * the device most closely count, and of those the one nearest the item size applies. */
 typedef struct awi_tuning_row {
     awi_family family;
     const char *device;
     uint32_t item_bytes;
     aw_tile_shape shape;
 } awi_tuning_row;
+
+/* clang-format off */
+#define AWI_ROW(family, device, item_bytes, group_size, rows, packet_bytes, groups_per_unit) \
+    {AWI_FAMILY_##family, device, item_bytes, {group_size, rows, packet_bytes, groups_per_unit}}
+/* clang-format on */
 
 typedef struct awi_tuning_table {
     const awi_tuning_row *rows;

@@ -1,95 +1,103 @@
-/* Tile shapes for NVIDIA's GPUs. */
+/* Tile shapes for NVIDIA's GPUs. None has been timed on any but Hopper.
+ *
+ * Beside each row is the evidence for it:
+ *     H200 NAME    The benchmark NAME ran with this row for its figure in docs/performance.md.
+ *     tuned        The row was also set by tuning. For the others, no search is on record.
+ *     untimed      No timing of its own is on record. It is derived "from" the family's row for
+ *                  4-byte items, or serves the GPUs that the "sm_90" rows leave out, or is a copy
+ *                  of a "nvidia" row, which the "sm_90" rows would otherwise hide.
+ */
 #include "device/rows.h"
 
 /* clang-format off */
 static const awi_tuning_row rows[] = {
-    {AWI_FAMILY_REDUCE,                "nvidia",  4, { 512,  8,  16,    2}},
-    {AWI_FAMILY_REDUCE,                "nvidia",  1, { 256,  2,  16,    4}},
-    {AWI_FAMILY_SCAN,                  "nvidia",  4, { 256,  9,  16,    4}},
-    {AWI_FAMILY_SCAN,                  "nvidia",  2, { 256,  5,  16,    4}},
-    {AWI_FAMILY_SCAN,                  "nvidia",  1, { 256,  4,  16,    3}},
-    {AWI_FAMILY_SCAN_ROUNDING,         "nvidia",  4, { 256, 12,  16,    3}},
-    {AWI_FAMILY_SCAN_ROUNDING,         "nvidia",  2, { 256,  4,  16,    3}},
-    {AWI_FAMILY_SELECT,                "sm_90",   4, { 256, 20,  16,    2}},
-    {AWI_FAMILY_SELECT,                "sm_90",   1, { 256,  2,  16,    4}},
-    {AWI_FAMILY_SELECT,                "nvidia",  4, { 256,  8,  16,    4}},
-    {AWI_FAMILY_SELECT,                "nvidia",  1, { 256,  2,  16,    4}},
-    {AWI_FAMILY_EXTREMES,              "nvidia",  4, { 512,  8,  16,    2}},
-    {AWI_FAMILY_FIND,                  "nvidia",  4, { 256,  4,  16,    8}},
-    {AWI_FAMILY_UNIQUE,                "sm_90",   4, { 256, 12,  32,    2}},
-    {AWI_FAMILY_UNIQUE,                "sm_90",   1, { 256,  2,  16,    4}},
-    {AWI_FAMILY_UNIQUE,                "nvidia",  4, { 256,  8,  16,    4}},
-    {AWI_FAMILY_UNIQUE,                "nvidia",  1, { 256,  2,  16,    4}},
-    {AWI_FAMILY_UNIQUE_PAIRS,          "sm_90",   4, { 256,  8,  16,    2}},
-    {AWI_FAMILY_UNIQUE_PAIRS,          "nvidia",  4, { 256,  4,  16,    4}},
-    {AWI_FAMILY_RUN_LENGTHS,           "nvidia",  4, { 256,  8,  16,    4}},
-    {AWI_FAMILY_RUN_LENGTHS,           "nvidia",  1, { 256,  2,  16,    4}},
-    {AWI_FAMILY_REDUCE_BY_KEY,         "sm_90",   4, { 512,  4,  32,    2}},
-    {AWI_FAMILY_REDUCE_BY_KEY,         "sm_90",   8, { 256,  4,  32,    3}},
-    {AWI_FAMILY_REDUCE_BY_KEY,         "sm_90",   1, { 256,  2,  16,    4}},
-    {AWI_FAMILY_REDUCE_BY_KEY,         "nvidia",  4, { 256,  4,  32,    4}},
-    {AWI_FAMILY_REDUCE_BY_KEY,         "nvidia",  1, { 256,  2,  16,    4}},
-    {AWI_FAMILY_SCAN_BY_KEY,           "nvidia",  4, { 256, 10,  16,    3}},
-    {AWI_FAMILY_SCAN_BY_KEY,           "nvidia",  8, { 256,  6,  16,    3}},
-    {AWI_FAMILY_SCAN_BY_KEY,           "nvidia",  1, { 256,  2,  16,    4}},
-    {AWI_FAMILY_SEARCH,                "nvidia",  4, { 512,  2,  32,    4}},
-    {AWI_FAMILY_SEARCH,                "nvidia", 16, { 512,  2,  64,    4}},
-    {AWI_FAMILY_MERGE,                 "nvidia",  4, { 256, 31,   4,    8}},
-    {AWI_FAMILY_MERGE,                 "nvidia",  8, { 256, 15,   8,    8}},
-    {AWI_FAMILY_MERGE,                 "nvidia", 16, { 256,  9,  16,    8}},
-    {AWI_FAMILY_SETS,                  "nvidia",  4, { 256, 43,   4,    4}},
-    {AWI_FAMILY_SETS,                  "nvidia",  8, { 256, 19,   8,    4}},
-    {AWI_FAMILY_SETS,                  "nvidia", 16, { 256,  9,  16,    4}},
-    {AWI_FAMILY_RADIX_SMALL,           "nvidia",  4, { 512,  8,  16,    1}},
-    {AWI_FAMILY_DIGIT_HISTOGRAM,       "nvidia",  4, {1024,  4,  16,    1}},
-    {AWI_FAMILY_RADIX_PASS,            "sm_90",   4, { 512, 48,   4,    1}},
-    {AWI_FAMILY_RADIX_PASS,            "sm_90",   8, { 512, 32,   8,    1}},
-    {AWI_FAMILY_RADIX_PASS,            "sm_90",  16, { 512, 18,  16,    1}},
-    {AWI_FAMILY_RADIX_PASS,            "nvidia",  4, { 256, 40,   4,    2}},
-    {AWI_FAMILY_RADIX_PASS,            "nvidia",  8, { 256, 32,   8,    2}},
-    {AWI_FAMILY_RADIX_PASS,            "nvidia", 16, { 256, 18,  16,    2}},
-    {AWI_FAMILY_RADIX_SHORT_PASS,      "nvidia",  4, { 256, 10,  16,    3}},
-    {AWI_FAMILY_BUCKET_HISTOGRAM,      "nvidia",  4, {1024,  4,  16,    1}},
-    {AWI_FAMILY_BUCKET_PARTITION,      "nvidia",  4, { 512, 16,   4,    2}},
-    {AWI_FAMILY_BUCKET_PARTITION,      "nvidia",  8, { 384, 16,   8,    2}},
-    {AWI_FAMILY_BUCKET_LOCAL_SORT,     "nvidia",  4, { 256, 19,   4,    3}},
-    {AWI_FAMILY_BUCKET_LOCAL_SORT,     "nvidia",  8, { 256, 11,   8,    3}},
-    {AWI_FAMILY_BUCKET_LOCAL_SORT,     "sm_90",   4, { 256, 33,   4,    2}},
-    {AWI_FAMILY_BUCKET_LOCAL_SORT,     "sm_90",   8, { 256, 21,   8,    2}},
-    {AWI_FAMILY_MERGE_SORT_TILES,      "nvidia",  4, { 512, 33,   4,    2}},
-    {AWI_FAMILY_MERGE_SORT_TILES,      "nvidia",  8, { 512, 17,   8,    2}},
-    {AWI_FAMILY_MERGE_SORT_TILES,      "nvidia", 16, { 512,  7,  16,    2}},
-    {AWI_FAMILY_MERGE_SORT_TILES,      "nvidia", 32, { 256,  5,  32,    2}},
-    {AWI_FAMILY_MERGE_SORT_PASS,       "nvidia",  4, { 256, 43,   4,    4}},
-    {AWI_FAMILY_MERGE_SORT_PASS,       "nvidia",  8, { 256, 17,   8,    4}},
-    {AWI_FAMILY_MERGE_SORT_PASS,       "nvidia", 16, { 256,  9,  16,    4}},
-    {AWI_FAMILY_MERGE_SORT_PASS,       "nvidia", 32, { 256,  5,  32,    4}},
-    {AWI_FAMILY_PARTITION,             "sm_90",   4, { 256, 12,  16,    3}},
-    {AWI_FAMILY_PARTITION,             "sm_90",   1, { 256,  2,  16,    4}},
-    {AWI_FAMILY_PARTITION,             "nvidia",  4, { 256,  8,  16,    4}},
-    {AWI_FAMILY_PARTITION,             "nvidia",  1, { 256,  2,  16,    4}},
-    {AWI_FAMILY_PARTITION_HEAVY,       "nvidia",  4, { 256,  8,  16,    3}},
-    {AWI_FAMILY_PARTITION_HEAVY,       "nvidia",  1, { 256,  2,  16,    3}},
-    {AWI_FAMILY_MULTISPLIT,            "nvidia",  4, { 256, 24,   4,    3}},
-    {AWI_FAMILY_MULTISPLIT,            "nvidia",  8, { 256, 12,   8,    4}},
-    {AWI_FAMILY_MULTISPLIT,            "nvidia", 16, { 256,  6,  16,    4}},
-    {AWI_FAMILY_SEGMENTED_REDUCE,      "nvidia",  4, { 256,  4,  16,    8}},
-    {AWI_FAMILY_SEGMENTED_SCAN,        "nvidia",  4, { 256,  4,  16,    8}},
-    {AWI_FAMILY_SEGMENTED_SORT_SHORT,  "nvidia",  4, { 256,  1,  64,    4}},
-    {AWI_FAMILY_SEGMENTED_SORT_LONG,   "sm_90",   4, { 512, 32,   4,    1}},
-    {AWI_FAMILY_SEGMENTED_SORT_LONG,   "sm_90",   8, { 512, 20,   8,    1}},
-    {AWI_FAMILY_SEGMENTED_SORT_LONG,   "sm_90",  16, { 512, 14,  16,    1}},
-    {AWI_FAMILY_SEGMENTED_SORT_LONG,   "nvidia",  4, { 256, 32,   4,    2}},
-    {AWI_FAMILY_SEGMENTED_SORT_LONG,   "nvidia",  8, { 256, 24,   8,    2}},
-    {AWI_FAMILY_SEGMENTED_SORT_LONG,   "nvidia", 16, { 256, 14,  16,    2}},
-    {AWI_FAMILY_SPREAD,                "nvidia",  4, { 256, 12,  16,    4}},
-    {AWI_FAMILY_HISTOGRAM,             "nvidia",  4, {1024,  8,  16,    1}},
-    {AWI_FAMILY_CSR_MULTIPLY,          "nvidia",  4, { 256,  2,  16,   10}},
-    {AWI_FAMILY_CSR_MULTIPLY,          "nvidia",  8, { 256,  4,  16,    8}},
-    {AWI_FAMILY_MULTIPLY,              "nvidia",  4, { 256,  4,  16,    2}},
-    {AWI_FAMILY_MULTIPLY,              "nvidia",  8, { 256,  8,  16,    1}},
-    {AWI_FAMILY_RANDOM,                "nvidia",  4, { 256, 16,  16, 1024}},
-    {AWI_FAMILY_RANDOM,                "nvidia",  8, { 256,  8,  16, 1024}},
+    AWI_ROW(REDUCE,               "nvidia",  4,  512,  8, 16,  2), /* tuned, H200 reduce/u32 */
+    AWI_ROW(REDUCE,               "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(SCAN,                 "nvidia",  4,  256,  9, 16,  4), /* tuned, H200 scan/u32 */
+    AWI_ROW(SCAN,                 "nvidia",  2,  256,  5, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(SCAN,                 "nvidia",  1,  256,  4, 16,  3), /* tuned, H200 scan/u8 */
+    AWI_ROW(SCAN_ROUNDING,        "nvidia",  4,  256, 12, 16,  3), /* tuned, H200 scan/f32 */
+    AWI_ROW(SCAN_ROUNDING,        "nvidia",  2,  256,  4, 16,  3), /* untimed; from 4 bytes */
+    AWI_ROW(SELECT,               "sm_90",   4,  256, 20, 16,  2), /* tuned, H200 select/half */
+    AWI_ROW(SELECT,               "sm_90",   1,  256,  2, 16,  4), /* untimed; copy of "nvidia" */
+    AWI_ROW(SELECT,               "nvidia",  4,  256,  8, 16,  4), /* untimed; was sm_90's shape */
+    AWI_ROW(SELECT,               "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(EXTREMES,             "nvidia",  4,  512,  8, 16,  2), /* tuned, H200 argmin/u32 */
+    AWI_ROW(FIND,                 "nvidia",  4,  256,  4, 16,  8), /* H200 find/last */
+    AWI_ROW(UNIQUE,               "sm_90",   4,  256, 12, 32,  2), /* H200 unique */
+    AWI_ROW(UNIQUE,               "sm_90",   1,  256,  2, 16,  4), /* untimed; copy of "nvidia" */
+    AWI_ROW(UNIQUE,               "nvidia",  4,  256,  8, 16,  4), /* untimed; was sm_90's shape */
+    AWI_ROW(UNIQUE,               "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(UNIQUE_PAIRS,         "sm_90",   4,  256,  8, 16,  2), /* untimed */
+    AWI_ROW(UNIQUE_PAIRS,         "nvidia",  4,  256,  4, 16,  4), /* untimed; sm_90's, smaller */
+    AWI_ROW(RUN_LENGTHS,          "nvidia",  4,  256,  8, 16,  4), /* H200 run-lengths */
+    AWI_ROW(RUN_LENGTHS,          "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   4,  512,  4, 32,  2), /* tuned, H200 reduce-by-key */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   8,  256,  4, 32,  3), /* untimed; from 4 bytes */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   1,  256,  2, 16,  4), /* untimed; copy of "nvidia" */
+    AWI_ROW(REDUCE_BY_KEY,        "nvidia",  4,  256,  4, 32,  4), /* untimed; was sm_90's shape */
+    AWI_ROW(REDUCE_BY_KEY,        "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(SCAN_BY_KEY,          "nvidia",  4,  256, 10, 16,  3), /* tuned, H200 scan-by-key */
+    AWI_ROW(SCAN_BY_KEY,          "nvidia",  8,  256,  6, 16,  3), /* untimed; from 4 bytes */
+    AWI_ROW(SCAN_BY_KEY,          "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(SEARCH,               "nvidia",  4,  512,  2, 32,  4), /* H200 search/lower-bound */
+    AWI_ROW(SEARCH,               "nvidia", 16,  512,  2, 64,  4), /* untimed; from 4 bytes */
+    AWI_ROW(MERGE,                "nvidia",  4,  256, 31,  4,  8), /* tuned, H200 merge/keys */
+    AWI_ROW(MERGE,                "nvidia",  8,  256, 15,  8,  8), /* H200 merge/pairs */
+    AWI_ROW(MERGE,                "nvidia", 16,  256,  9, 16,  8), /* untimed; from 4 bytes */
+    AWI_ROW(SETS,                 "nvidia",  4,  256, 43,  4,  4), /* tuned, H200 sets */
+    AWI_ROW(SETS,                 "nvidia",  8,  256, 19,  8,  4), /* untimed; from 4 bytes */
+    AWI_ROW(SETS,                 "nvidia", 16,  256,  9, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(RADIX_SMALL,          "nvidia",  4,  512,  8, 16,  1), /* H200 sort/u32 at 2^16 */
+    AWI_ROW(DIGIT_HISTOGRAM,      "nvidia",  4, 1024,  4, 16,  1), /* H200 sort/pairs */
+    AWI_ROW(RADIX_PASS,           "sm_90",   4,  512, 48,  4,  1), /* H200 sort/zipf */
+    AWI_ROW(RADIX_PASS,           "sm_90",   8,  512, 32,  8,  1), /* H200 sort/pairs */
+    AWI_ROW(RADIX_PASS,           "sm_90",  16,  512, 18, 16,  1), /* untimed; from 4 bytes */
+    AWI_ROW(RADIX_PASS,           "nvidia",  4,  256, 40,  4,  2), /* untimed; was sm_90's shape */
+    AWI_ROW(RADIX_PASS,           "nvidia",  8,  256, 32,  8,  2), /* untimed; was sm_90's shape */
+    AWI_ROW(RADIX_PASS,           "nvidia", 16,  256, 18, 16,  2), /* untimed; was sm_90's shape */
+    AWI_ROW(RADIX_SHORT_PASS,     "nvidia",  4,  256, 10, 16,  3), /* H200 sort/u32 at 2^20 */
+    AWI_ROW(BUCKET_HISTOGRAM,     "nvidia",  4, 1024,  4, 16,  1), /* H200 sort/u32 */
+    AWI_ROW(BUCKET_PARTITION,     "nvidia",  4,  512, 16,  4,  2), /* H200 sort/u32 */
+    AWI_ROW(BUCKET_PARTITION,     "nvidia",  8,  384, 16,  8,  2), /* tuned, H200 sort/u64 */
+    AWI_ROW(BUCKET_LOCAL_SORT,    "nvidia",  4,  256, 19,  4,  3), /* untimed; sm_90's, smaller */
+    AWI_ROW(BUCKET_LOCAL_SORT,    "nvidia",  8,  256, 11,  8,  3), /* untimed; sm_90's, smaller */
+    AWI_ROW(BUCKET_LOCAL_SORT,    "sm_90",   4,  256, 33,  4,  2), /* H200 sort/u32 */
+    AWI_ROW(BUCKET_LOCAL_SORT,    "sm_90",   8,  256, 21,  8,  2), /* H200 sort/u64 */
+    AWI_ROW(MERGE_SORT_TILES,     "nvidia",  4,  512, 33,  4,  2), /* tuned, H200 sort/comparator */
+    AWI_ROW(MERGE_SORT_TILES,     "nvidia",  8,  512, 17,  8,  2), /* untimed; from 4 bytes */
+    AWI_ROW(MERGE_SORT_TILES,     "nvidia", 16,  512,  7, 16,  2), /* untimed; from 4 bytes */
+    AWI_ROW(MERGE_SORT_TILES,     "nvidia", 32,  256,  5, 32,  2), /* untimed; from 4 bytes */
+    AWI_ROW(MERGE_SORT_PASS,      "nvidia",  4,  256, 43,  4,  4), /* H200 sort/comparator */
+    AWI_ROW(MERGE_SORT_PASS,      "nvidia",  8,  256, 17,  8,  4), /* untimed; from 4 bytes */
+    AWI_ROW(MERGE_SORT_PASS,      "nvidia", 16,  256,  9, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(MERGE_SORT_PASS,      "nvidia", 32,  256,  5, 32,  4), /* untimed; from 4 bytes */
+    AWI_ROW(PARTITION,            "sm_90",   4,  256, 12, 16,  3), /* H200 partition/half */
+    AWI_ROW(PARTITION,            "sm_90",   1,  256,  2, 16,  4), /* untimed; copy of "nvidia" */
+    AWI_ROW(PARTITION,            "nvidia",  4,  256,  8, 16,  4), /* untimed; was sm_90's shape */
+    AWI_ROW(PARTITION,            "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(PARTITION_HEAVY,      "nvidia",  4,  256,  8, 16,  3), /* H200 partition/three-ways */
+    AWI_ROW(PARTITION_HEAVY,      "nvidia",  1,  256,  2, 16,  3), /* untimed; from 4 bytes */
+    AWI_ROW(MULTISPLIT,           "nvidia",  4,  256, 24,  4,  3), /* tuned, H200 multisplit */
+    AWI_ROW(MULTISPLIT,           "nvidia",  8,  256, 12,  8,  4), /* untimed; from 4 bytes */
+    AWI_ROW(MULTISPLIT,           "nvidia", 16,  256,  6, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(SEGMENTED_REDUCE,     "nvidia",  4,  256,  4, 16,  8), /* H200 segmented-reduce */
+    AWI_ROW(SEGMENTED_SCAN,       "nvidia",  4,  256,  4, 16,  8), /* H200 segmented-scan */
+    AWI_ROW(SEGMENTED_SORT_SHORT, "nvidia",  4,  256,  1, 64,  4), /* H200 segmented-sort/16 */
+    AWI_ROW(SEGMENTED_SORT_LONG,  "sm_90",   4,  512, 32,  4,  1), /* H200 segmented-sort/2^22 */
+    AWI_ROW(SEGMENTED_SORT_LONG,  "sm_90",   8,  512, 20,  8,  1), /* untimed; from 4 bytes */
+    AWI_ROW(SEGMENTED_SORT_LONG,  "sm_90",  16,  512, 14, 16,  1), /* untimed; from 4 bytes */
+    AWI_ROW(SEGMENTED_SORT_LONG,  "nvidia",  4,  256, 32,  4,  2), /* untimed; was sm_90's shape */
+    AWI_ROW(SEGMENTED_SORT_LONG,  "nvidia",  8,  256, 24,  8,  2), /* untimed; was sm_90's shape */
+    AWI_ROW(SEGMENTED_SORT_LONG,  "nvidia", 16,  256, 14, 16,  2), /* untimed; was sm_90's shape */
+    AWI_ROW(SPREAD,               "nvidia",  4,  256, 12, 16,  4), /* H200 run-length-decode */
+    AWI_ROW(HISTOGRAM,            "nvidia",  4, 1024,  8, 16,  1), /* H200 histogram */
+    AWI_ROW(CSR_MULTIPLY,         "nvidia",  4,  256,  2, 16, 10), /* H200 sparse/stencil-f32 */
+    AWI_ROW(CSR_MULTIPLY,         "nvidia",  8,  256,  4, 16,  8), /* H200 sparse/stencil-f64 */
+    AWI_ROW(MULTIPLY,             "nvidia",  4,  256,  4, 16,  2), /* H200 multiply/f32 */
+    AWI_ROW(MULTIPLY,             "nvidia",  8,  256,  8, 16,  1), /* H200 multiply/f64 */
+    AWI_ROW(RANDOM,               "nvidia",  4,  256, 16, 16, 1024), /* H200 random/u32 */
+    AWI_ROW(RANDOM,               "nvidia",  8,  256,  8, 16, 1024), /* H200 random/uniform-f64 */
 };
 /* clang-format on */
 
