@@ -8,19 +8,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A cl_program is this, and so are the bytes of a probe's binary. Other programs have none. */
+/* What a cl_program points to. A probe's binary is a copy of it. */
 typedef struct idle_program {
     size_t size;
     bool has_true_width; /* When it was compiled. */
     char source[];
 } idle_program;
 
-/* A cl_kernel is this. */
+/* What a cl_kernel points to. */
 typedef struct idle_kernel {
     enum { DOES_NOTHING, PASSES_PROBE, PASSES_VETTING, FAILS_VETTING } role;
     cl_mem first_argument;
 } idle_kernel;
 
+const char *fake_binary;
 static const device_record *recorded;
 static program_listener *on_build;
 
@@ -67,6 +68,9 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
                                      const unsigned char **binaries, cl_int *binary_status,
                                      cl_int *errcode_ret)
 {
+    const char *text = (const char *)*binaries;
+    if (fake_binary)
+        return clCreateProgramWithSource(context, 1, &text, NULL, errcode_ret);
     void *const program = malloc(*lengths);
     return created(program ? memcpy(program, *binaries, *lengths) : NULL, errcode_ret);
 }
@@ -83,12 +87,14 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t p
                         void *param_value, size_t *param_value_size_ret)
 {
     const idle_program *const idle = (const idle_program *)program;
-    if (!strstr(idle->source, "#define AW_PROBE_WORDS"))
+    const bool is_probe = strstr(idle->source, "#define AW_PROBE_WORDS");
+    if (!is_probe && !fake_binary)
         return CL_INVALID_PROGRAM_EXECUTABLE;
+    const size_t size = is_probe ? idle->size : strlen(fake_binary) + 1;
     if (param_name == CL_PROGRAM_BINARY_SIZES)
-        return reply((reply_slot){param_value_size, param_value, param_value_size_ret}, &idle->size,
-                     sizeof idle->size);
-    memcpy(*(void **)param_value, idle, idle->size);
+        return reply((reply_slot){param_value_size, param_value, param_value_size_ret}, &size,
+                     sizeof size);
+    memcpy(*(void **)param_value, is_probe ? (const void *)idle : fake_binary, size);
     return CL_SUCCESS;
 }
 

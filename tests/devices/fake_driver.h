@@ -1,4 +1,4 @@
-/* Stands in for a driver's compiler and launches, in the program that links fake_driver.c.
+/* A fake driver: it replaces the compiler and launches in the program that links fake_driver.c.
  * Memory and queues stay the real device's. Kernels do nothing, except that the library's probe
  * and its test of the compiler pass or fail as they would on the recorded device. */
 #ifndef DEVICES_FAKE_DRIVER_H
@@ -10,5 +10,10 @@ typedef void program_listener(const char *options, const char *source);
 
 /* `listener`, unless NULL, hears of each program that is built. */
 void stand_in_for(const device_record *record, program_listener *listener);
+
+/* The binary of every program but a probe, as text; NULL for none. While it is set, the disk cache
+ * must be off. If a program is built from a binary, the listener hears that text in place of a
+ * source. */
+extern const char *fake_binary;
 
 #endif

@@ -12,6 +12,7 @@ device_tests = {
   'discovery': [[records, 'reply.c'], anywarp_internal],
   'probe': ['fake_driver.c', [pretence, anywarp]],
   'ordering': ['fake_driver.c', [pretence, anywarp]],
+  'residency': ['fake_driver.c', [pretence, anywarp_internal]],
   'occupancy': [[], anywarp_internal],
   'no_f64': [[], [pretence, anywarp]],
 }

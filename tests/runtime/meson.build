@@ -12,6 +12,10 @@ harness = declare_dependency(
   dependencies: [anywarp_internal, libm],
 )
 
+released_tuning = declare_dependency(
+  compile_args: '-DRELEASED_TUNING="@0@"'.format(meson.current_source_dir() / 'released_tuning.txt'),
+)
+
 runtime_tests = {
   'files': [runner, harness, pretence],
   'fuzz': [runner, harness],
@@ -19,7 +23,7 @@ runtime_tests = {
   'lifetimes': [runner, conformance, interposer],
   'nests': [runner, conformance],
   'queues': [runner, harness, pretence],
-  'tuning': [runner, harness],
+  'tuning': [runner, harness, released_tuning],
 }
 foreach name, needs : runtime_tests
   test(

@@ -1,6 +1,10 @@
 /* Tuning files. */
 #include "runner.h"
 
+#include "device/families.h"
+#include "support/os.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,8 +80,43 @@ static void damage_is_reported_and_kept(trial *t)
     }
 }
 
+static bool is_family(const char *name)
+{
+    for (awi_family family = 0; family < AWI_FAMILY_COUNT; family++)
+        if (strcmp(awi_family_name(family), name) == 0)
+            return true;
+    return false;
+}
+
+/* Version 0.1.0 wrote this file, with a row for each of its families. */
+static void a_released_file_is_read_whole(trial *t)
+{
+    enum { RELEASED_FAMILIES = 46, MOST_BYTES = 4096 };
+    char released[MOST_BYTES];
+    awi_text text = {0};
+    const int error = awi_read_file(RELEASED_TUNING, MOST_BYTES - 1, &text);
+    snprintf(released, sizeof released, "%s", awi_chars(&text));
+    awi_text_free(&text);
+    expect(t, !error);
+
+    aw_context *const aw = open_with(t, saved_path(t), released);
+    const aw_tuning_info info = tuning_of(t, aw);
+    expect(t, !info.problem && info.entry_count == RELEASED_FAMILIES);
+    for (uint64_t i = 0; i < RELEASED_FAMILIES; i++) {
+        aw_tuning_entry entry = {.size = sizeof entry};
+        expect_ok(t, aw_get_tuning_entry(aw, i, &entry));
+        char row[128];
+        snprintf(row, sizeof row, "\n%s %u %u %u %u %u\n", entry.family, entry.item_bytes,
+                 entry.shape.group_size, entry.shape.rows, entry.shape.packet_bytes,
+                 entry.shape.groups_per_unit);
+        expect(t, entry.is_set && strstr(released, row));
+        expect(t, is_family(entry.family));
+    }
+}
+
 static const conformance_case cases[] = {
     {"tuning/saved", later_contexts_use_it, FIRST_SETTING},
+    {"tuning/released", a_released_file_is_read_whole, FIRST_SETTING},
     {"tuning/damaged", damage_is_reported_and_kept, FIRST_SETTING},
 };
 SUITE(runtime, cases);
