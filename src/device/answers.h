@@ -24,7 +24,7 @@ typedef struct awi_answers {
     cl_uint amd_wavefront_width;
     size_t intel_sub_group_sizes[8];
 
-    /* Not asked but found out, when the device is about to be chosen; see vet.h. */
+    /* Not from a query: a test kernel decides, once the device is chosen; see vet.h. */
     enum { AWI_COMPILER_IS_UNTRIED, AWI_COMPILER_IS_SOUND, AWI_COMPILER_IS_FAULTY } compiler;
 } awi_answers;
 

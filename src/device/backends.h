@@ -23,9 +23,9 @@ typedef struct awi_terms {
     awi_width_rule width_rule;
     const char *vendor_key, *design_key; /* Select tuning rows: "amd" and "rdna", or "". */
     uint32_t instruction_set;            /* 90 for sm_90, 11 for gfx1100. */
-    uint64_t probe_local_bytes;          /* More than the driver admits to; 0 if none. */
+    uint64_t probe_local_bytes;          /* To try, above what the driver reports; 0 for none. */
     bool has_khr_shuffle, has_khr_ballot;
-    bool groups_may_wait;     /* OpenCL does not promise it, so this is an allow-list. */
+    bool groups_may_wait;     /* For each other. OpenCL does not promise it: an allow-list. */
     bool has_acquire_release; /* Between work-groups, which OpenCL 1.2 has no way to order. */
 } awi_terms;
 

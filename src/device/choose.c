@@ -17,7 +17,7 @@ static bool matches(const awi_answers *device, const char *word)
         return is_cpu;
     if (strcmp(word, "gpu") == 0)
         return awi_class_of(device) >= AW_DEVICE_INTEGRATED_GPU;
-    /* Whoever asks for "amd" does not mean the processor that has it in its name. */
+    /* "amd" means a GPU, though a CPU's name may have the word too. */
     if (strcmp(word, "amd") == 0)
         return !is_cpu && device->vendor_id == AWI_VENDOR_AMD;
     if (strcmp(word, "nvidia") == 0)
@@ -27,7 +27,7 @@ static bool matches(const awi_answers *device, const char *word)
 }
 
 /* Of two drivers for one card, the vendor's own has the faster back end. */
-static int rank(const awi_answers *device)
+static int score(const awi_answers *device)
 {
     if (device->compiler == AWI_COMPILER_IS_FAULTY)
         return -1;
@@ -41,8 +41,8 @@ static int rank(const awi_answers *device)
 
 static bool is_better(const awi_answers *a, const awi_answers *b)
 {
-    if (rank(a) != rank(b))
-        return rank(a) > rank(b);
+    if (score(a) != score(b))
+        return score(a) > score(b);
     /* CPU runtimes report different shares of the same memory. */
     return awi_class_of(a) != AW_DEVICE_CPU && a->global_bytes > b->global_bytes;
 }

@@ -1,4 +1,4 @@
-/* The device-properties layer: the only host code that knows vendors.
+/* What planners and kernels may know of a device, in place of its vendor.
  * Everything here is a pure function, so tests can feed it recorded answers. */
 #ifndef AWI_DEVICE_FACTS_H
 #define AWI_DEVICE_FACTS_H

@@ -5,13 +5,14 @@
 typedef enum awi_family {
     AWI_FAMILY_COPY,
     AWI_FAMILY_EACH,
-    /* Searches wait on memory, and small groups spread them over the device. */
+    /* Binary searches, one a work-item. They wait on memory, so small groups spread them widely. */
     AWI_FAMILY_SEEK,
     AWI_FAMILY_FIXED_TREE,
     AWI_FAMILY_DIFFERENCES,
     AWI_FAMILY_REDUCE,
     AWI_FAMILY_SCAN,
-    /* Sums that round look back through only one window of tiles, so they need longer ones. */
+    /* Scans whose sums round, as floats do. To repeat bit for bit they look back through only one
+       window of tiles, so they need longer tiles. */
     AWI_FAMILY_SCAN_ROUNDING,
     AWI_FAMILY_SELECT,
     AWI_FAMILY_EXTREMES,
@@ -23,16 +24,16 @@ typedef enum awi_family {
        speed. */
     AWI_FAMILY_REDUCE_BY_KEY,
     AWI_FAMILY_SCAN_BY_KEY,
-    /* A packet is a node of the index. A work-group takes at least `rows` needles a work-item. */
+    /* A packet is one node of the search tree. A work-item takes at least `rows` needles. */
     AWI_FAMILY_SEARCH,
     AWI_FAMILY_MERGE,
     AWI_FAMILY_SETS,
     AWI_FAMILY_RADIX_SMALL,
-    /* A row is a run that a work-item searches while it searches the others. */
+    /* `rows` is how many sorted runs a work-item searches at once. */
     AWI_FAMILY_RADIX_INTERLEAVE,
     AWI_FAMILY_DIGIT_HISTOGRAM,
     AWI_FAMILY_RADIX_PASS,
-    /* For keys too few to give most compute units one of the tiles above. */
+    /* Smaller tiles, for when RADIX_PASS's would leave most compute units idle. */
     AWI_FAMILY_RADIX_SHORT_PASS,
     AWI_FAMILY_BUCKET_HISTOGRAM,
     AWI_FAMILY_BUCKET_PARTITION,
@@ -45,14 +46,14 @@ typedef enum awi_family {
     AWI_FAMILY_MULTISPLIT,
     AWI_FAMILY_SEGMENTED_REDUCE,
     AWI_FAMILY_SEGMENTED_SCAN,
-    /* A run has as many entries as its packet would have u32. */
+    /* A work-item sorts `packet_bytes` / 4 entries, whatever their size. */
     AWI_FAMILY_SEGMENTED_SORT_SHORT,
     AWI_FAMILY_SEGMENTED_SORT_LONG,
     AWI_FAMILY_SPREAD,
     AWI_FAMILY_TOP,
     AWI_FAMILY_HISTOGRAM,
     AWI_FAMILY_CSR_MULTIPLY,
-    /* A panel is as deep as `rows` packets are long. */
+    /* A step takes `rows` packets of the inner dimension. */
     AWI_FAMILY_MULTIPLY,
     AWI_FAMILY_TRANSPOSE,
     AWI_FAMILY_TRIDIAGONAL,

@@ -13,6 +13,7 @@ uint32_t awi_resident_groups(const awi_facts *facts, const char *source)
 
 void awi_print_resident_binary(const char *binary, uint32_t groups, awi_text *directed)
 {
+    /* .minnctapersm, the fewest work-groups a unit, counts only with a work-group size. */
     for (const char *at = strstr(binary, "\n.reqntid "); at; at = strstr(at + 1, "\n.reqntid ")) {
         awi_append(directed, binary, (size_t)(at - binary));
         awi_print(directed, "\n.minnctapersm %u", groups);

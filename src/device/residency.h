@@ -11,10 +11,10 @@
 /* The macro by which a program's source asks. */
 #define AWI_RESIDENT_GROUPS "AW_RESIDENT_GROUPS"
 
-/* What `source` asks for, if the device's binaries can be told; otherwise 0. */
+/* The work-groups that `source` asks for; 0 if none, or if the device's binaries cannot say it. */
 uint32_t awi_resident_groups(const awi_facts *facts, const char *source);
 
-/* Appends `binary` with the directive on every kernel. */
+/* Appends `binary` and its zero byte, with `groups` asked of each kernel that has a fixed size. */
 void awi_print_resident_binary(const char *binary, uint32_t groups, awi_text *directed);
 
 #endif

@@ -7,7 +7,7 @@
 enum {
     /* Beyond this, a work-item's share of a tile would not stay in registers. */
     MAX_PRIVATE_BYTES = 512,
-    MAX_SERIAL_BYTES = 2048, /* A CPU keeps them in its nearest cache. */
+    MAX_SERIAL_BYTES = 2048, /* The same for a CPU's L1 cache. */
     MAX_UNROLLED_BYTES = 64,
     /* Local memory that the look-back and the compiler may add to a demand. */
     RESERVED_LOCAL_BYTES = 1536,
@@ -113,7 +113,7 @@ awi_tile awi_fit_shape(const awi_facts *facts, aw_tile_shape shape, awi_demand d
         .max_groups = shape.groups_per_unit * info->compute_units,
         .is_bulky = demand.item_bytes > MAX_UNROLLED_BYTES,
     };
-    /* An item wider than the packet keeps the shape's bytes a work-item, not its rows. */
+    /* Items wider than the packet get fewer rows, so that a work-item holds no more bytes. */
     const uint64_t private_bytes =
         awi_min(serial ? MAX_SERIAL_BYTES : MAX_PRIVATE_BYTES,
                 (uint64_t)shape.rows * awi_max(shape.packet_bytes, sizeof(uint32_t)));

@@ -26,10 +26,12 @@ typedef struct awi_tile {
     bool is_bulky;       /* Items are too large to unroll loops over. */
 } awi_tile;
 
-/* The row that applies, as awi_tuning_row says, or NULL. The second looks in the built-in tables.
+/* The row that applies, as awi_tuning_row says, or NULL.
  */
 const awi_tuning_row *awi_best_row(const awi_facts *facts, const awi_tuning_table *tables,
                                    size_t table_count, awi_family family, uint32_t item_bytes);
+
+/* The shape of the built-in row that applies, or a default. */
 aw_tile_shape awi_builtin_shape(const awi_facts *facts, awi_family family, uint32_t item_bytes);
 
 aw_status awi_check_shape(aw_tile_shape shape);

@@ -1,7 +1,7 @@
 /* Mesa 25.0's rusticl drops the stores to a private struct that is copied and then stored to again.
- * Any struct assignment can meet that, in users' functions too, so there is no form to prefer. With
- * -O2 it still happens to large structs. Distributions patch Mesa, so a kernel decides, and not the
- * version. */
+ * Any struct assignment can meet that, in users' functions too, so the library cannot work round
+ * it. With -O2 it still happens to large structs. Distributions patch Mesa, so a test kernel
+ * decides, and not the version. */
 #include "device/vet.h"
 
 #include "support/error.h"

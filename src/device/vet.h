@@ -7,8 +7,8 @@
 /* What the kernel `vet` writes if it was compiled rightly. */
 enum { AWI_VET_ANSWER = 123 };
 
-/* AW_ERROR_UNSUPPORTED, with the cause, if the device's compiler is faulty. Only a suspect that has
- * not been tried yet runs a kernel, in an OpenCL context of its own. */
+/* AW_ERROR_UNSUPPORTED, with the cause, if the device's compiler is faulty. Only an untried rusticl
+ * device runs the test kernel, in an OpenCL context of its own. */
 aw_status awi_vet_compiler(const awi_answers *answers);
 
 #endif

@@ -7,7 +7,7 @@ static bool range_writes(const awi_range *range)
 {
     if (range->function && awi_function_writes(range->function))
         return true;
-    /* Of a length's child, and of the room that a range is fitted to, no item is evaluated. */
+    /* AWI_LENGTH's child and AWI_FIT's second child give only lengths, so run no function. */
     const uint32_t evaluated = range->kind == AWI_LENGTH ? 0
                                : range->kind == AWI_FIT  ? 1
                                                          : range->child_count;

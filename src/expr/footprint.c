@@ -4,8 +4,9 @@
 #include "support/hash.h"
 #include "support/numbers.h"
 
-/* The walk carries a footprint whose start and step count items, until a leaf makes them bytes. */
-static void walk(awi_call *call, const awi_range *range, awi_footprint at, awi_footprint **list);
+/* Lists the footprints of the items `at` of `range`. On the way down the tree, the start and step
+ * of `at` count items; the leaf converts them to bytes. */
+static void visit(awi_call *call, const awi_range *range, awi_footprint at, awi_footprint **list);
 
 static awi_footprint whole(const awi_range *range, awi_footprint at)
 {
@@ -15,21 +16,21 @@ static awi_footprint whole(const awi_range *range, awi_footprint at)
     return at;
 }
 
-static void walk_one_item(awi_call *call, const awi_range *range, awi_footprint **list)
+static void visit_one_item(awi_call *call, const awi_range *range, awi_footprint **list)
 {
-    walk(call, range, (awi_footprint){.step = 1, .count = 1, .one_item = true}, list);
+    visit(call, range, (awi_footprint){.step = 1, .count = 1, .one_item = true}, list);
 }
 
-static void walk_function(awi_call *call, const awi_function *function, awi_footprint **list)
+static void visit_function(awi_call *call, const awi_function *function, awi_footprint **list)
 {
     for (uint32_t i = 0; i < function->binding_count; i++) {
         const awi_binding *const bound = &function->bindings[i];
         const awi_footprint table = {.written = bound->kind == AWI_PART_BOUND_WRITABLE,
                                      .scattered = true};
         if (bound->kind == AWI_PART_BOUND_VALUE)
-            walk_one_item(call, bound->range, list);
+            visit_one_item(call, bound->range, list);
         else
-            walk(call, bound->range, whole(bound->range, table), list);
+            visit(call, bound->range, whole(bound->range, table), list);
     }
 }
 
@@ -59,49 +60,49 @@ static awi_footprint through_window(const awi_range *window, awi_footprint at)
     return at;
 }
 
-static void walk_children(awi_call *call, const awi_range *range, awi_footprint at,
-                          awi_footprint **list)
+static void visit_children(awi_call *call, const awi_range *range, awi_footprint at,
+                           awi_footprint **list)
 {
     const awi_range *const first = range->children[0];
     awi_footprint reading = at;
     reading.written = false;
     switch (range->kind) {
     case AWI_WINDOW:
-        walk(call, first, through_window(range, at), list);
+        visit(call, first, through_window(range, at), list);
         break;
     case AWI_REVERSE:
     case AWI_SHUFFLE:
     case AWI_DROP:
         at.route = awi_hash_number(awi_hash_number(identity_of(at.route, range), at.start),
                                    (uint64_t)at.step);
-        walk(call, first, whole(first, at), list);
+        visit(call, first, whole(first, at), list);
         break;
     case AWI_GATHER:
-        walk(call, range->children[1], reading, list);
+        visit(call, range->children[1], reading, list);
         at.scattered = true;
-        walk(call, first, whole(first, at), list);
+        visit(call, first, whole(first, at), list);
         break;
     case AWI_TAKE:
     case AWI_FIT:
-        walk(call, first, at, list);
+        visit(call, first, at, list);
         break;
     case AWI_LENGTH:
         break;
     default:
         for (uint32_t i = 0; i < range->child_count; i++)
-            walk(call, range->children[i], at, list);
+            visit(call, range->children[i], at, list);
     }
 }
 
-static void walk(awi_call *call, const awi_range *range, awi_footprint at, awi_footprint **list)
+static void visit(awi_call *call, const awi_range *range, awi_footprint at, awi_footprint **list)
 {
     /* A count is read even where no item is. */
     if (range->kind == AWI_TAKE || range->kind == AWI_DROP)
-        walk_one_item(call, range->children[1], list);
+        visit_one_item(call, range->children[1], list);
     if (range->function)
-        walk_function(call, range->function, list);
+        visit_function(call, range->function, list);
     if (range->kind != AWI_MEMORY) {
-        walk_children(call, range, at, list);
+        visit_children(call, range, at, list);
         return;
     }
     awi_footprint *const added = at.count ? awi_host_memory(call, sizeof *added) : NULL;
@@ -117,15 +118,15 @@ awi_footprint *awi_range_footprints(awi_call *call, const awi_range *range, bool
                                     bool one_item)
 {
     awi_footprint *list = NULL;
-    walk(call, range, whole(range, (awi_footprint){.written = written, .one_item = one_item}),
-         &list);
+    visit(call, range, whole(range, (awi_footprint){.written = written, .one_item = one_item}),
+          &list);
     return list;
 }
 
 awi_footprint *awi_function_footprints(awi_call *call, const awi_function *function)
 {
     awi_footprint *list = NULL;
-    walk_function(call, function, &list);
+    visit_function(call, function, &list);
     return list;
 }
 

@@ -10,7 +10,7 @@ typedef struct awi_footprint {
     const awi_range *leaf;
     uint64_t start, count;
     int64_t step;
-    uint64_t route; /* How an index reaches these items, where the device has a say in that. */
+    uint64_t route; /* A hash of the reversals, shuffles and drops above it; 0 if none. */
     bool written;
     bool scattered; /* Item i may be any of them. */
     bool one_item;  /* Feeds a single value, such as a length or a bound parameter. */
@@ -21,8 +21,8 @@ awi_footprint *awi_range_footprints(awi_call *call, const awi_range *range, bool
                                     bool one_item);
 awi_footprint *awi_function_footprints(awi_call *call, const awi_function *function);
 
-/* Whether the first items of `range` are, for any number, just as many first items of each of its
- * footprints: it is memory, or a zip of such ranges. */
+/* Whether `range` is memory, or a zip of such ranges. Its first n items are then the first n of
+ * each of its footprints. */
 bool awi_is_plain_memory(const awi_range *range);
 
 /* The lowest byte, and one past the highest, counted as `start` is. */

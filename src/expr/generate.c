@@ -8,7 +8,8 @@ static bool is_bool(aw_type scalar)
     return scalar == AW_BOOL;
 }
 
-/* A `bool` must hold 0 or 1. Opening an item sees to that, but a table is read as it lies. */
+/* A `bool` must hold 0 or 1. Items are normalised as a function receives them, but a bound table is
+ * read in place, so a struct in one cannot have members of that type. */
 static bool may_declare_bool_members(const awi_program *program)
 {
     for (const awi_node *node = program->first_node; node; node = node->next)
@@ -64,7 +65,7 @@ static void print_slot(const awi_definition *slot, awi_text *source)
     awi_print(source, "#define %s_moves_packets %d\n", slot->name, node->moves_packets);
 }
 
-/* A user's struct or helper may be called `count_t` or `in_length` too. */
+/* Undefines a slot's macros ahead of users' code, which may have its own `in_length`. */
 static void print_slot_end(const awi_definition *slot, awi_text *source)
 {
     for (size_t i = 0; i < AWI_COUNT_OF(range_members); i++)

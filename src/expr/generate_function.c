@@ -1,5 +1,6 @@
-/* Functions as OpenCL C. A user's text goes in a function that shows it nothing but its inputs and
- * bindings, and aw_nID_apply() opens items for that and closes its result. */
+/* Functions as OpenCL C. A user's text becomes a function of only its inputs and bindings.
+ * aw_nID_apply() calls that, converting items to and from the form that users see; see
+ * generate_type.c. */
 #include "expr/node.h"
 
 #include "expr/scopes.h"
@@ -88,7 +89,7 @@ static void print_apply(const awi_node *node, awi_text *source)
     awi_print(source, ";\n");
     print_heading(node, source);
     if (result && awi_hides_padding(result) && awi_same_type(result, node->signature.inputs[0])) {
-        /* Padding that the text cannot carry stays as it is in `a`. */
+        /* The user's function cannot see the padding, so the result keeps that of `a`. */
         awi_print(source, " { const %s aw_result = ", awi_whole_name(result).chars);
         print_text_call(node, source);
         awi_generate_update(source, "a", "aw_result", result);

@@ -12,7 +12,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Many nodes share a type, so each printed form leaves a mark. Returns whether this one is new. */
+/* Marks `source` as having this form of `type`, which many nodes may share. Returns whether it had
+ * no such mark yet. */
 static bool leave_mark(const char *form, aw_type type, awi_text *source)
 {
     char mark[48];

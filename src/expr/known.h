@@ -11,8 +11,9 @@ typedef struct awi_known {
     uint64_t bits;
 } awi_known;
 
-/* Numbers that stand for all that scalar `index` of `range` can be: itself, if the range is a
- * value. Otherwise they are the finite extremes of its type, and for a float, a fraction too. */
+/* Test numbers for scalar `index` of `range`: if they all fit a type, so does anything it can hold.
+ * For a value, that is the number itself. Otherwise they are the finite extremes of its type, and
+ * for a float, a fraction too. */
 typedef struct awi_witnesses {
     uint32_t count;
     awi_known list[3];

@@ -8,11 +8,11 @@
 #include <math.h>
 #include <string.h>
 
-/* The numbers that may become one scalar. */
+/* The numbers that may be converted to one scalar type. */
 typedef struct domain {
     int64_t lowest; /* Of integers. */
     uint64_t highest;
-    double limit; /* Floats are below it; for a float type, finite ones are above its negative. */
+    double limit; /* Exclusive upper bound on floats; for a float type, on finite magnitudes. */
     bool is_whole;
     bool takes_lower, takes_higher; /* Numbers past that end saturate. */
 } domain;

@@ -9,8 +9,8 @@
  * refused; for anything else AW_ERROR_DATA surfaces. Both functions give NULL for NULL. */
 const awi_range *awi_narrow(awi_call *call, const awi_range *range, aw_type type);
 
-/* The same for the first operand of `op`, which takes two more kinds of number: one that is beyond
- * the identity of a minimum or maximum, as that identity, and a negative mask for a bitwise one. */
+/* The same for the initial value of a sum by `op`, which is more lenient. For a minimum or maximum,
+ * a number beyond the identity saturates to it. A bitwise operator takes negative masks. */
 const awi_range *awi_narrow_init(awi_call *call, const awi_range *init, aw_type type,
                                  const awi_function *op);
 

@@ -93,7 +93,7 @@ const awi_range *awi_discard(awi_call *call, aw_type type, uint64_t count)
         call, (awi_range){.kind = AWI_DISCARD, .type = type, .capacity = count, .writable = true});
 }
 
-/* A parent of `child`, and of `second` unless that is NULL, that is otherwise like `child`. */
+/* A range of `kind` over `child` and, unless NULL, `second`. Its other fields are `child`'s. */
 static awi_range around(awi_range_kind kind, const awi_range *child, const awi_range *second)
 {
     return (awi_range){.kind = kind,
@@ -107,8 +107,8 @@ static awi_range around(awi_range_kind kind, const awi_range *child, const awi_r
                        .children = {child, second}};
 }
 
-/* A window of a zip goes to its members, and one at the start only shortens the range. Either way
- * the memory beneath can still move in packets. */
+/* A window with no AWI_WINDOW node, which would stop packet loads: a zip passes it to its members,
+ * and a window on the first items only shortens the range. */
 static const awi_range *pass_window_on(awi_call *call, awi_range range, uint64_t start,
                                        int64_t step, uint64_t count)
 {
@@ -354,8 +354,8 @@ bool awi_is_contiguous(const awi_range *range)
 
 uint32_t awi_widest_item(const awi_range *range)
 {
-    /* A zip's members move apart from each other, a count is read but once, and counting reads
-     * nothing. */
+    /* Left out are a zip itself, whose members are loaded separately; a count, which is read once;
+     * and a counting range, which loads nothing. */
     uint64_t widest = range->kind == AWI_ZIP ? 0 : awi_size_of(range->type);
     const bool is_cut =
         range->kind == AWI_TAKE || range->kind == AWI_DROP || range->kind == AWI_FIT;

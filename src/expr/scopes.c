@@ -37,11 +37,11 @@ void awi_print_contained(const char *text, awi_text *source)
     awi_print(source, "%s", saves_pragmas ? "AW_RESTORE_PRAGMAS\n" : "");
 }
 
-/* A token, and as much of the syntax round it as tells what a name is. */
+/* A token, with enough context to tell whether it declares a name. */
 typedef struct cursor {
     awi_token token;
-    awi_token before[2]; /* The nearest first. Code does not see directives among these. */
-    awi_token latest;    /* The token just before, of either kind. */
+    awi_token before[2]; /* The nearest first. Outside a directive, these skip directives. */
+    awi_token latest;    /* The token just before, in a directive or not. */
     size_t braces, parentheses;
     uint64_t records; /* A bit for each open brace, the innermost lowest: is it a struct's? */
     bool in_enum, in_initialiser;
@@ -90,7 +90,7 @@ static void advance(cursor *at)
     at->token = awi_next_token(at->token);
 }
 
-/* Members have names apart from all others, and those of a layout must stay as they are. */
+/* A struct's members are never renamed: they cannot clash, and a layout relies on their names. */
 static bool is_ordinary_name(const cursor *at)
 {
     if (!at->token.is_name || awi_token_is(at->latest, ".") || awi_token_is(at->latest, "->"))

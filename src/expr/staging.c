@@ -102,7 +102,8 @@ static void place_and_upload(awi_call *call, const awi_operand *operand,
                        memory->host + begin);
 }
 
-/* The host's memory may change during the call, so what was uploaded is read from the device. */
+/* Plans to save an output's contents before the kernels run, so that only what they change is
+ * stored. They are read back from the device, since another thread may be writing the host's. */
 static const char *plan_to_remember(awi_call *call, awi_download items)
 {
     if (call->mode != AWI_FOR_REAL)
@@ -130,7 +131,8 @@ static void add_output(awi_call *call, const awi_operand *operand, const awi_foo
     place->outputs = added;
     if (!operand->is_filled)
         added->items.before = plan_to_remember(call, added->items);
-    /* The caller's own buffer may be closed to the host. */
+    /* The host may not be allowed to read the caller's buffer, so the count goes through scratch.
+     */
     if (operand->filled_count && !operand->filled_count->memory->host)
         added->count_copy = awi_scratch(call, operand->filled_count->type, 1);
 }

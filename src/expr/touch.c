@@ -4,8 +4,9 @@
 #include "runtime/context.h"
 #include "runtime/touches.h"
 
-/* The walk carries a touch whose start and step count items, until memory makes them bytes. */
-static void walk(awi_call *call, const aw_part *part, awi_touch at);
+/* Lists the memory behind the items `at` of `part`. On the way down the tree, the start and step of
+ * `at` count items; touch_memory() converts them to bytes. */
+static void visit(awi_call *call, const aw_part *part, awi_touch at);
 
 static awi_touch whole(const aw_part *part, awi_touch at)
 {
@@ -73,12 +74,12 @@ static awi_touch touch_of_child(const aw_part *part, size_t index, awi_touch at)
     }
 }
 
-static void walk(awi_call *call, const aw_part *part, awi_touch at)
+static void visit(awi_call *call, const aw_part *part, awi_touch at)
 {
     if (awi_is_memory_part(part))
         touch_memory(call, part, at);
     for (size_t i = 0; i < part->children; i++)
-        walk(call, awi_child_part(part, i), touch_of_child(part, i, at));
+        visit(call, awi_child_part(part, i), touch_of_child(part, i, at));
 }
 
 void awi_touch_parts(awi_call *call, const char *label, const aw_parts *parts, bool is_output)
@@ -87,7 +88,7 @@ void awi_touch_parts(awi_call *call, const char *label, const aw_parts *parts, b
         return;
     const awi_touch at = {.label = label, .reads = !is_output, .writes = is_output};
     if (awi_is_whole(parts))
-        walk(call, awi_root(parts), whole(awi_root(parts), at));
+        visit(call, awi_root(parts), whole(awi_root(parts), at));
     for (size_t i = 0; is_output && awi_named_memory(parts, i); i++)
         touch_memory(call, awi_named_memory(parts, i), whole(awi_named_memory(parts, i), at));
 }

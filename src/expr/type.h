@@ -72,11 +72,11 @@ aw_type awi_find_member(aw_type type, const char *name, size_t *offset);
  * out. A zip has none. */
 size_t awi_padding_after(aw_type type, size_t index);
 
-/* Whether the struct that users see can hold those bytes in a union with `member`. Round anything
- * but scalars, a union would change what an initialiser's braces mean. */
+/* Whether the struct that users see can hold those bytes in a union with `member`. Only a scalar
+ * can: round anything else, a union would change what an initialiser's braces mean. */
 bool awi_can_show_padding(const aw_member *member);
 
-/* Whether `type` has padding that it cannot, or has the fourth component of a 3-vector. */
+/* Whether `type` has padding that no such union holds, or the fourth component of a 3-vector. */
 bool awi_hides_padding(aw_type type);
 
 /* Whether the library moves `type` in another form than users see: one that hides no padding, and

@@ -266,7 +266,7 @@ aw_view aw_field(aw_view view, const char *name)
     return result;
 }
 
-/* `view` under the control of a view of integers: a count, or indices. */
+/* A take, drop or gather of `view`, where `integers` has the count or the indices. */
 static aw_view steered(const char *constructor, awi_part_kind kind, const aw_view *view,
                        const aw_view *integers)
 {

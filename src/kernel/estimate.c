@@ -2,7 +2,8 @@
 
 #include "device/occupancy.h"
 
-/* The kernel's own local arrays. The cached kernel object would add its latest arguments. */
+/* The bytes of the kernel's own local arrays. This asks a fresh kernel object, since the cached one
+ * would add the local arguments of its latest launch. */
 static uint64_t declared_local_bytes(awi_call *call, cl_kernel kernel, const char *name)
 {
     if (!awi_ok(call))

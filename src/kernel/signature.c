@@ -33,7 +33,7 @@ static bool points_to_const(cl_kernel kernel, cl_uint index)
     return qualifiers & CL_KERNEL_ARG_TYPE_CONST;
 }
 
-/* A view's length is always const, so it shows whether the driver reports that at all. */
+/* Not every driver reports const. A view's length always is, so it shows whether this one does. */
 static bool may_write_view(cl_kernel kernel, cl_uint index)
 {
     return !points_to_const(kernel, index) && points_to_const(kernel, index + 1);

@@ -12,8 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* That a parameter is of its argument's size and built-in type; or that where the two are structs
- * with the same members' names, those members agree too. */
+/* A compile-time assertion that a parameter has its argument's size and built-in type; or, if
+ * `is_about_members`, that the members of two structs with the same member names agree. */
 typedef struct claim {
     const awi_given_argument *argument;
     bool is_about_members;

@@ -18,8 +18,8 @@ static bool is_like(uint32_t index, const aw_device_info *model)
            strcmp(device.platform, model->platform) == 0;
 }
 
-/* The index of the device whose turn it is, among those like the one that `selector` chooses. */
-static uint32_t device_for(awi_team *team, const char *selector, uint32_t turn)
+/* Deals the devices like the one that `selector` chooses to a machine's ranks, round robin. */
+static uint32_t device_for(awi_team *team, const char *selector, uint32_t local_rank)
 {
     uint32_t best = 0, count = 0, alike = 0;
     aw_device_info model = {.size = sizeof model};
@@ -29,7 +29,7 @@ static uint32_t device_for(awi_team *team, const char *selector, uint32_t turn)
     for (uint32_t index = 0; index < count; index++)
         alike += is_like(index, &model);
     for (uint32_t index = 0, passed = 0; alike && index < count; index++)
-        if (is_like(index, &model) && passed++ == turn % alike)
+        if (is_like(index, &model) && passed++ == local_rank % alike)
             return index;
     return best;
 }
@@ -49,14 +49,14 @@ static uint32_t rank_on_machine(awi_team *team)
 aw_status aw_mpi_open(aw_context **context, MPI_Comm comm, const aw_open_options *options)
 {
     awi_team team = awi_team_open(NULL, comm, __func__);
-    const uint32_t turn = rank_on_machine(&team);
+    const uint32_t local_rank = rank_on_machine(&team);
     aw_open_options own;
     char index[16];
     awi_team_options(&team, &own, sizeof own, options);
     if (!context)
         awi_team_refuse(&team, AW_ERROR_ARGUMENT, "context: is NULL");
     if (awi_is_well(&team) && !own.queue && !is_index(own.device)) {
-        snprintf(index, sizeof index, "%u", device_for(&team, own.device, turn));
+        snprintf(index, sizeof index, "%u", device_for(&team, own.device, local_rank));
         own.device = index;
     }
     aw_context *opened = NULL;

@@ -10,7 +10,7 @@
 #define AWI_MESSAGE_BYTES (1 << 30)
 #endif
 
-/* The keys or the values, on their way. A missing one has no type. */
+/* The keys or the values to exchange. Absent values have no type. */
 typedef struct cargo {
     aw_type type;
     char *sent, *received;
@@ -112,7 +112,7 @@ static void sort_across(awi_team *team, const aw_view *in, const aw_view *out,
     const uint64_t *const arrivals = find_arrivals(team, cuts);
     if (!arrivals)
         return;
-    MPI_Comm private_comm; /* The caller's own messages cannot be taken for these. */
+    MPI_Comm private_comm; /* Keeps these messages apart from the caller's. */
     const bool is_made = AWI_MPI(team, MPI_Comm_dup, team->comm, &private_comm);
     if (awi_agree(team)) {
         exchange(team, private_comm, keys, cuts, arrivals);

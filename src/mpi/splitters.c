@@ -22,7 +22,7 @@ typedef struct search {
     uint64_t *before, *total_before;
 } search;
 
-/* Returns whether every rank has them all. */
+/* Sends this rank's samples to all. Returns whether every rank has every sample. */
 static bool offer_samples(const search *s)
 {
     awi_team *const team = s->team;
@@ -43,7 +43,7 @@ static bool offer_samples(const search *s)
     return awi_agree(team);
 }
 
-/* A user's order has no opposite, so its descending keys are searched backwards. */
+/* A user's comparison cannot be inverted, so descending keys are searched through a reversal. */
 static void count_keys_before(const search *s)
 {
     const aw_sort_options *const order = s->keys->order;
@@ -86,8 +86,8 @@ static bool has_samples(const search *s)
     return false;
 }
 
-/* Under no strict weak order, or one that differs between ranks, the cuts may miss the shares.
- * Every rank then cuts by position alone, as if the ranks' keys were sorted end to end. */
+/* If the comparison is not a strict weak order, or differs between ranks, the cuts may miss the
+ * shares. Every rank then cuts by position alone, as if the ranks' keys were sorted end to end. */
 static void fit_shares(awi_team *team, uint64_t *cuts, const uint64_t *shares)
 {
     uint64_t *const totals = awi_team_host(team, team->size, sizeof *totals);

@@ -125,7 +125,8 @@ static double as_double(aw_type type, uint64_t bits)
     return type == AW_I64 ? (double)(int64_t)bits : (double)bits;
 }
 
-/* Sums the ranks' 64-bit `sums` in place. A total that wraps is 2^64 from the same sum in doubles.
+/* Sums the ranks' 64-bit `sums` in place. Overflow shows as a difference of about 2^64 from the
+ * same sum in doubles.
  */
 static void add_whole_sums(awi_team *team, aw_type type, uint64_t *sums, uint64_t count)
 {
@@ -165,7 +166,7 @@ aw_status aw_mpi_histogram(aw_context *context, MPI_Comm comm, aw_view in, aw_vi
         else
             add_across_ranks(&team, sums, count, datatype_of(type));
         const aw_view totals = aw_host_const(sum_type, sums, count);
-        /* As the weight of its bin's number, a total is checked against the bin's type. */
+        /* A histogram of 0, 1, ... weighted by the totals stores them, and checks that they fit. */
         const bool may_not_fit = type <= AW_U64 && (adds || is_weighted);
         if (awi_agree(&team))
             AWI_TRY(

@@ -39,7 +39,7 @@ static void check_communicator(awi_team *team)
                         "comm: is an inter-communicator; MPI_Intercomm_merge() joins its groups");
 }
 
-/* A forked child must not speak for its parent's rank. Any call of the core library tells. */
+/* A forked child must not use its parent's rank. Any call of the core library detects a fork. */
 static void check_process(awi_team *team)
 {
     aw_device_info device = {.size = sizeof device};

@@ -15,7 +15,7 @@ typedef struct awi_team {
     size_t rank, size;
     aw_status status;
     bool has_stopped; /* The ranks have agreed to fail, or cannot talk: no exchange follows. */
-    bool owes_wait;   /* What the context has to report is this call's own. */
+    bool owes_wait;   /* Earlier work was waited for, so any new error is this call's. */
     struct awi_holding *holdings;
 } awi_team;
 
@@ -41,7 +41,7 @@ void awi_adopt(awi_team *team, aw_status status);
 #define AWI_MPI(team, function, ...) awi_adopt_mpi(team, function(__VA_ARGS__), #function)
 bool awi_adopt_mpi(awi_team *team, int code, const char *function);
 
-/* Returns whether every rank is well. */
+/* Returns whether no rank has an error. */
 bool awi_agree(awi_team *team);
 
 /* The same, having also refused a `number` that differs between ranks, as `what`. */

@@ -7,7 +7,6 @@
 
 #include "runtime/allocations.h"
 #include "runtime/fault_words.h"
-#include "runtime/faults.h"
 #include "runtime/handle.h"
 #include "runtime/pool.h"
 #include "runtime/programs.h"

@@ -94,7 +94,7 @@ static void evict(const char *dir, uint64_t limit)
 
 bool awi_cache_store(const char *dir, uint64_t limit, uint64_t key, const void *binary, size_t size)
 {
-    /* An entry that could not stay would only push out the others. */
+    /* An entry over the limit would only evict the others, and then itself. */
     if (sizeof(checksum) + size > awi_min(limit, MAX_ENTRY_BYTES))
         return true;
     char *const path = entry_path(dir, key);

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Past this many, an error is counted with the latest one like it, and loses only its place. */
+/* Past this many entries, an error only adds to the count of the latest equal one, so it is still
+ * reported, but out of order. */
 enum { MOST_IN_ORDER = 1024 };
 
 typedef struct awi_pending_error {
@@ -14,11 +15,12 @@ typedef struct awi_pending_error {
     aw_status status;
     char *message;
     bool was_returned;
-    uint64_t for_owner, for_others; /* How many more times each is to be told of it. */
+    uint64_t for_owner, for_others; /* Reports still due to its own thread, and to others. */
 } entry;
 
-/* Whether an earlier error that a call returned will be told wherever `error` would be. */
-static bool is_stood_for(const awi_pending *pending, size_t earlier, const entry *error)
+/* A wait reports only a thread's first returned error. Whether one of the `earlier` entries is
+ * that, for every thread that `error` could be reported to. */
+static bool is_redundant(const awi_pending *pending, size_t earlier, const entry *error)
 {
     for (size_t i = 0; error->was_returned && i < earlier; i++) {
         const entry *const other = &pending->errors[i];
@@ -29,8 +31,8 @@ static bool is_stood_for(const awi_pending *pending, size_t earlier, const entry
     return false;
 }
 
-/* Removes the errors that nobody is to be told of. */
-static void sweep(awi_pending *pending)
+/* Removes the errors that no wait will report. */
+static void drop_reported(awi_pending *pending)
 {
     size_t kept = 0;
     for (size_t i = 0; i < pending->count; i++) {
@@ -39,7 +41,7 @@ static void sweep(awi_pending *pending)
             error.origin.thread = AWI_NO_THREAD;
             error.for_owner = error.for_others;
         }
-        if (error.for_owner && !is_stood_for(pending, kept, &error))
+        if (error.for_owner && !is_redundant(pending, kept, &error))
             pending->errors[kept++] = error;
         else
             free(error.message);
@@ -61,7 +63,7 @@ static entry *latest_like(const awi_pending *pending, awi_thread thread, const c
 static bool make_room(awi_pending *pending)
 {
     if (pending->count == pending->capacity)
-        sweep(pending);
+        drop_reported(pending);
     if (pending->count < pending->capacity)
         return true;
     const size_t capacity = 2 * pending->capacity + 4;
@@ -130,7 +132,7 @@ aw_status awi_take_unreturned(awi_pending *pending, uint64_t *number)
     const aw_status status = awi_fail(error->status, "%s", error->message);
     *number = error->origin.number;
     count_as_told(error, awi_this_thread());
-    sweep(pending);
+    drop_reported(pending);
     return status;
 }
 
@@ -148,7 +150,7 @@ aw_status awi_take_pending(awi_pending *pending)
     for (entry *error = pending->errors; error < pending->errors + pending->count; error++)
         if (error == first || error->was_returned)
             count_as_told(error, awi_this_thread());
-    sweep(pending);
+    drop_reported(pending);
     return status;
 }
 

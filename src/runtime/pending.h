@@ -1,7 +1,10 @@
 /* The errors that waits have yet to report, in call order.
  *
- * An error stays until the thread that caused it is told, or exits. The first other thread to ask
- * before then is told too, since one thread may wait for what others have queued. */
+ * An error stays until a wait reports it to the thread that caused it, or that thread exits. Before
+ * then it is also reported to one other thread, since a thread may wait for what others queued.
+ *
+ * An error is *returned* if the call that caused it gave it as its status; a fault usually is not.
+ */
 #ifndef AWI_RUNTIME_PENDING_H
 #define AWI_RUNTIME_PENDING_H
 
@@ -29,7 +32,8 @@ bool awi_has_unreturned(const awi_pending *pending);
 aw_status awi_take_unreturned(awi_pending *pending, uint64_t *number);
 
 /* For a wait: takes this thread's first error, or else another thread's; AW_OK if there is none.
- * That one stands for all that calls have returned, so no later wait on this thread gives them. */
+ * It also drops, for this thread, every error that a call has returned: one report covers them all.
+ */
 aw_status awi_take_pending(awi_pending *pending);
 
 /* Leaves `pending` empty. */

@@ -4,8 +4,8 @@
  * pinned slots on a queue of its own: threads fill or empty one slot while the driver moves
  * another. Pinning is slow, so a context keeps its pipe until its scratch is trimmed.
  *
- * Nothing makes a transfer wait for the context's queue. Its caller first waits for all the work
- * there that uses the buffer, which includes finding a new buffer's memory.
+ * A transfer does not wait for the context's queue. The caller must first wait for all the work
+ * there that uses the buffer, including the migration that awi_create_buffer() queues.
  */
 #ifndef AWI_RUNTIME_PIPE_H
 #define AWI_RUNTIME_PIPE_H

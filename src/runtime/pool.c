@@ -70,8 +70,8 @@ static usage usage_of(const awi_pool *pool)
     return sum;
 }
 
-/* Under a limit, a call's blocks may together be larger than it asked by a fixed share of the
- * limit. What the call can get then does not depend on which blocks earlier calls left behind. */
+/* Under a limit, a call's blocks may together exceed what it asked for by this many bytes at most.
+ * So the room that a call can count on does not depend on which blocks earlier calls left. */
 static uint64_t slack_of(const awi_pool *pool)
 {
     return pool->is_imaginary ? 0 : pool->limit / SIZE_STEPS;

@@ -33,7 +33,7 @@ typedef struct file {
     awi_text label;
     unsigned long line;
     bool in_comment, guarded;
-    bool has_included; /* It has #line directives of ours, which a branch not taken would skip. */
+    bool has_included; /* If so, #line is repeated after each branch, which may skip ours. */
 } file;
 
 static int read_library_file(const char *kernel_dir, const char *name, awi_text *text)

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Past this many in one space from one thread, a stain joins its nearest, with what lies between.
+/* A stain is one spoiled extent. Once a thread has this many in a buffer, a new one is merged into
+ * the nearest, which then also covers the bytes between them.
  */
 enum { MOST_STAINS = 256 };
 
@@ -17,7 +18,7 @@ typedef struct stain {
     char message[];
 } stain;
 
-/* The buffer is retained, so that no new one can be taken for it. */
+/* The buffer is retained, so that the driver cannot give its handle to a new one. */
 typedef struct awi_spoiled_space {
     struct awi_spoiled_space *next;
     cl_mem buffer;
@@ -98,7 +99,7 @@ static uint64_t distance(awi_extent a, awi_extent b)
     return awi_what_is_left(awi_max(a.begin, b.begin), awi_min(a.end, b.end));
 }
 
-/* The stains of threads that have exited are bounded together. */
+/* Gives the stains of exited threads to AWI_NO_THREAD, so that they share one MOST_STAINS. */
 static void disown_stains(space_stains *space)
 {
     awi_thread running = awi_this_thread();
@@ -214,7 +215,7 @@ void awi_forget_spoiled_buffer(awi_spoiled *spoiled, cl_mem space)
 void awi_forget_released_buffers(awi_spoiled *spoiled)
 {
     for (space_stains *space = spoiled->spaces; space; space = space->next) {
-        /* A count can be out of date, but nobody is left to change one that is ours alone. */
+        /* A count of 1 is our own reference, so no other thread can be changing it. */
         cl_uint references = 0;
         if (space->buffer &&
             clGetMemObjectInfo(space->buffer, CL_MEM_REFERENCE_COUNT, sizeof references,

@@ -18,7 +18,7 @@ typedef struct awi_cause {
 
 typedef struct awi_spoiled {
     struct awi_spoiled_space *spaces;
-    aw_status unlisted; /* Of an error whose memory could not be listed, so that any may be it. */
+    aw_status unlisted; /* Of an error whose outputs could not be listed: all memory is suspect. */
 } awi_spoiled;
 
 static inline bool awi_is_any_spoiled(const awi_spoiled *spoiled)
@@ -35,10 +35,11 @@ aw_status awi_spoil(awi_spoiled *spoiled, cl_mem space, awi_extent extent, const
 /* Why some of the memory is spoiled for this thread, or NULL. It lasts until `spoiled` changes. */
 const awi_cause *awi_why_spoiled(const awi_spoiled *spoiled, cl_mem space, awi_extent extent);
 
-/* Says that the memory was overwritten. A `writer` limits that to what such a call spoiled. */
+/* Says that the memory was overwritten. With a `writer`, only what a call of that name spoiled is
+ * mended. */
 void awi_mend(awi_spoiled *spoiled, cl_mem space, awi_extent extent, const char *writer);
 
-/* Says that this thread has waited. */
+/* Says that this thread has waited, after which only other threads' own errors spoil memory. */
 void awi_forgive(awi_spoiled *spoiled);
 
 /* Forgets one buffer; the buffers that the program has released; and everything. */

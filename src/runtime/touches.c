@@ -82,7 +82,7 @@ void awi_check_touches(awi_call *call)
         writes_host |= at->writes && !at->buffer;
     }
     for (const awi_touch *at = call->touches; at && awi_ok(call) && !call->cause; at = at->next) {
-        /* What a sole output holds can go nowhere else. */
+        /* A call's only output cannot spoil another by being read. */
         const bool is_source = at->reads && at->count && !(at->writes && outputs == 1);
         const awi_cause *const cause =
             is_source ? awi_why_spoiled(spoiled, at->buffer, extent_of(at)) : NULL;
@@ -98,7 +98,7 @@ void awi_check_touches(awi_call *call)
                    "may depend on a call whose error aw_wait() has yet to report");
 }
 
-/* A result that is cut short, or made from bad data, is as its header says. */
+/* After truncation or bad data the outputs hold what the call's header promises: not spoiled. */
 static bool left_outputs_unwritten(const awi_call *call)
 {
     return !awi_ok(call) && call->status != AW_ERROR_TRUNCATED &&
@@ -121,7 +121,8 @@ static void spoil_outputs(awi_call *call, const awi_cause *cause)
     }
 }
 
-/* Where the count is on the device, only a second try of the call that failed is sure to mend. */
+/* If only the device knows how many items are written, the rest keep their contents. Such an output
+ * counts as mended only by a call of the same name as the one that spoiled it: a retry. */
 static void mend_outputs(awi_call *call)
 {
     for (const awi_touch *at = call->touches; at; at = at->next)

@@ -1,7 +1,8 @@
 /* The caller's memory that a call reads and writes, and what that does to spoiled memory.
  *
- * Touches come straight from the public views, since a refused call has no ranges. While nothing is
- * spoiled, only writes are listed, and only a call that fails looks at the list. */
+ * A *touch* is one stretch of it. Touches come straight from the public views, since a refused call
+ * has no ranges. While nothing is spoiled, only writes are listed, and only a call that fails looks
+ * at the list. */
 #ifndef AWI_RUNTIME_TOUCHES_H
 #define AWI_RUNTIME_TOUCHES_H
 

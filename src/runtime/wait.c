@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-/* Polling naps for this share of the time so far, so it ends at most that much late. */
+/* A nap lasts this share of the time waited so far, so a wait ends at most that much late. */
 static const double NAP_SHARE = 1.0 / 16, LONGEST_NAP = 0.005;
 
 typedef struct timer {
@@ -37,8 +37,9 @@ static aw_status record_event(const awi_context *context, cl_event *event)
     return awi_cl_status(code, "clFlush");
 }
 
-/* OpenCL has no wait with a time-out, so this polls. Work that failed counts as ended. */
-static aw_status poll_queue(const awi_context *context, timer limit, bool *has_ended)
+/* OpenCL has no wait with a time-out, so this checks a marker between naps. Work that failed counts
+ * as ended. */
+static aw_status await_queue(const awi_context *context, timer limit, bool *has_ended)
 {
     cl_event marker = NULL;
     const aw_status status = record_event(context, &marker);
@@ -103,7 +104,7 @@ aw_status aw_wait_for(aw_context *context, double seconds)
     awi_call call = awi_call_open_locked(awi_real(context), __func__);
     call.began = true;
     bool has_ended = true;
-    if (awi_ok(&call) && awi_check(&call, poll_queue(call.context, limit, &has_ended)) &&
+    if (awi_ok(&call) && awi_check(&call, await_queue(call.context, limit, &has_ended)) &&
         !has_ended) {
         call.context->is_overdue = true;
         awi_call_abandon(&call);

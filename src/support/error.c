@@ -106,7 +106,7 @@ aw_status awi_out_of_memory(void)
     return awi_fail(AW_ERROR_NO_MEMORY, "out of host memory");
 }
 
-/* A struct's leading size; 0 where that cannot be one, as when the caller did not set it. */
+/* A struct's leading `size` field; 0 if that is implausible, as when the caller did not set it. */
 static size_t stated_size(const void *given)
 {
     enum { LARGEST_STRUCT = 1 << 17 };

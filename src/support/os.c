@@ -213,16 +213,16 @@ bool awi_replace_file(const char *path, const void *bytes, size_t size)
 
 bool awi_make_directories(const char *path)
 {
-    char *const walked = awi_format("%s/", path);
-    if (!walked)
+    char *const prefix = awi_format("%s/", path);
+    if (!prefix)
         return false;
     bool made = false;
-    for (char *slash = strchr(walked + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strchr(prefix + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        made = make_directory(walked);
+        made = make_directory(prefix);
         *slash = '/';
     }
-    free(walked);
+    free(prefix);
     return made;
 }
 

@@ -6,7 +6,8 @@
 
 #include "device/answers.h"
 
-/* But with one compute unit, so that short inputs fill the device and reach every kernel. */
+/* The devices report one compute unit, so that short inputs fill the device and reach every kernel.
+ */
 void pretend_to_be(const awi_answers *answers);
 
 /* The loader's function, for one that is replaced here. */

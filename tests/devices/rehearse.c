@@ -66,7 +66,7 @@ static int rehearse(const device_record *record, uint64_t max_length, char *name
     static plan p;
     /* With any override, the plan has only one setting. */
     setenv("ANYWARP_PATH", "auto", false);
-    /* The probes that fail are none of the device's programs. */
+    /* No listener yet: probes that fail are not programs that the device would run. */
     stand_in_for(record, NULL);
     if (open_plan(&p, &options) != AW_OK)
         return complain(record->key, aw_last_error());

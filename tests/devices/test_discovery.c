@@ -1,4 +1,4 @@
-/* Finding and choosing devices on made-up machines. This file stands in for the OpenCL loader. */
+/* Finding and choosing devices on made-up machines. This file is a fake OpenCL loader. */
 #include "device/vet.h"
 #include "reply.h"
 #include "support/error.h"

@@ -52,8 +52,8 @@ static void a_switch_of_width_is_seen_through_the_cache(void **state)
 {
     (void)state;
     const aw_open_options cached = {.cache_dir = "probe-cache"};
-    for (uint32_t turn = 0; turn < 3; turn++) {
-        const device_record *const record = find_record(turn % 2 ? "gfx1100-wave64" : "gfx1100");
+    for (uint32_t round = 0; round < 3; round++) {
+        const device_record *const record = find_record(round % 2 ? "gfx1100-wave64" : "gfx1100");
         aw_device_info info;
         assert_int_equal(open_as(record, cached, &info), AW_OK);
         assert_int_equal(info.backend, AW_BACKEND_AMD);

@@ -32,7 +32,7 @@ static struct run {
     const char *failed; /* The function that was failed, if any yet. */
     bool is_reported;   /* The library has logged an error that names it. */
     bool has_queued;    /* The library's present call has queued something that may write. */
-    bool had_queued;    /* The same, as of the report. */
+    bool had_queued;    /* `has_queued`, when the error was logged. */
 } run;
 
 static size_t occurrences(const site_list *list, uint64_t key)
@@ -150,7 +150,7 @@ static void nothing_is_left(void **state)
     (void)state;
     while (the_plan.setting_count)
         aw_close(the_plan.settings[--the_plan.setting_count].aw);
-    assert_int_equal(live_references(), 0);
+    assert_int_equal(held_references(), 0);
 }
 
 /* The cases of context/ have threads and contexts of their own; lifetimes.c covers their calls. */

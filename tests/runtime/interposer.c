@@ -14,7 +14,7 @@ cl_int (*intercept)(const char *function);
 static const void *references[MAX_REFERENCES];
 static size_t reference_count;
 
-size_t live_references(void)
+size_t held_references(void)
 {
     return reference_count;
 }

@@ -10,6 +10,6 @@
 extern cl_int (*intercept)(const char *function);
 
 /* The references that are held to contexts, queues, buffers, programs, kernels and events. */
-size_t live_references(void);
+size_t held_references(void);
 
 #endif

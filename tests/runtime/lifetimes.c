@@ -20,7 +20,7 @@ static void expect_usable(trial *t, aw_context *aw)
 
 static void cycles_leave_nothing(trial *t)
 {
-    const size_t before = live_references();
+    const size_t before = held_references();
     for (int cycle = 0; cycle < 100; cycle++) {
         aw_context *aw;
         aw_view never_freed;
@@ -29,7 +29,7 @@ static void cycles_leave_nothing(trial *t)
         expect_usable(t, aw);
         aw_close(aw_dry_run(aw));
         aw_close(aw);
-        expect(t, live_references() == before);
+        expect(t, held_references() == before);
     }
 }
 
@@ -139,15 +139,15 @@ static void trimmed_scratch_is_bounded(trial *t)
 /* Spoiled memory is retained, but not for long once the program has released it. */
 static void refusals_keep_no_buffers(trial *t)
 {
-    const size_t before = live_references();
+    const size_t before = held_references();
     for (int round = 0; round < 100; round++) {
         cl_mem buffer = clCreateBuffer(aw_cl_context(t->aw), CL_MEM_READ_WRITE, 4, NULL, NULL);
         const aw_status status =
             aw_copy(t->aw, aw_counting(AW_U32, 0, 2), aw_buffer(AW_U32, buffer, 1));
         clReleaseMemObject(buffer);
-        expect(t, status == AW_ERROR_SIZE && live_references() <= before + 1);
+        expect(t, status == AW_ERROR_SIZE && held_references() <= before + 1);
     }
-    expect(t, aw_wait(t->aw) == AW_ERROR_SIZE && live_references() == before);
+    expect(t, aw_wait(t->aw) == AW_ERROR_SIZE && held_references() == before);
 }
 
 static int calls_to_let_pass;
@@ -163,7 +163,7 @@ static cl_int fail_one(const char *function)
 }
 
 /* Uses every function of context.h that calls OpenCL. */
-static aw_status live_a_life(cl_command_queue queue)
+static aw_status open_use_and_close(cl_command_queue queue)
 {
     aw_context *aw;
     aw_status status = aw_open(&aw, AW_OPEN(.queue = queue, .timed = true));
@@ -189,15 +189,15 @@ static aw_status live_a_life(cl_command_queue queue)
 static void fail_each_call(trial *t, cl_command_queue queue, cl_int code, aw_status early,
                            aw_status late)
 {
-    const size_t before = live_references();
+    const size_t before = held_references();
     code_to_give = code;
     for (int k = 0;; k++) {
         calls_to_let_pass = k;
         failed_function = NULL;
         intercept = fail_one;
-        const aw_status status = live_a_life(queue);
+        const aw_status status = open_use_and_close(queue);
         intercept = NULL;
-        expect(t, live_references() == before);
+        expect(t, held_references() == before);
         if (!failed_function) {
             expect_ok(t, status);
             expect(t, k > 10);
@@ -228,7 +228,7 @@ static cl_int fail_all_work(const char *function)
 
 static void a_lost_device_stays_lost(trial *t)
 {
-    const size_t before = live_references();
+    const size_t before = held_references();
     aw_context *aw;
     uint32_t sum = 0;
     expect_ok(t, aw_open(&aw, NULL));
@@ -240,7 +240,7 @@ static void a_lost_device_stays_lost(trial *t)
     expect_error(t, sum_three(aw, &sum), AW_ERROR_DEVICE_LOST, "close the context");
     expect_error(t, aw_wait_for(aw, 0), AW_ERROR_DEVICE_LOST, "close the context");
     aw_close(aw);
-    expect(t, sum == 0 && live_references() == before);
+    expect(t, sum == 0 && held_references() == before);
 }
 
 /* If closing waited, this would never reach the line that lets the work end. */

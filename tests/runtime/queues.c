@@ -1,5 +1,5 @@
-/* Large host views go through a second queue. No other queue may touch a buffer while the one that
- * is finding its memory has yet to finish, since that discards what the buffer holds. */
+/* Large host views go through a second queue. It must not touch a new buffer until the first queue
+ * has finished migrating it, since that discards the contents. */
 #include "runner.h"
 
 #include "../devices/pretend.h"
