@@ -16,7 +16,8 @@ AW_INLINE bool search_passes(const aw_env *env, merge_entry key, merge_entry nee
                               : !merge_precedes(env, needle, key);
 }
 
-/* The end of the keys from `first` on that equal `needle`. They are usually few, so it gallops. */
+/* The end of the keys from `first` on that equal `needle`. They are usually few, so the search
+ * doubles its step before it bisects. */
 AW_INLINE merge_index search_end_of_equals(const aw_env *env, merge_entry needle, merge_index first,
                                            merge_index length)
 {
@@ -25,8 +26,8 @@ AW_INLINE merge_index search_end_of_equals(const aw_env *env, merge_entry needle
          leap <= length - first && !merge_precedes(env, needle, sorted_load(env, first + leap - 1));
          leap *= 2)
         first += leap;
-    MERGE_BISECT(first, min(first + leap - 1, length), i,
-                 !merge_precedes(env, needle, sorted_load(env, i)));
+    AW_BISECT(merge_index, first, min(first + leap - 1, length), i,
+              !merge_precedes(env, needle, sorted_load(env, i)));
     return first;
 }
 
@@ -45,7 +46,7 @@ AW_INLINE out_t search_answer(const aw_env *env, merge_entry needle, merge_index
 #if SEARCH_IS_INDEXED
 
 /* A bisection's probes are powers of two apart, so gaps keep them out of each other's banks. */
-#define SEARCH_SPREAD(place) ((place) + (place) / 32)
+#define SEARCH_PADDED(place) ((place) + (place) / 32)
 
 AW_INLINE merge_index search_level_keys(merge_index length, uint level)
 {
@@ -73,19 +74,19 @@ AW_KERNEL void search_build_index(AW_BINDINGS, uint levels)
 }
 
 /* Moves `bound` from a level to the one below, whose `count` keys are at `start` in `slot`.
- * The search has already seen the last key of a whole node. */
-#define SEARCH_DESCEND(slot, start, count)                                           \
-    {                                                                                \
-        const merge_index first = bound *= AW_PACKET, end = count;                   \
-        if (end - first >= AW_PACKET) {                                              \
-            merge_entry node[AW_PACKET];                                             \
-            slot##_load_packet(env, (start) + first, node);                          \
-            AW_EACH(k, AW_PACKET - 1)                                                \
-                bound += search_passes(env, node[k], needle);                        \
-        } else {                                                                     \
-            MERGE_BISECT(bound, end, i,                                              \
-                         search_passes(env, slot##_load(env, (start) + i), needle)); \
-        }                                                                            \
+ * The last key of a whole node was compared in the level above, so it is skipped. */
+#define SEARCH_DESCEND(slot, start, count)                                        \
+    {                                                                             \
+        const merge_index first = bound *= AW_PACKET, end = count;                \
+        if (end - first >= AW_PACKET) {                                           \
+            merge_entry node[AW_PACKET];                                          \
+            slot##_load_packet(env, (start) + first, node);                       \
+            AW_EACH(k, AW_PACKET - 1)                                             \
+                bound += search_passes(env, node[k], needle);                     \
+        } else {                                                                  \
+            AW_BISECT(merge_index, bound, end, i,                                 \
+                      search_passes(env, slot##_load(env, (start) + i), needle)); \
+        }                                                                         \
     }
 
 /* From a `bound` in the top level, which is at `start`, to one in `sorted`. */
@@ -103,16 +104,16 @@ AW_INLINE merge_index search_index(const aw_env *env, merge_entry needle, merge_
 AW_KERNEL void search(AW_BINDINGS, uint levels)
 {
     AW_OPEN_ENVIRONMENT(env);
-    local merge_entry top[SEARCH_SPREAD(SEARCH_TOP_KEYS)];
+    local merge_entry top[SEARCH_PADDED(SEARCH_TOP_KEYS)];
     const merge_index length = sorted_length(env), top_keys = search_level_keys(length, levels);
     merge_index top_start = 0;
     for (uint level = 1; level < levels; level++)
         top_start += search_level_room(length, level);
     for (uint i = aw_local_id(); i < top_keys; i += AW_GROUP_SIZE) {
         if (levels)
-            top[SEARCH_SPREAD(i)] = index_load(env, top_start + i);
+            top[SEARCH_PADDED(i)] = index_load(env, top_start + i);
         else
-            top[SEARCH_SPREAD(i)] = sorted_load(env, i);
+            top[SEARCH_PADDED(i)] = sorted_load(env, i);
     }
     aw_group_sync(); /* The top level is there. */
 
@@ -120,7 +121,8 @@ AW_KERNEL void search(AW_BINDINGS, uint levels)
     for (ulong i = get_global_id(0); i < count; i += get_global_size(0)) {
         const merge_entry needle = needles_load(env, i);
         merge_index bound = 0;
-        MERGE_BISECT(bound, top_keys, at, search_passes(env, top[SEARCH_SPREAD(at)], needle));
+        AW_BISECT(merge_index, bound, top_keys, at,
+                  search_passes(env, top[SEARCH_PADDED(at)], needle));
         if (levels)
             bound = search_index(env, needle, bound, length, levels, top_start);
         out_store(env, i, search_answer(env, needle, bound, length));
@@ -137,7 +139,7 @@ AW_KERNEL void search(AW_BINDINGS)
     for (ulong i = get_global_id(0); i < count; i += get_global_size(0)) {
         const merge_entry needle = needles_load(env, i);
         merge_index bound = 0;
-        MERGE_BISECT(bound, length, at, search_passes(env, sorted_load(env, at), needle));
+        AW_BISECT(merge_index, bound, length, at, search_passes(env, sorted_load(env, at), needle));
         out_store(env, i, search_answer(env, needle, bound, length));
     }
 }

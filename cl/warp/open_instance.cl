@@ -21,6 +21,9 @@
 
 #ifdef AW_ITEMS
 #include "tile_storage.cl"
+#ifdef AW_BEFORE
+#include "merge_steps.cl"
+#endif
 #ifdef AW_OP
 #include "batched.cl"
 #endif

@@ -71,13 +71,13 @@ static void lower_bounds(trial *t)
 
 static void upper_bounds_in_place(trial *t)
 {
-    const uint64_t n = long_length(t), live = n - 1001;
+    const uint64_t n = long_length(t), used = n - 1001;
     haystack h = make_haystack(t, AW_U32, n, many_needles(t, n), 2, true);
     const aw_view keys = device_items_at(t, AW_U32, h.keys, n, 1);
     const aw_view both = device_items(t, AW_U32, h.needles, h.needle_count);
-    expect_ok(t, aw_search(t->aw, aw_take(keys, device_items(t, AW_U64, &live, 1)), both, both,
+    expect_ok(t, aw_search(t->aw, aw_take(keys, device_items(t, AW_U64, &used, 1)), both, both,
                            AW_UPPER_BOUND, AW_SEARCH(.less = aw_expr("a > b"))));
-    h.n = live;
+    h.n = used;
     expect_items(t, "bounds", both, bounds_of(t, &h, true), h.needle_count);
 }
 

@@ -1,4 +1,4 @@
-/* A work-item finds where a tile of `tile_items` starts. Slots: those of sides.cl. */
+/* Each work-item finds where one tile of `tile_items` starts. Slots: those of sides.cl. */
 #include "sides.cl"
 
 AW_KERNEL void merge_find_cuts(AW_BINDINGS, uint tile_items)

@@ -2,7 +2,8 @@
 #define MERGE_STORES_STAGE
 #include "sides.cl"
 
-/* Stages `a` and then `b`. A work-item writes just the places that it will store. */
+/* After a failed check, stages `a` and then `b`. Each work-item writes only the cells that it will
+ * store, so no barrier need follow. */
 AW_INLINE void merge_stage_unmerged(const aw_env *env, local merge_entry *stage,
                                     merge_window window)
 {
@@ -15,24 +16,23 @@ AW_INLINE void merge_stage_unmerged(const aw_env *env, local merge_entry *stage,
     }
 }
 
-/* A tile for each work-group, from `first_tile`, goes to the start of `out`. */
+/* Work-group g merges tile `first_tile` + g, and writes it as tile g of `out`. */
 AW_KERNEL void merge_tiles(AW_BINDINGS, ulong first_tile)
 {
     AW_OPEN_ENVIRONMENT(env);
-    local merge_entry stage[MERGE_STAGE_ITEMS];
-    local merge_checks checks;
+    local stage_tile_storage stage;
     const ulong tile = get_group_id(0);
     merge_window window = merge_window_of(env, first_tile + tile, 0);
-    window = merge_stage_window(env, stage, &checks, first_tile + tile, window);
+    window = merge_stage_window(env, stage.cells, &stage.checks, first_tile + tile, window);
     const uint middle = window.a.count, end = middle + window.b.count;
-    merge_round(env, stage, &checks, (merge_task){0, middle, end, aw_local_id() * AW_ROWS});
-    if (checks.failure) {
-        window = merge_window_of(env, first_tile + tile, checks.failure - 1);
-        merge_stage_unmerged(env, stage, window);
+    merge_round(env, &stage, (aw_merge_task){0, middle, end, aw_local_id() * AW_ROWS});
+    if (merge_verdict(&stage.checks)) {
+        window = merge_window_of(env, first_tile + tile, merge_verdict(&stage.checks) - 1);
+        merge_stage_unmerged(env, stage.cells, window);
     }
     const uint count = window.a.count + window.b.count;
     const uint fitting = aw_items_from(tile * AW_TILE_ITEMS, out_length(env), count);
-    merge_store_stage(env, stage, tile * AW_TILE_ITEMS, fitting);
+    merge_store_stage(env, &stage, tile * AW_TILE_ITEMS, fitting);
     if (fitting < count && aw_local_id() == 0)
         aw_fault(env, truncated_load(env, 0));
 }

@@ -1,17 +1,19 @@
 /* Set operations. Slots: those of sides.cl, which hold keys; a_pairs and out, which may have values
  * too; b_pairs if SET_KEEPS_B; count; and truncated (a fault site).
  *
- * A work-item walks its share of the merge, and notes in two bit masks which sides each step took
- * from. SET_KEEPS_A, SET_KEEPS_B and SET_KEEPS_BOTH say which steps yield an item. The warp then
- * lists those items' places in the window, and copies them straight from the inputs. */
+ * Each work-item traces its share of the merge without moving anything: two bit masks record which
+ * sides each step took from. SET_KEEPS_A, SET_KEEPS_B and SET_KEEPS_BOTH say which steps yield an
+ * item. The warp then lists those items' places in the window, and copies them from the inputs. */
 #include "sides.cl"
 
 #define SET_WORD_BITS 32
 #define SET_WORDS AW_DIVIDE_UP(AW_ROWS, SET_WORD_BITS)
-#define SET_STRIDE (SET_STAGES_KEYS ? (uint)sizeof(merge_entry) : 1) /* Of a side's places. */
+#define SET_STRIDE                                                                \
+    (SET_STAGES_KEYS ? (uint)sizeof(merge_entry) : 1) /* Staged places are bytes. \
+                                                       */
 #define SET_LOADS_IN_FLIGHT (sizeof(out_t) <= 16 ? 8 : 1)
 
-/* Fully unrolled, a walk would hoard its predicates. */
+/* Fully unrolled, the loop would keep every step's predicates in registers. */
 #if AW_IS_CPU || !SET_STAGES_KEYS
 #define SET_UNROLL_STEPS AW_ROLLED
 #else
@@ -23,9 +25,10 @@
 
 typedef union chain_stash {
     struct {
-        merge_entry stage[SET_STAGES_KEYS ? MERGE_STAGE_ITEMS + 1 : 1];
-        merge_checks checks;
-    } walks;
+        /* A window may have one entry more than a tile, and a trace reads one past it. */
+        merge_entry stage[SET_STAGES_KEYS ? AW_TILE_ITEMS + 2 : 1];
+        aw_merge_checks checks;
+    } merging;
     ushort places[AW_WARPS][AW_STRIP_ITEMS];
 } chain_stash;
 
@@ -36,17 +39,17 @@ typedef union chain_stash {
 #define AW_OP(a, b) ((a) + (b))
 #include <anywarp/warp.cl>
 
-typedef struct set_walk {
+typedef struct set_trace {
     merge_cut start;
     uint took_a[SET_WORDS], took_b[SET_WORDS];
-} set_walk;
+} set_trace;
 
 AW_INLINE carry_sum chain_seed(const aw_env *env)
 {
     return carry_some(0);
 }
 
-/* One side of a walk. */
+/* How far a trace has come in one run. */
 typedef struct set_side {
     uint place, end;
     merge_entry head;
@@ -56,7 +59,7 @@ typedef struct set_side {
 AW_INLINE void set_fetch(const aw_env *env, merge_run run, set_side *side)
 {
     if (SET_STAGES_KEYS)
-        side->head = merge_at_byte(run.stage, side->place);
+        side->head = *(local const merge_entry *)((local const char *)run.stage + side->place);
     else if (side->place < side->end)
         side->head = merge_at(env, run, side->place);
 }
@@ -69,14 +72,14 @@ AW_INLINE set_side set_side_at(const aw_env *env, merge_run run, uint taken)
     return side;
 }
 
-/* A step that takes two partners may overshoot the share by one, just as the next cut does. */
-AW_INLINE void set_take_walk(const aw_env *env, merge_window window, set_walk *walk)
+/* A step that takes a pair may overshoot the share by one entry, just as the next cut does. */
+AW_INLINE void set_trace_share(const aw_env *env, merge_window window, set_trace *trace)
 {
-    const uint rank = min(aw_local_id() * AW_ROWS, (uint)(window.a.count + window.b.count));
-    walk->start = merge_cut_window(env, window, rank);
-    set_side a = set_side_at(env, window.a, walk->start.a);
-    set_side b = set_side_at(env, window.b, walk->start.b);
-    const uint share = rank + AW_ROWS - (uint)(walk->start.a + walk->start.b);
+    const uint diagonal = min(aw_local_id() * AW_ROWS, (uint)(window.a.count + window.b.count));
+    trace->start = merge_cut_window(env, window, diagonal);
+    set_side a = set_side_at(env, window.a, trace->start.a);
+    set_side b = set_side_at(env, window.b, trace->start.b);
+    const uint share = diagonal + AW_ROWS - (uint)(trace->start.a + trace->start.b);
     const uint stop = a.place + b.place + share * SET_STRIDE;
     AW_EACH(word, SET_WORDS) {
         const uint steps = min(AW_ROWS - word * SET_WORD_BITS, (uint)SET_WORD_BITS);
@@ -100,57 +103,58 @@ AW_INLINE void set_take_walk(const aw_env *env, merge_window window, set_walk *w
                 set_fetch(env, window.b, &b);
             }
         }
-        walk->took_a[word] = took_a;
-        walk->took_b[word] = took_b;
+        trace->took_a[word] = took_a;
+        trace->took_b[word] = took_b;
     }
 }
 
-/* The steps of a `word` that come before `end`, in a walk from `rank` that takes one entry a step.
+/* A mask of the steps of `word` that lie before `end`, if each takes one entry, from `diagonal` on.
  */
-AW_INLINE uint set_steps_before(uint rank, uint word, uint end)
+AW_INLINE uint set_steps_before(uint diagonal, uint word, uint end)
 {
-    const uint steps = sub_sat(min(end, rank + AW_ROWS), rank + word * SET_WORD_BITS);
+    const uint steps = sub_sat(min(end, diagonal + AW_ROWS), diagonal + word * SET_WORD_BITS);
     return steps < SET_WORD_BITS ? (1U << steps) - 1 : UINT_MAX;
 }
 
-/* A balanced cut may be one entry late, so cuts are told apart by the difference of their sides. */
-AW_INLINE void set_check_walks(local merge_checks *checks, const set_walk *walk)
+/* A cut is identified by a - b, since a + b may be one past the diagonal. */
+AW_INLINE void set_check_traces(local aw_merge_checks *checks, const set_trace *trace)
 {
-    const uint start = walk->start.a - walk->start.b;
+    const uint start = trace->start.a - trace->start.b;
     uint end = start;
     AW_EACH(word, SET_WORDS)
-        end += popcount(walk->took_a[word]) - popcount(walk->took_b[word]);
-    merge_note_start(checks, start);
+        end += popcount(trace->took_a[word]) - popcount(trace->took_b[word]);
+    aw_note_share_start(checks, start);
     aw_group_sync(); /* Every start is noted. */
-    merge_report(checks, merge_seam_is_torn(checks, aw_local_id() + 1 < AW_GROUP_SIZE, end));
-    aw_group_sync(); /* Every seam is checked. */
+    aw_report_merge(checks->failures,
+                    aw_misses_next_share(checks, aw_local_id() + 1 < AW_GROUP_SIZE, end));
+    aw_group_sync(); /* Every share is checked. */
 }
 
-/* This work-item's share of a walk through `a` and then `b`. */
-AW_INLINE void set_walk_unmerged(merge_window window, set_walk *walk)
+/* After a failed check: the trace that takes all of `a` and then all of `b`. */
+AW_INLINE void set_trace_unmerged(merge_window window, set_trace *trace)
 {
-    const uint rank = aw_local_id() * AW_ROWS, a_count = window.a.count;
-    walk->start = (merge_cut){min(rank, a_count), sub_sat(rank, a_count)};
+    const uint diagonal = aw_local_id() * AW_ROWS, a_count = window.a.count;
+    trace->start = (merge_cut){min(diagonal, a_count), sub_sat(diagonal, a_count)};
     AW_EACH(word, SET_WORDS) {
-        walk->took_a[word] = set_steps_before(rank, word, a_count);
-        walk->took_b[word] =
-            set_steps_before(rank, word, a_count + window.b.count) & ~walk->took_a[word];
+        trace->took_a[word] = set_steps_before(diagonal, word, a_count);
+        trace->took_b[word] =
+            set_steps_before(diagonal, word, a_count + window.b.count) & ~trace->took_a[word];
     }
 }
 
-AW_INLINE uint set_yielding_steps(const set_walk *walk, uint word)
+AW_INLINE uint set_yielding_steps(const set_trace *trace, uint word)
 {
-    const uint a = walk->took_a[word], b = walk->took_b[word];
+    const uint a = trace->took_a[word], b = trace->took_b[word];
     return (SET_KEEPS_A ? a & ~b : 0) | (SET_KEEPS_B ? b & ~a : 0) | (SET_KEEPS_BOTH ? a & b : 0);
 }
 
-/* Places in `b` count on from those in `a`. */
-AW_INLINE void set_list_places(const set_walk *walk, uint a_count, local ushort *places)
+/* Lists the places of the items that the trace yields. Those of `b` follow those of `a`. */
+AW_INLINE void set_list_places(const set_trace *trace, uint a_count, local ushort *places)
 {
-    uint a = walk->start.a, b = a_count + walk->start.b;
+    uint a = trace->start.a, b = a_count + trace->start.b;
     AW_EACH(word, SET_WORDS) {
-        const uint took_a = walk->took_a[word], took_b = walk->took_b[word];
-        for (uint steps = set_yielding_steps(walk, word); steps; steps &= steps - 1) {
+        const uint took_a = trace->took_a[word], took_b = trace->took_b[word];
+        for (uint steps = set_yielding_steps(trace, word); steps; steps &= steps - 1) {
             const uint this_step = steps & -steps, earlier = this_step - 1;
             const bool is_from_a = !SET_KEEPS_B || took_a & this_step;
             *places++ = (is_from_a ? a : b) + popcount((is_from_a ? took_a : took_b) & earlier);
@@ -175,51 +179,51 @@ AW_INLINE void set_copy_items(const aw_env *env, merge_window window, local cons
     AW_ROLLED
     for (uint i = aw_lane(); i < count; i += SET_LOADS_IN_FLIGHT * AW_LANES) {
         out_t items[SET_LOADS_IN_FLIGHT];
+        /* Past the end, reading the last item again is cheaper than a branch. */
         AW_EACH(k, SET_LOADS_IN_FLIGHT)
-            if (i + k * AW_LANES < count)
-                items[k] = set_item_at(env, window, places[i + k * AW_LANES]);
+            items[k] = set_item_at(env, window, places[min(i + k * AW_LANES, count - 1)]);
         AW_EACH(k, SET_LOADS_IN_FLIGHT)
             if (i + k * AW_LANES < count)
                 out_store(env, first + i + k * AW_LANES, items[k]);
     }
 }
 
-/* Starts the tile's checks, and returns its window where the walks are to read it. */
+/* Starts the tile's checks, and returns its window where the traces are to read it. */
 AW_INLINE merge_window set_open_window(const aw_env *env, local chain_stash *stash,
                                        merge_index tile, merge_window window)
 {
-    local merge_checks *const checks = &stash->walks.checks;
+    local aw_merge_checks *const checks = &stash->merging.checks;
     if (SET_STAGES_KEYS)
-        return merge_stage_window(env, stash->walks.stage, checks, tile, window);
-    merge_clear_checks(checks);
+        return merge_stage_window(env, stash->merging.stage, checks, tile, window);
+    merge_clear_verdict(checks);
     const uint failure = merge_check_tile(env, tile);
-    aw_group_sync(); /* The checks are clear. */
-    merge_report(checks, failure);
+    aw_group_sync(); /* The verdict is cleared. */
+    aw_report_merge(checks->failures, failure);
     return window;
 }
 
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
     local chain_stash *const stash = &link->storage->stash;
-    local merge_checks *const checks = &stash->walks.checks;
+    local aw_merge_checks *const checks = &stash->merging.checks;
     merge_window window = merge_window_of(env, link->tile, 0);
-    set_walk walk;
-    set_take_walk(env, set_open_window(env, stash, link->tile, window), &walk);
-    set_check_walks(checks, &walk);
-    if (checks->failure) {
-        window = merge_window_of(env, link->tile, checks->failure - 1);
-        set_walk_unmerged(window, &walk);
+    set_trace trace;
+    set_trace_share(env, set_open_window(env, stash, link->tile, window), &trace);
+    set_check_traces(checks, &trace);
+    if (merge_verdict(checks)) {
+        window = merge_window_of(env, link->tile, merge_verdict(checks) - 1);
+        set_trace_unmerged(window, &trace);
     }
     uint own = 0;
     AW_EACH(word, SET_WORDS)
-        own += popcount(set_yielding_steps(&walk, word));
+        own += popcount(set_yielding_steps(&trace, word));
     const uint inclusive = place_warp_inclusive_scan(&link->storage->lanes, own, AW_LANES);
     const uint count = aw_shuffle(&link->storage->lanes, inclusive, AW_LANES - 1);
 
     chain_post(env, link, strip, count); /* Its barrier also frees the stage for the places. */
     local ushort *const places = stash->places[aw_warp()];
     if (link->emits)
-        set_list_places(&walk, window.a.count, places + inclusive - own);
+        set_list_places(&trace, window.a.count, places + inclusive - own);
     const ulong first = chain_prefix(env, link).value, room = out_length(env);
     if (link->emits)
         set_copy_items(env, window, places, first, aw_items_from(first, room, count));

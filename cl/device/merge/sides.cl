@@ -1,13 +1,13 @@
 /* The tiles of the sorted slots `a` and `b`, between the `cuts` that cuts.cl found.
- * If MERGE_PAIRS_EQUALS, cuts are balanced. */
+ * If MERGE_PAIRS_EQUALS, the cuts lie on the balanced path; see path.cl. */
 #pragma once
 
-#define MERGE_HAS_SIDES
+#include <anywarp/device/engine/merge_path/path.cl>
 #include <anywarp/device/engine/merge_path/stage.cl>
 
 #define MERGE_WAYS 2
 typedef struct merge_cuts {
-    merge_index a_length, b_length; /* The last cut. Neither it nor the first is stored. */
+    merge_index a_length, b_length; /* The last cut. `cuts` holds neither it nor the first. */
 } merge_cuts;
 #include <anywarp/device/engine/merge_path/pieces.cl>
 
@@ -21,13 +21,13 @@ AW_INLINE ulong merge_length(const aw_env *env)
     return a_length(env) + b_length(env);
 }
 
-AW_INLINE merge_cut merge_cut_window(const aw_env *env, merge_window window, merge_index rank)
+AW_INLINE merge_cut merge_cut_window(const aw_env *env, merge_window window, merge_index diagonal)
 {
-    return MERGE_PAIRS_EQUALS ? merge_balanced_path(env, window.a, window.b, rank)
-                              : merge_path(env, window.a, window.b, rank);
+    return MERGE_PAIRS_EQUALS ? merge_balanced_path(env, window.a, window.b, diagonal)
+                              : merge_path(env, window.a, window.b, diagonal);
 }
 
-/* It always loads, so that the loads of several cuts overlap. */
+/* The load is unconditional, so that the loads of several cuts can overlap. */
 AW_INLINE merge_index merge_taken_before(const aw_env *env, merge_cuts cuts, merge_index tile,
                                          uint way)
 {
@@ -42,7 +42,7 @@ AW_INLINE merge_cuts merge_cuts_of(const aw_env *env)
     return (merge_cuts){a_length(env), b_length(env)};
 }
 
-/* At level 0, a balanced window may have one entry more than a tile. */
+/* `level` is as in pieces.cl. At level 0, a balanced window may have one entry more than a tile. */
 AW_INLINE merge_window merge_window_of(const aw_env *env, merge_index tile, uint level)
 {
     merge_portion portion = merge_portion_of(tile, level, AW_TILE_ITEMS);
@@ -57,25 +57,25 @@ AW_INLINE uint merge_check_tile(const aw_env *env, merge_index tile)
     return merge_check_spans(env, merge_cuts_of(env), tile, cuts_length(env));
 }
 
-/* The first `full_turns`, a constant, are known to lie within the window. */
-AW_INLINE void merge_load_window(const aw_env *env, merge_window window, uint full_turns,
+/* Loads `a` and then `b`, striped. The first `full_rows`, a constant, need no bounds test. */
+AW_INLINE void merge_load_window(const aw_env *env, merge_window window, uint full_rows,
                                  merge_entry entries[AW_ROWS])
 {
     const uint a_count = window.a.count, count = a_count + window.b.count;
     const ulong a_first = (ulong)window.a.first + aw_local_id();
     const ulong b_first = (ulong)window.b.first + aw_local_id() - a_count;
-    AW_EACH(turn, merge_turns(count)) {
-        if (merge_has_turn(turn, a_count))
-            entries[turn] = a_load(env, a_first + turn * AW_GROUP_SIZE);
-        else if (turn < full_turns || merge_has_turn(turn, count))
-            entries[turn] = b_load(env, b_first + turn * AW_GROUP_SIZE);
+    AW_EACH(row, merge_rows(count)) {
+        if (aw_holds_striped(row, a_count))
+            entries[row] = a_load(env, a_first + row * AW_GROUP_SIZE);
+        else if (row < full_rows || aw_holds_striped(row, count))
+            entries[row] = b_load(env, b_first + row * AW_GROUP_SIZE);
     }
 }
 
 /* Copies the `window` of `tile` to the stage, `a` and then `b`, and returns it as it lies there.
  * The tile's cuts are checked while the loads are in flight. */
 AW_INLINE merge_window merge_stage_window(const aw_env *env, local merge_entry *stage,
-                                          local merge_checks *checks, merge_index tile,
+                                          local aw_merge_checks *checks, merge_index tile,
                                           merge_window window)
 {
     const uint a_count = window.a.count, count = a_count + window.b.count;
@@ -90,10 +90,10 @@ AW_INLINE merge_window merge_stage_window(const aw_env *env, local merge_entry *
         else
             stage[AW_TILE_ITEMS] = merge_at(env, window.b, AW_TILE_ITEMS - a_count);
     }
-    merge_clear_checks(checks);
+    merge_clear_verdict(checks);
     const uint failure = merge_check_tile(env, tile);
     merge_fill_stage(stage, entries, count);
-    merge_report(checks, failure);
+    aw_report_merge(checks->failures, failure);
     return (merge_window){merge_staged_run(stage, 0, a_count),
                           merge_staged_run(stage, a_count, count)};
 }

@@ -2,7 +2,8 @@
  * load_balance.cl, and if RADIX_HAS_VALUES, values and sorted_values.
  *
  * A work-group takes its chunk's segments in batches: as many at a time as it has workers for (see
- * merge_runs.cl). Unless RUNS_KEEP_PLACES, keys are integers that their ranks give back.
+ * merge_runs.cl). Unless RUNS_KEEP_PLACES, keys are integers, and are rebuilt from their radix
+ * bits.
  */
 #include <anywarp/block/vote.cl>
 #include <anywarp/device/sort/radix/entry.cl>
@@ -13,11 +14,11 @@
 #include <anywarp/device/engine/load_balance.cl>
 
 #define SORT_WORKERS (AW_GROUP_SIZE * AW_ROWS)
-#define SORT_TURNS (AW_ROWS * AW_PACKET)
+#define SORT_STRIPED_ROWS (AW_ROWS * AW_PACKET)
 
 typedef struct sort_storage {
-    runs_storage runs;
-    /* For each segment on offer: its first place, and the first of its workers. */
+    runs_tile_storage runs;
+    /* For each segment that the batch might take: its first place, and its first worker. */
     ushort places[SORT_WORKERS + 1], first_workers[SORT_WORKERS + 1];
     uint taken, longest;
     uint first_stretch;
@@ -82,37 +83,38 @@ AW_INLINE runs_worker sort_find_worker(local const sort_storage *storage, uint n
     return worker;
 }
 
-/* Places past the batch read its last item again, which is cheaper than not reading. */
+/* Places past the batch read its last item again, which is cheaper than a branch. */
 AW_INLINE ulong sort_source(sort_batch batch, uint place)
 {
     return batch.first_item + min(place, batch.items - 1);
 }
 
-AW_INLINE void sort_write_batch(const aw_env *env, local const runs_storage *runs, sort_batch batch)
+AW_INLINE void sort_write_batch(const aw_env *env, local const runs_tile_storage *runs,
+                                sort_batch batch)
 {
 #if RUNS_KEEP_PLACES
-    radix_entry entries[SORT_TURNS] = {{0}};
-    AW_EACH(turn, SORT_TURNS) {
+    radix_entry entries[SORT_STRIPED_ROWS] = {{0}};
+    AW_EACH(row, SORT_STRIPED_ROWS) {
         if (!batch.items)
             break;
-        const ulong from = sort_source(batch, runs->places[runs_turn_cell(turn)]);
-        entries[turn].key = keys_load(env, from);
+        const ulong from = sort_source(batch, runs->places[runs_striped_cell(row)]);
+        entries[row].key = keys_load(env, from);
 #if RADIX_HAS_VALUES
-        entries[turn].value = values_load(env, from);
+        entries[row].value = values_load(env, from);
 #endif
     }
     aw_group_sync_global(); /* All have read the input, which may now be overwritten. */
 #endif
-    AW_EACH(turn, SORT_TURNS) {
-        if (!aw_holds_striped(turn, batch.items))
+    AW_EACH(row, SORT_STRIPED_ROWS) {
+        if (!aw_holds_striped(row, batch.items))
             break;
 #if RUNS_KEEP_PLACES
-        const radix_entry entry = entries[turn];
+        const radix_entry entry = entries[row];
 #else
-        /* An integer's rank differs from it by the same bits, whichever way it goes. */
-        const radix_entry entry = {runs->ranks[runs_turn_cell(turn)] ^ radix_bits_of(0)};
+        /* An integer's radix bits are the integer XOR a constant, so the same XOR undoes them. */
+        const radix_entry entry = {runs->bits[runs_striped_cell(row)] ^ radix_bits_of(0)};
 #endif
-        radix_store(env, aw_striped_index(batch.first_item, turn), entry);
+        radix_store(env, aw_striped_index(batch.first_item, row), entry);
     }
 }
 
@@ -120,20 +122,20 @@ AW_INLINE void sort_batch_of_segments(const aw_env *env, local sort_storage *sto
                                       sort_batch batch, radix_bits sorted_bits)
 {
     const uint id = aw_opaque(aw_local_id());
-    keys_t keys[SORT_TURNS] = {0};
+    keys_t keys[SORT_STRIPED_ROWS] = {0};
     if (batch.items)
-        AW_EACH(turn, SORT_TURNS)
-            keys[turn] = keys_load(env, sort_source(batch, id + turn * AW_GROUP_SIZE));
+        AW_EACH(row, SORT_STRIPED_ROWS)
+            keys[row] = keys_load(env, sort_source(batch, id + row * AW_GROUP_SIZE));
     runs_worker workers[AW_ROWS];
     AW_EACH(row, AW_ROWS)
         workers[row] = sort_find_worker(storage, aw_striped_place(row));
-    AW_EACH(turn, SORT_TURNS) {
-        runs_entry entry = {radix_bits_of(keys[turn])};
+    AW_EACH(row, SORT_STRIPED_ROWS) {
+        runs_entry entry = {radix_bits_of(keys[row])};
 #if RUNS_KEEP_PLACES
-        entry.rank &= sorted_bits;
-        entry.place = id + turn * AW_GROUP_SIZE;
+        entry.bits &= sorted_bits;
+        entry.place = id + row * AW_GROUP_SIZE;
 #endif
-        runs_put(&storage->runs, runs_turn_cell(turn), entry);
+        runs_put(&storage->runs, runs_striped_cell(row), entry);
     }
     /* The entries are there, the keys have been read, and the batch's layout is free. */
     aw_group_sync_global();
@@ -141,7 +143,7 @@ AW_INLINE void sort_batch_of_segments(const aw_env *env, local sort_storage *sto
     sort_write_batch(env, &storage->runs, batch);
 }
 
-/* Deals with a segment that no batch takes, if `is_left_over`. */
+/* If `is_left_over`, no batch takes the segment: it is listed as long, or reported as bad. */
 AW_INLINE void sort_list_segment(const aw_env *env, local sort_storage *storage,
                                  balance_index segment, bool is_left_over,
                                  global sort_list_header *header, global sort_stretch *list,

@@ -5,7 +5,7 @@
 #include "runtime/faults.h"
 #include "support/numbers.h"
 
-/* A lane marks its items in one word. */
+/* A lane has one 32-bit word of marks, with a bit for each of its items. */
 enum { MAX_PACKET = 16, MAX_HELD_ITEMS = 32 };
 
 awi_segments awi_segments_of(awi_call *call, const awi_range *offsets)
@@ -27,7 +27,7 @@ awi_tile awi_balance_tile(awi_call *call, awi_family family, awi_demand demand)
     demand.max_packet = demand.max_packet ? demand.max_packet : MAX_PACKET;
     awi_tile tile = awi_choose_tile(call, family, demand);
     tile.rows = (uint32_t)awi_min(tile.rows, MAX_HELD_ITEMS / tile.packet);
-    /* Emulated lanes can go their own way only if they are the whole work-group. */
+    /* Warps loop independently. Plain lanes are built on barriers, so a group must be one warp. */
     if (device->backend == AW_BACKEND_PLAIN) {
         tile.max_groups *= tile.group_size / device->lane_width;
         tile.group_size = device->lane_width;

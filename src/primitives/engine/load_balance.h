@@ -6,12 +6,12 @@
 
 typedef struct awi_segments {
     const awi_range *offsets;
-    const awi_range *each; /* Has an item for each segment; see awi_segments_of(). */
+    const awi_range *each; /* Its length is the number of segments. */
 } awi_segments;
 
 awi_segments awi_segments_of(awi_call *call, const awi_range *offsets);
 
-/* A program that walks, with what its launches need. */
+/* A load-balanced program, with what its launches need. */
 typedef struct awi_balance {
     awi_program *program;
     aw_type index;
@@ -21,11 +21,11 @@ typedef struct awi_balance {
 /* The local memory in which a warp marks its items. */
 uint32_t awi_marks_bytes(const awi_call *call);
 
-/* A tile for kernels in which each warp walks alone. */
+/* A tile for kernels in which each warp takes a chunk of its own. */
 awi_tile awi_balance_tile(awi_call *call, awi_family family, awi_demand demand);
 
-/* Gives `program` the slots of load_balance.cl. `items` has an item for each that a segment may
- * hold. */
+/* Gives `program` the slots of load_balance.cl. The offsets index `items`, of which only the length
+ * is used. */
 awi_balance awi_balance_of(awi_call *call, awi_program *program, awi_tile tile,
                            awi_segments segments, const awi_range *items);
 

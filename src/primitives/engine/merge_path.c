@@ -16,12 +16,14 @@ static awi_tile choose_tile(awi_call *call, awi_family family, aw_type type, boo
     /* Set operations reuse the stage for 16-bit places. */
     const uint32_t staged =
         (uint32_t)awi_max(bytes <= AWI_MAX_STAGED_BYTES ? bytes : 0, sizeof(uint16_t));
-    const uint32_t seams = awi_facts_of(call)->info.lane_width * (uint32_t)sizeof(uint16_t);
+    /* A warp's part of aw_merge_checks. */
+    const uint32_t checks =
+        (uint32_t)(sizeof(uint32_t) + awi_facts_of(call)->info.lane_width * sizeof(uint16_t));
     const uint32_t largest_so_far = call->tile_items;
     awi_tile tile = awi_choose_tile(call, family,
                                     (awi_demand){.item_bytes = bytes,
                                                  .local_per_item = staged,
-                                                 .local_per_warp = sizeof(uint64_t) + seams,
+                                                 .local_per_warp = sizeof(uint64_t) + checks,
                                                  .local_fixed = SPARE_ENTRIES * bytes,
                                                  .max_packet = 1});
     if (stretches && awi_facts_of(call)->info.path == AW_PATH_SERIAL)

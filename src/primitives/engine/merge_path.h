@@ -5,11 +5,11 @@
 #include "expr/program.h"
 #include "primitives/engine/pairs.h"
 
-/* Larger entries are not worth their room in local memory. */
+/* Larger entries stay in global memory: too few of them would fit in local memory. */
 enum { AWI_MAX_STAGED_BYTES = 64 };
 
-/* A tile for entries of `type`, with an odd number of rows. The second stretches a serial tile,
- * whose lone work-item would otherwise spend its time searching. */
+/* A tile for entries of `type`, with an odd number of rows. On the serial path awi_merge_tile()
+ * gives a long one, so that its lone work-item spends little of its time searching for cuts. */
 awi_tile awi_stage_tile(awi_call *call, awi_family family, aw_type type);
 awi_tile awi_merge_tile(awi_call *call, awi_family family, aw_type type);
 

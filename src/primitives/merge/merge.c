@@ -9,10 +9,10 @@
 
 #include <inttypes.h>
 
-/* A compute unit has registers for this many work-items, if their entries take no more bytes. */
+/* A compute unit has registers for 1024 work-items if each holds at most 128 bytes of entries. */
 enum { RESIDENT_WORK_ITEMS = 1024, MAX_RESIDENT_BYTES = 128 };
 
-/* Which steps of cl/device/merge/sets.cl yield an item, and whether a step may take two. */
+/* Which steps of cl/device/merge/sets.cl yield an item, and whether a step pairs equal keys. */
 typedef struct set_rule {
     bool keeps_a, keeps_b, keeps_both, pairs_equals;
 } set_rule;
@@ -75,7 +75,7 @@ static void add_output_slots(awi_call *call, awi_program *program, awi_merge mer
                         capacity_of(merge));
 }
 
-static void plan_walk(awi_call *call, awi_merge merge, set_rule rule, const awi_range *count)
+static void plan_sets(awi_call *call, awi_merge merge, set_rule rule, const awi_range *count)
 {
     const aw_type key_type = merge.a.keys->type, carry = awi_count_type(capacity_of(merge));
     const awi_tile tile = awi_merge_tile(call, AWI_FAMILY_SETS, key_type);
@@ -101,7 +101,7 @@ void awi_plan_set_operation(awi_call *call, awi_merge merge, aw_set_operation op
                             const awi_range *count)
 {
     if (awi_ok(call))
-        plan_walk(call, merge, set_rules[operation], count);
+        plan_sets(call, merge, set_rules[operation], count);
 }
 
 awi_tile awi_tile_of_merge(awi_call *call, awi_pairs model)
@@ -136,7 +136,7 @@ void awi_plan_merge(awi_call *call, awi_merge merge)
     if (!awi_ok(call))
         return;
     if (awi_size_of(entry_type) > AWI_MAX_STAGED_BYTES) {
-        plan_walk(call, merge, keep_all, awi_discard(call, AW_U64, 1));
+        plan_sets(call, merge, keep_all, awi_discard(call, AW_U64, 1));
         return;
     }
     const awi_tile tile = awi_tile_of_merge(call, merge.a);

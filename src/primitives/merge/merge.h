@@ -15,9 +15,10 @@ typedef struct awi_merge {
 
 void awi_plan_merge(awi_call *call, awi_merge merge);
 
-/* The same in parts, for entries of up to AWI_MAX_STAGED_BYTES. The last writes `count` tiles from
- * tile `first` to the start of `out`, and reads only the entries that go there. The cuts
- * have room for a merge of `longest` entries, so that a series of merges can share one block. */
+/* The same in steps, for entries of up to AWI_MAX_STAGED_BYTES. The cuts have room for a merge of
+ * `longest` entries, so that a series of merges can reuse one block of scratch.
+ * awi_plan_merge_tiles() writes `count` tiles, from tile `first`, to the start of `out`, and reads
+ * only the entries that go there. */
 awi_tile awi_tile_of_merge(awi_call *call, awi_pairs model);
 const awi_range *awi_plan_merge_cuts(awi_call *call, awi_merge merge, awi_tile tile,
                                      uint64_t longest);

@@ -98,11 +98,11 @@ static void merge_large_structs(trial *t)
 
 static void merge_lengths_on_the_device(trial *t)
 {
-    const uint64_t half = long_length(t) / 4, live = half / 3, n = live + half;
+    const uint64_t half = long_length(t) / 4, used = half / 3, n = used + half;
     const uint32_t *const a = sorted_keys(t, AW_U32, half, 0, false);
-    const sides s = make_sides(t, AW_U32, a, live, sorted_keys(t, AW_U32, half, 0, false), half);
+    const sides s = make_sides(t, AW_U32, a, used, sorted_keys(t, AW_U32, half, 0, false), half);
     const aw_view cut =
-        aw_take(device_items(t, AW_U32, a, half), device_items(t, AW_U64, &live, 1));
+        aw_take(device_items(t, AW_U32, a, half), device_items(t, AW_U64, &used, 1));
     const uint32_t *const order = stable_order(t, AW_U32, s.both, n, false);
     const aw_view out = device_output(t, AW_U32, 2 * half),
                   short_out = device_output(t, AW_U32, half);

@@ -1,13 +1,14 @@
 /* What is merged or sorted, and its order. Needs the slot `less` and the type `merge_entry`.
  *
  * An entry is a key; or if MERGE_HAS_VALUES, a key and a value; or if MERGE_BY_INDEX, the index of
- * a key in the slot `keys`. MERGE_REVERSES turns the order round.
+ * a key in the slot `keys`. MERGE_REVERSES reverses the order.
  *
- * Nothing in this directory relies on `less` being an order for its bounds or for ending. Nor does
- * a merge, for taking each entry once: see checks.cl. */
+ * Even if `less` is not an order, merges stay within bounds, end, and keep every entry; stage.cl
+ * says how. */
 #pragma once
 
 #include <anywarp/device/engine/tile.cl>
+#include <anywarp/warp/merge_path.cl>
 
 #if MERGE_BY_INDEX
 #define MERGE_KEY(entry) keys_load(env, entry)
@@ -22,14 +23,3 @@ AW_INLINE bool merge_precedes(const aw_env *env, merge_entry first, merge_entry 
     return MERGE_REVERSES ? less_apply(env, MERGE_KEY(second), MERGE_KEY(first))
                           : less_apply(env, MERGE_KEY(first), MERGE_KEY(second));
 }
-
-/* Binary search: raises `low` to the first index `at` below `high` where `passes` fails, or to
- * `high`. `passes` is an expression in `at`. */
-#define MERGE_BISECT(low, high, at, passes)                  \
-    for (merge_index bisect_end = high; low < bisect_end;) { \
-        const merge_index at = (low + bisect_end) / 2;       \
-        if (passes)                                          \
-            low = at + 1;                                    \
-        else                                                 \
-            bisect_end = at;                                 \
-    }

@@ -5,9 +5,10 @@
  *
  * Take the tiles as the leaves of a binary tree, whose nodes at `level` are aligned spans of
  * 2^level tiles. The root's outer cuts are the ends of the runs. If a span's middle cut lies
- * between its outer ones, it parts the span's entries between the two halves. If not, the span
- * crosses. The tiles of a crossing span that has none above it ignore its inner cuts, and share out
- * its entries by position. They agree without talking, as each checks all the spans above itself.
+ * between its outer ones, it divides the span's entries between the two halves. If not, the span
+ * crosses. Each tile checks all the spans that contain it. If some cross, it ignores the inner cuts
+ * of the largest, and takes its part of that span's entries by position. All the tiles of that span
+ * come to the same decision, so they need not communicate.
  *
  * The including file defines MERGE_WAYS, the type `merge_cuts`, and merge_taken_before(). */
 #pragma once
@@ -18,8 +19,8 @@
 AW_INLINE merge_index merge_taken_before(const aw_env *env, merge_cuts cuts, merge_index tile,
                                          uint way);
 
-/* Checks the spans above `tile`, one of at most `tiles`. The group's first work-items share that
- * work. Each returns 1 + the level of the highest crossing span that it saw, or 0. */
+/* Checks the spans that contain `tile`, one of at most `tiles`. The group's first work-items share
+ * that work. Each returns 1 + the level of the largest crossing span that it saw, or 0. */
 AW_INLINE uint merge_check_spans(const aw_env *env, merge_cuts cuts, merge_index tile,
                                  merge_index tiles)
 {
@@ -38,7 +39,7 @@ AW_INLINE uint merge_check_spans(const aw_env *env, merge_cuts cuts, merge_index
     return failure;
 }
 
-/* A tile's part of a span's entries, run by run. */
+/* A tile's part of a span's entries, which are counted through one run after another. */
 typedef struct merge_portion {
     merge_index first_tile, end_tile;
     merge_index skipped; /* Entries yet to pass, which go to earlier tiles. */
@@ -50,14 +51,15 @@ typedef struct merge_piece {
     uint count;
 } merge_piece;
 
-/* At level 0, that is all between the tile's own cuts, or as much as fits if those cross. */
+/* At level 0, the portion is all that lies between the tile's own cuts, but at most `tile_items`.
+ */
 AW_INLINE merge_portion merge_portion_of(merge_index tile, uint level, uint tile_items)
 {
     const merge_index span = (merge_index)1 << level, first = tile & -span;
     return (merge_portion){first, first + span, (tile - first) * tile_items, tile_items};
 }
 
-/* For each `way` in turn. */
+/* The portion's piece of run `way`. Call it for each run, in order. */
 AW_INLINE merge_piece merge_take_piece(const aw_env *env, merge_cuts cuts, merge_portion *portion,
                                        uint way)
 {

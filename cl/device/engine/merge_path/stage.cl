@@ -1,83 +1,49 @@
-/* Merging within a tile that lies in local memory, the stage.
+/* Merging a tile in local memory, the stage, by the steps of the public merge sort.
  *
- * A work-item makes AW_ROWS consecutive entries of a merge. AW_ROWS is odd, so that lanes write
- * theirs to different banks. */
+ * A work-item makes a share of AW_ROWS consecutive entries. AW_ROWS is odd, so lanes write their
+ * shares to different banks, and the stage's cells need no padding.
+ *
+ * A work-group merges as if the runs were sorted and `less` a strict weak order, and checks that on
+ * the side: pieces.cl the cuts between tiles, and warp/merge_checks.cl those between work-items.
+ * Only the final store waits for the verdict. After a failure it copies the entries unmerged. */
 #pragma once
 
-#include "checks.cl"
-#include "path.cl"
+#include "order.cl"
 
-/* A merge reads one entry past a run, and never looks at it. */
-#define MERGE_STAGE_ITEMS (AW_TILE_ITEMS + 1)
+#define AW_NAME stage
+#define AW_TYPE merge_entry
+#define AW_ITEMS AW_ROWS
+#define AW_CONTEXT const aw_env *
+#define AW_BEFORE(a, b) merge_precedes(context, a, b)
+#include <anywarp/block.cl>
 
-/* The bound of a loop over a work-item's share of `count` entries: a constant, so that the loop
+/* The verdict is 0 while all is well. Otherwise it is 1 + the level, as in pieces.cl, from which to
+ * take the entries. A barrier must come between this and the first report. */
+AW_INLINE void merge_clear_verdict(local aw_merge_checks *checks)
+{
+    if (aw_local_id() == 0)
+        checks->failures[0] = 0;
+}
+
+AW_INLINE uint merge_verdict(local const aw_merge_checks *checks)
+{
+    return checks->failures[0];
+}
+
+/* The bound of a loop over a work-item's part of `count` entries: a constant, so that the loop
  * unrolls, except on the serial path, whose tiles are long and often far from full. */
-AW_INLINE uint merge_turns(uint count)
+AW_INLINE uint merge_rows(uint count)
 {
     return AW_IS_SERIAL ? min(count, (uint)AW_ROWS) : AW_ROWS;
 }
 
-/* A work-item's place in each turn of a coalesced access. */
-AW_INLINE uint merge_striped(uint turn)
-{
-    return turn * AW_GROUP_SIZE + aw_local_id();
-}
-
-/* Whether that place is below `count`. Written so, all turns' tests share one register. */
-AW_INLINE bool merge_has_turn(uint turn, uint count)
-{
-    return (int)(turn * AW_GROUP_SIZE) < (int)(count - aw_local_id());
-}
-
-/* Stages what the work-group loaded in turns. Nothing looks at what lands past `count`. */
-AW_INLINE void merge_fill_stage(local merge_entry *stage, const merge_entry entries[AW_ROWS],
+/* Stages the striped `entries`. What lands past `count` is junk. */
+AW_INLINE void merge_fill_stage(local merge_entry *cells, const merge_entry entries[AW_ROWS],
                                 uint count)
 {
-    AW_EACH(turn, merge_turns(count))
-        stage[merge_striped(turn)] = entries[turn];
+    AW_EACH(row, merge_rows(count))
+        cells[aw_striped_place(row)] = entries[row];
     aw_group_sync(); /* The stage is full. */
-}
-
-/* Neighbouring runs of the stage, and where this work-item's share of their merge starts. `place`
- * is at most aw_local_id() * AW_ROWS; from `end` on, the work-item has no share. */
-typedef struct merge_task {
-    uint begin, middle, end, place;
-} merge_task;
-
-/* Counting in bytes spares each step of a merge a multiplication. */
-AW_INLINE merge_entry merge_at_byte(local const merge_entry *stage, uint offset)
-{
-    return *(local const merge_entry *)((local const char *)stage + offset);
-}
-
-/* Notes where the share starts in the first run, and returns where it ends. */
-AW_INLINE uint merge_share(const aw_env *env, local const merge_entry *stage,
-                           local merge_checks *checks, merge_task task, merge_entry merged[AW_ROWS])
-{
-    const merge_cut cut =
-        merge_path(env, merge_staged_run(stage, task.begin, task.middle),
-                   merge_staged_run(stage, task.middle, task.end), task.place - task.begin);
-    merge_note_start(checks, task.begin + (uint)cut.a);
-    const uint size = sizeof(merge_entry), a_end = task.middle * size, b_end = task.end * size;
-    uint a = (task.begin + (uint)cut.a) * size, b = (task.middle + (uint)cut.b) * size;
-    merge_entry a_head = merge_at_byte(stage, a), b_head = merge_at_byte(stage, b);
-    AW_EACH(k, merge_turns(task.end - task.place)) {
-        const bool lacks_a = a >= a_end, has_both = !lacks_a & (b < b_end);
-        const bool takes_b = lacks_a | (has_both && merge_precedes(env, b_head, a_head));
-        merged[k] = a_head;
-        if (takes_b)
-            merged[k] = b_head;
-        /* One load for all lanes has fewer bank conflicts than one for each side. */
-        const uint moved = (takes_b ? b : a) + size;
-        const merge_entry next = merge_at_byte(stage, moved);
-        if (takes_b)
-            b_head = next;
-        if (!takes_b)
-            a_head = next;
-        a = takes_b ? a : moved;
-        b = takes_b ? moved : b;
-    }
-    return a / size;
 }
 
 AW_INLINE void merge_put_share(local merge_entry *share, const merge_entry entries[AW_ROWS],
@@ -87,36 +53,40 @@ AW_INLINE void merge_put_share(local merge_entry *share, const merge_entry entri
         AW_EACH(k, AW_ROWS)
             share[k] = entries[k];
     } else {
-        AW_EACH(k, merge_turns(count))
+        AW_EACH(k, merge_rows(count))
             if (k < count)
                 share[k] = entries[k];
     }
 }
 
-/* The whole work-group replaces pairs of runs with their merges. */
-AW_INLINE void merge_round(const aw_env *env, local merge_entry *stage, local merge_checks *checks,
-                           merge_task task)
+/* The whole work-group replaces pairs of runs with their merges. A task's `place` is at most
+ * aw_local_id() * AW_ROWS; if it is not below `end`, the work-item is idle. */
+AW_INLINE void merge_round(const aw_env *env, local stage_tile_storage *stage, aw_merge_task task)
 {
+    local aw_merge_checks *const checks = &stage->checks;
     merge_entry merged[AW_ROWS];
     uint end = 0;
-    if (task.place < task.end)
-        end = merge_share(env, stage, checks, task, merged);
+    if (task.place < task.end) {
+        const uint start = stage_find_share(env, stage, task);
+        aw_note_share_start(checks, start);
+        end = stage_merge_share(env, stage, task, start, UINT_MAX, merged);
+    }
     aw_group_sync(); /* The runs have been read, and every start is noted. */
-    const bool is_torn = merge_seam_is_torn(checks, task.place + AW_ROWS < task.end, end);
+    const bool fails = aw_misses_next_share(checks, task.place + AW_ROWS < task.end, end);
     if (task.place < task.end)
-        merge_put_share(stage + task.place, merged, task.end - task.place);
-    merge_report(checks, is_torn);
-    aw_group_sync(); /* The merges are there, and every seam is checked. */
+        merge_put_share(stage->cells + task.place, merged, task.end - task.place);
+    aw_report_merge(checks->failures, fails);
+    aw_group_sync(); /* The merges are there, and every share is checked. */
 }
 
 #ifdef MERGE_STORES_STAGE
 /* Writes the stage's first `count` entries to the slot `out`. */
-AW_INLINE void merge_store_stage(const aw_env *env, local const merge_entry *stage, ulong first,
-                                 uint count)
+AW_INLINE void merge_store_stage(const aw_env *env, local const stage_tile_storage *stage,
+                                 ulong first, uint count)
 {
-    AW_EACH(turn, merge_turns(count))
-        if (merge_has_turn(turn, count))
-            out_store(env, first + aw_local_id() + turn * AW_GROUP_SIZE,
-                      stage[merge_striped(turn)]);
+    AW_EACH(row, merge_rows(count))
+        if (aw_holds_striped(row, count))
+            out_store(env, first + aw_local_id() + row * AW_GROUP_SIZE,
+                      stage->cells[aw_striped_place(row)]);
 }
 #endif

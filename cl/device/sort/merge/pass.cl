@@ -21,7 +21,7 @@ typedef struct sort_pass {
 /* A place in the output. */
 typedef struct sort_cut {
     ulong bundle_first, bundle_items;
-    ulong rank; /* Within the bundle. */
+    ulong rank; /* How many of the bundle's entries go before it. */
 } sort_cut;
 
 /* How many of `length` entries lie in the stretch of `each` that starts at `first`. */
@@ -50,10 +50,10 @@ typedef struct sort_search {
     merge_entry probes[SORT_WAYS]; /* The last of the next `step`, if there are that many. */
 } sort_search;
 
-/* Takes a step in the run with the lowest probe; of equals, the first. */
+/* Takes `step` entries from the run whose probe is lowest; on a tie, from the first such run. */
 AW_INLINE void sort_take_step(const aw_env *env, sort_search *search, ulong first, merge_index step)
 {
-    uint best = 0; /* As a bit: a number would be made an index, and put the arrays in memory. */
+    uint best = 0; /* One bit a way. Given a number, compilers index the arrays, and spill them. */
     merge_index next = 0, left = 0;
     merge_entry probe = search->probes[0];
     AW_EACH(way, SORT_WAYS)
@@ -74,8 +74,9 @@ AW_INLINE void sort_take_step(const aw_env *env, sort_search *search, ulong firs
         }
 }
 
-/* Every other run has fewer than `step` entries below the lowest probe. So while more than
- * ways * (step - 1) entries are wanted, the step up to that probe takes only wanted ones. */
+/* Finds how many entries of each run go before the cut, with steps that halve. In each other run,
+ * fewer than `step` of the entries left go before the lowest probe. So while more than
+ * ways * (step - 1) entries are still wanted, all up to that probe are among them. */
 AW_INLINE void sort_find_cut(const aw_env *env, sort_pass pass, sort_cut cut, ulong number)
 {
     const bool takes_all = cut.rank >= cut.bundle_items;
@@ -157,7 +158,7 @@ AW_INLINE void sort_lay_out(const aw_env *env, sort_pass pass, sort_tile tile,
     pieces->first = tile.bundle_first + (ulong)tile.place * pass.tile_items;
 }
 
-/* Writes the pieces that the tile has at `level` end to end, from `first` in the output. */
+/* After a failed check, copies the tile's pieces at `level` to `first` on in the output. */
 AW_INLINE void sort_store_unmerged(const aw_env *env, sort_pass pass, uint level, ulong first)
 {
     const sort_tile tile = sort_own_tile(pass);
@@ -173,26 +174,26 @@ AW_INLINE void sort_store_unmerged(const aw_env *env, sort_pass pass, uint level
     }
 }
 
-AW_INLINE void sort_stage_pieces(const aw_env *env, local merge_entry *stage,
+AW_INLINE void sort_stage_pieces(const aw_env *env, local merge_entry *cells,
                                  local const sort_pieces *pieces, uint count)
 {
     merge_entry entries[AW_ROWS];
     uint way = 0, end = 0;
     ulong first = 0;
-    AW_EACH(turn, merge_turns(count))
-        if (merge_has_turn(turn, count)) {
+    AW_EACH(row, merge_rows(count))
+        if (aw_holds_striped(row, count)) {
             AW_ROLLED
-            for (; !merge_has_turn(turn, end); way++) {
+            for (; !aw_holds_striped(row, end); way++) {
                 first = pieces->shifts[way] + aw_local_id();
                 end = pieces->bounds[way + 1];
             }
-            entries[turn] = in_load(env, first + turn * AW_GROUP_SIZE);
+            entries[row] = in_load(env, first + row * AW_GROUP_SIZE);
         }
-    merge_fill_stage(stage, entries, count);
+    merge_fill_stage(cells, entries, count);
 }
 
 /* This work-item's task in the round that merges runs of `width` pieces. */
-AW_INLINE merge_task sort_task(local const sort_pieces *pieces, uint width)
+AW_INLINE aw_merge_task sort_task(local const sort_pieces *pieces, uint width)
 {
     uint way = 0, skipped = aw_local_id();
     AW_ROLLED
@@ -202,29 +203,29 @@ AW_INLINE merge_task sort_task(local const sort_pieces *pieces, uint width)
             break;
         skipped -= AW_DIVIDE_UP(items, AW_ROWS);
     }
-    return (merge_task){pieces->bounds[way], pieces->bounds[way + width],
-                        pieces->bounds[way + 2 * width], pieces->bounds[way] + skipped * AW_ROWS};
+    return (aw_merge_task){pieces->bounds[way], pieces->bounds[way + width],
+                           pieces->bounds[way + 2 * width],
+                           pieces->bounds[way] + skipped * AW_ROWS};
 }
 
 AW_KERNEL void sort_merge_tiles(AW_BINDINGS, SORT_PASS_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
-    local merge_entry stage[MERGE_STAGE_ITEMS];
+    local stage_tile_storage stage;
     local sort_pieces pieces;
-    local merge_checks checks;
     const sort_tile tile = sort_own_tile(SORT_PASS);
-    merge_clear_checks(&checks);
+    merge_clear_verdict(&stage.checks);
     const uint failure = merge_check_spans(env, tile.cuts, tile.place, tile.cuts.tiles);
     if (aw_local_id() == AW_GROUP_SIZE - 1) /* In a warp that has no spans to check. */
         sort_lay_out(env, SORT_PASS, tile, &pieces);
-    aw_group_sync(); /* The layout is there, and the checks are clear. */
-    merge_report(&checks, failure);
-    sort_stage_pieces(env, stage, &pieces, pieces.bounds[SORT_WAYS]);
+    aw_group_sync(); /* The layout is there, and the verdict is cleared. */
+    aw_report_merge(stage.checks.failures, failure);
+    sort_stage_pieces(env, stage.cells, &pieces, pieces.bounds[SORT_WAYS]);
     AW_ROLLED
     for (uint width = 1; width < ways; width *= 2)
-        merge_round(env, stage, &checks, sort_task(&pieces, width));
-    if (checks.failure)
-        sort_store_unmerged(env, SORT_PASS, checks.failure - 1, pieces.first);
+        merge_round(env, &stage, sort_task(&pieces, width));
+    if (merge_verdict(&stage.checks))
+        sort_store_unmerged(env, SORT_PASS, merge_verdict(&stage.checks) - 1, pieces.first);
     else
-        merge_store_stage(env, stage, pieces.first, pieces.bounds[SORT_WAYS]);
+        merge_store_stage(env, &stage, pieces.first, pieces.bounds[SORT_WAYS]);
 }
