@@ -22,7 +22,7 @@ typedef struct aw_histogram_options {
     aw_view weights;   /**< A number for each item; whole, for integer bins. 1 by default. */
     uint64_t channels; /**< Use only this many of an item's channels, such as RGB of RGBA. */
     aw_flag add;       /**< Add to what `bins` holds. */
-    aw_flag atomic;    /**< Sum floats in f64, in any order: faster, but last bits vary by run. */
+    aw_flag atomic;    /**< Sum floats in any order: faster, but rounding varies by run. */
 } aw_histogram_options;
 
 #define AW_HISTOGRAM(...) AW_OPTIONS(aw_histogram_options, __VA_ARGS__)
@@ -43,7 +43,8 @@ typedef struct aw_histogram_options {
  *
  * Overlap: none. Repeatable unless `atomic`, and in any order of the items: float weights are
  * summed in fixed point, in steps of at most `n / 2^60` of the largest weight in their bin, or for
- * f64 or from 2^26 items on, the square of that. This reads the input twice.
+ * f64 the square of that. Up to 2^33 items, the steps are also so fine that all of a bin's
+ * roundings come to under 0.025% of that weight. This reads the input twice.
  */
 AW_API aw_status aw_histogram(aw_context *context, aw_view in, aw_view bins,
                               const aw_histogram_options *options);

@@ -243,6 +243,40 @@ static void weighted_repeatably(trial *t)
     }
 }
 
+/* So many weights that their sums pass 64 bits in fixed point, upwards and downwards. The last bin
+ * has one large weight, beside which the others would vanish if the sums had to fit. */
+static void many_weights(trial *t)
+{
+    enum { COUNT = 3, EACH = 1 << 25 };
+    if (t->max_length < 1000003)
+        skip_trial(t, "it needs longer inputs");
+    const aw_view indices = aw_counting(AW_U32, 0, (uint64_t)COUNT * EACH);
+    const aw_view samples = aw_map(AW_U32, aw_expr("a >> 25"), indices);
+    const aw_view weights = aw_map(
+        AW_F32, aw_expr("a >> 25 == 0 ? 7 : a >> 25 == 1 ? -7 : a << 7 ? 0x1p-36f : 1"), indices);
+    const float expected[COUNT] = {7.0F * EACH, -7.0F * EACH, 1 + 0x1p-36F * EACH};
+    const aw_view out = device_output(t, AW_F32, COUNT);
+    expect_ok(t, aw_histogram(t->aw, samples, out, AW_HISTOGRAM(.weights = weights)));
+    expect_items(t, "bins", out, expected, COUNT);
+}
+
+/* Two bins alternate, so that no lane has a run. Each has a one, and then weights that vanish when
+ * they are added to it in f32. */
+static void atomic_crumbs(trial *t)
+{
+    enum { COUNT = 15000, EACH = 1 << 21 };
+    if (t->max_length < 1000003)
+        skip_trial(t, "it needs longer inputs");
+    const aw_view indices = aw_counting(AW_U32, 0, UINT64_C(2) * EACH);
+    const aw_view weights = aw_map(AW_F32, aw_expr("a < 2 ? 1 : 0x1.fp-25f"), indices);
+    const aw_view out = device_output(t, AW_F32, COUNT);
+    expect_ok(t, aw_histogram(t->aw, aw_map(AW_U32, aw_expr("a % 2"), indices), out,
+                              AW_HISTOGRAM(.weights = weights, .atomic = true)));
+    const float *const sums = download(t, out);
+    for (int bin = 0; bin < 2; bin++)
+        expect(t, fabs(sums[bin] / (1 + 0x1.fp-25 * EACH) - 1) < 1e-3);
+}
+
 static void bounds_of_the_other_sign(trial *t)
 {
     /* As u64, the first two are far above 2^63. */
@@ -368,6 +402,8 @@ static const conformance_case cases[] = {
     {"histogram/atomic", weighted_in_any_order, ANY_SETTING, TYPES(AW_F32, AW_F64)},
     {"histogram/million-bins", a_million_bins, ANY_SETTING, TYPES(AW_I64)},
     {"histogram/repeatable", weighted_repeatably, ANY_SETTING, TYPES(AW_F32, AW_F64)},
+    {"histogram/many-weights", many_weights, FIRST_SETTING},
+    {"histogram/atomic-crumbs", atomic_crumbs, EVERY_SETTING},
     {"histogram/other-sign", bounds_of_the_other_sign, FIRST_SETTING},
     {"histogram/integers-among-floats", integers_among_floats, FIRST_SETTING},
     {"histogram/full-counts", counts_never_wrap, ANY_SETTING, TYPES(AW_U8, AW_I32, AW_U64)},

@@ -1,8 +1,8 @@
 /* From a sample, a `level_t`, to its bin. Slots: lower and upper, or edges, as BINS_KIND says.
  *
- *   bin_rule_of(env, count, channel, site)   what one channel needs; all work-items must ask
- *   bin_guess(env, rule, sample)             quickly, a span of bins that holds the right one
- *   bin_find(env, rule, sample)              the right one, or BIN_OUTSIDE
+ *   bin_rule_of(env, count, channel, site)   one channel's rule; all work-items call it
+ *   bin_guess(env, rule, sample)             cheap: a span of bins that has the sample's
+ *   bin_find(env, rule, sample)              exact: the sample's bin, or BIN_OUTSIDE
  *
  * Only for even bins can a span be more than one bin, and only for a sample near an edge.
  */

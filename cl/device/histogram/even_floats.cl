@@ -1,7 +1,7 @@
 /* Even bins over floats; see bins.cl. */
 #pragma once
 
-/* A guess is off by under 11 roundings of an f32, or of an f64. */
+/* Bounds the relative error of a sample's computed position, which is under 11 roundings. */
 #define EVEN_MARGIN ((level_t)(sizeof(level_t) == 4 ? 0x1p-20f : 0x1p-49f))
 #define EVEN_MAX_SHIFT (sizeof(level_t) == 4 ? 126 : 1022)
 
@@ -9,7 +9,7 @@ typedef struct bin_rule {
     uint count;
     level_t lower, upper;
     level_t unit;             /* A power of two that keeps the arithmetic in range. */
-    level_t slowest, fastest; /* Bins to a unit, from below and from above. */
+    level_t slowest, fastest; /* Lower and upper bounds on the bins per scaled unit. */
 } bin_rule;
 
 AW_INLINE bool even_is_sound(level_t lower, level_t upper)
@@ -23,7 +23,7 @@ AW_INLINE bin_rule even_rule(uint count, level_t lower, level_t upper)
     frexp(fmax(fabs(lower), fabs(upper)), &exponent);
     const level_t unit = ldexp((level_t)1, clamp(-exponent, -EVEN_MAX_SHIFT, EVEN_MAX_SHIFT));
     const level_t span = upper * unit - lower * unit, rate = (level_t)count / span;
-    /* From zero, in bins whose width is a power of two, nothing is rounded. */
+    /* Nothing rounds if the bins start at zero and their width is a power of two. */
     const bool is_exact = lower == 0 && frexp(rate, &exponent) == (level_t)0.5f &&
                           rate * span == (level_t)count && (uint)(level_t)count == count;
     const level_t margin = is_exact ? 0 : EVEN_MARGIN;

@@ -4,8 +4,9 @@
 typedef struct bin_rule {
     uint count;
     ulong lower, span;
-    uint whole;     /* The bins to one integer, */
-    ulong fraction; /* and in steps of 2^-64, rounded up, the rest of that. */
+    /* count / span in fixed point: the fraction has 64 bits, and is rounded up. */
+    uint whole;
+    ulong fraction;
 } bin_rule;
 
 AW_INLINE bool even_is_sound(level_t lower, level_t upper)
@@ -26,7 +27,8 @@ AW_INLINE bin_rule even_rule(uint count, level_t lower, level_t upper)
     return (bin_rule){count, lower, span, count / span, fraction + (rest != 0)};
 }
 
-/* Rounding up adds under `steps` / 2^64. In a span of 32 bits that never reaches the next bin. */
+/* The rounded fraction makes the product too high by under `steps` / 2^64. That can reach the next
+ * bin only if the span needs more than 32 bits. */
 AW_INLINE bin_span bin_guess(const aw_env *env, const bin_rule *rule, level_t sample)
 {
     const ulong steps = (ulong)sample - rule->lower;

@@ -1,10 +1,11 @@
-/* Slots: in, weights, and those of bins.cl.
+/* Counts samples, or sums their weights, by bin. Slots: in, weights, and those of bins.cl.
  *
  * A work-group sums into a table in local memory, and at last adds that to the totals. Lanes spread
  * over TABLE_COPIES copies of each cell, so that they seldom meet in a bank. If TABLE_SPILLS, the
  * bins past the table go straight to the totals. If HISTOGRAM_BY_VALUE, samples are bytes and the
  * table has a cell for each value.
  */
+#include <anywarp/device/engine/scramble.cl>
 #include <anywarp/device/engine/tile.cl>
 #include "bins.cl"
 #include "cells.cl"
@@ -24,7 +25,8 @@ typedef uint histogram_marks;
 #endif
 #define HISTOGRAM_ALL_MARKS ((histogram_marks)(ULONG_MAX >> (64 - AW_ROWS * AW_PACKET)))
 
-/* Atomics on one cell take turns. Where that is costly, a lane first sums its run of one bin. */
+/* Atomics on one cell are serialised. Where that is costly, a lane first sums a run: the samples
+ * that it meets one after another in the same bin. */
 #define HISTOGRAM_JOINS_RUNS (TABLE_SPILLS || (CELLS_KIND != CELLS_COUNT && AW_GROUP_SIZE > 1))
 #define HISTOGRAM_BYTE_VALUES 256
 
@@ -55,7 +57,7 @@ AW_INLINE void histogram_deposit(const aw_env *env, const histogram_channel *cha
     if (!TABLE_SPILLS || bin < TABLE_CELLS)
         cell_add(&channel->table[bin][aw_lane() % TABLE_COPIES], cell);
     else
-        total_add(env, channel->totals + bin, cell);
+        total_add(env, channel->totals + bin, total_of(cell));
 }
 
 AW_INLINE void histogram_end_run(const aw_env *env, histogram_channel *channel)
@@ -80,9 +82,10 @@ AW_INLINE void histogram_add(const aw_env *env, histogram_channel *channel, uint
     }
 }
 
-/* Takes the marked items one by one. Lanes do so side by side, wherever their marks are. */
-AW_INLINE void histogram_settle(const aw_env *env, histogram_channel *channel, uint number,
-                                aw_strip strip, histogram_marks marks)
+/* The slow way: reloads each marked item, and finds its bin exactly. All lanes take their next mark
+ * together, wherever it is, so the loop runs as often as any lane has marks. */
+AW_INLINE void histogram_add_marked(const aw_env *env, histogram_channel *channel, uint number,
+                                    aw_strip strip, histogram_marks marks)
 {
     for (; marks; marks &= marks - 1) {
         const uint held = popcount(~marks & (marks - 1));
@@ -100,9 +103,9 @@ AW_INLINE void histogram_settle(const aw_env *env, histogram_channel *channel, u
     }
 }
 
-/* Takes a whole strip, but only marks the few samples that lie near an edge. */
-AW_INLINE void histogram_strip(const aw_env *env, histogram_channel *channels, aw_strip strip,
-                               histogram_marks marks[HISTOGRAM_CHANNELS])
+/* The fast way, for a whole strip. The few samples too near a bin's edge to guess are marked. */
+AW_INLINE void histogram_add_strip(const aw_env *env, histogram_channel *channels, aw_strip strip,
+                                   histogram_marks marks[HISTOGRAM_CHANNELS])
 {
     in_t items[AW_ROWS][AW_PACKET];
     weights_t weights[AW_ROWS][AW_PACKET];
@@ -122,22 +125,52 @@ AW_INLINE void histogram_strip(const aw_env *env, histogram_channel *channels, a
         }
 }
 
-AW_INLINE cell_t histogram_join_copies(local cell_t *copies)
+/* An f32 cell would drift, and at last stop growing, if it took all of a work-group's weights. So
+ * after each strip, one sample in HISTOGRAM_FLUSH_PERIOD is drawn, and its cell and its run move
+ * into the f64 total. Drawing by a hash needs no counter for each cell and no register in the main
+ * loop, and does not fall in step with a pattern in the samples. */
+enum { HISTOGRAM_FLUSH_PERIOD = 1024 };
+
+AW_INLINE void histogram_flush_drawn(const aw_env *env, histogram_channel *channel, uint number,
+                                     aw_strip strip)
 {
-    cell_t sum = 0;
+#if CELLS_ARE_F32
+    const uint drawn = aw_scramble32((uint)aw_index(strip, 0, 0)) % HISTOGRAM_FLUSH_PERIOD;
+    const uint row = drawn / AW_PACKET, k = drawn % AW_PACKET;
+    if (row >= AW_ROWS || !aw_holds(strip, row, k))
+        return;
+    const sample_t sample = histogram_sample(in_load(env, aw_index(strip, row, k)), number);
+    const uint found = bin_find(env, &channel->rule, sample), bin = channel->first_bin + found;
+    if (found == BIN_OUTSIDE)
+        return;
+    total_t sum = 0;
+    if (!TABLE_SPILLS || bin < TABLE_CELLS)
+        sum = atomic_xchg(&channel->table[bin][aw_lane() % TABLE_COPIES], 0.0f);
+    if (bin == channel->run_bin) {
+        sum += channel->run;
+        channel->run = 0;
+    }
+    total_add(env, channel->totals + bin, sum);
+#endif
+}
+
+AW_INLINE total_t histogram_join_copies(local cell_t *copies)
+{
+    total_t sum = 0;
     AW_EACH(copy, TABLE_COPIES)
-        sum = cell_join(sum, copies[(copy + aw_lane()) % TABLE_COPIES]);
+        sum = total_join(sum, total_of(copies[(copy + aw_lane()) % TABLE_COPIES]));
     return sum;
 }
 
-AW_INLINE void histogram_hand_in(const aw_env *env, const histogram_channel *channel, uint number)
+AW_INLINE void histogram_flush_table(const aw_env *env, const histogram_channel *channel,
+                                     uint number)
 {
     const uint first = HISTOGRAM_BY_VALUE ? number * HISTOGRAM_BYTE_VALUES : channel->first_bin;
     const uint count = HISTOGRAM_BY_VALUE ? HISTOGRAM_BYTE_VALUES : channel->rule.count;
     for (uint i = aw_local_id(); i < count && first + i < TABLE_CELLS; i += AW_GROUP_SIZE) {
-        const cell_t sum = histogram_join_copies(channel->table[first + i]);
+        const total_t sum = histogram_join_copies(channel->table[first + i]);
         const uint bin = HISTOGRAM_BY_VALUE ? bin_find(env, &channel->rule, i) : i;
-        if (!cell_is_empty(sum) && bin != BIN_OUTSIDE)
+        if (!total_is_empty(sum) && bin != BIN_OUTSIDE)
             total_add(env, channel->totals + channel->first_bin + bin, sum);
     }
 }
@@ -154,7 +187,7 @@ AW_KERNEL void histogram(AW_BINDINGS, global char *totals_buffer, long totals_of
         channels[c] =
             (histogram_channel){bin_rule_of(env, bin_count, c, bad_bins_site), c * bin_count, table,
                                 (global total_t *)(totals_buffer + totals_offset)};
-    aw_group_sync(); /* The table is empty. */
+    aw_group_sync(); /* The table is cleared before any warp adds to it. */
 
     const ulong length = in_length(env);
     for (ulong tile = get_group_id(0); tile < aw_tile_count(length); tile += get_num_groups(0)) {
@@ -163,13 +196,16 @@ AW_KERNEL void histogram(AW_BINDINGS, global char *totals_buffer, long totals_of
         AW_EACH(c, HISTOGRAM_CHANNELS)
             marks[c] = strip.is_whole ? 0 : HISTOGRAM_ALL_MARKS;
         if (strip.is_whole)
-            histogram_strip(env, channels, (aw_strip){strip.first, AW_STRIP_ITEMS, true}, marks);
-        AW_EACH(c, HISTOGRAM_CHANNELS)
-            histogram_settle(env, &channels[c], c, strip, marks[c]);
+            histogram_add_strip(env, channels, (aw_strip){strip.first, AW_STRIP_ITEMS, true},
+                                marks);
+        AW_EACH(c, HISTOGRAM_CHANNELS) {
+            histogram_add_marked(env, &channels[c], c, strip, marks[c]);
+            histogram_flush_drawn(env, &channels[c], c, strip);
+        }
     }
     AW_EACH(c, HISTOGRAM_CHANNELS)
         histogram_end_run(env, &channels[c]);
-    aw_group_sync(); /* The table is final. */
+    aw_group_sync(); /* Every warp's additions come before the table is read. */
     AW_EACH(c, HISTOGRAM_CHANNELS)
-        histogram_hand_in(env, &channels[c], c);
+        histogram_flush_table(env, &channels[c], c);
 }

@@ -15,28 +15,28 @@ enum {
     MAX_HELD_ITEMS = 64,
     /* A larger work-group has too few registers for several channels' rules. */
     MAX_CHANNELS_GROUP = 512,
-    /* Local memory for the table: what its copies may take, what it may, and what it must leave. */
+    /* Local memory: the most for a table with copies, the most for any, and what is left free. */
     COPIES_BYTES = 64 << 10,
     MAX_TABLE_BYTES = 256 << 10,
     SPARE_LOCAL_BYTES = 2 << 10
 };
 
-/* A work-group's counters are u32, so it takes no more items than this and one tile. */
-#define MAX_GROUP_ITEMS (UINT64_C(1) << 31)
-
-/* With more f32 weights than this, those that round to nothing beside one far larger could be over
- * 0.1% of a sum in one word. */
-#define MAX_ONE_WORD_ITEMS ((UINT64_C(1) << 26) - 1)
-
 /* The numbers are those of cl/device/histogram/cells.cl. */
-typedef enum cell_kind { CELLS_COUNT, CELLS_WHOLE, CELLS_FLOAT, CELLS_PEAK, CELLS_FIXED } cell_kind;
+typedef enum cell_kind {
+    CELLS_COUNT,
+    CELLS_WHOLE,
+    CELLS_FLOAT,
+    CELLS_PEAK,
+    CELLS_FIXED,
+    CELLS_FIXED_PAIR
+} cell_kind;
 
-/* One reading of the input, which sums a cell for each sample into `totals`. */
+/* One pass over the input, which sums a cell for each sample into `totals`. */
 typedef struct tally {
     cell_kind kind;
     aw_type weight;          /* 0 for counts. */
     const awi_range *totals; /* Contiguous memory. */
-    const awi_range *peaks;  /* For CELLS_FIXED. */
+    const awi_range *peaks;  /* For fixed point. */
 } tally;
 
 static bool is_not_u8(aw_type scalar)
@@ -82,13 +82,29 @@ static const awi_range *ones(awi_call *call, const awi_range *model)
     return awi_constant(call, one, model->capacity);
 }
 
+static aw_type cell_type(tally t)
+{
+    return t.kind == CELLS_COUNT   ? AW_U32
+           : t.kind == CELLS_FLOAT ? t.weight
+           : t.kind == CELLS_FIXED ? AW_U64
+                                   : t.totals->type;
+}
+
+/* No cell wraps in a work-group that takes this many items and one more tile. The fraction bits are
+ * those of fixed_f32_fraction_bits() in cl/device/histogram/fixed_point.cl. */
+static uint64_t max_group_items(cell_kind kind, uint64_t length)
+{
+    const uint64_t fraction_bits = awi_min(awi_bit_width(length) + 12, 45);
+    return UINT64_C(1) << (kind == CELLS_FIXED ? 62 - fraction_bits : 31);
+}
+
 static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
 {
     if (!awi_ok(call))
         return;
     /* Bytes are counted by value, and each value finds its bin only once. */
     const bool by_value = t.kind == CELLS_COUNT && !awi_has_scalar(h->in->type, is_not_u8);
-    const aw_type cell = t.kind == CELLS_COUNT ? AW_U32 : t.totals->type;
+    const aw_type cell = cell_type(t);
     const awi_tile tile = choose_tile(call, h->in->type, t.weight);
     awi_program *const program = awi_program_new(call, "device/histogram/histogram.cl", tile);
     const uint32_t bad_levels = awi_level_slots(call, program, h, by_value);
@@ -99,6 +115,7 @@ static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
     awi_define(program, "CELLS_KIND", t.kind);
     awi_define_type(program, "cell_t", cell);
     awi_define_type(program, "total_t", t.totals->type);
+    awi_define(program, "CELL_BYTES", awi_size_of(cell));
     awi_define(program, "TOTAL_BYTES", awi_size_of(t.totals->type));
     awi_define(program, "HISTOGRAM_CHANNELS", h->channels);
     awi_define(program, "HISTOGRAM_BY_VALUE", by_value);
@@ -113,8 +130,9 @@ static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
                    by_value ? (uint64_t)BYTE_VALUES * h->channels : h->bins->capacity,
                    awi_size_of(cell));
 
-    const uint64_t groups = awi_max(awi_chunk_count(tile, h->in->capacity),
-                                    awi_divide_up(h->in->capacity, MAX_GROUP_ITEMS));
+    const uint64_t length = h->in->capacity, wave = awi_chunk_count(tile, length);
+    const uint64_t groups =
+        wave * awi_max(1, awi_divide_up(length, wave * max_group_items(t.kind, length)));
     const awi_memory *const memory = t.totals->memory;
     const uint64_t offset = (uint64_t)memory->shift + t.totals->start;
     if (!adds_to_bins)
@@ -139,7 +157,7 @@ static void plan_one_pass(awi_call *call, const awi_histogram *h, tally t, aw_ty
         awi_plan_bins(call, h, t.totals);
 }
 
-/* In cells too wide to wrap. */
+/* Sums integer weights, in cells too wide to wrap. */
 static void plan_whole_weights(awi_call *call, awi_histogram h)
 {
     if (awi_is_float(h.weights->type))
@@ -153,20 +171,18 @@ static void plan_fixed_point(awi_call *call, const awi_histogram *h, aw_type rea
 {
     const uint64_t count = h->bins->capacity;
     const awi_range *const peaks = awi_scratch(call, AW_U32, count);
-    const bool needs_two_words = real == AW_F64 || h->in->capacity > MAX_ONE_WORD_ITEMS;
-    const awi_range *const sums =
-        awi_scratch(call, needs_two_words ? AW_VECTOR(AW_U64, 2) : AW_U64, count);
+    const awi_range *const sums = awi_scratch(call, AW_VECTOR(AW_U64, 2), count);
     plan_tally(call, h, (tally){CELLS_PEAK, real, peaks});
-    plan_tally(call, h, (tally){CELLS_FIXED, real, sums, peaks});
+    plan_tally(call, h,
+               (tally){real == AW_F64 ? CELLS_FIXED_PAIR : CELLS_FIXED, real, sums, peaks});
 
-    const awi_function *settle = awi_keep_function(
-        call,
-        (awi_function){.text = real == AW_F64 ? "fixed_to_double(a, b, fixed_fraction_bits(length))"
-                                              : "fixed_to_float(a, b, fixed_fraction_bits(length))",
-                       .helpers = "#include <anywarp/device/histogram/fixed_point.cl>"});
-    settle = awi_bind(call, settle,
-                      (awi_binding){"length", AWI_PART_BOUND_VALUE, awi_length(call, h->in)});
-    awi_plan_bins(call, h, awi_map(call, real, settle, AWI_RANGES(sums, peaks)));
+    const awi_function *to_real = awi_keep_function(
+        call, (awi_function){.text = real == AW_F64 ? "fixed_to_double(a, b, length)"
+                                                    : "fixed_to_float(a, b, length)",
+                             .helpers = "#include <anywarp/device/histogram/fixed_point.cl>"});
+    to_real = awi_bind(call, to_real,
+                       (awi_binding){"length", AWI_PART_BOUND_VALUE, awi_length(call, h->in)});
+    awi_plan_bins(call, h, awi_map(call, real, to_real, AWI_RANGES(sums, peaks)));
 }
 
 void awi_plan_histogram(awi_call *call, awi_histogram histogram)
@@ -185,7 +201,7 @@ void awi_plan_histogram(awi_call *call, awi_histogram histogram)
                       is_wide ? AW_U64 : awi_count_type(histogram.in->capacity));
     else if (!awi_is_float(type))
         plan_whole_weights(call, histogram);
-    /* One cell may take every weight, one at a time, and an f32 would stall. */
+    /* A total may take every weight, one at a time, and an f32 would stop growing. */
     else if (histogram.is_atomic && device->has_f64 && device->has_atomics64)
         plan_one_pass(call, &histogram, (tally){CELLS_FLOAT, real}, AW_F64);
     else
