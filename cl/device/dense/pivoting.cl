@@ -1,12 +1,11 @@
 /* Gaussian elimination with scaled partial pivoting, for the tridiagonal systems that the partition
  * method has marked as unsafe. A work-item solves one whole system.
  *
- * The triangular factor is not stored. The way down leaves a checkpoint every AW_PACKET equations,
- * from which the way back works that much of the factor out again.
+ * The triangular factor is not stored. Elimination leaves a checkpoint every AW_PACKET equations,
+ * from which back substitution computes that part of the factor again.
  *
  * Slots: lower, diagonal, upper, right, x, and singular, a fault site.
- * A row_t has the coefficients of three neighbouring unknowns in x, y and z, and the right side in
- * w.
+ * A row_t has the coefficients of three neighbouring unknowns in xyz, and the right side in w.
  */
 #pragma once
 
@@ -26,8 +25,8 @@ AW_INLINE row_t pivoting_load(const aw_env *env, system_span system, ulong i)
     return ldexp(row, -exponent);
 }
 
-/* Returns the better of two rows to find their first unknown from. The other, less that unknown,
- * becomes the waiting one. */
+/* Returns the pivot row: that of the two with the larger first coefficient. The other, with its
+ * first unknown eliminated, becomes `waiting` for the next step. */
 AW_INLINE row_t pivoting_step(row_t *waiting, row_t next)
 {
     const bool swaps = fabs(next.x) > fabs(waiting->x);
@@ -37,7 +36,7 @@ AW_INLINE row_t pivoting_step(row_t *waiting, row_t next)
     return pivot;
 }
 
-/* Before a system's first equation waits one that says that the unknown before its first is 0. */
+/* The row that waits for a system's first equation: the unknown before the system is 0. */
 #define PIVOTING_START ((row_t)(1, 0, 0, 0))
 
 /* Returns false if the system is singular. `last` gets the row that has only the last unknown.

@@ -1,10 +1,10 @@
 /* The partition method for tridiagonal systems (Wang, 1981). All systems together are one long one.
  *
  * A work-item takes a packet of equations, whose last unknown is a joint. Eliminating the others
- * leaves a shorter system in the joints alone, which the host solves in the same way. The joints
- * then give the other unknowns.
+ * leaves a shorter system in the joints alone, which the host solves in the same way, until
+ * no system has two. The joints then give the other unknowns.
  *
- * Rows are never exchanged here. Each pivot is judged on the way down, and a system with an unsafe
+ * Rows are never exchanged here. Each pivot is judged as it is used, and a system with an unsafe
  * one is marked, and left for pivoting.cl to solve.
  *
  * Slots: lower, diagonal, upper, right, x, joints. TRIDIAGONAL_IS_GIVEN says that the equations are
@@ -25,7 +25,7 @@ typedef struct equations {
     x_t lower[AW_PACKET], diagonal[AW_PACKET], upper[AW_PACKET], right[AW_PACKET];
 } equations;
 
-/* A zero couples nothing, so a NaN in one system stays out of the next. */
+/* A product that is 0 if `factor` is, so that a NaN in one system stays out of the next. */
 AW_INLINE x_t coupled(x_t factor, x_t value)
 {
     return factor == 0 ? 0 : factor * value;
@@ -86,8 +86,15 @@ AW_INLINE bool is_unsafe(x_t pivot, x_t beside, x_t below, x_t diagonal)
            fmax(fabs(beside), fabs(below)) > slack * fmax(fabs(pivot), fabs(diagonal));
 }
 
+/* Marks the caller's system that equation `i` belongs to. Each equation here stands for `reach` of
+ * the caller's, whose systems have `given_size`. */
+AW_INLINE void tridiagonal_mark(global uint *marks, ulong i, ulong reach, ulong given_size)
+{
+    marks_set(marks, ((i + 1) * reach - 1) / given_size);
+}
+
 /* `parts` has a row of `stride` items for each of the six parts, and in it a column for each joint.
- * Each equation here stands for `reach` of the caller's, whose systems have `given_size`. */
+ */
 AW_KERNEL void tridiagonal_condense(AW_BINDINGS, ulong system_size, global x_t *parts, ulong stride,
                                     global uint *marks, ulong reach, ulong given_size)
 {
@@ -114,7 +121,7 @@ AW_KERNEL void tridiagonal_condense(AW_BINDINGS, ulong system_size, global x_t *
     }
     for (uint k = 0; unsafe >> k; k++)
         if (unsafe >> k & 1)
-            marks_set(marks, ((first + k + 1) * reach - 1) / given_size);
+            tridiagonal_mark(marks, first + k, reach, given_size);
 
     if (packet < joints) {
         parts[OWN_LOWER * stride + packet] = e.lower[JOINT];
@@ -127,6 +134,21 @@ AW_KERNEL void tridiagonal_condense(AW_BINDINGS, ulong system_size, global x_t *
         parts[EARLIER_RIGHT * stride + packet - 1] = more_right;
     }
 }
+
+#if !TRIDIAGONAL_IS_GIVEN
+/* Solves joints that are so far apart that no two are in one system. */
+AW_KERNEL void tridiagonal_divide(AW_BINDINGS, global uint *marks, ulong reach, ulong given_size)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    const ulong i = get_global_id(0);
+    if (i >= right_length(env))
+        return;
+    const x_t pivot = diagonal_load(env, i);
+    if (is_unsafe(pivot, 0, 0, 0))
+        tridiagonal_mark(marks, i, reach, given_size);
+    x_store(env, i, right_load(env, i) * (1 / pivot));
+}
+#endif
 
 /* A bit for each unknown of the packet that is not to be stored. */
 AW_INLINE uint tridiagonal_skipped(const aw_env *env, ulong first, ulong system_size,

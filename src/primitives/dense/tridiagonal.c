@@ -72,12 +72,17 @@ static void plan_level(awi_call *call, const solver *all, systems s, uint64_t re
 
     const uint64_t groups = joints / tile.group_size + 1;
     const awi_argument size = awi_arg_u64(s.size), marks = awi_arg_scratch(all->marks);
+    if (reach > 1 && reach >= all->given_size) {
+        AWI_LAUNCH(program, "tridiagonal_divide", awi_divide_up(s.size, tile.group_size), marks,
+                   awi_arg_u64(reach), awi_arg_u64(all->given_size));
+        return;
+    }
     AWI_LAUNCH(program, "tridiagonal_condense", groups, size, awi_arg_scratch(table),
                awi_arg_u64(stride), marks, awi_arg_u64(reach), awi_arg_u64(all->given_size));
     if (joints)
         plan_level(call, all, shorter, reach * tile.packet);
     AWI_LAUNCH(program, "tridiagonal_expand", groups, size, marks);
-    /* The table has served, and has room for a checkpoint for each joint. */
+    /* The table is free again, and is large enough for the checkpoints. */
     if (reach == 1)
         AWI_LAUNCH(program, "tridiagonal_pivot",
                    awi_divide_up(s.right->capacity / s.size, tile.group_size), size, marks,
