@@ -4,7 +4,8 @@
 #define SUMS_HAVE_FACTORS
 #include <anywarp/device/segments/fold.cl>
 
-/* No load waits for a check, so that all of a strip's are in flight together. */
+/* Columns are clamped now and judged afterwards, so that all loads of `x` are in flight together.
+ */
 AW_INLINE void sums_scale(const aw_env *env, balance_strip strip, keys_t keys[AW_ROWS][AW_PACKET],
                           sum_t items[AW_ROWS][AW_PACKET])
 {

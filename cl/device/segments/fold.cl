@@ -1,7 +1,8 @@
 /* One sum for each segment. The including file goes on to define fold_store().
  *
- * `fold_chunks` finishes each segment that lies within one chunk. Of one that began earlier it
- * leaves the last piece, the chunk's stub, which `fold_stubs` joins to the earlier chunks' tails.
+ * `fold_chunks` finishes each segment that lies within one chunk. For one that began earlier, it
+ * notes the sum of its last piece, the chunk's stub. `fold_stubs` joins that to the tails of the
+ * earlier chunks: their sums of the segment that is open at their end.
  */
 #pragma once
 

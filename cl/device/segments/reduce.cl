@@ -1,4 +1,4 @@
-/* Slots: out, init, and those of sums.cl. */
+/* Segmented reduce. Slots: out, init, and those of sums.cl. */
 #include "fold.cl"
 
 AW_INLINE void fold_store(const aw_env *env, balance_index segment, sum_t sum, bool is_empty)

@@ -1,5 +1,9 @@
-/* Slots: out, init if SCAN_HAS_INIT, which SCAN_IS_EXCLUSIVE implies, and those of sums.cl.
- * `scan_tails` reads only the segment that is open at each chunk's end. */
+/* Segmented scan. Slots: out, init if SCAN_HAS_INIT, which SCAN_IS_EXCLUSIVE implies, and those of
+ * sums.cl.
+ *
+ * `scan_tails` sums each chunk's tail: its part of the segment that is open at its end. Each chunk
+ * of `scan_chunks` then starts from the earlier tails of its first segment.
+ */
 #include "sums.cl"
 
 AW_KERNEL void scan_tails(AW_BINDINGS, global balance_index *cuts, global sum_t *tails)

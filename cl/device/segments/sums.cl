@@ -1,7 +1,7 @@
 /* Running sums that start afresh with each segment, along a warp's chunk. Slots: in, op, those of
  * load_balance.cl, and if the including file defines SUMS_HAVE_FACTORS, keys.
  *
- * A head is an item to which the sum so far is not added. Places that the chunk lacks are heads
+ * A head is an item to which the sum so far is not added. Places outside the chunk are heads
  * too, so the operator never sees them, and needs no identity.
  */
 #pragma once
@@ -27,7 +27,7 @@ typedef struct sums_storage {
 } sums_storage;
 
 #ifdef SUMS_HAVE_FACTORS
-/* Multiplies items by what their `keys` select. Places that the chunk lacks have key 0. */
+/* Multiplies items by what their `keys` select. Places outside the chunk have key 0. */
 AW_INLINE void sums_scale(const aw_env *env, balance_strip strip, keys_t keys[AW_ROWS][AW_PACKET],
                           sum_t items[AW_ROWS][AW_PACKET]);
 #endif
@@ -40,13 +40,13 @@ AW_INLINE sum_t sums_nothing(void)
 AW_INLINE void sums_begin(local sums_marks *marks, balance_chunk chunk, bool starts_afresh)
 {
     marks->heads[aw_warp()][aw_lane()] = 0;
-    aw_warp_sync(); /* The marks are clear. */
+    aw_warp_sync(); /* The marks are cleared before lane 0 sets one. */
     if (starts_afresh && aw_lane() == 0)
         balance_mark(marks->heads[aw_warp()], chunk.item % AW_ROW_ITEMS);
 }
 
-/* Loads a strip and passes its ends. Returns this lane's heads. Places that the chunk lacks hold
- * `carry`, which so reaches its first item. */
+/* Loads a strip, and moves the chunk past the segments that end in it. Returns this lane's heads.
+ * Places outside the chunk hold `carry`, so that the scan hands it to the chunk's first item. */
 AW_INLINE uint sums_read(const aw_env *env, local sums_marks *marks, balance_chunk *chunk,
                          balance_strip strip, sum_t carry, sum_t items[AW_ROWS][AW_PACKET])
 {
@@ -65,12 +65,12 @@ AW_INLINE uint sums_read(const aw_env *env, local sums_marks *marks, balance_chu
     local uint *const words = marks->heads[aw_warp()];
     balance_pass_ends(env, &marks->lanes, chunk, strip, words);
 #ifdef SUMS_HAVE_FACTORS
-    sums_scale(env, strip, keys, items); /* Only now, so that the ends hide the wait for keys. */
+    sums_scale(env, strip, keys, items); /* Late, to hide the latency of the keys' loads. */
 #endif
-    aw_warp_sync(); /* Every head is marked. */
+    aw_warp_sync(); /* All lanes have set their marks before any reads its own. */
     heads |= words[aw_lane()];
     words[aw_lane()] = 0;
-    aw_warp_sync(); /* The marks are clear for the next strip. */
+    aw_warp_sync(); /* The marks are cleared before the next strip's are set. */
     return heads;
 }
 
@@ -113,6 +113,9 @@ AW_INLINE sum_t sums_scan(const aw_env *env, local aw_lanes *lanes, sum_t items[
                 items[row][k] = next;
             sum = next;
         }
+        /* A later strip may start from this. It took the packet in one addition, so drifts less. */
+        if (!SUMS_ARE_EXACT && !is_exclusive)
+            items[row][AW_PACKET - 1] = at_end;
     }
     return carry;
 }
@@ -128,7 +131,7 @@ AW_INLINE sum_t sums_total(const aw_env *env, local aw_lanes *lanes,
     return sum_shuffle(lanes, sum_warp_reduce(env, lanes, sum, AW_LANES), 0);
 }
 
-/* Walks a strip, and returns the running sum at its last item. If a segment ends in the strip, all
+/* Sums a strip, and returns the running sum at its last item. If a segment ends in the strip, all
  * its running sums are left in the storage. */
 AW_INLINE sum_t sums_advance(const aw_env *env, local sums_storage *storage, balance_chunk *chunk,
                              balance_strip strip, sum_t carry)
@@ -142,14 +145,12 @@ AW_INLINE sum_t sums_advance(const aw_env *env, local sums_storage *storage, bal
     if (SUMS_COMMUTE && AW_NATIVE_LANES && !aw_ballot(lanes, heads || chunk->segment != segment)) {
         carry = op_apply(env, carry, sums_total(env, lanes, items));
     } else {
-        carry = sums_scan(env, lanes, items, heads, carry, false);
+        sums_scan(env, lanes, items, heads, carry, false);
         AW_EACH(row, AW_ROWS)
             AW_EACH(k, AW_PACKET)
                 sums[aw_place(row, k)] = items[row][k];
-        aw_warp_sync(); /* Any lane may read any sum. */
-        /* Only at a chunk's end: unlike `carry`, these took a packet's items one at a time. */
-        if (strip.end < AW_STRIP_ITEMS)
-            carry = sums[max(strip.end, 1U) - 1];
+        aw_warp_sync(); /* All sums are stored before any lane reads another's. */
+        carry = sums[max(strip.end, 1U) - 1];
     }
     return carry;
 }

@@ -11,14 +11,16 @@ awi_balance awi_sums_new(awi_call *call, const char *file, awi_family family, aw
                                      (awi_demand){.item_bytes = bytes,
                                                   .local_per_item = bytes,
                                                   .local_per_warp = awi_marks_bytes(call)});
+    const bool is_exact = awi_is_exact(op, items->type);
     /* A warp adds to its running sum once a row. */
-    if (!awi_is_exact(op, items->type))
+    if (!is_exact)
         tile.max_groups = (uint32_t)awi_rounding_chunk_count(
             tile, segments.each->capacity + items->capacity, tile.rows);
     const awi_balance balance =
         awi_balance_of(call, awi_program_new(call, file, tile), tile, segments, items);
     awi_range_slot(balance.program, "in", items);
     awi_function_slot(balance.program, "op", op, awi_operator_on(items->type));
+    awi_define(balance.program, "SUMS_ARE_EXACT", is_exact);
     awi_define(balance.program, "SUMS_COMMUTE", awi_commutes(op, items->type));
     return balance;
 }
