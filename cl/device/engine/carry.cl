@@ -1,8 +1,8 @@
-/* Values that work-groups pass to each other, and the board on which they do it.
+/* Values that work-groups pass to each other, and the tile state through which they do it.
  *
  * The including file defines the type `carry_t` and the associative `carry_op(env, a, b)`.
  * If CARRY_IS_SINGLE_PASS, work-groups of one launch read each other's values. Otherwise a launch
- * reads only what an earlier one wrote, and the board is a plain array.
+ * reads only what an earlier one wrote, and the state is a plain array.
  */
 #pragma once
 
@@ -14,7 +14,7 @@
 #define AW_OP(a, b) carry_op(context, a, b)
 #include <anywarp/block.cl>
 
-/* An operator need have no identity, so a sum of no items is marked. */
+/* An operator need have no identity, so a flag says whether a sum has any items. */
 typedef struct carry_sum {
     carry_t value;
     uint exists;
@@ -57,6 +57,8 @@ typedef struct carry_tile_state {
 #if CARRY_IS_SINGLE_PASS
 #include "tile_state.cl"
 #else
+#define carry_sync_before_post() aw_group_sync_global()
+
 AW_INLINE void carry_publish(carry_tile_state state, uint slot, carry_t value)
 {
     ((global carry_t *)state.words)[slot] = value;

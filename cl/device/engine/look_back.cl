@@ -10,7 +10,7 @@
 
 #if AW_BACKEND == AW_BACKEND_PLAIN
 
-/* Emulated lanes cannot work while other warps wait, so lane 0 walks alone. */
+/* Emulated lanes cannot work while other warps wait, so lane 0 looks back alone. */
 AW_INLINE carry_t carry_look_back(const aw_env *env, local aw_lanes *lanes, carry_tile_state state,
                                   uint tile)
 {
@@ -44,7 +44,7 @@ AW_INLINE aw_mask carry_read_window(local aw_lanes *lanes, carry_tile_state stat
             has_slot ? carry_peek(state, end + aw_lane() - AW_LANES, value) : CARRY_PENDING;
         const aw_mask inclusive = aw_ballot(lanes, status == CARRY_INCLUSIVE);
         const aw_mask pending = aw_ballot(lanes, status == CARRY_PENDING);
-        /* As numbers, the mask with the higher lane is the greater. */
+        /* The masks are disjoint, so the greater has the highest lane: the nearest slot. */
         if (inclusive > pending || (CARRY_IS_EXACT && !pending))
             return inclusive;
     }

@@ -6,7 +6,7 @@
 
 enum { MARKS_ROWS_A_WORD = 32 / AW_PACKET, MARKS_WORDS = AW_DIVIDE_UP(AW_ROWS, MARKS_ROWS_A_WORD) };
 
-/* Those of one lane. */
+/* The marks of the items that one lane holds. */
 typedef struct strip_marks {
     uint words[MARKS_WORDS];
 } strip_marks;
@@ -32,14 +32,15 @@ AW_INLINE bool marks_has(const strip_marks *marks, uint row, uint k)
     return marks_of_packet(marks, row) >> k & 1;
 }
 
-/* Goes between two passes over the marks, or the compiler would keep each in a register. */
+/* Call this between two passes over the marks. Otherwise the compiler keeps each extracted bit in a
+ * register of its own from one pass to the next. */
 AW_INLINE void marks_seal(strip_marks *marks)
 {
     AW_EACH(word, MARKS_WORDS)
         marks->words[word] = aw_opaque(marks->words[word]);
 }
 
-/* The number in the whole strip. */
+/* How many marks the whole strip has. */
 AW_INLINE uint marks_count(local aw_lanes *lanes, const strip_marks *marks)
 {
     uint own = 0;
@@ -58,7 +59,8 @@ AW_INLINE void marks_rank(local aw_lanes *lanes, const strip_marks *marks, uint 
 
 /* clang-format off */
 
-/* A lone lane overwrites what it does not keep, and so has no branch to mispredict. */
+/* A warp of one lane stores every item and advances only past marked ones, so has no branch to
+ * mispredict. */
 #define MARKS_APPEND(next, item, is_marked) \
     if (AW_LANES == 1) \
         *(next) = item, (next) += is_marked; \
@@ -73,7 +75,8 @@ AW_INLINE void marks_rank(local aw_lanes *lanes, const strip_marks *marks, uint 
     }
 
 /* The warp writes `item`, an expression in `i`, to index `first` + `i` of `slot` for each `i` below
- * `count` that there is room for. Starting before the first item aligns every store. */
+ * `count` that there is room for. Lanes start from the multiple of AW_LANES below `first`, so that
+ * every store is aligned. */
 #define MARKS_WRITE(slot, env, first, count, item) \
     { \
         const int fitting = aw_items_from(first, slot##_length(env), count); \

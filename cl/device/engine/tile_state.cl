@@ -1,10 +1,11 @@
-/* The live board of carry.cl: a ticket counter, then a slot for each tile.
+/* The tile state of a single pass: a ticket counter, then a slot for each tile.
  *
  * Each 32 bits of a value share a 64-bit word with a tag, so no fence is needed: a value is whole
- * when all its tags agree. A tag holds the launch's epoch, so the board need not be cleared.
+ * when all its tags agree. A tag holds the launch's epoch, so the state need not be cleared.
  *
  * A post says nothing about other memory, unless CARRY_ORDERS_MEMORY is defined. Then its first
- * word is a release, and a peek at that word an acquire.
+ * word is a release, a peek at that word is an acquire, and the barriers below extend both from one
+ * work-item to its warp or work-group.
  */
 #pragma once
 
@@ -12,9 +13,15 @@
 #define carry_post_word(w, word, value) \
     ((w) == 0 ? aw_release64(word, value) : aw_post64(word, value))
 #define carry_peek_word(w, word) ((w) == 0 ? aw_acquire64(word) : aw_peek64(word))
+#define carry_sync_before_post() aw_group_sync_device()
+#define carry_sync_after_peeks() aw_group_sync_global()
+#define carry_warp_sync_after_peeks() aw_warp_sync()
 #else
 #define carry_post_word(w, word, value) aw_post64(word, value)
 #define carry_peek_word(w, word) aw_peek64(word)
+#define carry_sync_before_post() aw_group_sync_global()
+#define carry_sync_after_peeks() aw_group_sync()
+#define carry_warp_sync_after_peeks()
 #endif
 
 enum {
@@ -26,7 +33,8 @@ enum {
 /* What a slot holds: the sum of its own tile, or of that and all before it. */
 typedef enum carry_status { CARRY_AGGREGATE, CARRY_INCLUSIVE, CARRY_PENDING } carry_status;
 
-/* Work-groups start in no promised order, but one with a lower ticket has started. */
+/* Work-groups start in no promised order, so tiles go by ticket: every earlier tile has then
+ * started, and is safe to wait for. The last ticket resets the counter for the next launch. */
 AW_INLINE uint carry_take_ticket(carry_tile_state state)
 {
     global uint *const counter = (global uint *)state.words;

@@ -6,7 +6,7 @@
 #include "runtime/tile_state.h"
 
 /* Defines CARRY_IS_SINGLE_PASS, and gives the arguments behind CARRY_TILE_STATE_PARAMETERS. A lone
- * work-group has no use for a board, and gets none. */
+ * work-group needs no tile state, and gets none. */
 awi_tile_slots awi_carry_tile_state(awi_call *call, awi_program *program, aw_type carry,
                                     uint64_t slots);
 
