@@ -41,9 +41,9 @@ AW_INLINE void multiply_panels(local const panel *a, local const panel *b,
 
 #else
 
-/* A work-item has two runs of four rows, and likewise of columns, so it reads a panel in wide words
- * that its neighbours' adjoin. Those neighbours form a patch 8 wide, which has few words to read.
- */
+/* A work-item has two blocks of four rows, and likewise of columns, so it reads a panel in 16-byte
+ * words next to its neighbours'. Work-items are laid out in patches 8 wide, so that a warp reads
+ * few distinct words. */
 #define MULTIPLY_PATCH (MULTIPLY_SIDE < 8 ? MULTIPLY_SIDE : 8)
 
 AW_INLINE uint multiply_line(uint owner, uint k)

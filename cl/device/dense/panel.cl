@@ -14,7 +14,7 @@ typedef struct __attribute__((aligned(16))) panel {
     c_t at[PANEL_DEPTH][PANEL_WIDTH + 4];
 } panel;
 
-/* What is left of a factor, from a panel's corner on. */
+/* The part of a factor that is yet to be read, from the index `corner` on. */
 typedef struct panel_source {
     ulong corner, leading;
     ulong width, depth;
@@ -24,19 +24,19 @@ typedef struct panel_spot {
     uint across, down;
 } panel_spot;
 
-/* Where item `k` of this work-item's packet `turn` lies. Packets run the way that memory does. */
-AW_INLINE panel_spot panel_spot_of(bool runs_down, uint turn, uint k)
+/* Where item `k` of this work-item's `packet` lies. A packet is contiguous in memory. */
+AW_INLINE panel_spot panel_spot_of(bool runs_down, uint packet, uint k)
 {
     const uint packets = runs_down ? AW_ROWS : PANEL_WIDTH / AW_PACKET;
-    const uint number = turn * AW_GROUP_SIZE + aw_local_id();
+    const uint number = packet * AW_GROUP_SIZE + aw_local_id();
     const uint line = number / packets, along = number % packets * AW_PACKET + k;
     return (panel_spot){runs_down ? line : along, runs_down ? along : line};
 }
 
-AW_INLINE bool panel_has_turn(uint turn)
+AW_INLINE bool panel_has_packet(uint packet)
 {
     return PANEL_WIDTH * AW_ROWS % AW_GROUP_SIZE == 0 ||
-           turn * AW_GROUP_SIZE + aw_local_id() < PANEL_WIDTH * AW_ROWS;
+           packet * AW_GROUP_SIZE + aw_local_id() < PANEL_WIDTH * AW_ROWS;
 }
 
 AW_INLINE ulong panel_index(panel_source source, bool runs_down, panel_spot spot)
@@ -56,13 +56,13 @@ AW_INLINE void panel_advance(panel_source *source, bool runs_down)
 /* Reads this work-item's share of the next panel, with zeros beyond the factor's edges. */
 #define PANEL_FETCH(slot, env, source, runs_down, share) \
     if (source.width >= PANEL_WIDTH && source.depth >= PANEL_DEPTH && source.leading % AW_PACKET == 0) { \
-        AW_EACH(turn, PANEL_SHARE) if (panel_has_turn(turn)) \
-            slot##_load_packet(env, panel_index(source, runs_down, panel_spot_of(runs_down, turn, 0)), share[turn]); \
+        AW_EACH(packet, PANEL_SHARE) if (panel_has_packet(packet)) \
+            slot##_load_packet(env, panel_index(source, runs_down, panel_spot_of(runs_down, packet, 0)), share[packet]); \
     } else { \
-        AW_EACH(turn, PANEL_SHARE) AW_EACH(k, AW_PACKET) { \
-            const panel_spot spot = panel_spot_of(runs_down, turn, k); \
-            const bool exists = panel_has_turn(turn) && spot.across < source.width && spot.down < source.depth; \
-            share[turn][k] = exists ? slot##_load(env, panel_index(source, runs_down, spot)) : 0; \
+        AW_EACH(packet, PANEL_SHARE) AW_EACH(k, AW_PACKET) { \
+            const panel_spot spot = panel_spot_of(runs_down, packet, k); \
+            const bool exists = panel_has_packet(packet) && spot.across < source.width && spot.down < source.depth; \
+            share[packet][k] = exists ? slot##_load(env, panel_index(source, runs_down, spot)) : 0; \
         } \
     } \
     panel_advance(&source, runs_down)
@@ -71,10 +71,10 @@ AW_INLINE void panel_advance(panel_source *source, bool runs_down)
 
 AW_INLINE void panel_stage(local panel *staged, bool runs_down, c_t share[PANEL_SHARE][AW_PACKET])
 {
-    AW_EACH(turn, PANEL_SHARE)
+    AW_EACH(packet, PANEL_SHARE)
         AW_EACH(k, AW_PACKET) {
-            const panel_spot spot = panel_spot_of(runs_down, turn, k);
-            if (panel_has_turn(turn))
-                staged->at[spot.down][spot.across] = share[turn][k];
+            const panel_spot spot = panel_spot_of(runs_down, packet, k);
+            if (panel_has_packet(packet))
+                staged->at[spot.down][spot.across] = share[packet][k];
         }
 }

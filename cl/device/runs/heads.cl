@@ -1,4 +1,4 @@
-/* Where runs begin among the keys of the slot `in`, by the function `equal`. */
+/* Finds the heads among the keys of the slot `in`: the first of each run of `equal` keys. */
 #pragma once
 
 #include <anywarp/device/engine/marks.cl>

@@ -1,8 +1,9 @@
-/* Slots: in and out for the keys, values, values_out, count, op and equal.
- * A run's key is written by the warp that holds its head, and its sum by the one with the next.
+/* One sum for each run of equal keys. Slots: in and out for the keys, values, values_out, count, op
+ * and equal. A run's key is written by the warp that holds its head, and its sum by the warp that
+ * holds the next head.
  *
  * Speed depends on how much input a compute unit holds while it waits for earlier tiles. So keys
- * wait in local memory, and values in the registers that the keys have left.
+ * wait in local memory, and values in the registers that the keys no longer need.
  */
 #include "sums.cl"
 
@@ -23,7 +24,7 @@ AW_INLINE carry_sum chain_seed(const aw_env *env)
     return carry_none();
 }
 
-/* The sum that the first head ends goes back only to the start of the strip. */
+/* Packs, for each head, the sum of the run before it. The first lacks what earlier strips hold. */
 AW_INLINE void reduce_pack_sums(const aw_env *env, const strip_marks *heads,
                                 const uint ranks[AW_ROWS], values_t values[AW_ROWS][AW_PACKET],
                                 const runs_sums *sums, local values_t *ended)
@@ -46,7 +47,8 @@ AW_INLINE void reduce_end_run(const aw_env *env, carry_t whole)
         values_out_store(env, whole.s0 - 1, whole.s1);
 }
 
-/* Unless the last strip is whole, the head after its last item has ended the last run. */
+/* Writes the count. A partial last strip has a false head after its last item, which has ended the
+ * last run and is not counted. After a whole one, the last run is ended here. */
 AW_INLINE void reduce_close(const aw_env *env, carry_sum total, ulong length)
 {
     carry_t runs = total.value;
@@ -87,10 +89,10 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 
     const ulong first = before.exists ? before.value.s0 : 0;
     MARKS_WRITE(out, env, first, count, packed->keys[i]);
-    aw_warp_sync(); /* The keys are out, and the sums may take their place. */
+    aw_warp_sync(); /* All lanes have read the keys before the sums overwrite them. */
     marks_seal(&heads);
     reduce_pack_sums(env, &heads, ranks, values, &sums, packed->ended);
-    aw_warp_sync(); /* The sums are there. */
+    aw_warp_sync(); /* All lanes have packed their sums before any is read. */
     MARKS_WRITE(values_out, env, first, sub_sat(ends, 1U), packed->ended[i + 1]);
     if (aw_lane() == 0 && ends > 0 && before.exists) {
         carry_t earlier = before.value;
@@ -100,5 +102,5 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     }
     if (chain_closes(link))
         reduce_close(env, carry_join(env, before, (carry_sum){own, strip.count > 0}), link->length);
-    aw_warp_sync(); /* The stash is free for the next tile. */
+    aw_warp_sync(); /* All lanes have read the sums before the next tile packs its keys. */
 }

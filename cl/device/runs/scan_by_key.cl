@@ -1,5 +1,5 @@
-/* Slots: in for the keys, values, out, op, equal, and init if SCAN_HAS_INIT, which
- * SCAN_IS_EXCLUSIVE implies. */
+/* A scan that starts again with each run of equal keys. Slots: in for the keys, values, out, op,
+ * equal, and init if SCAN_HAS_INIT, which SCAN_IS_EXCLUSIVE implies. */
 #include "sums.cl"
 
 typedef struct chain_stash {

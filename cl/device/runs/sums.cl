@@ -1,5 +1,5 @@
 /* Sums by `op` of the slot `values` that start again at the head of each run.
- * A stretch of items carries how many heads it has (s0), and its sum since the last of them (s1).
+ * The carry_t of some items is how many heads they have (s0), and their sum since the last (s1).
  */
 #pragma once
 
@@ -33,13 +33,13 @@ AW_INLINE void runs_mark_empty_places(aw_strip strip, strip_marks *heads)
     marks_seal(heads);
 }
 
-/* This goes after the last use of the keys, so that the values can have their registers. */
+/* Call this after the last use of the keys, so that the values can have their registers. */
 AW_INLINE void runs_load_values(const aw_env *env, aw_strip strip,
                                 values_t values[AW_ROWS][AW_PACKET])
 {
     if (!strip.is_whole) {
-        /* A load under a test would hold its register from the kernel's start. Setting each value
-         * first, behind a wall for the compiler, confines that to here. */
+        /* A conditional load would hold its register from the kernel's start. Giving each value a
+         * zero here, after a compiler barrier, frees the registers until now. */
         aw_issue_loads();
         strip = (aw_strip){aw_opaque64(strip.first), aw_opaque(strip.count), false};
         const carry_t zeros = {0};
@@ -55,7 +55,7 @@ enum { RUNS_NO_HEAD = AW_STRIP_ITEMS };
 
 /* These sums go back to the nearest head, or failing that to the start of the strip. */
 typedef struct runs_sums {
-    values_t before[AW_ROWS]; /* Each of this lane's packets; unspecified for the very first. */
+    values_t before[AW_ROWS]; /* Before each packet; unspecified for the strip's first. */
     values_t at_end;
     uint first_headed; /* The place of the first packet with a head, or RUNS_NO_HEAD. */
 } runs_sums;

@@ -1,8 +1,10 @@
-/* Slots: in, out, count and equal; values and values_out if UNIQUE_HAS_VALUES; starts if
+/* Keeps the head, or first item, of each run of equal keys.
+ *
+ * Slots: in, out, count and equal; values and values_out if UNIQUE_HAS_VALUES; starts if
  * UNIQUE_HAS_STARTS; lengths if UNIQUE_HAS_LENGTHS.
  *
- * A stretch of items carries how many heads it has (s0), and for lengths, the index of the last of
- * them (s1). A run's length is written by the warp that holds the next head.
+ * The carry_t of some items is how many heads they have (s0), and for lengths, the index of the
+ * last of them (s1). A run's length is written by the warp that holds the next head.
  */
 #include "heads.cl"
 

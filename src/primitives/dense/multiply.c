@@ -9,7 +9,7 @@ typedef struct product {
     const awi_range *alpha, *beta;
 } product;
 
-/* Work-items never use lanes here, so any square of them will do. */
+/* The work-group is a square, and need not be a whole number of warps. */
 static awi_tile choose_tile(awi_call *call, uint32_t bytes, uint32_t *side)
 {
     const aw_device_info *const device = &awi_facts_of(call)->info;

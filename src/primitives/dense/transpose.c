@@ -22,7 +22,7 @@ static void plan_copy(awi_call *call, awi_matrix in, awi_matrix out)
     awi_range_slot(program, "in", in.items);
     awi_range_slot(program, "out", out.items);
     awi_define(program, "TRANSPOSE_SIDE", side);
-    awi_define(program, "TRANSPOSE_TURNS", out.by_columns);
+    awi_define(program, "TRANSPOSE_TO_COLUMNS", out.by_columns);
     awi_keep_resident(call, program, tile);
     AWI_LAUNCH(program, "transpose", awi_square_count(call, &in, side), awi_arg_u64(in.rows),
                awi_arg_u64(in.columns), awi_arg_u64(in.leading), awi_arg_u64(out.leading));

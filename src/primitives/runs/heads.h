@@ -4,7 +4,7 @@
 
 #include "expr/program.h"
 
-/* Its slots, for a kernel that writes `out`. A NULL `equal` is AW_EQUAL. */
+/* Fills its slots, for a kernel that writes `out`. A NULL `equal` is AW_EQUAL. */
 void awi_head_slots(awi_call *call, awi_program *program, awi_tile tile, const awi_range *keys,
                     const awi_function *equal, const awi_range *out);
 

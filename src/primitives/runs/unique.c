@@ -61,7 +61,7 @@ static const awi_range *stand_in(awi_call *call, const awi_range *out, uint64_t 
     return out && out->kind != AWI_DISCARD ? awi_scratch(call, out->type, most) : out;
 }
 
-/* Finds all runs, and then selects the long ones for each output in turn. */
+/* Finds all runs, and then selects the long ones for one output at a time. */
 static void plan_long_runs(awi_call *call, awi_unique wanted, uint64_t min_length)
 {
     const uint64_t most = wanted.in.keys->capacity;
