@@ -22,7 +22,7 @@ AW_INLINE row_t pivoting_load(const aw_env *env, system_span system, ulong i)
                               i + 1 < system.end ? upper_load(env, i) : 0, right_load(env, i));
     int exponent;
     frexp(fmax(fmax(fabs(row.x), fabs(row.y)), fabs(row.z)), &exponent);
-    return ldexp(row, -exponent);
+    return ldexp(row, (int4)(-exponent)); /* Oclgrind mishandles a scalar exponent. */
 }
 
 /* Returns the pivot row: that of the two with the larger first coefficient. The other, with its
