@@ -254,7 +254,8 @@ static void many_weights(trial *t)
     const aw_view samples = aw_map(AW_U32, aw_expr("a >> 25"), indices);
     const aw_view weights = aw_map(
         AW_F32, aw_expr("a >> 25 == 0 ? 7 : a >> 25 == 1 ? -7 : a << 7 ? 0x1p-36f : 1"), indices);
-    const float expected[COUNT] = {7.0F * EACH, -7.0F * EACH, 1 + 0x1p-36F * EACH};
+    const float each = (float)EACH;
+    const float expected[COUNT] = {7 * each, -7 * each, 1 + 0x1p-36F * each};
     const aw_view out = device_output(t, AW_F32, COUNT);
     expect_ok(t, aw_histogram(t->aw, samples, out, AW_HISTOGRAM(.weights = weights)));
     expect_items(t, "bins", out, expected, COUNT);
