@@ -9,39 +9,44 @@ extern "C" {
 #endif
 
 void cub_transform(peer_call *call);
+void cub_differences(peer_call *call);
+void thrust_fill(peer_call *call);
+void thrust_reverse(peer_call *call);
+void thrust_gather(peer_call *call);
+
 void cub_sum(peer_call *call);
 void cub_sum_of_squares(peer_call *call);
+
 void cub_scan_u8(peer_call *call);
 void cub_scan_u32(peer_call *call);
 void cub_scan_f32(peer_call *call);
+
 void cub_select_odd(peer_call *call);
-void cub_sort_u32(peer_call *call);
-void cub_sort_u64(peer_call *call);
-void cub_sort_f32(peer_call *call);
-void cub_sort_pairs(peer_call *call);
+
+void cub_argmin(peer_call *call);
+void cub_count_odd(peer_call *call);
+void thrust_find_zero(peer_call *call);
 
 void cub_unique(peer_call *call);
 void cub_run_lengths(peer_call *call);
 void cub_reduce_by_key(peer_call *call);
 void cub_scan_by_key(peer_call *call);
 
-void cub_partition_odd(peer_call *call);
-void cub_partition_three_ways(peer_call *call);
-void cub_differences(peer_call *call);
-void thrust_fill(peer_call *call);
-void thrust_reverse(peer_call *call);
-void thrust_gather(peer_call *call);
-
-void cub_argmin(peer_call *call);
-void cub_count_odd(peer_call *call);
-void thrust_find_zero(peer_call *call);
+void thrust_lower_bound(peer_call *call);
 
 void cub_merge_keys(peer_call *call);
 void cub_merge_pairs(peer_call *call);
-void cub_merge_sort(peer_call *call);
 void thrust_set_intersection(peer_call *call);
 void thrust_set_union(peer_call *call);
-void thrust_lower_bound(peer_call *call);
+
+void cub_sort_u32(peer_call *call);
+void cub_sort_u64(peer_call *call);
+void cub_sort_f32(peer_call *call);
+void cub_sort_pairs(peer_call *call);
+void cub_merge_sort(peer_call *call);
+
+void cub_partition_odd(peer_call *call);
+void cub_partition_three_ways(peer_call *call);
 
 /* These two sort all the keys into scratch memory, and leave the output alone. */
 void cub_sort_descending(peer_call *call);

@@ -1,4 +1,5 @@
 #include "cliffs.h"
+#include "exact_floats.h"
 #include "peers.h"
 
 static void prepare_reduce(job *j)
@@ -36,6 +37,17 @@ static bool check_sum_of_squares(const job *j)
     return check_sum(j, true);
 }
 
+static void prepare_reproducible_reduce(job *j)
+{
+    add_small_floats(j);
+    add_output(j, AW_F32, 1);
+}
+
+static aw_status run_reproducible_reduce(job *j)
+{
+    return aw_reduce(j->aw, j->in[0], j->out[0], AW_REDUCE(.reproducible = true));
+}
+
 #define REDUCE prepare_reduce, run_reduce, check_reduce
 
 static const row rows[] = {
@@ -45,5 +57,7 @@ static const row rows[] = {
     {"cliff/reduce-odd", REDUCE, .parameter = ODD_LENGTH},
     {"cliff/reduce-offset", REDUCE, .parameter = OFFSET},
     {"cliff/reduce-own-operator", REDUCE, .parameter = OWN_OPERATOR},
+    {"limits/reproducible-reduce", prepare_reproducible_reduce, run_reproducible_reduce,
+     check_sums},
 };
 ROWS(reduce, rows);

@@ -1,4 +1,5 @@
 #include "cliffs.h"
+#include "exact_floats.h"
 #include "peers.h"
 
 static void prepare_bytes(job *j)
@@ -40,48 +41,15 @@ DEFINE_SCAN_CHECK(check_scan_f32, float)
 
 #define SCAN prepare_words, run_scan, check_scan_u32
 
-/* Sums of these stay far below 2^24, so are exact in any order. */
-static void add_small_floats(job *j)
-{
-    float *const items = add_input(j, AW_F32, j->n);
-    for (uint64_t i = 0; i < j->n; i++)
-        items[i] = random_bits(&j->random) % 2 ? 1.0F : -1.0F;
-}
-
-static void prepare_reproducible_reduce(job *j)
-{
-    add_small_floats(j);
-    add_output(j, AW_F32, 1);
-}
-
 static void prepare_reproducible_scan(job *j)
 {
     add_small_floats(j);
     add_output(j, AW_F32, j->n);
 }
 
-static aw_status run_reproducible_reduce(job *j)
-{
-    return aw_reduce(j->aw, j->in[0], j->out[0], AW_REDUCE(.reproducible = true));
-}
-
 static aw_status run_reproducible_scan(job *j)
 {
     return aw_scan(j->aw, j->in[0], j->out[0], AW_SCAN(.reproducible = true));
-}
-
-/* The output is the last of the running sums, or all of them. */
-static bool check_sums(const job *j)
-{
-    const float *const in = j->host_in[0], *const out = j->host_out[0];
-    const uint64_t first = j->n - aw_view_capacity(j->out[0]);
-    int32_t sum = 0;
-    bool agrees = true;
-    for (uint64_t i = 0; i < j->n; i++) {
-        sum += (int32_t)in[i];
-        agrees &= i < first || out[i - first] == (float)sum;
-    }
-    return agrees;
 }
 
 static const row rows[] = {
@@ -93,8 +61,6 @@ static const row rows[] = {
     {"cliff/scan-odd", SCAN, .parameter = ODD_LENGTH},
     {"cliff/scan-offset", SCAN, .parameter = OFFSET},
     {"cliff/scan-own-operator", SCAN, .parameter = OWN_OPERATOR},
-    {"limits/reproducible-reduce", prepare_reproducible_reduce, run_reproducible_reduce,
-     check_sums},
     {"limits/reproducible-scan", prepare_reproducible_scan, run_reproducible_scan, check_sums},
 };
 ROWS(scan, rows);
