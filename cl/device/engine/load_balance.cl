@@ -1,8 +1,8 @@
 /* The load-balanced search. Slots: offsets, segment_count, item_count, bad_offsets (a fault site).
  *
- * Items and the ends of segments lie in order on one path, which is cut into chunks of equally many
- * steps (Merrill and Garland, 2016). A warp finds its chunk by one search. It then walks the items
- * in aligned strips, and passes the ends that lie in each.
+ * Items and the ends of segments are merged into one sequence of steps, and the merge path cuts
+ * that into equal chunks (Merrill and Garland, 2016). A warp searches once for its chunk. It then
+ * takes the items in aligned strips, and with each strip the ends that lie in it.
  *
  * Offsets are not trusted. Whatever they hold, a chunk is within the items and the segments, and no
  * longer than the others. Every segment is in some chunk, whose owner checks it.
@@ -10,6 +10,7 @@
 #pragma once
 
 #include "tile.cl"
+#include <anywarp/warp/merge_path.cl>
 
 typedef struct balance_path {
     balance_index segments;
@@ -34,7 +35,7 @@ AW_INLINE void balance_complain(const aw_env *env)
     aw_fault(env, bad_offsets_load(env, 0));
 }
 
-/* A negative offset converts to a huge one, and any that is too large becomes just that. */
+/* An offset that is negative or past the items reads as the item count + 1. */
 AW_INLINE balance_index balance_offset(const aw_env *env, ulong segment)
 {
     const balance_index offset = min(offsets_load(env, segment), (ulong) ~(balance_index)0);
@@ -72,30 +73,32 @@ AW_INLINE balance_chunk balance_chunk_between(balance_path path, uint number, ba
     return (balance_chunk){segment, segment + ends, item, end_item};
 }
 
-/* The two searches run side by side, so that their loads overlap. */
-AW_INLINE balance_chunk balance_search(const aw_env *env, balance_path path, uint number)
+/* How many segments end before chunk `number`. An end goes before the item at its offset. */
+AW_INLINE balance_index balance_ends_before(const aw_env *env, balance_path path, uint number)
 {
-    balance_index steps[2], low[2], high[2];
-    AW_EACH(side, 2) {
-        steps[side] = balance_steps_before(path, number + side);
-        low[side] = sub_sat(steps[side], path.items);
-        high[side] = min(steps[side], path.segments);
-    }
-    while (low[0] < high[0] || low[1] < high[1]) {
-        balance_index middle[2], end[2];
-        AW_EACH(side, 2) {
-            middle[side] = low[side] + (high[side] - low[side]) / 2;
-            end[side] = balance_offset(env, min(middle[side] + 1, path.segments));
-        }
-        AW_EACH(side, 2) {
-            const bool is_passed = middle[side] < high[side] &&
-                                   end[side] + middle[side] < path.first_item + steps[side];
-            low[side] = is_passed ? middle[side] + 1 : low[side];
-            high[side] = is_passed ? high[side] : middle[side];
-        }
-    }
-    const balance_chunk chunk = balance_chunk_between(path, number, low[0], low[1]);
-    if (chunk.end_segment != low[1])
+    const balance_index steps = balance_steps_before(path, number);
+    balance_index ends;
+    AW_MERGE_PATH(balance_index, ends, path.segments, path.items, steps, segment, item,
+                  balance_offset(env, segment + 1) <= path.first_item + item);
+    return ends;
+}
+
+AW_INLINE balance_index balance_shuffle(local aw_lanes *lanes, ulong index, uint lane)
+{
+    const uint high = sizeof(balance_index) > 4 ? aw_shuffle(lanes, index >> 32, lane) : 0;
+    return upsample(high, aw_shuffle(lanes, index, lane));
+}
+
+/* Even lanes search for the chunk's start and odd ones for its end, so that the loads overlap. */
+AW_INLINE balance_chunk balance_search(const aw_env *env, local aw_lanes *lanes, balance_path path,
+                                       uint number)
+{
+    const balance_index found = balance_ends_before(env, path, number + aw_lane() % 2);
+    const balance_index segment = balance_shuffle(lanes, found, 0);
+    const balance_index end_segment = AW_LANES > 1 ? balance_shuffle(lanes, found, 1)
+                                                   : balance_ends_before(env, path, number + 1);
+    const balance_chunk chunk = balance_chunk_between(path, number, segment, end_segment);
+    if (chunk.end_segment != end_segment)
         balance_complain(env);
     return chunk;
 }
@@ -111,11 +114,11 @@ AW_INLINE balance_path balance_warps_path(const aw_env *env)
     return balance_path_of(env, get_num_groups(0) * AW_WARPS);
 }
 
-/* Finds this warp's chunk, and notes it in `cuts` for a later kernel to recall. */
-AW_INLINE balance_chunk balance_search_and_note(const aw_env *env, balance_path path,
-                                                global balance_index *cuts)
+/* Finds this warp's chunk, and saves it in `cuts` for balance_recall() in a later kernel. */
+AW_INLINE balance_chunk balance_search_and_note(const aw_env *env, local aw_lanes *lanes,
+                                                balance_path path, global balance_index *cuts)
 {
-    const balance_chunk chunk = balance_search(env, path, balance_own_number());
+    const balance_chunk chunk = balance_search(env, lanes, path, balance_own_number());
     if (aw_lane() == 0) {
         cuts[2 * balance_own_number()] = chunk.segment;
         cuts[2 * balance_own_number() + 1] = chunk.end_segment;
@@ -139,7 +142,8 @@ AW_INLINE uint balance_chunks_spanned(const aw_env *env, balance_path path, bala
     return begin < chunk.item ? balance_own_number() - (uint)first : 0;
 }
 
-/* Takes the chunk's next items. A chunk with none still has one strip, for its ends. */
+/* Takes the chunk's next strip. A chunk with no items has an empty one, as segments may end in it.
+ */
 AW_INLINE balance_strip balance_take_strip(balance_chunk *chunk)
 {
     const uint begin = chunk->item % AW_ROW_ITEMS;
@@ -180,8 +184,8 @@ AW_INLINE void balance_mark(local uint *marks, uint place)
         atomic_or(word, bit);
 }
 
-/* Passes the ends that come before an item of the strip just taken, or if that was the last, all
- * that are left. Marks each item that follows an end. */
+/* Moves the chunk past the segments that end before some item of the strip just taken, or after
+ * the last strip, past all that are left. Marks the item after each end, and checks the offsets. */
 AW_INLINE void balance_pass_ends(const aw_env *env, local aw_lanes *lanes, balance_chunk *chunk,
                                  balance_strip strip, local uint *marks)
 {

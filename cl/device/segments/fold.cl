@@ -17,7 +17,8 @@ AW_KERNEL void fold_chunks(AW_BINDINGS, FOLD_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
     local sums_storage storage;
-    balance_chunk chunk = balance_search_and_note(env, balance_warps_path(env), cuts);
+    balance_chunk chunk =
+        balance_search_and_note(env, &storage.marks.lanes, balance_warps_path(env), cuts);
     const balance_chunk whole = chunk;
     sums_begin(&storage.marks, chunk, true);
     sum_t carry = sums_nothing();

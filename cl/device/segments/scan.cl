@@ -11,7 +11,7 @@ AW_KERNEL void scan_tails(AW_BINDINGS, global balance_index *cuts, global sum_t 
     AW_OPEN_ENVIRONMENT(env);
     local sums_storage storage;
     const balance_path path = balance_warps_path(env);
-    balance_chunk chunk = balance_search_and_note(env, path, cuts);
+    balance_chunk chunk = balance_search_and_note(env, &storage.marks.lanes, path, cuts);
     chunk.segment = chunk.end_segment;
     if (path.segments)
         chunk.item = clamp(balance_offset(env, chunk.segment), chunk.item, chunk.end_item);

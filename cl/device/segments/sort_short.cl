@@ -171,7 +171,7 @@ AW_KERNEL void sort_short(AW_BINDINGS, ulong sorted_bits, global sort_list_heade
     AW_OPEN_ENVIRONMENT(env);
     local sort_storage storage;
     const balance_path path = balance_path_of(env, get_num_groups(0));
-    balance_chunk chunk = balance_search(env, path, get_group_id(0));
+    balance_chunk chunk = balance_search(env, &storage.lanes, path, get_group_id(0));
     while (chunk.segment < chunk.end_segment) {
         const sort_batch batch = sort_choose_batch(env, &storage, chunk);
         sort_batch_of_segments(env, &storage, batch, sorted_bits);

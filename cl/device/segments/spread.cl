@@ -164,7 +164,8 @@ AW_KERNEL void spread(AW_BINDINGS)
     storage->marks[aw_lane()] = 0;
     if (get_global_id(0) == 0)
         spread_report(env);
-    balance_chunk chunk = balance_search(env, balance_warps_path(env), balance_own_number());
+    balance_chunk chunk =
+        balance_search(env, &lanes, balance_warps_path(env), balance_own_number());
     while (chunk.item < chunk.end_item) {
         const balance_strip strip = balance_take_strip(&chunk);
         aw_warp_sync(); /* Clearing marks and reading pieces come before this strip's writes. */
