@@ -3,7 +3,11 @@
 BEGIN {
     families = "engine transform reduce scan select query runs search merge sort partition " \
         "segments top histogram sparse dense hash list random text"
-    add_layers("src/", "support device runtime expr")
+    add_layers("src/", "support device")
+    add_layers("src/runtime/", "handle log span extent download settings source disk_cache " \
+        "programs shapes tuning_file buffers allocations pool pending spoiled fault_words context " \
+        "call steps touches faults tile_state pipe rehearsal close probe open describe tuning wait")
+    add_layers("src/", "expr")
     add_layers("src/primitives/", families)
     add_layers("src/", "kernel stream calls mpi")
     add_layers("cl/", "port warp block random expr kernel")
@@ -18,7 +22,7 @@ function add_layers(root, list,    names, count, i) {
 
 # A layer is a folder, or a file and its header.
 function layer_of(path) {
-    match(path, /^(src\/primitives|cl\/device|src|cl)\/[^\/.]+/)
+    match(path, /^(src\/(primitives|runtime)|cl\/device|src|cl)\/[^\/.]+/)
     return substr(path, 1, RLENGTH)
 }
 
