@@ -22,8 +22,8 @@ typedef struct aw_sort_options {
     aw_flag descending;
     aw_view values_in;  /**< Items of any type that travel with the keys. */
     aw_view values_out; /**< Where they end up. */
-    /** Compare only these bits of each key's rank: the key itself if unsigned, with the sign bit
-     * flipped if signed, and with all bits flipped for a negative float.
+    /** Compare only this range of each key's radix bits, which are the key itself if unsigned,
+     * with the sign bit flipped if signed, and with all bits flipped for a negative float.
      * It needs scalar keys, and no `less` of your own. */
     aw_bit_range bits;
     /** Your own order: whether its first key goes strictly before its second. If that is not a

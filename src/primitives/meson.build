@@ -44,6 +44,7 @@ sources += files(
   'select.c',
   'sort/bucket.c',
   'sort/merge_sort.c',
+  'sort/moves.c',
   'sort/pieces.c',
   'sort/radix.c',
   'sort/radix_few.c',

@@ -5,7 +5,7 @@
 typedef struct sort_list_header {
     uint stretches;
     uint has_bad_offsets; /* If so, the list is not to be read. */
-} sort_list_header, sort_ledger;
+} sort_list_header;
 
 typedef struct sort_stretch {
     ulong first, length; /* Of its segment. */

@@ -5,9 +5,8 @@
 #include "expr/operand.h"
 #include "primitives/engine/accumulator.h"
 #include "primitives/engine/tile.h"
-#include "primitives/scan.h"
 #include "primitives/search.h"
-#include "primitives/sort/radix.h"
+#include "primitives/sort/radix_program.h"
 #include "runtime/faults.h"
 #include "support/numbers.h"
 
@@ -33,14 +32,13 @@ static awi_tile choose_tile(awi_call *call, const multisplit *split)
         (awi_demand){.item_bytes = bytes,
                      .local_per_item = bytes + 1,
                      .local_per_warp = ((1U << split->bits) + 4) * (uint32_t)sizeof(uint32_t),
-                     .local_fixed = (2U << split->bits) * (uint32_t)sizeof(uint64_t),
+                     .local_fixed = (1U << split->bits) * (uint32_t)sizeof(uint64_t),
                      .max_packet = 1});
 }
 
 static void plan_one_pass(awi_call *call, const multisplit *split)
 {
-    const awi_range *const in =
-        awi_overlaps(call, split->in, split->out) ? awi_plan_stash(call, split->in) : split->in;
+    const awi_range *const in = awi_plan_safe_input(call, split->in, split->out);
     const awi_tile tile = choose_tile(call, split);
     const uint64_t groups = awi_chunk_count(tile, in->capacity);
     const awi_range *const table =
@@ -48,28 +46,26 @@ static void plan_one_pass(awi_call *call, const multisplit *split)
 
     awi_program *const program = awi_program_new(call, "device/partition/multisplit.cl", tile);
     awi_keep_resident(call, program, tile);
-    awi_define(program, "SPLIT_BITS", split->bits);
+    awi_define(program, "RADIX_DIGIT_BITS", split->bits);
     awi_define(program, "SPLIT_HAS_OFFSETS", split->offsets != NULL);
-    awi_define_type(program, "split_count", table->type);
-    awi_range_slot(program, "in", in);
-    awi_range_slot(program, "out", split->out);
+    awi_define_radix_count(program, table->type);
+    awi_range_slot(program, "keys", in);
+    awi_radix_move_slots(program, (awi_pairs){in}, (awi_pairs){split->out});
     if (split->offsets)
         awi_range_slot(program, "offsets", split->offsets);
     awi_function_slot(program, "bucket", split->bucket,
                       (awi_signature){AW_I64, 1, {in->type}, true});
 
-    const awi_argument buckets = awi_arg_u32(split->buckets);
     const uint32_t bad_bucket =
         awi_fault(call, AW_ERROR_DATA, bucket_label, "is negative, or not below `buckets`");
-    AWI_LAUNCH(program, "split_count_chunks", groups, buckets, awi_arg_scratch(table),
-               awi_arg_u32(bad_bucket));
-    awi_plan_scan(call, (awi_scan){.in = table, .out = table, .exclusive = true});
-    AWI_LAUNCH(program, "split_move_chunks", groups, buckets, awi_arg_scratch(table));
+    const awi_argument arguments[] = {awi_arg_u32(split->buckets), awi_arg_u32(bad_bucket),
+                                      awi_arg_scratch(table)};
+    awi_plan_chunk_pass(call, program, groups, table, arguments, AWI_COUNT_OF(arguments));
 }
 
 static void plan_by_sorting(awi_call *call, const multisplit *split)
 {
-    /* Gathering from the legal numbers reports any other. */
+    /* A gather from the legal bucket numbers reports any other as an index out of range. */
     awi_range legal = *awi_counting(call, AW_U32, 0, split->buckets);
     legal.label = bucket_label;
     const awi_range *const chosen = awi_map(call, AW_I64, split->bucket, &split->in, 1);

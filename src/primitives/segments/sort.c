@@ -1,12 +1,11 @@
 /* Short segments are sorted in local memory, and the rest together by a radix sort. */
 #include "primitives/segments/sort.h"
 
-#include "expr/copy.h"
 #include "expr/operand.h"
 #include "primitives/engine/accumulator.h"
 #include "primitives/engine/load_balance.h"
 #include "primitives/engine/pairs.h"
-#include "primitives/scan.h"
+#include "primitives/sort/moves.h"
 #include "primitives/sort/radix.h"
 #include "primitives/sort/radix_program.h"
 #include "primitives/sort/sort.h"
@@ -15,9 +14,8 @@
 #include <anywarp/segments.h>
 
 enum {
-    /* Larger values stay put while their indices are sorted, and then move once. */
-    MAX_CARRIED_BYTES = 16,
-    /* Places in a tile are 16 bits. A small work-group takes on more workers a work-item. */
+    /* A worker sorts a run of up to MAX_RUN keys, which keeps places in a tile within 16 bits. In a
+     * work-group of fewer than MIN_WORKERS, each work-item acts as several workers. */
     MAX_RUN = 16,
     MIN_WORKERS = 128,
     /* Shares differ in cost, so there are this many for each work-group that runs at once. */
@@ -45,7 +43,7 @@ static bool keeps_places(const awi_radix_sort *sort)
 static awi_tile short_tile(awi_call *call, const awi_radix_sort *sort)
 {
     const uint32_t bits_bytes = awi_size_of(sort->in.keys->type) > 4 ? 8 : 4;
-    /* One more byte an item holds the gaps, and the layout of a batch. */
+    /* One more byte an item covers the padding against bank conflicts, and a batch's layout. */
     const uint32_t item_bytes = bits_bytes + (keeps_places(sort) ? 2 : 0) + 1;
     awi_tile tile = awi_choose_tile(
         call, AWI_FAMILY_SEGMENTED_SORT_SHORT,
@@ -90,7 +88,7 @@ static void plan_short(awi_call *call, const awi_radix_sort *sort, awi_segments 
                awi_arg_u32((uint32_t)list->room));
 }
 
-/* One item: the stretches in the list, times `each`. */
+/* One item: the number of stretches in the list, times `each`; or 0 if offsets were bad. */
 static const awi_range *listed(awi_call *call, const long_list *list, uint64_t each)
 {
     return awi_map(call, AW_U64, awi_expr(call, "b || a > c ? 0 : a * d"),
@@ -107,22 +105,16 @@ static void plan_pass(awi_call *call, const awi_radix_sort *pass, const long_lis
         awi_radix_program(call, "device/segments/sort_long.cl", list->tile, pass, pass->in.keys);
     awi_radix_move_slots(program, pass->in, pass->out);
     awi_range_slot(program, "stretches", listed(call, list, 1));
-    awi_define_type(program, "radix_count", table->type);
-    awi_define(program, "RADIX_COUNTS_ARE_WIDE", table->type == AW_U64);
+    awi_define_radix_count(program, table->type);
     awi_define(program, "SORT_STRETCH_ITEMS", list->stretch_items);
     const uint32_t bits = pass->end_bit - pass->begin_bit;
     const awi_argument arguments[] = {awi_arg_u32(bits ? pass->begin_bit : 0),
                                       awi_arg_u32((uint32_t)low_bits(bits)),
                                       awi_arg_scratch(list->entries), awi_arg_scratch(table)};
     const uint64_t groups = awi_min(list->room, (uint64_t)list->tile.max_groups * WAVES / 2);
-    awi_launch(program, "sort_count", groups, arguments, AWI_COUNT_OF(arguments));
-    const uint64_t mark = awi_scratch_mark(call);
-    awi_plan_scan(call,
-                  (awi_scan){.in = awi_take(call, table, listed(call, list, AWI_RADIX_DIGITS)),
-                             .out = table,
-                             .exclusive = true});
-    awi_scratch_release(call, mark);
-    awi_launch(program, "sort_move", groups, arguments, AWI_COUNT_OF(arguments));
+    awi_plan_chunk_pass(call, program, groups,
+                        awi_take(call, table, listed(call, list, AWI_RADIX_DIGITS)), arguments,
+                        AWI_COUNT_OF(arguments));
 }
 
 /* Passes come in twos, to scratch and back, so none overwrites what it reads. */
@@ -131,19 +123,16 @@ static void plan_long(awi_call *call, const awi_radix_sort *sort, const long_lis
     const uint32_t bits = sort->end_bit - sort->begin_bit;
     const uint32_t passes =
         2 * (uint32_t)awi_max(1, awi_divide_up(bits, UINT64_C(2) * AWI_RADIX_DIGIT_BITS));
-    /* A difference of two places has a sign. */
+    /* The kernel takes differences of places, so it needs a spare bit for the sign. */
     const aw_type place = awi_index_type(sort->in.keys->capacity);
     const awi_range *const table = awi_scratch(call, place, list->room * AWI_RADIX_DIGITS);
-    const awi_pairs spare = awi_scratch_pairs(call, sort->in);
-    const bool out_is_storage = awi_radix_is_storage(sort->out.keys) &&
-                                (!sort->out.values || awi_radix_is_storage(sort->out.values));
-    const awi_pairs rest =
-        out_is_storage || passes == 2 ? sort->out : awi_scratch_pairs(call, sort->in);
+    const awi_ping_pong buffers =
+        awi_take_ping_pong(call, sort->in, (awi_ping_pong){sort->out, passes});
 
     awi_radix_sort pass = *sort;
-    for (uint32_t number = 1; number <= passes; number++) {
-        pass.out = number == passes ? sort->out : number % 2 ? spare : rest;
-        pass.end_bit = sort->begin_bit + bits * number / passes;
+    for (uint32_t number = 0; number < passes; number++) {
+        pass.out = awi_destination(&buffers, number);
+        pass.end_bit = sort->begin_bit + bits * (number + 1) / passes;
         plan_pass(call, &pass, list, table);
         pass.in = pass.out;
         pass.begin_bit = pass.end_bit;
@@ -159,21 +148,11 @@ static void plan_carrying(awi_call *call, const awi_radix_sort *sort, awi_segmen
         plan_long(call, sort, &list);
 }
 
-/* Indices count from 1, so that 0 marks the items outside the segments. */
 static void plan_by_index(awi_call *call, awi_radix_sort sort, awi_segments segments)
 {
-    const awi_range *values = sort.in.values, *const sorted_values = sort.out.values;
-    if (awi_overlaps(call, values, sort.out.keys) || awi_overlaps(call, values, sorted_values))
-        values = awi_plan_stash(call, values);
-    const uint64_t capacity = sort.in.keys->capacity;
-    const aw_type index = awi_count_type(capacity);
-    sort.in.values = awi_as_long_as(call, awi_counting(call, index, 1, capacity), sort.in.keys);
-    sort.out.values = awi_scratch(call, index, capacity);
-    awi_plan_zero(call, sort.out.values);
+    const awi_by_index by_index = awi_carry_indices(call, &sort.in, &sort.out, true);
     plan_carrying(call, &sort, segments);
-    const awi_range *const order =
-        awi_map(call, index, awi_expr(call, "a - 1"), &sort.out.values, 1);
-    awi_plan_copy_where(call, awi_gather(call, values, order), sorted_values, sort.out.values);
+    awi_plan_gather_values(call, by_index);
 }
 
 void awi_plan_segmented_sort(awi_call *call, awi_radix_sort sort, const awi_range *offsets)
@@ -182,7 +161,7 @@ void awi_plan_segmented_sort(awi_call *call, awi_radix_sort sort, const awi_rang
         return;
     const awi_segments segments = awi_segments_of(call, offsets);
     const uint64_t mark = awi_scratch_mark(call);
-    if (sort.in.values && awi_size_of(sort.in.values->type) > MAX_CARRIED_BYTES)
+    if (awi_has_large_values(sort.in))
         plan_by_index(call, sort, segments);
     else
         plan_carrying(call, &sort, segments);

@@ -3,6 +3,7 @@
 
 #include "primitives/engine/pairs.h"
 #include "primitives/engine/tile.h"
+#include "primitives/sort/moves.h"
 #include "primitives/sort/radix.h"
 #include "support/numbers.h"
 
@@ -18,9 +19,9 @@ enum { COARSE_MOVE, FINE_MOVE };
 
 typedef struct buckets {
     const awi_radix_sort *sort;
-    awi_tile census, partition, finish;
-    uint32_t most; /* That the census has counters for. */
-    uint32_t load; /* The keys in one, on average. */
+    awi_tile histogram, partition, local_sort;
+    uint32_t most; /* The buckets that the histogram kernel has counters for. */
+    uint32_t load; /* The keys in a bucket, on average. */
     const awi_range *plan;
 } buckets;
 
@@ -38,7 +39,7 @@ static bool suits_keys(const awi_call *call, const awi_radix_sort *sort)
     const aw_type type = sort->in.keys->type;
     return !sort->in.values && awi_is_integer(type) && awi_size_of(type) >= sizeof(uint32_t) &&
            sort->end_bit - sort->begin_bit == 8 * awi_size_of(type) &&
-           awi_radix_is_storage(sort->out.keys) && device->path != AW_PATH_SERIAL &&
+           awi_is_storage(sort->out.keys) && device->path != AW_PATH_SERIAL &&
            sort->in.keys->capacity >= (uint64_t)LEAST_KEYS_A_UNIT * device->compute_units;
 }
 
@@ -46,7 +47,7 @@ static bool suits_keys(const awi_call *call, const awi_radix_sort *sort)
 static bool choose_sizes(awi_call *call, buckets *b)
 {
     const uint32_t bytes = awi_size_of(b->sort->in.keys->type);
-    b->census =
+    b->histogram =
         awi_choose_tile(call, AWI_FAMILY_BUCKET_HISTOGRAM, (awi_demand){.item_bytes = bytes});
     b->partition = awi_choose_tile(call, AWI_FAMILY_BUCKET_PARTITION,
                                    (awi_demand){.item_bytes = bytes,
@@ -54,7 +55,7 @@ static bool choose_sizes(awi_call *call, buckets *b)
                                                 .local_fixed = 2 * sizeof(uint32_t) * FANOUT,
                                                 .max_packet = 1});
     /* A work-item's bins take up to 16 bytes, and 3 more for each of its keys. */
-    b->finish =
+    b->local_sort =
         awi_choose_tile(call, AWI_FAMILY_BUCKET_LOCAL_SORT,
                         (awi_demand){.item_bytes = bytes,
                                      .local_per_item = bytes + 3,
@@ -62,11 +63,12 @@ static bool choose_sizes(awi_call *call, buckets *b)
                                      .max_packet = 1});
     const uint64_t counters = awi_facts_of(call)->info.local_bytes * 3 / 4 / sizeof(uint16_t);
     b->most = (uint32_t)awi_min(BUCKET_LIMIT, awi_round_up(counters, 2));
-    /* The survey's margins crowd the buckets between them by under a 64th. */
-    const uint32_t capacity = b->finish.items;
+    /* Leave room for random variation, and a 64th more: the sample widens the range of the keys,
+     * which leaves fewer buckets for them. */
+    const uint32_t capacity = b->local_sort.items;
     b->load = capacity -
               (uint32_t)awi_min(capacity, SPARE_DEVIATIONS * square_root(capacity) + capacity / 64);
-    return b->partition.group_size >= FANOUT && b->finish.group_size >= FANOUT &&
+    return b->partition.group_size >= FANOUT && b->local_sort.group_size >= FANOUT &&
            capacity <= UINT16_MAX &&
            b->sort->in.keys->capacity < awi_min(INT32_MAX, (uint64_t)b->load * b->most);
 }
@@ -76,18 +78,18 @@ static awi_program *new_program(awi_call *call, const buckets *b, const char *fi
 {
     awi_program *const program = awi_radix_program(call, file, tile, b->sort, keys);
     awi_define(program, "BUCKET_MOST", b->most);
-    awi_define(program, "BUCKET_CAPACITY", b->finish.items);
+    awi_define(program, "BUCKET_CAPACITY", b->local_sort.items);
     return program;
 }
 
-static void plan_census(awi_call *call, const buckets *b)
+static void plan_histogram(awi_call *call, const buckets *b)
 {
     const awi_range *const keys = b->sort->in.keys;
     awi_program *const program =
-        new_program(call, b, "device/sort/bucket/histogram.cl", b->census, keys);
+        new_program(call, b, "device/sort/bucket/histogram.cl", b->histogram, keys);
     const awi_argument plan = awi_arg_scratch(b->plan);
-    AWI_LAUNCH(program, "bucket_survey", 1, plan, awi_arg_u32(b->load));
-    AWI_LAUNCH(program, "bucket_census", awi_chunk_count(b->census, keys->capacity), plan);
+    AWI_LAUNCH(program, "bucket_sample", 1, plan, awi_arg_u32(b->load));
+    AWI_LAUNCH(program, "bucket_histogram", awi_chunk_count(b->histogram, keys->capacity), plan);
     AWI_LAUNCH(program, "bucket_lay_out", 1, plan);
 }
 
@@ -109,12 +111,12 @@ void awi_plan_buckets(awi_call *call, awi_radix_sort *sort)
     b.plan = awi_scratch(call, AW_U64, PLAN_WORDS);
     const uint64_t mark = awi_scratch_mark(call);
     const awi_range *const spare = awi_scratch_like(call, sort->in.keys);
-    plan_census(call, &b);
+    plan_histogram(call, &b);
     plan_move(call, &b, COARSE_MOVE, sort->in.keys, spare);
     plan_move(call, &b, FINE_MOVE, spare, sort->out.keys);
-    awi_program *const finish =
-        new_program(call, &b, "device/sort/bucket/local_sort.cl", b.finish, sort->out.keys);
-    AWI_LAUNCH(finish, "bucket_finish", b.finish.max_groups, awi_arg_scratch(b.plan));
+    awi_program *const local_sort =
+        new_program(call, &b, "device/sort/bucket/local_sort.cl", b.local_sort, sort->out.keys);
+    AWI_LAUNCH(local_sort, "bucket_local_sort", b.local_sort.max_groups, awi_arg_scratch(b.plan));
     awi_scratch_release(call, mark);
     sort->in.keys = awi_take(call, sort->in.keys, awi_slice(call, b.plan, 0, 1));
 }

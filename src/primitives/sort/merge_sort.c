@@ -1,12 +1,10 @@
 /* The comparator sort: sorted tiles, then passes that each merge several runs at once. */
 #include "primitives/sort/sort.h"
 
-#include "expr/copy.h"
-#include "expr/footprint.h"
 #include "primitives/engine/merge_path.h"
 #include "primitives/engine/pairs.h"
 #include "primitives/engine/tile.h"
-#include "primitives/sort/radix_program.h"
+#include "primitives/sort/moves.h"
 #include "support/numbers.h"
 
 /* More ways save passes, but finding a tile's cuts takes longer and more registers. */
@@ -67,16 +65,6 @@ static void plan_pass(awi_call *call, const plan *p, uint64_t run_items, uint32_
     awi_scratch_release(call, mark);
 }
 
-/* Where the entries lie after every second pass before the last: in the output, if they can. */
-static awi_pairs resting_place(awi_call *call, awi_pairs in, awi_pairs out, bool is_first_stop)
-{
-    const bool is_storage =
-        awi_radix_is_storage(out.keys) && (!out.values || awi_radix_is_storage(out.values));
-    return is_storage && !(is_first_stop && awi_pairs_overlap(call, in, out))
-               ? out
-               : awi_scratch_pairs(call, in);
-}
-
 static uint32_t choose_ways(awi_tile tile, uint32_t entry_bytes)
 {
     const bool affords_many = entry_bytes <= MAX_MANY_WAYS_ENTRY_BYTES &&
@@ -94,44 +82,39 @@ static void plan_staged(awi_call *call, awi_order order, awi_pairs in, awi_pairs
 
     const uint64_t runs = awi_tile_count(first_tile, in.keys->capacity);
     uint32_t rounds = awi_bit_width(runs - 1);
-    uint32_t passes = (uint32_t)awi_divide_up(rounds, awi_bit_width(p.max_ways - 1));
-    const awi_pairs spare = passes > 0 ? awi_scratch_pairs(call, in) : out;
-    const awi_pairs rest = passes > 1 ? resting_place(call, in, out, passes % 2 == 0) : out;
+    const uint32_t passes = (uint32_t)awi_divide_up(rounds, awi_bit_width(p.max_ways - 1));
+    const awi_ping_pong buffers = awi_take_ping_pong(call, in, (awi_ping_pong){out, 1 + passes});
 
-    awi_pairs from = passes % 2 ? spare : rest;
-    awi_program *const opener =
-        new_program(call, &p, "device/sort/merge/tiles.cl", first_tile, in, from);
+    awi_program *const opener = new_program(call, &p, "device/sort/merge/tiles.cl", first_tile, in,
+                                            awi_destination(&buffers, 0));
     awi_keep_resident(call, opener, first_tile);
     awi_launch(opener, "sort_tiles", runs, NULL, 0);
-    for (uint64_t run_items = first_tile.items; passes > 0; passes--) {
-        const uint32_t own_rounds = (uint32_t)awi_divide_up(rounds, passes);
-        const awi_pairs to = passes == 1 ? out : passes % 2 ? rest : spare;
-        plan_pass(call, &p, run_items, 1U << own_rounds, from, to);
+    uint64_t run_items = first_tile.items;
+    for (uint32_t pass = 0; pass < passes; pass++) {
+        const uint32_t own_rounds = (uint32_t)awi_divide_up(rounds, passes - pass);
+        plan_pass(call, &p, run_items, 1U << own_rounds, awi_destination(&buffers, pass),
+                  awi_destination(&buffers, pass + 1));
         run_items <<= own_rounds;
         rounds -= own_rounds;
-        from = to;
     }
 }
 
-/* Large entries stay put while their indices are sorted, and then move once. */
+/* Whole entries are the values that stay put. The keys go with the indices if the two fit in a
+ * tile's cell; otherwise each comparison fetches them. */
 static void plan_by_index(awi_call *call, awi_order order, awi_pairs in, awi_pairs out)
 {
-    const awi_pairs keyed = {in.keys, awi_indices_of(call, in.keys)};
-    const awi_range *const sorted = awi_scratch_like(call, keyed.values);
-    const uint64_t mark = awi_scratch_mark(call);
-    if (awi_size_of(awi_entries(call, keyed)->type) <= AWI_MAX_STAGED_BYTES) {
-        const awi_range *const dropped = awi_discard(call, in.keys->type, in.keys->capacity);
-        plan_staged(call, order, keyed, (awi_pairs){dropped, sorted});
-    } else {
+    awi_pairs from = {in.keys, awi_entries(call, in)};
+    awi_pairs to = {awi_discard(call, in.keys->type, in.keys->capacity), awi_entries(call, out)};
+    const awi_by_index by_index = awi_carry_indices(call, &from, &to, false);
+    if (awi_size_of(awi_entries(call, from)->type) > AWI_MAX_STAGED_BYTES) {
         order.keys = in.keys;
-        plan_staged(call, order, (awi_pairs){keyed.values, NULL}, (awi_pairs){sorted, NULL});
+        from = (awi_pairs){from.values, NULL};
+        to = (awi_pairs){to.values, NULL};
     }
+    const uint64_t mark = awi_scratch_mark(call);
+    plan_staged(call, order, from, to);
     awi_scratch_release(call, mark);
-
-    const awi_range *entries = awi_entries(call, in);
-    if (awi_pairs_overlap(call, in, out))
-        entries = awi_plan_stash(call, entries);
-    awi_plan_copy(call, awi_gather(call, entries, sorted), awi_entries(call, out));
+    awi_plan_gather_values(call, by_index);
 }
 
 void awi_plan_merge_sort(awi_call *call, awi_sort sort)

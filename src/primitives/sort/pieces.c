@@ -11,8 +11,8 @@
 #include "primitives/engine/pairs.h"
 #include "primitives/engine/tile.h"
 #include "primitives/merge/merge.h"
+#include "primitives/sort/moves.h"
 #include "primitives/sort/radix.h"
-#include "primitives/sort/radix_program.h"
 #include "runtime/rehearsal.h"
 #include "support/numbers.h"
 
@@ -141,7 +141,7 @@ static const awi_function *order_of(awi_call *call, const awi_radix_sort *sort)
 /* Whether a piece of `out` can be read back, and writing it changes no other piece of `in`. */
 static bool keeps_pieces_apart(awi_call *call, awi_pairs in, const awi_range *out)
 {
-    if (!awi_radix_is_storage(out))
+    if (!awi_is_storage(out))
         return false;
     const awi_footprint *const reads =
         awi_range_footprints(call, awi_entries(call, in), false, false);

@@ -9,7 +9,7 @@ typedef struct awi_radix_sort {
     awi_pairs in, out;
     bool descending;
     uint32_t begin_bit, end_bit;
-    bool is_whole_call; /* So no other step needs scratch blocks of the same sizes. */
+    bool is_whole_call; /* If not, scratch keeps sizes that the call's other steps can reuse. */
 } awi_radix_sort;
 
 void awi_plan_radix_sort(awi_call *call, awi_radix_sort sort);

@@ -1,4 +1,5 @@
-/* Sorts of keys so few that launches are most of the cost. These do more work, in fewer. */
+/* Sorts of keys so few that launches are most of the cost. These methods do more work than a pass
+ * for each digit, but in one launch or two. */
 #include "primitives/sort/radix_program.h"
 
 #include "primitives/engine/pairs.h"
@@ -6,8 +7,8 @@
 #include "primitives/sort/radix.h"
 #include "support/numbers.h"
 
-/* Interleaving searches every run for every run's keys. With more such pairs of runs for each
- * compute unit, a pass for each digit is faster. */
+/* Interleaving searches every run for every run's keys, so its work is the square of the runs. Past
+ * this many pairs of runs for each compute unit, a pass for each digit is faster. */
 enum { MAX_RUN_PAIRS_A_UNIT = 6 };
 
 static awi_program *new_program(awi_call *call, const char *file, awi_tile tile,

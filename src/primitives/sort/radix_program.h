@@ -18,11 +18,16 @@ void awi_radix_move_slots(awi_program *program, awi_pairs from, awi_pairs to);
 
 uint32_t awi_radix_entry_bytes(awi_call *call, awi_pairs pairs);
 
-/* A tile for tile_sort.cl. */
+/* A tile for small.cl or tile_sort.cl, in cl/device/sort/radix/. */
 awi_tile awi_radix_tile(awi_call *call, awi_family family, awi_pairs pairs);
 
-/* Whether `range` reads back what was written to it. */
-bool awi_radix_is_storage(const awi_range *range);
+/* The type of a pass's counts, and of its places in the output. */
+void awi_define_radix_count(awi_program *program, aw_type type);
+
+/* The upsweep, scan and downsweep of a program built on cl/device/sort/radix/chunk.cl. Both kernels
+ * get `arguments`. `table` may be cut to the part that is in use. */
+void awi_plan_chunk_pass(awi_call *call, awi_program *program, uint64_t groups,
+                         const awi_range *table, const awi_argument *arguments, size_t count);
 
 /* If the keys are few enough for one launch or two, plans their sort and returns true. */
 bool awi_plan_if_few(awi_call *call, const awi_radix_sort *sort);

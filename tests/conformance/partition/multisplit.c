@@ -52,11 +52,11 @@ static void many_buckets(trial *t)
 static void pairs_with_length_on_the_device(trial *t)
 {
     const aw_view keys = device_items(t, AW_U32, (const uint32_t[]){5, 4, 3, 2, 1, 0}, 6);
-    const aw_view live = aw_take(aw_zip(keys, aw_counting(AW_U64, 10, 6)),
-                                 device_items(t, AW_U32, &(uint32_t){5}, 1));
+    const aw_view first_five = aw_take(aw_zip(keys, aw_counting(AW_U64, 10, 6)),
+                                       device_items(t, AW_U32, &(uint32_t){5}, 1));
     const aw_view split_keys = device_output(t, AW_U32, 6), values = device_output(t, AW_U64, 6);
-    expect_ok(t,
-              aw_multisplit(t->aw, live, aw_zip(split_keys, values), 3, aw_expr("a.s0 % 3"), NULL));
+    expect_ok(t, aw_multisplit(t->aw, first_five, aw_zip(split_keys, values), 3,
+                               aw_expr("a.s0 % 3"), NULL));
     expect_items(t, "keys", split_keys, (const uint32_t[]){3, 4, 1, 5, 2}, 5);
     expect_items(t, "values", values, (const uint64_t[]){12, 11, 14, 10, 13}, 5);
 }

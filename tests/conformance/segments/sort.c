@@ -34,10 +34,10 @@ static void expect_moved(trial *t, const char *what, aw_view out, const void *it
 static void keys_in_place(trial *t)
 {
     const uint64_t lengths[] = {0, 1, 1000, long_length(t)};
-    for (size_t turn = 0; turn < COUNT_OF(lengths) * LAYOUT_KINDS; turn++) {
-        const uint64_t n = lengths[turn / LAYOUT_KINDS];
-        const layout segments = make_layout(t, turn % LAYOUT_KINDS, n);
-        const void *const keys = random_items(t, t->type, n, turn % 3 == 2 ? AWKWARD : ANY_BITS);
+    for (size_t round = 0; round < COUNT_OF(lengths) * LAYOUT_KINDS; round++) {
+        const uint64_t n = lengths[round / LAYOUT_KINDS];
+        const layout segments = make_layout(t, round % LAYOUT_KINDS, n);
+        const void *const keys = random_items(t, t->type, n, round % 3 == 2 ? AWKWARD : ANY_BITS);
         const uint32_t *const order = segmented_order(t, t->type, keys, n, segments, false);
         const aw_view both = device_items(t, t->type, keys, n);
         expect_ok(t, aw_segmented_sort(t->aw, both, segments.view, both, NULL));

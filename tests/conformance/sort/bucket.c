@@ -31,8 +31,8 @@ static uint64_t make_key(trial *t, int shape, uint64_t i, uint64_t n)
         return i % (n / 2000) ? bits : 12345;
     case IN_ORDER:
     case ONE_OUT_OF_ORDER: {
-        const uint64_t rank = shape == ONE_OUT_OF_ORDER && i == n / 4096 * 2048 ? 0 : i / 3;
-        return is_signed(t->type) ? (UINT64_C(1) << top) + n - rank : rank;
+        const uint64_t step = shape == ONE_OUT_OF_ORDER && i == n / 4096 * 2048 ? 0 : i / 3;
+        return is_signed(t->type) ? (UINT64_C(1) << top) + n - step : step;
     }
     case EQUAL:
         return 7;

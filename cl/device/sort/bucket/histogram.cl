@@ -1,10 +1,12 @@
-/* Tests what the survey guessed, on every key. Slots: keys, length.
+/* Counts each bucket's keys, or if the sample was in order, checks that all keys are.
+ * Slots: keys, length.
  * BUCKET_MOST is the most buckets there can be, and BUCKET_CAPACITY the most keys in one. */
 #include "sample.cl"
 
 #include <anywarp/block/vote.cl>
 
-AW_INLINE void census_count(const aw_env *env, aw_strip strip, bucket_map map, local uint *counts)
+AW_INLINE void histogram_count(const aw_env *env, aw_strip strip, bucket_map map,
+                               local uint *counts)
 {
     keys_t keys[AW_ROWS][AW_PACKET];
     AW_LOAD_STRIP(keys, env, strip, keys);
@@ -12,7 +14,7 @@ AW_INLINE void census_count(const aw_env *env, aw_strip strip, bucket_map map, l
         bucket_count_in(counts, bucket_of(map, keys[row][k]));
 }
 
-AW_INLINE bool census_is_in_order(const aw_env *env, aw_strip strip)
+AW_INLINE bool histogram_is_in_order(const aw_env *env, aw_strip strip)
 {
     keys_t keys[AW_ROWS][AW_PACKET];
     AW_LOAD_STRIP(keys, env, strip, keys);
@@ -25,8 +27,9 @@ AW_INLINE bool census_is_in_order(const aw_env *env, aw_strip strip)
     return is_in_order;
 }
 
-/* A counter may overflow here. Its keys are then missing from the total, which gives it away. */
-AW_KERNEL void bucket_census(AW_BINDINGS, global bucket_plan *plan)
+/* A 16-bit counter may overflow here. The counts then sum to less than the length, which
+ * bucket_lay_out() detects. */
+AW_KERNEL void bucket_histogram(AW_BINDINGS, global bucket_plan *plan)
 {
     AW_OPEN_ENVIRONMENT(env);
     local uint counts[BUCKET_MOST / 2];
@@ -42,9 +45,9 @@ AW_KERNEL void bucket_census(AW_BINDINGS, global bucket_plan *plan)
     for (ulong tile = get_group_id(0); tile < aw_tile_count(length); tile += get_num_groups(0)) {
         aw_strip strip = aw_strip_of(tile, length);
         if (!looks_sorted) {
-            AW_SPECIALISE(strip, census_count(env, strip, map, counts));
+            AW_SPECIALISE(strip, histogram_count(env, strip, map, counts));
         } else if (is_in_order) {
-            AW_SPECIALISE(strip, is_in_order = census_is_in_order(env, strip));
+            AW_SPECIALISE(strip, is_in_order = histogram_is_in_order(env, strip));
         }
     }
     if (!is_in_order && !aw_peek32(&plan->is_refuted))
@@ -54,7 +57,8 @@ AW_KERNEL void bucket_census(AW_BINDINGS, global bucket_plan *plan)
         atomic_add(&plan->counts[i], counts[i]);
 }
 
-/* One work-group. Each turn, a work-item finds the starts of a few neighbouring buckets. */
+/* One work-group. It scans the counts into starts, and leaves the keys to the stable sort if
+ * the sample misled. In each round, a work-item finds the starts of a few neighbouring buckets. */
 AW_KERNEL void bucket_lay_out(AW_BINDINGS, global bucket_plan *plan)
 {
     enum { WORDS = 4, SHARE = 2 * WORDS };
@@ -69,8 +73,8 @@ AW_KERNEL void bucket_lay_out(AW_BINDINGS, global bucket_plan *plan)
         carried = overflows = 0;
     aw_group_sync(); /* Both are zero, and all have read the plan. */
 
-    for (uint turn = 0; turn < AW_DIVIDE_UP(buckets, SHARE * AW_GROUP_SIZE); turn++) {
-        const uint first = (turn * AW_GROUP_SIZE + aw_local_id()) * SHARE;
+    for (uint round = 0; round < AW_DIVIDE_UP(buckets, SHARE * AW_GROUP_SIZE); round++) {
+        const uint first = (round * AW_GROUP_SIZE + aw_local_id()) * SHARE;
         uint counts[SHARE], sum = 0;
         AW_EACH(k, SHARE) {
             counts[k] =
@@ -91,7 +95,7 @@ AW_KERNEL void bucket_lay_out(AW_BINDINGS, global bucket_plan *plan)
         }
         if (aw_local_id() == AW_GROUP_SIZE - 1)
             carried = start;
-        aw_group_sync(); /* The next turn starts from here, and reuses the scan's storage. */
+        aw_group_sync(); /* The next round starts from here, and reuses the scan's storage. */
     }
     if (aw_local_id() == 0) {
         plan->starts[buckets] = carried;

@@ -35,7 +35,7 @@ AW_INLINE void partition_move(const aw_env *env, local partition_storage *storag
 {
     const uint id = aw_local_id();
     keys_t keys[AW_ROWS];
-    uint seats[AW_ROWS]; /* A key's run, below its place in that run. */
+    uint slots[AW_ROWS]; /* A key's place in its run times BUCKET_FANOUT, plus the run. */
     AW_EACH(row, AW_ROWS)
         if (is_whole || aw_holds_striped(row, tile->count))
             keys[row] = keys_load(env, aw_striped_index(tile->first, row));
@@ -45,7 +45,7 @@ AW_INLINE void partition_move(const aw_env *env, local partition_storage *storag
     AW_EACH(row, AW_ROWS)
         if (is_whole || aw_holds_striped(row, tile->count)) {
             const uint run = partition_run_of(tile, keys[row]);
-            seats[row] = atomic_inc(&storage->runs[run]) * BUCKET_FANOUT + run;
+            slots[row] = atomic_inc(&storage->runs[run]) * BUCKET_FANOUT + run;
         }
     aw_group_sync(); /* The counts are final. */
 
@@ -57,7 +57,7 @@ AW_INLINE void partition_move(const aw_env *env, local partition_storage *storag
     aw_group_sync(); /* Every run has its start. */
     AW_EACH(row, AW_ROWS)
         if (is_whole || aw_holds_striped(row, tile->count))
-            storage->keys[storage->runs[seats[row] % BUCKET_FANOUT] + seats[row] / BUCKET_FANOUT] =
+            storage->keys[storage->runs[slots[row] % BUCKET_FANOUT] + slots[row] / BUCKET_FANOUT] =
                 keys[row];
     if (id < BUCKET_FANOUT)
         storage->moves[id] = claimed - start;

@@ -1,22 +1,22 @@
 /* A bucket sort for integer keys with no values. Equal keys are then indistinguishable, so no step
  * need be stable, and keys that are spread evenly take three moves whatever their width:
  *
- *   survey.cl     samples the keys, and lays equal buckets over their range
- *   census.cl     counts each bucket's keys, and finds where each starts
- *   partition.cl  moves keys to coarse runs of buckets, and then to single buckets
- *   finish.cl     sorts each bucket in local memory
+ *   sample.cl      samples the keys, and lays equal buckets over their range
+ *   histogram.cl   counts each bucket's keys, and finds where each starts
+ *   partition.cl   moves keys to coarse runs of buckets, and then to single buckets
+ *   local_sort.cl  sorts each bucket in local memory
  *
  * Keys that turn out to be in order are only copied. If any bucket would overflow, these kernels
- * stand aside, and the stable sort that is queued behind them gets the keys.
+ * do nothing, and the stable sort that is queued behind them sorts the keys.
  */
 #pragma once
 
 #include <anywarp/device/sort/radix/key.cl>
 
 enum { BUCKET_FANOUT = 256, BUCKET_LIMIT = BUCKET_FANOUT * BUCKET_FANOUT };
-enum { BUCKET_COARSE_MOVE, BUCKET_FINE_MOVE, BUCKET_FINISH, BUCKET_STAGES };
+enum { BUCKET_COARSE_MOVE, BUCKET_FINE_MOVE, BUCKET_LOCAL_SORT, BUCKET_STAGES };
 
-/* Maps ranks to buckets, in order. Those outside the range go to the ends. */
+/* Maps radix bits to buckets, in order. Those outside the range go to the ends. */
 typedef struct bucket_map {
     radix_bits lowest, span;
     uint lift;  /* Shifts the span up to the top bit. */
@@ -26,8 +26,10 @@ typedef struct bucket_map {
 typedef struct bucket_plan {
     ulong stable_length; /* How many keys the stable sort gets: none, or all. */
     bucket_map map;
-    uint bucket_count, fine_bits;
-    uint looks_sorted, is_refuted;
+    uint bucket_count;
+    uint fine_bits;    /* A coarse run has 2^fine_bits buckets. */
+    uint looks_sorted; /* The sample is in order. */
+    uint is_refuted;   /* It is, but the keys are not. */
     uint tickets[BUCKET_STAGES];
     uint counts[BUCKET_LIMIT / 2]; /* Two to a word. */
     uint starts[BUCKET_LIMIT + 1];
@@ -40,9 +42,9 @@ AW_INLINE uint bucket_top_word(radix_bits lifted)
 }
 
 /* The bucket in the high word, and the position within it, as a fraction, in the low word. */
-AW_INLINE ulong bucket_position(bucket_map map, radix_bits rank)
+AW_INLINE ulong bucket_position(bucket_map map, radix_bits bits)
 {
-    const radix_bits offset = min(max(rank, map.lowest) - map.lowest, map.span);
+    const radix_bits offset = min(max(bits, map.lowest) - map.lowest, map.span);
     return (ulong)bucket_top_word(offset << map.lift) * map.scale;
 }
 
@@ -51,10 +53,10 @@ AW_INLINE uint bucket_of(bucket_map map, keys_t key)
     return bucket_position(map, radix_bits_of(key)) >> 32;
 }
 
-/* An integer's rank differs from it by the same bits, whichever way it goes. */
-AW_INLINE keys_t bucket_key_of(radix_bits rank)
+/* An integer's radix bits are the key xor a constant, so the same xor gives the key back. */
+AW_INLINE keys_t bucket_key_of(radix_bits bits)
 {
-    return (keys_t)(rank ^ radix_bits_of(0));
+    return (keys_t)(bits ^ radix_bits_of(0));
 }
 
 /* Counters of 16 bits, two to a word. Returns what the counter held. */
@@ -64,8 +66,10 @@ AW_INLINE uint bucket_count_in(local uint *counters, uint index)
     return atomic_add(&counters[index / 2], 1U << shift) >> shift & 0xffff;
 }
 
-/* Runs `statement` for each `ticket` below `count` that this work-group wins. `slot` is a local
- * uint. The next ticket is fetched during the work, which must end with its local memory free. */
+/* Work-groups share out the numbers below `count` by an atomic counter, and run `statement` for
+ * each `ticket` that they get. The next ticket is fetched during the work, and goes to the group
+ * through the local uint `slot`; so `statement` must have a barrier, after which all have read it.
+ * The barrier here publishes `slot`, and frees the statement's local memory. */
 #define BUCKET_FOR_TICKETS(ticket, count, counter, slot, statement)          \
     for (uint ticket = get_group_id(0); ticket < (count); ticket = (slot)) { \
         const uint next = aw_local_id() == 0 ? atomic_inc(counter) : 0;      \

@@ -5,9 +5,10 @@
  * A work-group places one row of keys, a key for each lane. Its warps share out the other rows.
  */
 #include "entry.cl"
+#include "key.cl"
 
 typedef struct below_storage {
-    radix_bits standings[AW_TILE_ITEMS] __attribute__((aligned(16)));
+    radix_bits bits[AW_TILE_ITEMS] __attribute__((aligned(16)));
     uint counts[AW_WARPS][AW_LANES];
 } below_storage;
 
@@ -27,17 +28,17 @@ AW_KERNEL void radix_count_below(AW_BINDINGS, RADIX_BIT_PARAMETERS)
     const uint length = length_load(env, 0), own_row = get_group_id(0);
     const uint index = own_row * AW_LANES + aw_lane();
     AW_EACH(row, AW_ROWS) {
-        radix_bits standing = RADIX_HIGHEST_BITS;
+        radix_bits bits = RADIX_HIGHEST_BITS;
         if (aw_holds_striped(row, length))
-            standing = radix_standing(keys_load(env, aw_striped_place(row)), begin_bit, end_bit);
-        storage.standings[aw_striped_place(row)] = standing;
+            bits = radix_sorted_bits(keys_load(env, aw_striped_place(row)), begin_bit, end_bit);
+        storage.bits[aw_striped_place(row)] = bits;
     }
     aw_group_sync(); /* Every key is there. */
 
-    const radix_bits own = storage.standings[index];
+    const radix_bits own = storage.bits[index];
     uint place = 0;
     for (uint row = aw_warp(); row * AW_LANES < length; row += AW_WARPS) {
-        local const radix_bits *const others = storage.standings + row * AW_LANES;
+        local const radix_bits *const others = storage.bits + row * AW_LANES;
         place += row < own_row   ? below_in_row(others, own, AW_LANES)
                  : row > own_row ? below_in_row(others, own, 0)
                                  : below_in_row(others, own, aw_lane());

@@ -1,13 +1,13 @@
-/* Opens a single-pass sort: counts the digits of all RADIX_PASSES passes in one read of the keys,
- * and zeroes the tiles' posts. Slots: keys, length.
+/* The first kernel of a onesweep sort: counts the digits of all RADIX_PASSES passes in one read of
+ * the keys, and zeroes the tiles' posts. Slots: keys, length.
  *
- * Lanes spread over RADIX_COPIES copies of each counter, so that they seldom meet in a bank. */
+ * Lanes spread over RADIX_COPIES copies of each counter, to avoid bank conflicts. */
 #include "onesweep_state.cl"
 
 #define RADIX_COUNTERS (RADIX_PASSES * RADIX_DIGITS)
 
-AW_INLINE void radix_tally(const aw_env *env, aw_strip strip, local uint (*counts)[RADIX_COPIES],
-                           RADIX_BIT_PARAMETERS)
+AW_INLINE void radix_count_all_digits(const aw_env *env, aw_strip strip,
+                                      local uint (*counts)[RADIX_COPIES], RADIX_BIT_PARAMETERS)
 {
     keys_t keys[AW_ROWS][AW_PACKET];
     AW_LOAD_STRIP(keys, env, strip, keys);
@@ -18,8 +18,9 @@ AW_INLINE void radix_tally(const aw_env *env, aw_strip strip, local uint (*count
         }
 }
 
-AW_KERNEL void radix_totals(AW_BINDINGS, RADIX_BIT_PARAMETERS, global radix_ledger *ledger,
-                            global radix_count *posts, uint pass_tile_items)
+AW_KERNEL void radix_digit_histogram(AW_BINDINGS, RADIX_BIT_PARAMETERS,
+                                     global onesweep_state *state, global radix_count *posts,
+                                     uint pass_tile_items)
 {
     AW_OPEN_ENVIRONMENT(env);
     local uint counts[RADIX_COUNTERS][RADIX_COPIES];
@@ -34,7 +35,7 @@ AW_KERNEL void radix_totals(AW_BINDINGS, RADIX_BIT_PARAMETERS, global radix_ledg
 
     for (ulong tile = get_group_id(0); tile < aw_tile_count(length); tile += get_num_groups(0)) {
         aw_strip strip = aw_strip_of(tile, length);
-        AW_SPECIALISE(strip, radix_tally(env, strip, counts, begin_bit, end_bit));
+        AW_SPECIALISE(strip, radix_count_all_digits(env, strip, counts, begin_bit, end_bit));
     }
     aw_group_sync(); /* The counters are final. */
 
@@ -43,6 +44,6 @@ AW_KERNEL void radix_totals(AW_BINDINGS, RADIX_BIT_PARAMETERS, global radix_ledg
         AW_EACH(copy, RADIX_COPIES)
             total += counts[i][(copy + i) % RADIX_COPIES];
         if (total)
-            radix_add(&ledger->totals[i / RADIX_DIGITS][i % RADIX_DIGITS], (radix_count)total);
+            radix_add(&state->histograms[i / RADIX_DIGITS][i % RADIX_DIGITS], (radix_count)total);
     }
 }

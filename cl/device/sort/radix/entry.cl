@@ -4,7 +4,7 @@
  * whose items are whole entries. */
 #pragma once
 
-#include "key.cl"
+#include <anywarp/device/engine/tile.cl>
 
 #if RADIX_HAS_VALUES
 /* Aligned so that a small pair moves as one word. */
@@ -32,6 +32,21 @@ AW_INLINE radix_entry radix_entry_at(const aw_env *env, ulong index)
 #else
     return (radix_entry){keys_load(env, index)};
 #endif
+}
+
+/* Packets are one item. Entries that the strip lacks are zero. */
+AW_INLINE void radix_load(const aw_env *env, aw_strip strip, radix_entry entries[AW_ROWS])
+{
+    AW_EACH(row, AW_ROWS) {
+        const radix_entry blank = {0};
+        entries[row] = blank;
+        if (aw_holds(strip, row, 0))
+#if RADIX_HAS_VALUES
+            entries[row] = radix_entry_at(env, aw_index(strip, row, 0));
+#else
+            keys_load_packet(env, aw_index(strip, row, 0), &entries[row].key); /* In wide words. */
+#endif
+    }
 }
 
 AW_INLINE void radix_store(const aw_env *env, ulong index, radix_entry entry)

@@ -3,6 +3,7 @@
  * so they mostly read the same words. Slots: length, and those of entry.cl.
  */
 #include "entry.cl"
+#include "key.cl"
 
 /* The keys before the one at `index`, in AW_ROWS runs from `first` on. The searches go side by
  * side, so that their loads overlap. */
@@ -17,7 +18,7 @@ AW_INLINE uint interleave_search(const aw_env *env, uint first, uint length, uin
         AW_EACH(run, AW_ROWS) {
             const uint probe = ends[run] + choices / 2 - 1;
             const radix_bits other =
-                radix_standing(keys_load(env, min(probe, length - 1)), begin_bit, end_bit);
+                radix_sorted_bits(keys_load(env, min(probe, length - 1)), begin_bit, end_bit);
             const bool goes_before = (other < own) | ((other == own) & (probe < index));
             ends[run] = goes_before & (probe < length) ? probe + 1 : ends[run];
         }
@@ -34,7 +35,7 @@ AW_KERNEL void radix_interleave(AW_BINDINGS, RADIX_BIT_PARAMETERS)
     if (index >= length)
         return;
     const radix_entry entry = radix_entry_at(env, index);
-    const radix_bits own = radix_standing(entry.key, begin_bit, end_bit);
+    const radix_bits own = radix_sorted_bits(entry.key, begin_bit, end_bit);
     uint place = 0;
     for (uint first = 0; first < length; first += AW_ROWS * RADIX_RUN_ITEMS)
         place += interleave_search(env, first, length, index, own, begin_bit, end_bit);

@@ -1,4 +1,4 @@
-/* A key's rank: an unsigned number that rises in the order sought.
+/* A key's radix bits: an unsigned number that rises in the order sought.
  * Needs the slot `keys`, the type `radix_bits`, and RADIX_DESCENDS, RADIX_IS_SIGNED and
  * RADIX_FRACTION_BITS, which is 0 for integers. */
 #pragma once
@@ -28,12 +28,12 @@ AW_INLINE radix_bits radix_bits_of(keys_t key)
     const radix_bits bits = radix_raw_bits(key), reversal = RADIX_DESCENDS ? RADIX_HIGHEST_BITS : 0;
     if (!RADIX_FRACTION_BITS)
         return bits ^ (RADIX_IS_SIGNED ? RADIX_SIGN : 0) ^ reversal;
-    /* -0 is not above the sign bit, so it ranks with +0. */
-    const radix_bits rank = bits > RADIX_SIGN ? bits ^ RADIX_HIGHEST_BITS : bits | RADIX_SIGN;
-    return (bits & ~RADIX_SIGN) > RADIX_INFINITY ? RADIX_HIGHEST_BITS : rank ^ reversal;
+    /* -0 is not above the sign bit, so it ties with +0. */
+    const radix_bits rising = bits > RADIX_SIGN ? bits ^ RADIX_HIGHEST_BITS : bits | RADIX_SIGN;
+    return (bits & ~RADIX_SIGN) > RADIX_INFINITY ? RADIX_HIGHEST_BITS : rising ^ reversal;
 }
 
-/* The bits of a rank that one pass sorts by. */
+/* The radix bits that one pass sorts by. */
 typedef struct radix_field {
     uint shift, mask;
 } radix_field;
@@ -49,17 +49,11 @@ AW_INLINE uint radix_digit(keys_t key, radix_field field)
     return (uint)(radix_bits_of(key) >> field.shift) & field.mask;
 }
 
-/* A table of counts has a row for each digit, and in it a column for each work-group. */
-AW_INLINE size_t radix_cell(uint digit)
-{
-    return digit * get_num_groups(0) + get_group_id(0);
-}
-
 /* The parameters that every kernel of a stable sort takes. */
 #define RADIX_BIT_PARAMETERS uint begin_bit, uint end_bit
 
-/* A key's rank without the bits that the sort ignores, for sorts that compare. */
-AW_INLINE radix_bits radix_standing(keys_t key, RADIX_BIT_PARAMETERS)
+/* A key's radix bits with those that the sort ignores cleared, for sorts that compare keys. */
+AW_INLINE radix_bits radix_sorted_bits(keys_t key, RADIX_BIT_PARAMETERS)
 {
     const radix_bits all = RADIX_HIGHEST_BITS;
     return radix_bits_of(key) & all << begin_bit & all >> (RADIX_KEY_BITS - end_bit);

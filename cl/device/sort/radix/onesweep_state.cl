@@ -1,4 +1,4 @@
-/* The global state of a single-pass sort, in words of the type `radix_count`. */
+/* What the work-groups of a onesweep sort share, in words of the type `radix_count`. */
 #pragma once
 
 #include "key.cl"
@@ -6,18 +6,19 @@
 enum { RADIX_MAX_PASSES = 64 / RADIX_DIGIT_BITS };
 
 /* The host zeroes this before the sort. */
-typedef struct radix_ledger {
-    radix_count totals[RADIX_MAX_PASSES][RADIX_DIGITS];
+typedef struct onesweep_state {
+    radix_count histograms[RADIX_MAX_PASSES][RADIX_DIGITS];
     uint tickets[RADIX_MAX_PASSES];
-} radix_ledger;
+} onesweep_state;
 
-/* What a tile posts for each digit is a count below a two-bit tag. Each pass uses the two tags that
- * the one before did not, so the posts are zeroed only once. */
-#define RADIX_TAG_SHIFT (8 * sizeof(radix_count) - 2)
+/* For each digit a tile posts one word: its own count, and later the inclusive prefix, with a tag
+ * in the top two bits that says which. Each pass uses the two tags that the one before did not, so
+ * the posts are zeroed only once. */
+#define ONESWEEP_TAG_SHIFT (8 * sizeof(radix_count) - 2)
 
-AW_INLINE radix_count radix_tag(uint pass, bool is_inclusive)
+AW_INLINE radix_count onesweep_tag(uint pass, bool is_inclusive)
 {
-    return (radix_count)(2 * pass + 1 + is_inclusive) << RADIX_TAG_SHIFT;
+    return (radix_count)(2 * pass + 1 + is_inclusive) << ONESWEEP_TAG_SHIFT;
 }
 
 #if RADIX_COUNTS_ARE_WIDE
@@ -32,10 +33,10 @@ AW_INLINE radix_count radix_tag(uint pass, bool is_inclusive)
 
 /* The place of the first key of `tile` with this digit. `posts` is the digit's post in tile 0.
  * It reads eight predecessors at once, to overlap the latency of the loads. */
-AW_INLINE radix_count radix_look_back(global radix_count *posts, uint tile, uint pass)
+AW_INLINE radix_count onesweep_look_back(global radix_count *posts, uint tile, uint pass)
 {
     enum { BATCH = 8 };
-    const radix_count count_mask = ((radix_count)1 << RADIX_TAG_SHIFT) - 1;
+    const radix_count count_mask = ((radix_count)1 << ONESWEEP_TAG_SHIFT) - 1;
     radix_count sum = 0;
     for (;;) {
         radix_count seen[BATCH];
@@ -43,9 +44,9 @@ AW_INLINE radix_count radix_look_back(global radix_count *posts, uint tile, uint
             seen[k] = radix_peek(posts + (size_t)sub_sat(tile, k + 1) * RADIX_DIGITS);
         AW_EACH(k, BATCH) {
             const radix_count count = seen[k] & count_mask, tag = seen[k] - count;
-            if (tag == radix_tag(pass, true))
+            if (tag == onesweep_tag(pass, true))
                 return sum + count;
-            if (tag != radix_tag(pass, false)) {
+            if (tag != onesweep_tag(pass, false)) {
                 aw_pause();
                 break;
             }
