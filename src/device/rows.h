@@ -12,15 +12,15 @@
  * "amd"), "serial" for the serial path, or "" for any GPU. Of a family's rows, only those that name
  * the device most closely count, and of those the one nearest the item size applies. */
 typedef struct awi_tuning_row {
-    awi_family family;
     const char *device;
+    awi_family family;
     uint32_t item_bytes;
     aw_tile_shape shape;
 } awi_tuning_row;
 
 /* clang-format off */
 #define AWI_ROW(family, device, item_bytes, group_size, rows, packet_bytes, groups_per_unit) \
-    {AWI_FAMILY_##family, device, item_bytes, {group_size, rows, packet_bytes, groups_per_unit}}
+    {device, AWI_FAMILY_##family, item_bytes, {group_size, rows, packet_bytes, groups_per_unit}}
 /* clang-format on */
 
 typedef struct awi_tuning_table {

@@ -55,7 +55,7 @@ static aw_status default_number(uint32_t *value, const variable *from)
         return AW_OK;
     awi_fail(AW_ERROR_ARGUMENT, "%s: \"%.64s\" is not %s", from->name, text,
              from->value_name ? from->value_name(0) : "a number");
-    for (uint32_t i = 1; i <= from->last; i++)
+    for (uint32_t i = 1; from->value_name && i <= from->last; i++)
         awi_fail(AW_ERROR_ARGUMENT, "%s%s %s", aw_last_error(), i < from->last ? "," : " or",
                  from->value_name(i));
     return AW_ERROR_ARGUMENT;

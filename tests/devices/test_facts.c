@@ -132,13 +132,10 @@ static void impossible_overrides_are_refused(void **state)
 static uint32_t row_for(const char *key, uint32_t item_bytes)
 {
     static const awi_tuning_row rows[] = {
-        {AWI_FAMILY_SCAN, "", 4, {64, 1, 4, 1}},
-        {AWI_FAMILY_SCAN, "amd", 4, {64, 2, 4, 1}},
-        {AWI_FAMILY_SCAN, "amd", 16, {64, 3, 4, 1}},
-        {AWI_FAMILY_SCAN, "cdna", 4, {64, 4, 4, 1}},
-        {AWI_FAMILY_SCAN, "gfx942", 4, {64, 5, 4, 1}},
-        {AWI_FAMILY_SCAN, "gfx906", 4, {64, 6, 4, 1}},
-        {AWI_FAMILY_COPY, "sm_90", 4, {64, 7, 4, 1}},
+        AWI_ROW(SCAN, "", 4, 64, 1, 4, 1),       AWI_ROW(SCAN, "amd", 4, 64, 2, 4, 1),
+        AWI_ROW(SCAN, "amd", 16, 64, 3, 4, 1),   AWI_ROW(SCAN, "cdna", 4, 64, 4, 4, 1),
+        AWI_ROW(SCAN, "gfx942", 4, 64, 5, 4, 1), AWI_ROW(SCAN, "gfx906", 4, 64, 6, 4, 1),
+        AWI_ROW(COPY, "sm_90", 4, 64, 7, 4, 1),
     };
     const awi_tuning_table table = {rows, AWI_COUNT_OF(rows)};
     const awi_facts facts = facts_of(key, (awi_overrides){0});
