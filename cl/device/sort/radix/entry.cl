@@ -35,7 +35,7 @@ AW_INLINE radix_entry radix_entry_at(const aw_env *env, ulong index)
 }
 
 /* Packets are one item. Entries that the strip lacks are zero. */
-AW_INLINE void radix_load(const aw_env *env, aw_strip strip, radix_entry entries[AW_ROWS])
+AW_INLINE void radix_load(const aw_env *env, aw_strip strip, radix_entry *entries)
 {
     AW_EACH(row, AW_ROWS) {
         const radix_entry blank = {0};
