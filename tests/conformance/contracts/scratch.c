@@ -127,7 +127,9 @@ static void sorts_in_pieces(trial *t)
 /* The merges reuse the sorts' scratch, so 32 pieces need little over 4/3 of one. */
 static void most_pieces_fit_a_twentieth(trial *t)
 {
-    enum { N = 1 << 23 };
+    enum { N = 1 << 23, LEAST_GROUP_SIZE = 64 };
+    if (t->device.path != AW_PATH_SERIAL && t->device.max_group_size < LEAST_GROUP_SIZE)
+        skip_trial(t, "tiles are so small that the merges' cuts take more than that");
     const pairs p = {
         .n = N, .keys = device_blank(t, AW_U32, N), .values = device_blank(t, AW_U32, N)};
     limit_to_share(t, &p, 20);

@@ -174,6 +174,15 @@ aw_view device_output(trial *t, aw_type type, uint64_t count)
     return device_items(t, type, NULL, count);
 }
 
+cl_mem plain_buffer(trial *t, cl_mem_flags flags, size_t bytes)
+{
+    holding *const held = hold(t, 0);
+    cl_int code;
+    held->buffer = clCreateBuffer(aw_cl_context(t->aw), flags, bytes, NULL, &code);
+    expect_cl(t, code);
+    return held->buffer;
+}
+
 aw_view device_blank(trial *t, aw_type type, uint64_t count)
 {
     /* NVIDIA's driver fails at fills that are long or far into a buffer, so copies do the rest. */
@@ -182,17 +191,14 @@ aw_view device_blank(trial *t, aw_type type, uint64_t count)
     const uint64_t bytes = (count * aw_type_size(type) / sizeof pattern + 1) * sizeof pattern;
     if (bytes > t->device.max_buffer_bytes)
         skip_trial(t, "the device has no buffer so large");
-    holding *const held = hold(t, 0);
-    cl_int code;
-    held->buffer = clCreateBuffer(aw_cl_context(t->aw), CL_MEM_READ_WRITE, bytes, NULL, &code);
-    expect_cl(t, code);
+    cl_mem buffer = plain_buffer(t, CL_MEM_READ_WRITE, bytes);
     cl_command_queue queue = aw_cl_queue(t->aw);
-    expect_cl(t, clEnqueueFillBuffer(queue, held->buffer, &pattern, sizeof pattern, 0,
+    expect_cl(t, clEnqueueFillBuffer(queue, buffer, &pattern, sizeof pattern, 0,
                                      at_most(bytes, LONGEST_FILL), 0, NULL, NULL));
     for (uint64_t at = LONGEST_FILL; at < bytes; at += LONGEST_FILL)
-        expect_cl(t, clEnqueueCopyBuffer(queue, held->buffer, held->buffer, 0, at,
+        expect_cl(t, clEnqueueCopyBuffer(queue, buffer, buffer, 0, at,
                                          at_most(bytes - at, LONGEST_FILL), 0, NULL, NULL));
-    return aw_buffer(type, held->buffer, count);
+    return aw_buffer(type, buffer, count);
 }
 
 /* Reads a view's whole buffer, which must be unchanged outside the view's first `written` items. */

@@ -84,6 +84,9 @@ void *download(trial *t, aw_view view);
  * device has no buffer so large. */
 aw_view device_blank(trial *t, aw_type type, uint64_t count);
 
+/* A plain buffer with `flags`, which the trial releases. */
+cl_mem plain_buffer(trial *t, cl_mem_flags flags, size_t bytes);
+
 /* The view starts with `count` items that are `expected` bit for bit, and its other items are as
  * they were when it was made. */
 void expect_items(trial *t, const char *what, aw_view view, const void *expected, uint64_t count);

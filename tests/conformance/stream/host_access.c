@@ -28,17 +28,9 @@ static void reads_counts_that_the_host_may_not(trial *t)
     enum { BYTES = 512 };
     static const cl_mem_flags flags[] = {CL_MEM_HOST_NO_ACCESS, CL_MEM_HOST_WRITE_ONLY,
                                          CL_MEM_HOST_READ_ONLY};
-    for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        cl_mem buffers[2];
-        for (size_t k = 0; k < COUNT_OF(buffers); k++) {
-            cl_int code;
-            buffers[k] = clCreateBuffer(aw_cl_context(t->aw), flags[i], BYTES, NULL, &code);
-            expect_cl(t, code);
-        }
-        use_closed_buffers(t, buffers[0], buffers[1], BYTES);
-        for (size_t k = 0; k < COUNT_OF(buffers); k++)
-            clReleaseMemObject(buffers[k]);
-    }
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        use_closed_buffers(t, plain_buffer(t, flags[i], BYTES), plain_buffer(t, flags[i], BYTES),
+                           BYTES);
 }
 
 static const conformance_case cases[] = {
