@@ -78,7 +78,10 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(PARTITION,            "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(PARTITION_HEAVY,      "nvidia",  4,  256,  8, 16,  3), /* H200 partition/three-ways */
     AWI_ROW(PARTITION_HEAVY,      "nvidia",  1,  256,  2, 16,  3), /* untimed; from 4 bytes */
-    AWI_ROW(MULTISPLIT,           "nvidia",  4,  256, 24,  4,  3), /* tuned, H200 multisplit */
+    AWI_ROW(MULTISPLIT,           "sm_90",   4,  256, 40,  4,  2), /* tuned, H200 multisplit */
+    AWI_ROW(MULTISPLIT,           "sm_90",   8,  256, 12,  8,  4), /* untimed; copy of "nvidia" */
+    AWI_ROW(MULTISPLIT,           "sm_90",  16,  256,  6, 16,  4), /* untimed; copy of "nvidia" */
+    AWI_ROW(MULTISPLIT,           "nvidia",  4,  256, 24,  4,  3), /* untimed; was sm_90's shape */
     AWI_ROW(MULTISPLIT,           "nvidia",  8,  256, 12,  8,  4), /* untimed; from 4 bytes */
     AWI_ROW(MULTISPLIT,           "nvidia", 16,  256,  6, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(SEGMENTED_REDUCE,     "nvidia",  4,  256,  4, 16,  8), /* H200 segmented-reduce */
