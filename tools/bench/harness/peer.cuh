@@ -58,7 +58,7 @@ struct scratch_allocator {
 
     char *allocate(std::ptrdiff_t bytes)
     {
-        const size_t taken = (static_cast<size_t>(bytes) + 255) / 256 * 256;
+        const size_t taken = rounded(static_cast<size_t>(bytes));
         if (taken > left)
             throw std::bad_alloc();
         left -= taken;
@@ -66,8 +66,18 @@ struct scratch_allocator {
         return next - taken;
     }
 
-    void deallocate(char *, size_t)
+    /* Only the latest allocation comes back, which serves a call that allocates in a loop. */
+    void deallocate(char *taken, size_t bytes)
     {
+        if (taken + rounded(bytes) == next) {
+            left += rounded(bytes);
+            next = taken;
+        }
+    }
+
+    static size_t rounded(size_t bytes)
+    {
+        return (bytes + 255) / 256 * 256;
     }
 };
 
