@@ -114,11 +114,6 @@ bool awi_says_off(const char *setting)
     return awi_normalise(word, sizeof word, setting) && strcmp(word, "off") == 0;
 }
 
-bool awi_starts_with(const char *chars, const char *prefix)
-{
-    return strncmp(chars, prefix, strlen(prefix)) == 0;
-}
-
 const char *awi_after_byte_order_mark(const char *chars)
 {
     static const char mark[] = "\xEF\xBB\xBF";

@@ -4,6 +4,8 @@
 
 #include "support/error.h"
 
+#include <string.h>
+
 /* Starts zeroed. If memory runs out `failed` is set and appends do nothing, so check once. */
 typedef struct awi_text {
     char *chars;
@@ -33,7 +35,12 @@ bool awi_normalise(char *word, size_t size, const char *chars);
 /* Whether a setting is the word "off", in any case and with any white space round it. */
 bool awi_says_off(const char *setting);
 
-bool awi_starts_with(const char *chars, const char *prefix);
+/* Inline, so that a literal prefix folds: the kernel loader asks at every character. */
+static inline bool awi_starts_with(const char *chars, const char *prefix)
+{
+    return strncmp(chars, prefix, strlen(prefix)) == 0;
+}
+
 const char *awi_after_byte_order_mark(const char *chars);
 
 /* Whether `chars` is all decimal digits, for a number that fits. */
