@@ -29,6 +29,7 @@ typedef struct aw_partition_options {
  * shorter than the input, as for aw_select().
  *
  * Overlap: `out` may be exactly `in` or the stencil, which may take scratch for a copy of it.
+ * If `middle` or `rest` then turns out too short, `out` is left as it was, so no item is lost.
  */
 AW_API aw_status aw_partition(aw_context *context, aw_view in, aw_view out, aw_view counts,
                               aw_function predicate, const aw_partition_options *options);

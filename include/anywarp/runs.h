@@ -10,6 +10,9 @@
  * AW_ERROR_TRUNCATED surfaces. `count` is one integer wide enough for the input's capacity, and may
  * be the input's length. Pass aw_discard() for an output that you do not need.
  *
+ * An output that overwrites its input is left as it was if another turns out too short. Where that
+ * can happen, the call takes scratch for a copy of that input.
+ *
  * Repeatable: the same bits on every run.
  */
 #ifndef ANYWARP_RUNS_H

@@ -49,6 +49,7 @@ suites = {
   'reproducible': 'contracts/reproducible.c',
   'accuracy': 'contracts/accuracy.c',
   'narrowing': 'contracts/narrowing.c',
+  'short_outputs': 'contracts/short_outputs.c',
   'porting': 'contracts/porting.c',
   'large': 'contracts/large.c',
 }

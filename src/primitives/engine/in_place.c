@@ -3,6 +3,7 @@
 #include "expr/copy.h"
 #include "expr/operand.h"
 #include "runtime/faults.h"
+#include "support/numbers.h"
 
 static bool overlaps_input(const awi_call *call, const awi_footprint *write)
 {
@@ -48,4 +49,41 @@ void awi_plan_result(awi_call *call, const awi_range *result, const awi_range *o
 {
     awi_plan_copy(call, awi_overwrites_input(call, out) ? awi_unless_faulted(call, result) : result,
                   out);
+}
+
+static bool another_may_be_short(uint64_t most, const awi_range *const *outputs, uint32_t count,
+                                 uint32_t own)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (i != own && outputs[i] && (outputs[i]->dynamic || outputs[i]->capacity < most))
+            return true;
+    return false;
+}
+
+const awi_backup *awi_plan_backup(awi_call *call, uint64_t most, const awi_range *const *outputs,
+                                  uint32_t count)
+{
+    awi_backup *first = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        const awi_range *const out = outputs[i];
+        const bool is_at_risk = out && out->readable &&
+                                another_may_be_short(most, outputs, count, i) &&
+                                awi_overwrites_input(call, out);
+        awi_backup *const added = is_at_risk ? awi_host_memory(call, sizeof *added) : NULL;
+        if (!added)
+            continue;
+        const awi_range *const place = awi_slice(call, out, 0, awi_min(out->capacity, most));
+        *added = (awi_backup){first, awi_plan_stash(call, place), place};
+        first = added;
+    }
+    return first;
+}
+
+void awi_plan_restore(awi_call *call, const awi_backup *backup)
+{
+    for (; backup; backup = backup->next) {
+        const awi_range *const all_unless_faulted =
+            awi_length(call, awi_unless_faulted(call, backup->copy));
+        awi_plan_copy(call, awi_drop(call, backup->copy, all_unless_faulted), backup->place);
+    }
 }

@@ -4,6 +4,7 @@
 #include "expr/effects.h"
 #include "expr/operand.h"
 #include "primitives/engine/chain.h"
+#include "primitives/engine/in_place.h"
 #include "primitives/engine/marks.h"
 #include "primitives/engine/tile.h"
 #include "primitives/reduce.h"
@@ -162,7 +163,11 @@ aw_status aw_partition(aw_context *context, aw_view in, aw_view out, aw_view cou
     take_outputs(&call, &own, &split);
     if (awi_function_writes(split.predicate) || (split.second && awi_function_writes(split.second)))
         evaluate_into_stencil(&call, &split);
-    if (awi_accept(&call))
+    if (awi_accept(&call)) {
+        const awi_backup *const backup = awi_plan_backup(
+            &call, split.in->capacity, AWI_RANGES(split.out, split.middle, split.rest));
         plan_partition(&call, split, own.reverse_rest);
+        awi_plan_restore(&call, backup);
+    }
     return awi_finish(&call);
 }

@@ -4,6 +4,7 @@
 #include "expr/operand.h"
 #include "primitives/engine/accumulator.h"
 #include "primitives/engine/chain.h"
+#include "primitives/engine/in_place.h"
 #include "primitives/engine/marks.h"
 #include "primitives/engine/pairs.h"
 #include "primitives/engine/tile.h"
@@ -104,8 +105,12 @@ aw_status aw_reduce_by_key(aw_context *context, aw_view keys, aw_view values, aw
     reduce.in.keys = awi_pair_with(&call, reduce.in.keys, reduce.in.values);
     const awi_scan sum = {.in = reduce.in.values, .out = reduce.out.values, .op = reduce.op};
     reduce.out.values = awi_in_accumulator(&call, sum).out;
-    if (awi_accept(&call))
+    if (awi_accept(&call)) {
+        const awi_backup *const backup =
+            awi_plan_backup(&call, reduce.in.keys->capacity, AWI_RANGES(reduce.out.keys, sum.out));
         awi_plan_reduce_by_key(&call, reduce);
+        awi_plan_restore(&call, backup);
+    }
     return awi_finish(&call);
 }
 

@@ -2,6 +2,7 @@
 
 #include "expr/operand.h"
 #include "primitives/engine/chain.h"
+#include "primitives/engine/in_place.h"
 #include "primitives/engine/marks.h"
 #include "primitives/engine/pairs.h"
 #include "primitives/engine/tile.h"
@@ -136,9 +137,15 @@ aw_status aw_unique(aw_context *context, aw_view in, aw_view out, aw_view count,
     awi_fills_counted(&call, unique.out.keys, unique.count);
     unique.out.keys = awi_same_items(&call, unique.in.keys, unique.out.keys);
     take_values(&call, &own, &unique);
-    if (awi_accept(&call) && own.min_length > 1)
-        plan_long_runs(&call, unique, own.min_length);
-    else if (awi_ok(&call))
-        awi_plan_unique(&call, unique);
+    if (awi_accept(&call)) {
+        const awi_backup *const backup = awi_plan_backup(
+            &call, unique.in.keys->capacity,
+            AWI_RANGES(unique.out.keys, unique.out.values, unique.starts, unique.lengths));
+        if (own.min_length > 1)
+            plan_long_runs(&call, unique, own.min_length);
+        else
+            awi_plan_unique(&call, unique);
+        awi_plan_restore(&call, backup);
+    }
     return awi_finish(&call);
 }
