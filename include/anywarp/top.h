@@ -21,6 +21,9 @@ typedef struct aw_top_options {
      * lie end to end. If the input's length is on the device, an incomplete last row is ignored;
      * otherwise it is refused. */
     uint64_t row_length;
+    /** Finds the same items, but leaves each row's in any order, which may differ from run to run.
+     * For a large `k` that saves a sort. */
+    aw_flag unordered;
 } aw_top_options;
 
 #define AW_TOP(...) AW_OPTIONS(aw_top_options, __VA_ARGS__)
@@ -31,7 +34,7 @@ typedef struct aw_top_options {
  * first index wins, and NaNs are taken last. If `k` is a small part of the input, it costs about
  * one read of the keys. Whatever `less` does, no item of `in` is found twice.
  *
- * Overlap: none. Repeatable: the same bits on every run.
+ * Overlap: none. Repeatable: the same bits on every run, unless `unordered`.
  */
 AW_API aw_status aw_top(aw_context *context, aw_view in, aw_view out, uint64_t k,
                         const aw_top_options *options);
