@@ -1,7 +1,9 @@
-/* A sparse matrix times a vector: a sum for each row. Slots: x, y, alpha, beta if SPARSE_HAS_BETA,
+/* A sparse matrix times a vector: a sum for each row. Slots: x, y, alpha, beta if UPDATE_HAS_BETA,
  * bad_column (a fault site), and those of sums.cl, whose items are values and keys columns.
  * Keys are unsigned, so a negative column is above SPARSE_LAST_COLUMN. */
 #define SUMS_HAVE_FACTORS
+#define UPDATE_SLOT y
+#include <anywarp/device/engine/scaled_update.cl>
 #include <anywarp/device/segments/fold.cl>
 
 /* Columns are clamped now and judged afterwards, so that all loads of `x` are in flight together.
@@ -22,18 +24,7 @@ AW_INLINE void sums_scale(const aw_env *env, balance_strip strip, keys_t keys[AW
         aw_fault(env, bad_column_load(env, 0));
 }
 
-/* As in BLAS, a term that is absent or has a zero factor adds nothing, not even a NaN. */
 AW_INLINE void fold_store(const aw_env *env, balance_index segment, sum_t sum, bool is_empty)
 {
-    const sum_t alpha = alpha_load(env, 0);
-    const bool has_product = !is_empty && alpha != 0;
-    sum = has_product ? alpha * sum : 0;
-#if SPARSE_HAS_BETA
-    const sum_t beta = beta_load(env, 0);
-    if (beta != 0) {
-        const sum_t old = y_load(env, segment);
-        sum = has_product ? sum + beta * old : beta * old;
-    }
-#endif
-    y_store(env, segment, sum);
+    scaled_update(env, segment, sum, !is_empty);
 }

@@ -38,7 +38,7 @@ static void plan_product(awi_call *call, const product *p)
     if (p->beta)
         awi_range_slot(balance.program, "beta", p->beta);
     awi_define(balance.program, "AW_READS_PACKETS_ONCE", true);
-    awi_define(balance.program, "SPARSE_HAS_BETA", p->beta != NULL);
+    awi_define(balance.program, "UPDATE_HAS_BETA", p->beta != NULL);
     awi_site_slot(call, balance.program, "bad_column",
                   awi_fault(call, AW_ERROR_DATA, p->columns->label, "a column is outside `x`"));
     awi_launch_fold(call, balance, type);

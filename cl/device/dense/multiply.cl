@@ -1,10 +1,12 @@
 /* c = alpha * a * b + beta * c, with c stored by rows. Slots: a, b, c, alpha, and beta if
- * MULTIPLY_HAS_BETA. MULTIPLY_A_RUNS_DOWN and MULTIPLY_B_RUNS_DOWN say whether a sum's terms are
+ * UPDATE_HAS_BETA. MULTIPLY_A_RUNS_DOWN and MULTIPLY_B_RUNS_DOWN say whether a sum's terms are
  * neighbours in memory.
  *
  * A work-group of MULTIPLY_SIDE squared makes a square of c, and each work-item 8 by 8 items of it.
  */
+#define UPDATE_SLOT c
 #include "panel.cl"
+#include <anywarp/device/engine/scaled_update.cl>
 #include <anywarp/port/matrix_unit.cl>
 
 enum { MULTIPLY_SHARE = 8 };
@@ -79,20 +81,6 @@ AW_INLINE void multiply_panels(local const panel *a, local const panel *b,
 
 #endif
 
-/* As in BLAS, a term that is absent or has a zero factor adds nothing, not even a NaN. */
-AW_INLINE void multiply_write(const aw_env *env, ulong index, c_t sum, bool has_product)
-{
-    c_t result = has_product ? alpha_load(env, 0) * sum : 0;
-#if MULTIPLY_HAS_BETA
-    const c_t beta = beta_load(env, 0);
-    if (beta != 0) {
-        const c_t old = c_load(env, index);
-        result = has_product ? result + beta * old : beta * old;
-    }
-#endif
-    c_store(env, index, result);
-}
-
 AW_KERNEL void multiply(AW_BINDINGS, ulong rows, ulong columns, ulong depth, ulong a_leading,
                         ulong b_leading, ulong c_leading)
 {
@@ -124,6 +112,6 @@ AW_KERNEL void multiply(AW_BINDINGS, ulong rows, ulong columns, ulong depth, ulo
     AW_EACH(i, MULTIPLY_SHARE)
         AW_EACH(j, MULTIPLY_SHARE)
             if (multiply_row(i) < a.width && multiply_column(j) < b.width)
-                multiply_write(env, (top + multiply_row(i)) * c_leading + left + multiply_column(j),
-                               sums[i][j], depth > 0);
+                scaled_update(env, (top + multiply_row(i)) * c_leading + left + multiply_column(j),
+                              sums[i][j], depth > 0);
 }

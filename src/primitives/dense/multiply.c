@@ -38,7 +38,7 @@ static void plan_multiply(awi_call *call, product p)
     awi_range_slot(program, "alpha", p.alpha ? p.alpha : awi_counting(call, type, 1, 1));
     if (p.beta)
         awi_range_slot(program, "beta", p.beta);
-    awi_define(program, "MULTIPLY_HAS_BETA", p.beta != NULL);
+    awi_define(program, "UPDATE_HAS_BETA", p.beta != NULL);
     awi_define(program, "MULTIPLY_IS_F64", type == AW_F64);
     awi_define(program, "MULTIPLY_SIDE", side);
     awi_define(program, "MULTIPLY_A_RUNS_DOWN", !p.a.by_columns);
