@@ -60,21 +60,34 @@ static bool another_may_be_short(uint64_t most, const awi_range *const *outputs,
     return false;
 }
 
+/* The memory under the first `most` items of an output, which itself may not be readable. */
+static const awi_range *memory_under(awi_call *call, const awi_footprint *write, uint64_t most)
+{
+    awi_range memory = *write->leaf;
+    memory.start = write->start;
+    memory.step = write->step;
+    memory.capacity = write->route ? write->count : awi_min(write->count, most);
+    memory.readable = true;
+    return awi_keep_range(call, memory);
+}
+
 const awi_backup *awi_plan_backup(awi_call *call, uint64_t most, const awi_range *const *outputs,
                                   uint32_t count)
 {
     awi_backup *first = NULL;
     for (uint32_t i = 0; i < count; i++) {
-        const awi_range *const out = outputs[i];
-        const bool is_at_risk = out && out->readable &&
-                                another_may_be_short(most, outputs, count, i) &&
-                                awi_overwrites_input(call, out);
-        awi_backup *const added = is_at_risk ? awi_host_memory(call, sizeof *added) : NULL;
-        if (!added)
+        if (!outputs[i] || !another_may_be_short(most, outputs, count, i))
             continue;
-        const awi_range *const place = awi_slice(call, out, 0, awi_min(out->capacity, most));
-        *added = (awi_backup){first, awi_plan_stash(call, place), place};
-        first = added;
+        for (const awi_footprint *at = awi_range_footprints(call, outputs[i], true, false); at;
+             at = at->next) {
+            const bool is_at_risk = at->written && overlaps_input(call, at);
+            awi_backup *const added = is_at_risk ? awi_host_memory(call, sizeof *added) : NULL;
+            if (!added)
+                continue;
+            const awi_range *const place = memory_under(call, at, most);
+            *added = (awi_backup){first, awi_plan_stash(call, place), place};
+            first = added;
+        }
     }
     return first;
 }

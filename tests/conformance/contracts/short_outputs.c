@@ -1,7 +1,7 @@
 /* In place, a call whose other output turns out too short must not lose what did not fit. */
 #include "fixtures.h"
 
-enum { PARTITION, LENGTHS, PAIRS, SUMS, FORMS };
+enum { PARTITION, MAPPED, LENGTHS, PAIRS, SUMS, FORMS };
 
 /* Items 0, 0, 1, 1, 2, 2 and so on. Every form writes `n` / 2 items to `x`, and as many to `other`.
  */
@@ -11,6 +11,9 @@ static aw_status halve(trial *t, int form, aw_view x, aw_view other, uint64_t n)
     switch (form) {
     case PARTITION:
         return aw_partition(t->aw, x, x, count, aw_expr("i % 2"), AW_PARTITION(.rest = other));
+    case MAPPED: /* An output that cannot be read. */
+        return aw_partition(t->aw, x, aw_map_output(AW_U32, aw_expr("a"), x), count,
+                            aw_expr("i % 2"), AW_PARTITION(.rest = other));
     case LENGTHS:
         return aw_unique(t->aw, x, x, count, AW_UNIQUE(.lengths = other));
     case PAIRS:
