@@ -260,7 +260,7 @@ bool awi_stream_sort(awi_call *call, awi_sort sort, const awi_radix_sort *bits)
      * buffers, plus indices for the keys. */
     enum { PIECE_COPIES = 6, INDEX_COPIES = 4, WHOLE_COPIES = 2 };
     const uint32_t key_bytes = awi_size_of(sort.in.keys->type);
-    const uint32_t value_bytes = sort.in.values ? awi_size_of(sort.in.values->type) : 0;
+    const uint32_t value_bytes = awi_value_bytes(sort.in);
     const uint64_t bytes = key_bytes + value_bytes;
     sorter s = {.sort = sort, .bits = bits, .length = sort.in.keys->capacity};
     const awi_stream_needs needs = {{sort.in.keys, sort.in.values, sort.out.keys, sort.out.values},

@@ -9,6 +9,12 @@ typedef struct awi_pairs {
     const awi_range *keys, *values;
 } awi_pairs;
 
+/* The size of a value; 0 if there are none. */
+static inline uint32_t awi_value_bytes(awi_pairs pairs)
+{
+    return pairs.values ? awi_size_of(pairs.values->type) : 0;
+}
+
 void awi_plan_copy_pairs(awi_call *call, awi_pairs in, awi_pairs out);
 
 /* The keys, or if there are values, a zip of both. */

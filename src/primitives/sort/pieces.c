@@ -189,8 +189,7 @@ void awi_plan_bounded_sort(awi_call *call, awi_radix_sort sort)
 {
     sort.is_whole_call = true;
     const uint64_t bytes =
-        sort.in.keys->capacity * (awi_size_of(sort.in.keys->type) +
-                                  (sort.in.values ? awi_size_of(sort.in.values->type) : 0));
+        sort.in.keys->capacity * (awi_size_of(sort.in.keys->type) + awi_value_bytes(sort.in));
     const bool fits = !bytes ||
                       awi_scratch_room(call) >= AMPLE_COPIES * bytes + AMPLE_EXTRA_BYTES ||
                       awi_fits(call, plan_whole, &sort);
