@@ -61,6 +61,13 @@ void expect_ok(trial *t, aw_status status)
         t->tile_items = statistics.tile_items;
 }
 
+uint64_t launches_so_far(trial *t)
+{
+    aw_statistics statistics = {.size = sizeof statistics};
+    expect_ok(t, aw_get_statistics(t->aw, &statistics));
+    return statistics.launches;
+}
+
 void expect_error(trial *t, aw_status status, aw_status expected, const char *words)
 {
     if (!t->rehearses && (status != expected || !strstr(aw_last_error(), words)))

@@ -57,6 +57,15 @@ _Noreturn void skip_trial(trial *t, const char *reason);
 void expect_ok(trial *t, aw_status status);
 void expect_cl(trial *t, cl_int code);
 
+/* expect_ok(), for a `call` that may launch at most `most` kernels. */
+#define expect_launches(t, most, call)                             \
+    do {                                                           \
+        const uint64_t launches_before = launches_so_far(t);       \
+        expect_ok(t, call);                                        \
+        expect(t, launches_so_far(t) - launches_before <= (most)); \
+    } while (0)
+uint64_t launches_so_far(trial *t);
+
 /* The status is `expected`, and the message contains `words`. Clears the error for aw_wait(). */
 void expect_error(trial *t, aw_status status, aw_status expected, const char *words);
 
