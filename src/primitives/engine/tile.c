@@ -10,6 +10,23 @@ uint64_t awi_tile_count(awi_tile tile, uint64_t capacity)
     return awi_max(1, awi_divide_up(capacity, tile.items));
 }
 
+bool awi_leaves_units_idle(const awi_call *call, awi_tile tile, uint64_t capacity)
+{
+    return tile.group_size > 1 &&
+           2 * awi_tile_count(tile, capacity) <= awi_facts_of(call)->info.compute_units;
+}
+
+awi_tile awi_shorten_tile(awi_call *call, awi_tile tile)
+{
+    const bool was_largest = call->tile_items == tile.items;
+    /* An odd number of rows, which avoids bank conflicts, stays odd. */
+    tile.rows = (uint32_t)awi_divide_up(tile.rows, 4) | tile.rows % 2;
+    tile.items = tile.group_size * tile.rows * tile.packet;
+    if (was_largest)
+        call->tile_items = tile.items;
+    return tile;
+}
+
 uint64_t awi_chunk_count(awi_tile tile, uint64_t capacity)
 {
     return awi_min(awi_tile_count(tile, capacity), tile.max_groups);

@@ -4,6 +4,13 @@
 
 #include "expr/program.h"
 
+/* Whether `capacity` items give most compute units no `tile`. A launch then takes as long as one
+ * tile does, however few there are, so a shorter tile is faster. */
+bool awi_leaves_units_idle(const awi_call *call, awi_tile tile, uint64_t capacity);
+
+/* `tile` with about a quarter of its rows. */
+awi_tile awi_shorten_tile(awi_call *call, awi_tile tile);
+
 /* The work-groups for `capacity` items, if each takes one tile, or if they loop over tiles. */
 uint64_t awi_tile_count(awi_tile tile, uint64_t capacity);
 uint64_t awi_chunk_count(awi_tile tile, uint64_t capacity);
