@@ -141,6 +141,12 @@ AW_DEFINE_SHARED_WORD(aw_peek32, aw_post32, uint, memory_order_relaxed, memory_o
 AW_DEFINE_SHARED_WORD(aw_peek64, aw_post64, ulong, memory_order_relaxed, memory_order_relaxed)
 AW_DEFINE_SHARED_WORD(aw_acquire64, aw_release64, ulong, memory_order_acquire, memory_order_release)
 
+AW_INLINE void aw_release_increment64(global ulong *word)
+{
+    atomic_fetch_add_explicit((global atomic_ulong *)word, 1UL, memory_order_release,
+                              memory_scope_device);
+}
+
 /* A release waits only for its own wavefront's memory accesses, and on gfx9 a barrier of work-group
  * scope waits for none. One of device scope makes each wavefront complete its accesses first. */
 AW_INLINE void aw_group_sync_device(void)

@@ -92,6 +92,11 @@ AW_INLINE void aw_release64(global ulong *word, ulong value)
     __asm__ volatile("st.release.gpu.global.u64 [%0], %1;" ::"l"(word), "l"(value) : "memory");
 }
 
+AW_INLINE void aw_release_increment64(global ulong *word)
+{
+    __asm__ volatile("red.release.gpu.global.add.u64 [%0], 1;" ::"l"(word) : "memory");
+}
+
 /* In PTX's memory model, a release covers whatever a barrier has ordered before it. */
 AW_INLINE void aw_group_sync_device(void)
 {

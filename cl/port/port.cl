@@ -11,9 +11,10 @@
  * and may replace the operations of port/defaults.cl with faster ones. One that the host knows to
  * have acquire and release also supplies:
  *
- *   aw_acquire64(word)          aw_peek64(), ordered before this work-item's later accesses
- *   aw_release64(word, value)   aw_post64(), ordered after its earlier ones
- *   aw_group_sync_device()      a barrier after which one work-item can release for the group
+ *   aw_acquire64(word)              aw_peek64(), ordered before this work-item's later accesses
+ *   aw_release64(word, value)       aw_post64(), ordered after its earlier ones
+ *   aw_release_increment64(word)    adds one atomically, ordered in the same way
+ *   aw_group_sync_device()          a barrier after which one work-item can release for the group
  *
  * Every lane of a warp must reach a lane operation. Unless AW_NATIVE_LANES, they are built on
  * barriers, so every work-item of the group must.
