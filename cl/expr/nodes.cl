@@ -21,15 +21,25 @@
 #define AW_AS_MEMBER(type, name) type name;
 #define AW_AS_PARAMETER(type, name) , type name
 #define AW_AS_ARGUMENT(type, name) , name
+#define AW_AS_WORD(type, name) ulong name;
+#define AW_FROM_WORD(type, name) , (type)aw_numbers.name
+
+/* Each argument slows a launch, so lengths, offsets and the like share one. */
+typedef struct aw_words {
+    AW_NUMBERS(AW_AS_WORD)
+    ulong unused; /* A struct cannot be empty. */
+} aw_words;
 
 typedef struct aw_env {
     global uint *fault;
+    AW_NUMBERS(AW_AS_MEMBER)
     AW_PARAMETERS(AW_AS_MEMBER)
 } aw_env;
 
-#define AW_BINDINGS global uint *aw_fault_word AW_PARAMETERS(AW_AS_PARAMETER)
-#define AW_OPEN_ENVIRONMENT(env)                                              \
-    const aw_env aw_bindings = {aw_fault_word AW_PARAMETERS(AW_AS_ARGUMENT)}; \
+#define AW_BINDINGS global uint *aw_fault_word, aw_words aw_numbers AW_PARAMETERS(AW_AS_PARAMETER)
+#define AW_OPEN_ENVIRONMENT(env)                                       \
+    const aw_env aw_bindings = {aw_fault_word AW_NUMBERS(AW_FROM_WORD) \
+                                    AW_PARAMETERS(AW_AS_ARGUMENT)};    \
     const aw_env *const env = &aw_bindings
 
 /* Records bad input data, which the host reports at the next wait. `site` identifies the error, and

@@ -8,11 +8,13 @@
 
 enum { AWI_MAX_NODE_PARAMETERS = 4 };
 
-/* A kernel parameter, which a node's code reads as env->aw_nID_NAME. */
+/* A kernel parameter, which a node's code reads as env->aw_nID_NAME. Each argument slows a launch,
+ * so all the numbers travel in one struct, as 64 bits each. */
 typedef struct awi_parameter {
     const char *name;
     const char *type; /* NULL for the node's own. */
     awi_argument value;
+    bool is_number;
 } awi_parameter;
 
 typedef struct awi_node {
@@ -47,7 +49,7 @@ struct awi_program {
     uint64_t key;
     awi_node *first_node, *last_node;
     awi_definition *definitions;
-    size_t parameter_count, parameter_bytes;
+    size_t parameter_count, number_count, parameter_bytes;
     awi_built *built;
 };
 

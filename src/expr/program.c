@@ -17,6 +17,24 @@ static void mix_text(awi_program *program, const char *text)
     program->key = awi_hash_string(program->key, text);
 }
 
+/* A string literal's address stands for its text. */
+static void mix_literal(awi_program *program, const char *literal)
+{
+    mix(program, (uintptr_t)literal);
+}
+
+/* Small numbers that decide a node's code. */
+typedef union traits {
+    uint8_t each[16];
+    uint64_t words[2];
+} traits;
+
+static void mix_traits(awi_program *program, traits all)
+{
+    mix(program, all.words[0]);
+    mix(program, all.words[1]);
+}
+
 static bool is_f64(aw_type scalar)
 {
     return scalar == AW_F64;
@@ -41,7 +59,7 @@ static awi_definition *define(awi_program *program, const char *name)
 {
     awi_definition *const added = program ? awi_host_memory(program->call, sizeof *added) : NULL;
     if (added) {
-        mix_text(program, name);
+        mix_literal(program, name);
         added->name = name;
         added->next = program->definitions;
         program->definitions = added;
@@ -73,7 +91,7 @@ awi_program *awi_program_new(awi_call *call, const char *file, awi_tile tile)
     if (!program)
         return NULL;
     *program = (awi_program){.call = call, .file = file, .tile = tile};
-    mix_text(program, file);
+    mix_literal(program, file);
     awi_define(program, "AW_GROUP_SIZE", tile.group_size);
     awi_define(program, "AW_ROWS", tile.rows);
     awi_define(program, "AW_PACKET", tile.packet);
@@ -82,9 +100,20 @@ awi_program *awi_program_new(awi_call *call, const char *file, awi_tile tile)
     return program;
 }
 
-static void add_parameter(awi_node *node, const char *name, const char *type, awi_argument value)
+/* Returns its argument, which is zeroed, to be filled in. */
+static awi_argument *add_parameter(awi_node *node, const char *name, const char *type, size_t size)
 {
-    node->parameters[node->parameter_count++] = (awi_parameter){name, type, value};
+    awi_parameter *const added = &node->parameters[node->parameter_count++];
+    added->name = name;
+    added->type = type;
+    added->value.size = size;
+    return &added->value;
+}
+
+static void add_number(awi_node *node, const char *name, const char *type, uint64_t number)
+{
+    node->parameters[node->parameter_count].is_number = true;
+    add_parameter(node, name, type, sizeof number)->immediate.u64 = number;
 }
 
 /* A blank node, with room for its children after it; NULL once the call has an error. */
@@ -99,8 +128,10 @@ static const awi_node *append(awi_program *program, awi_node *node)
     *(program->last_node ? &program->last_node->next : &program->first_node) = node;
     program->last_node = node;
     program->parameter_count += node->parameter_count;
-    for (uint32_t i = 0; i < node->parameter_count; i++)
+    for (uint32_t i = 0; i < node->parameter_count; i++) {
+        program->number_count += node->parameters[i].is_number;
         program->parameter_bytes += awi_round_up(node->parameters[i].value.size, sizeof(uint64_t));
+    }
     return node;
 }
 
@@ -129,9 +160,9 @@ static const awi_node *add_function(awi_program *program, const awi_function *fu
         awi_check(call,
                   awi_blame(awi_check_builtin(function->builtin, &signature), function->label));
 
-    const uint32_t traits[] = {function->builtin, function->is_body, function->binding_count,
-                               signature.input_count, signature.indexed};
-    program->key = awi_hash(program->key, traits, sizeof traits);
+    mix_traits(program, (traits){{(uint8_t)function->builtin, function->is_body,
+                                  (uint8_t)function->binding_count, (uint8_t)signature.input_count,
+                                  signature.indexed}});
     mix_text(program, function->text);
     mix_text(program, function->helpers);
     mix_type(program, function->label, signature.result);
@@ -166,10 +197,11 @@ static void add_memory_parameters(const awi_program *program, awi_node *node)
 {
     const awi_range *const range = node->range;
     const uint64_t offset = (uint64_t)range->memory->shift + range->start;
-    add_parameter(node, "buffer", "global char *", awi_arg_buffer(range->memory->buffer));
-    add_parameter(node, "offset", "long", awi_arg_u64(offset));
+    add_parameter(node, "buffer", "global char *", sizeof(cl_mem))->immediate.buffer =
+        range->memory->buffer;
+    add_number(node, "offset", "long", offset);
     if (!awi_is_contiguous(range)) {
-        add_parameter(node, "stride", "long", awi_arg_u64((uint64_t)range->step));
+        add_number(node, "stride", "long", (uint64_t)range->step);
         return;
     }
     const uint32_t packet_bytes = program->tile.packet * awi_size_of(range->type);
@@ -178,10 +210,21 @@ static void add_memory_parameters(const awi_program *program, awi_node *node)
         node->word_bytes = word_bytes;
 }
 
+static void add_value(awi_node *node)
+{
+    const awi_range *const range = node->range;
+    if (range->type == AW_U32)
+        add_number(node, "value", NULL, *(const uint32_t *)range->bytes);
+    else if (range->type == AW_U64)
+        add_number(node, "value", NULL, *(const uint64_t *)range->bytes);
+    else
+        add_parameter(node, "value", NULL, awi_size_of(range->type))->bytes = range->bytes;
+}
+
 static void add_fault_site(awi_call *call, awi_node *node, aw_status status,
                            const awi_range *blamed, const char *cause)
 {
-    add_parameter(node, "site", "uint", awi_arg_u32(awi_fault(call, status, blamed->label, cause)));
+    add_number(node, "site", "uint", awi_fault(call, status, blamed->label, cause));
 }
 
 /* Where to report children of different lengths; 0 if they may differ. */
@@ -201,17 +244,16 @@ static void add_parameters(const awi_program *program, awi_node *node)
     const awi_range *const range = node->range;
     const awi_range_kind kind = range->kind;
     if (node->has_length && (!range->dynamic || kind == AWI_WINDOW))
-        add_parameter(node, "capacity", "ulong", awi_arg_u64(range->capacity));
+        add_number(node, "capacity", "ulong", range->capacity);
 
     if (kind == AWI_MEMORY && node->has_items)
         add_memory_parameters(program, node);
     if (kind == AWI_VALUE && node->has_items)
-        add_parameter(node, "value", NULL,
-                      (awi_argument){.size = awi_size_of(range->type), .bytes = range->bytes});
+        add_value(node);
     if (kind == AWI_COUNTING || kind == AWI_WINDOW || kind == AWI_SHUFFLE)
-        add_parameter(node, "start", "ulong", awi_arg_u64(range->start));
+        add_number(node, "start", "ulong", range->start);
     if (kind == AWI_WINDOW)
-        add_parameter(node, "step", "long", awi_arg_u64((uint64_t)range->step));
+        add_number(node, "step", "long", (uint64_t)range->step);
 
     if (kind == AWI_DROP || (kind == AWI_TAKE && node->has_length))
         add_fault_site(call, node, AW_ERROR_DATA, range,
@@ -224,7 +266,7 @@ static void add_parameters(const awi_program *program, awi_node *node)
                        "is shorter than the input turned out to be");
     const bool joins = (kind == AWI_MAP || kind == AWI_ZIP) && range->child_count > 1;
     if (node->has_length && range->dynamic && (joins || kind == AWI_FIT))
-        add_parameter(node, "mismatch_site", "uint", awi_arg_u32(mismatch_site(call, range)));
+        add_number(node, "mismatch_site", "uint", mismatch_site(call, range));
 }
 
 static bool moves_packets(const awi_node *node)
@@ -284,18 +326,14 @@ static const awi_node *add_range(awi_program *program, const awi_range *range, n
     add_parameters(program, node);
     node->moves_packets = moves_packets(node);
 
-    const uint32_t traits[] = {range->kind,
-                               range->child_count,
-                               range->kind == AWI_MEMORY || range->readable,
-                               range->kind == AWI_MEMORY || range->writable,
-                               range->dynamic,
-                               range->kind == AWI_WINDOW && !range->step,
-                               range->kind == AWI_IDENTITY ? range->function->builtin : 0,
-                               asked.items,
-                               asked.length,
-                               node->word_bytes,
-                               node->parameter_count};
-    program->key = awi_hash(program->key, traits, sizeof traits);
+    mix_traits(program,
+               (traits){{(uint8_t)range->kind, (uint8_t)range->child_count,
+                         range->kind == AWI_MEMORY || range->readable,
+                         range->kind == AWI_MEMORY || range->writable, range->dynamic,
+                         range->kind == AWI_WINDOW && !range->step,
+                         (uint8_t)(range->kind == AWI_IDENTITY ? range->function->builtin : 0),
+                         asked.items, asked.length, (uint8_t)node->word_bytes,
+                         (uint8_t)node->parameter_count}});
     mix_type(program, range->label, range->type);
     if (range->kind == AWI_FIELD)
         mix_text(program, range->member);
@@ -381,6 +419,21 @@ static aw_status find_or_build(awi_program *program)
     return status;
 }
 
+/* Fills in the arguments that AW_BINDINGS stands for; see cl/expr/nodes.cl. */
+static void bind(const awi_program *program, awi_argument *arguments, uint64_t *numbers)
+{
+    *arguments++ = awi_arg_buffer(program->call->fault_word);
+    *arguments++ =
+        (awi_argument){.size = (program->number_count + 1) * sizeof *numbers, .bytes = numbers};
+    for (const awi_node *node = program->first_node; node; node = node->next)
+        for (const awi_parameter *at = node->parameters;
+             at < node->parameters + node->parameter_count; at++)
+            if (at->is_number)
+                *numbers++ = at->value.immediate.u64;
+            else
+                *arguments++ = at->value;
+}
+
 void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
                 const awi_argument *arguments, size_t argument_count)
 {
@@ -388,24 +441,24 @@ void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
         return;
     awi_call *const call = program->call;
     const size_t group_size = program->tile.group_size;
-    awi_launch_step launch = {.argument_count = 1 + program->parameter_count + argument_count,
+    const size_t binding_count = 2 + program->parameter_count - program->number_count;
+    awi_launch_step launch = {.argument_count = binding_count + argument_count,
                               .dimensions = 1,
                               .global_size = {groups * group_size},
                               .group_size = {group_size}};
-    awi_argument *all = awi_host_memory(call, launch.argument_count * sizeof *all);
+    awi_argument *const all = awi_host_memory(call, launch.argument_count * sizeof *all);
+    uint64_t *const numbers = awi_host_memory(call, (program->number_count + 1) * sizeof *numbers);
     /* A program is built even for no groups, so that a bad function never goes unnoticed. */
-    if (!all || (!program->built && !awi_check(call, find_or_build(program))) || !groups ||
+    if (!all || !numbers || (!program->built && !awi_check(call, find_or_build(program))) ||
+        !groups ||
         !awi_check(
             call, awi_get_kernel(&call->context->programs, program->built, kernel, &launch.kernel)))
         return;
 
-    launch.arguments = all;
-    *all++ = awi_arg_buffer(call->fault_word);
-    for (const awi_node *node = program->first_node; node; node = node->next)
-        for (uint32_t i = 0; i < node->parameter_count; i++)
-            *all++ = node->parameters[i].value;
+    bind(program, all, numbers);
     for (size_t i = 0; i < argument_count; i++)
-        *all++ = arguments[i];
+        all[binding_count + i] = arguments[i];
+    launch.arguments = all;
     awi_plan_launch(call, launch);
 }
 
