@@ -1,4 +1,5 @@
-/* Even bins over 64-bit integers; see bins.cl. */
+/* Even bins over 64-bit integers; see bins.cl. LEVELS_SPAN_A_WORD says that the bounds are less
+ * than 2^32 apart. */
 #pragma once
 
 typedef struct bin_rule {
@@ -18,11 +19,14 @@ AW_INLINE bin_rule even_rule(uint count, level_t lower, level_t upper)
 {
     const ulong span = (ulong)upper - (ulong)lower;
     ulong fraction = 0, rest = count % span;
+    /* Long division, by as many bits at a time as `rest` has room for. */
     AW_ROLLED
-    for (uint bit = 0; bit < 64; bit++) {
-        const bool goes = rest >= span - rest;
-        rest += goes ? rest - span : rest;
-        fraction = 2 * fraction + goes;
+    for (uint left = 64, bits; left > 0; left -= bits) {
+        const uint room = clz(rest | 1);
+        bits = clamp(room, 1U, left);
+        const ulong digits = room ? (rest << bits) / span : 1;
+        rest = (rest << bits) - digits * span;
+        fraction = fraction << bits | digits;
     }
     return (bin_rule){count, lower, span, count / span, fraction + (rest != 0)};
 }
@@ -31,10 +35,12 @@ AW_INLINE bin_rule even_rule(uint count, level_t lower, level_t upper)
  * bin only if the span needs more than 32 bits. */
 AW_INLINE bin_span bin_guess(const aw_env *env, const bin_rule *rule, level_t sample)
 {
-    const ulong steps = (ulong)sample - rule->lower;
+    const ulong distance = (ulong)sample - rule->lower;
+    const ulong steps = LEVELS_SPAN_A_WORD ? (uint)distance : distance;
     const uint bin = (uint)steps * rule->whole + (uint)mul_hi(steps, rule->fraction);
-    const bool may_be_high = rule->span > UINT_MAX && steps * rule->fraction < steps;
-    return bin_span_if(steps < rule->span, bin - may_be_high, bin);
+    const bool may_be_high =
+        !LEVELS_SPAN_A_WORD && rule->span > UINT_MAX && steps * rule->fraction < steps;
+    return bin_span_if(distance < rule->span, bin - may_be_high, bin);
 }
 
 /* Whether steps * count is at least bin * span. */

@@ -9,6 +9,9 @@
 #include <anywarp/device/engine/tile.cl>
 #include "bins.cl"
 #include "cells.cl"
+#if HISTOGRAM_CLEARS_TOTALS
+#include "clear.cl"
+#endif
 
 #if HISTOGRAM_BY_VALUE
 typedef uchar sample_t;
@@ -176,7 +179,8 @@ AW_INLINE void histogram_flush_table(const aw_env *env, const histogram_channel 
 }
 
 AW_KERNEL void histogram(AW_BINDINGS, global char *totals_buffer, long totals_offset,
-                         uint bin_count, uint bad_bins_site)
+                         uint bin_count, uint bad_bins_site, global ulong *state_words,
+                         uint state_epoch)
 {
     AW_OPEN_ENVIRONMENT(env);
     local cell_t table[TABLE_CELLS][TABLE_COPIES];
@@ -187,7 +191,15 @@ AW_KERNEL void histogram(AW_BINDINGS, global char *totals_buffer, long totals_of
         channels[c] =
             (histogram_channel){bin_rule_of(env, bin_count, c, bad_bins_site), c * bin_count, table,
                                 (global total_t *)(totals_buffer + totals_offset)};
+#if HISTOGRAM_CLEARS_TOTALS
+    local bool is_first;
+    clear_elect(CARRY_TILE_STATE, &is_first);
+#endif
     aw_group_sync(); /* The table is cleared before any warp adds to it. */
+#if HISTOGRAM_CLEARS_TOTALS
+    if (is_first)
+        clear_totals(CARRY_TILE_STATE, channels[0].totals, bin_count * HISTOGRAM_CHANNELS);
+#endif
 
     const ulong length = in_length(env);
     for (ulong tile = get_group_id(0); tile < aw_tile_count(length); tile += get_num_groups(0)) {
@@ -205,6 +217,9 @@ AW_KERNEL void histogram(AW_BINDINGS, global char *totals_buffer, long totals_of
     }
     AW_EACH(c, HISTOGRAM_CHANNELS)
         histogram_end_run(env, &channels[c]);
+#if HISTOGRAM_CLEARS_TOTALS
+    clear_await(CARRY_TILE_STATE);
+#endif
     aw_group_sync(); /* Every warp's additions come before the table is read. */
     AW_EACH(c, HISTOGRAM_CHANNELS)
         histogram_flush_table(env, &channels[c], c);

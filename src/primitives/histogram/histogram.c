@@ -2,6 +2,7 @@
 #include "primitives/histogram/histogram.h"
 
 #include "expr/narrow.h"
+#include "primitives/engine/chain.h"
 #include "primitives/engine/tile.h"
 #include "primitives/histogram/bins.h"
 #include "primitives/histogram/levels.h"
@@ -15,6 +16,8 @@ enum {
     MAX_HELD_ITEMS = 64,
     /* A larger work-group has too few registers for several channels' rules. */
     MAX_CHANNELS_GROUP = 512,
+    /* One work-group clears this many totals a work-item in less time than a launch takes. */
+    MAX_CLEARED_A_WORK_ITEM = 64,
     /* Local memory: the most for a table with copies, the most for any, and what is left free. */
     COPIES_BYTES = 64 << 10,
     MAX_TABLE_BYTES = 256 << 10,
@@ -44,8 +47,9 @@ static bool is_not_u8(aw_type scalar)
     return scalar != AW_U8;
 }
 
-/* A work-group's table has a power of two of cells, so that few bin counts need a new program. */
-static void describe_table(awi_call *call, awi_program *program, uint64_t cells,
+/* A work-group's table has a power of two of cells, so that few bin counts need a new program.
+ * Returns whether it holds all `cells`. */
+static bool describe_table(awi_call *call, awi_program *program, uint64_t cells,
                            uint32_t cell_bytes)
 {
     const aw_device_info *const device = &awi_facts_of(call)->info;
@@ -56,11 +60,13 @@ static void describe_table(awi_call *call, awi_program *program, uint64_t cells,
     awi_define(program, "TABLE_CELLS", (int64_t)held);
     awi_define(program, "TABLE_COPIES", (int64_t)awi_min(copies, device->lane_width));
     awi_define(program, "TABLE_SPILLS", cells > held);
+    return cells <= held;
 }
 
 /* Weights, channels or wide samples leave registers for fewer rows. `weight` is 0 for none. */
-static awi_tile choose_tile(awi_call *call, aw_type item, aw_type weight)
+static awi_tile choose_tile(awi_call *call, const awi_range *in, aw_type weight)
 {
+    const aw_type item = in->type;
     const uint32_t item_bytes =
         (uint32_t)awi_max(awi_size_of(item), weight ? awi_size_of(weight) : 0);
     awi_tile tile =
@@ -73,7 +79,7 @@ static awi_tile choose_tile(awi_call *call, aw_type item, aw_type weight)
     if (!awi_scalar_of(item))
         tile.group_size = (uint32_t)awi_min(tile.group_size, MAX_CHANNELS_GROUP);
     tile.items = tile.group_size * tile.rows * tile.packet;
-    return tile;
+    return awi_leaves_units_idle(call, tile, in->capacity) ? awi_shorten_tile(call, tile) : tile;
 }
 
 static const awi_range *ones(awi_call *call, const awi_range *model)
@@ -105,7 +111,7 @@ static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
     /* Bytes are counted by value, and each value finds its bin only once. */
     const bool by_value = t.kind == CELLS_COUNT && !awi_has_scalar(h->in->type, is_not_u8);
     const aw_type cell = cell_type(t);
-    const awi_tile tile = choose_tile(call, h->in->type, t.weight);
+    const awi_tile tile = choose_tile(call, h->in, t.weight);
     awi_program *const program = awi_program_new(call, "device/histogram/histogram.cl", tile);
     const uint32_t bad_levels = awi_level_slots(call, program, h, by_value);
     awi_range_slot(program, "weights",
@@ -126,20 +132,29 @@ static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
         awi_site_slot(call, program, "full_bin",
                       awi_fault(call, AW_ERROR_DATA, h->bins->label, AWI_BIN_OVERFLOWS));
     }
-    describe_table(call, program,
-                   by_value ? (uint64_t)BYTE_VALUES * h->channels : h->bins->capacity,
-                   awi_size_of(cell));
+    const bool is_all_local = describe_table(
+        call, program, by_value ? (uint64_t)BYTE_VALUES * h->channels : h->bins->capacity,
+        awi_size_of(cell));
 
     const uint64_t length = h->in->capacity, wave = awi_chunk_count(tile, length);
     const uint64_t groups =
         wave * awi_max(1, awi_divide_up(length, wave * max_group_items(t.kind, length)));
     const awi_memory *const memory = t.totals->memory;
     const uint64_t offset = (uint64_t)memory->shift + t.totals->start;
-    if (!adds_to_bins)
+    const bool kernel_clears = !adds_to_bins && is_all_local && cell != AW_F32 &&
+                               t.totals->capacity <= MAX_CLEARED_A_WORK_ITEM * tile.group_size &&
+                               awi_is_single_pass(call, sizeof(uint32_t)) &&
+                               awi_facts_of(call)->terms.has_acquire_release;
+    awi_tile_slots state = {awi_arg_buffer(NULL), awi_arg_u32(0)};
+    awi_define(program, "HISTOGRAM_CLEARS_TOTALS", kernel_clears);
+    if (kernel_clears)
+        state = awi_carry_tile_state(call, program, AW_U32, groups);
+    else if (!adds_to_bins)
         awi_plan_clear(call, memory->buffer, offset,
                        t.totals->capacity * awi_size_of(t.totals->type));
     AWI_LAUNCH(program, "histogram", groups, awi_arg_buffer(memory->buffer), awi_arg_u64(offset),
-               awi_arg_u32((uint32_t)(h->bins->capacity / h->channels)), awi_arg_u32(bad_levels));
+               awi_arg_u32((uint32_t)(h->bins->capacity / h->channels)), awi_arg_u32(bad_levels),
+               state.words, state.epoch);
 }
 
 /* Sums into the bins themselves, if they are memory of the right kind. Whole weights never do: only

@@ -68,6 +68,11 @@ static aw_type level_type(const awi_call *call, const awi_histogram *h)
     return has_f64 || awi_facts_of(call)->info.has_f64 ? AW_F64 : AW_F32;
 }
 
+static bool both_fit(const awi_histogram *h, aw_type type)
+{
+    return awi_surely_fits(h->lower, type) && awi_surely_fits(h->upper, type);
+}
+
 /* A bit for each channel whose samples can wrap as they become `level`. */
 static uint32_t wrapping_channels(const awi_histogram *h, aw_type level)
 {
@@ -109,6 +114,7 @@ uint32_t awi_level_slots(awi_call *call, awi_program *program, const awi_histogr
     }
     if (!h->lower)
         return 0;
+    awi_define(program, "LEVELS_SPAN_A_WORD", both_fit(h, AW_I32) || both_fit(h, AW_U32));
     awi_range_slot(program, "lower", awi_narrow(call, h->lower, as_numbers(call, h->lower, level)));
     awi_range_slot(program, "upper", awi_narrow(call, h->upper, as_numbers(call, h->upper, level)));
     return awi_fault(call, AW_ERROR_DATA, h->lower->label,
