@@ -27,6 +27,37 @@ AW_INLINE radix_count radix_confine(radix_field field, radix_count place)
 
 #include <anywarp/device/sort/radix/chunk.cl>
 
+#if SPLIT_IS_ONE_TILE
+/* The sorted tile is the output, so nothing need be counted beforehand. */
+AW_KERNEL void split_tile(AW_BINDINGS, uint buckets, uint bad_bucket)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local radix_pass_storage storage;
+    const uint length = keys_length(env);
+    aw_strip strip = aw_strip_of(0, length);
+    strip.is_whole = false;
+    ulong highest = 0;
+    const radix_field field = {env, length - 1, &highest};
+    radix_rows rows;
+    uint counts[radix_own_digits], starts[radix_own_digits];
+    radix_load_rows(env, strip, field, &rows);
+    radix_count_tile(&storage, strip, field, &rows, counts);
+    radix_lay_out_runs(&storage.lanes, &storage.rank, counts, starts);
+    radix_place_entries(&storage, strip, field, &rows);
+    aw_group_sync_global(); /* The tile is sorted, and its input may be overwritten. */
+    for (uint i = aw_local_id(); i < length; i += AW_GROUP_SIZE)
+        radix_store(env, i, storage.entries[i]);
+    if (highest >= buckets)
+        aw_fault(env, bad_bucket);
+#if SPLIT_HAS_OFFSETS
+    AW_EACH_OWN_DIGIT(radix, k, digit)
+        if (digit < buckets)
+            offsets_store(env, digit, starts[k]);
+    if (aw_local_id() == 0)
+        offsets_store(env, buckets, length);
+#endif
+}
+#else
 #define SPLIT_PARAMETERS uint buckets, uint bad_bucket, global radix_count *table
 
 AW_KERNEL void radix_upsweep(AW_BINDINGS, SPLIT_PARAMETERS)
@@ -54,3 +85,4 @@ AW_KERNEL void radix_downsweep(AW_BINDINGS, SPLIT_PARAMETERS)
     radix_downsweep_chunk(env, &storage, radix_own_chunk(length),
                           (radix_field){env, length - 1, &highest}, table, 0);
 }
+#endif

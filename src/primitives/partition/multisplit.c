@@ -27,28 +27,35 @@ typedef struct multisplit {
 static awi_tile choose_tile(awi_call *call, const multisplit *split)
 {
     const uint32_t bytes = awi_size_of(split->in->type);
-    return awi_choose_tile(
+    const uint64_t capacity = split->in->capacity;
+    const awi_tile tile = awi_choose_tile(
         call, AWI_FAMILY_MULTISPLIT,
         (awi_demand){.item_bytes = bytes,
                      .local_per_item = bytes + 1,
                      .local_per_warp = ((1U << split->bits) + 4) * (uint32_t)sizeof(uint32_t),
                      .local_fixed = (1U << split->bits) * (uint32_t)sizeof(uint64_t),
                      .max_packet = 1});
+    if (!awi_leaves_units_idle(call, tile, capacity))
+        return tile;
+    /* One launch of a long tile is still faster than three of short ones. */
+    const awi_tile shorter = awi_shorten_tile(call, tile);
+    return capacity > shorter.items && capacity <= tile.items ? tile : shorter;
 }
 
 static void plan_one_pass(awi_call *call, const multisplit *split)
 {
-    const awi_range *const in = awi_plan_safe_input(call, split->in, split->out);
     const awi_tile tile = choose_tile(call, split);
-    const uint64_t groups = awi_chunk_count(tile, in->capacity);
-    const awi_range *const table =
-        awi_scratch(call, awi_count_type(in->capacity), groups << split->bits);
+    const bool is_one_tile = tile.group_size > 1 && split->in->capacity <= tile.items;
+    const awi_range *const in =
+        is_one_tile ? split->in : awi_plan_safe_input(call, split->in, split->out);
+    const aw_type count_type = awi_count_type(in->capacity);
 
     awi_program *const program = awi_program_new(call, "device/partition/multisplit.cl", tile);
     awi_keep_resident(call, program, tile);
     awi_define(program, "RADIX_DIGIT_BITS", split->bits);
     awi_define(program, "SPLIT_HAS_OFFSETS", split->offsets != NULL);
-    awi_define_radix_count(program, table->type);
+    awi_define(program, "SPLIT_IS_ONE_TILE", is_one_tile);
+    awi_define_radix_count(program, count_type);
     awi_range_slot(program, "keys", in);
     awi_radix_move_slots(program, (awi_pairs){in}, (awi_pairs){split->out});
     if (split->offsets)
@@ -58,6 +65,12 @@ static void plan_one_pass(awi_call *call, const multisplit *split)
 
     const uint32_t bad_bucket =
         awi_fault(call, AW_ERROR_DATA, bucket_label, "is negative, or not below `buckets`");
+    if (is_one_tile) {
+        AWI_LAUNCH(program, "split_tile", 1, awi_arg_u32(split->buckets), awi_arg_u32(bad_bucket));
+        return;
+    }
+    const uint64_t groups = awi_chunk_count(tile, in->capacity);
+    const awi_range *const table = awi_scratch(call, count_type, groups << split->bits);
     const awi_argument arguments[] = {awi_arg_u32(split->buckets), awi_arg_u32(bad_bucket),
                                       awi_arg_scratch(table)};
     awi_plan_chunk_pass(call, program, groups, table, arguments, AWI_COUNT_OF(arguments));

@@ -38,8 +38,17 @@ static void few_buckets(trial *t)
 
 static void fewest_and_most_buckets_of_one_pass(trial *t)
 {
+    expect_split(t, 100, 256, true, true);
     expect_split(t, long_length(t), 1, false, false);
     expect_split(t, long_length(t), 256, false, true);
+}
+
+static void a_tile_takes_one_launch(trial *t)
+{
+    const aw_view items = device_items(t, AW_I32, (const int32_t[]){2, 0, 1, 5}, 4);
+    expect_launches(t, t->device.path == AW_PATH_SERIAL ? 4 : 1,
+                    aw_multisplit(t->aw, items, items, 3, remainder_by(3), NULL));
+    expect_items(t, "items", items, (const int32_t[]){1, 0, 2, 5}, 4);
 }
 
 static void many_buckets(trial *t)
@@ -104,6 +113,7 @@ static void past_32_bit_counts(trial *t)
 static const conformance_case cases[] = {
     {"multisplit/few-buckets", few_buckets, EVERY_SETTING},
     {"multisplit/1-and-256", fewest_and_most_buckets_of_one_pass, ANY_SETTING},
+    {"multisplit/one-launch", a_tile_takes_one_launch, EVERY_SETTING},
     {"multisplit/many-buckets", many_buckets, FIRST_SETTING},
     {"multisplit/pairs", pairs_with_length_on_the_device, FIRST_SETTING},
     {"multisplit/bad-buckets", bad_buckets_are_errors, FIRST_SETTING},
