@@ -15,6 +15,9 @@ enum {
     MAX_MANY_WAYS_ENTRY_BYTES = 16
 };
 
+/* Up to this many cuts for each compute unit, finding them is bound by latency, not by loads. */
+enum { MAX_FEW_CUTS_A_UNIT = 16 };
+
 typedef struct plan {
     awi_order order;
     awi_pairs in;
@@ -51,15 +54,21 @@ static void plan_pass(awi_call *call, const plan *p, uint64_t run_items, uint32_
         capacity / bundle_items * bundle_tiles + awi_divide_up(capacity % bundle_items, tile_items);
     const uint64_t cuts = awi_divide_up(capacity, bundle_items) * (bundle_tiles + 1);
 
+    const bool has_few_cuts = p->tile.group_size >= p->max_ways * (p->max_ways + 1) &&
+                              capacity / tile_items <= (uint64_t)MAX_FEW_CUTS_A_UNIT *
+                                                           awi_facts_of(call)->info.compute_units;
+
     const uint64_t mark = awi_scratch_mark(call);
     awi_program *const program =
         new_program(call, p, "device/sort/merge/pass.cl", p->tile, from, to);
     awi_define(program, "SORT_WAYS", p->max_ways);
+    awi_define(program, "SORT_HAS_FEW_CUTS", has_few_cuts);
     awi_range_slot(program, "cuts",
                    awi_scratch(call, awi_index_type(capacity), cuts * p->max_ways));
     const awi_argument arguments[] = {awi_arg_u64(run_items), awi_arg_u32(ways),
                                       awi_arg_u32(tile_items), awi_arg_u64(bundle_tiles)};
-    awi_launch(program, "sort_find_cuts", awi_divide_up(cuts, p->tile.group_size), arguments,
+    awi_launch(program, "sort_find_cuts",
+               has_few_cuts ? cuts : awi_divide_up(cuts, p->tile.group_size), arguments,
                AWI_COUNT_OF(arguments));
     awi_launch(program, "sort_merge_tiles", tiles, arguments, AWI_COUNT_OF(arguments));
     awi_scratch_release(call, mark);
@@ -73,16 +82,29 @@ static uint32_t choose_ways(awi_tile tile, uint32_t entry_bytes)
     return (uint32_t)awi_max(2, awi_floor_power_of_two(ways));
 }
 
+static uint32_t count_passes(const plan *p, awi_tile first_tile)
+{
+    const uint64_t runs = awi_tile_count(first_tile, p->in.keys->capacity);
+    return (uint32_t)awi_divide_up(awi_bit_width(runs - 1), awi_bit_width(p->max_ways - 1));
+}
+
 static void plan_staged(awi_call *call, awi_order order, awi_pairs in, awi_pairs out)
 {
     const aw_type entry_type = awi_entries(call, in)->type;
-    const awi_tile first_tile = awi_stage_tile(call, AWI_FAMILY_MERGE_SORT_TILES, entry_type);
+    awi_tile first_tile = awi_stage_tile(call, AWI_FAMILY_MERGE_SORT_TILES, entry_type);
     plan p = {order, in, awi_merge_tile(call, AWI_FAMILY_MERGE_SORT_PASS, entry_type)};
     p.max_ways = choose_ways(p.tile, awi_size_of(entry_type));
+    if (awi_leaves_units_idle(call, first_tile, in.keys->capacity)) {
+        /* A pass takes longer than the difference between a long first tile and a short one. */
+        const awi_tile shorter = awi_shorten_tile(call, first_tile);
+        if (count_passes(&p, shorter) == count_passes(&p, first_tile))
+            first_tile = shorter;
+        p.tile = awi_shorten_tile(call, p.tile);
+    }
 
     const uint64_t runs = awi_tile_count(first_tile, in.keys->capacity);
     uint32_t rounds = awi_bit_width(runs - 1);
-    const uint32_t passes = (uint32_t)awi_divide_up(rounds, awi_bit_width(p.max_ways - 1));
+    const uint32_t passes = count_passes(&p, first_tile);
     const awi_ping_pong buffers = awi_take_ping_pong(call, in, (awi_ping_pong){out, 1 + passes});
 
     awi_program *const opener = new_program(call, &p, "device/sort/merge/tiles.cl", first_tile, in,

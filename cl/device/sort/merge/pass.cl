@@ -1,111 +1,16 @@
-/* One pass of a merge sort: each bundle of `ways` sorted runs, at most SORT_WAYS, becomes one run.
- * Slots: in, out, length, cuts.
+/* One pass of a merge sort; see bundle.cl. Slots: in, out, length, cuts.
  *
  * A pass reads and writes memory once, but does the work of log2(ways) passes of a two-way sort.
- * `sort_find_cuts` finds how much of each run goes before each tile of the bundle's output, and
- * before its end, so a bundle has one cut more than it has tiles.
- * `sort_merge_tiles` then stages a tile's pieces side by side, and merges them in rounds. */
+ * After `sort_find_cuts`, `sort_merge_tiles` stages a tile's pieces side by side, and merges them
+ * in rounds. */
 #define MERGE_STORES_STAGE
 #include <anywarp/device/engine/merge_path/stage.cl>
 
-#define SORT_PASS_PARAMETERS ulong run_items, uint ways, uint tile_items, ulong bundle_tiles
-#define SORT_PASS ((sort_pass){run_items, ways, tile_items, bundle_tiles})
-
-typedef struct sort_pass {
-    ulong run_items;
-    uint ways;
-    uint tile_items; /* Short enough that every pair of pieces can have work-items of its own. */
-    ulong bundle_tiles;
-} sort_pass;
-
-/* A place in the output. */
-typedef struct sort_cut {
-    ulong bundle_first, bundle_items;
-    ulong rank; /* How many of the bundle's entries go before it. */
-} sort_cut;
-
-/* How many of `length` entries lie in the stretch of `each` that starts at `first`. */
-AW_INLINE ulong sort_items_in(ulong first, ulong each, ulong length)
-{
-    return min(first + each, length) - min(first, length);
-}
-
-AW_INLINE sort_cut sort_cut_at(const aw_env *env, sort_pass pass, ulong number)
-{
-    const ulong each = pass.bundle_tiles + 1, bundle = number / each;
-    const ulong whole = pass.ways * pass.run_items;
-    return (sort_cut){bundle * whole, sort_items_in(bundle * whole, whole, length_load(env, 0)),
-                      (number - bundle * each) * pass.tile_items};
-}
-
-AW_INLINE merge_index sort_run_length(sort_pass pass, sort_cut cut, uint way)
-{
-    return sort_items_in(way * pass.run_items, pass.run_items, cut.bundle_items);
-}
-
-/* A search for the lowest entries of a bundle, which takes `step` of them at a time. */
-typedef struct sort_search {
-    merge_index left[SORT_WAYS];   /* Entries of each run that are not taken, */
-    merge_index next[SORT_WAYS];   /* and the first of them, within the bundle. */
-    merge_entry probes[SORT_WAYS]; /* The last of the next `step`, if there are that many. */
-} sort_search;
-
-/* Takes `step` entries from the run whose probe is lowest; on a tie, from the first such run. */
-AW_INLINE void sort_take_step(const aw_env *env, sort_search *search, ulong first, merge_index step)
-{
-    uint best = 0; /* One bit a way. Given a number, compilers index the arrays, and spill them. */
-    merge_index next = 0, left = 0;
-    merge_entry probe = search->probes[0];
-    AW_EACH(way, SORT_WAYS)
-        if (search->left[way] >= step &&
-            (!best || merge_precedes(env, search->probes[way], probe))) {
-            best = 1U << way;
-            probe = search->probes[way];
-            next = search->next[way] + step;
-            left = search->left[way] - step;
-        }
-    if (left >= step)
-        probe = in_load(env, first + next + step - 1);
-    AW_EACH(way, SORT_WAYS)
-        if (best >> way & 1) {
-            search->probes[way] = probe;
-            search->next[way] = next;
-            search->left[way] = left;
-        }
-}
-
-/* Finds how many entries of each run go before the cut, with steps that halve. In each other run,
- * fewer than `step` of the entries left go before the lowest probe. So while more than
- * ways * (step - 1) entries are still wanted, all up to that probe are among them. */
-AW_INLINE void sort_find_cut(const aw_env *env, sort_pass pass, sort_cut cut, ulong number)
-{
-    const bool takes_all = cut.rank >= cut.bundle_items;
-    sort_search search;
-    AW_EACH(way, SORT_WAYS) {
-        search.next[way] = way * pass.run_items;
-        search.left[way] = takes_all ? 0 : sort_run_length(pass, cut, way);
-    }
-    merge_index wanted = takes_all ? 0 : cut.rank;
-    const uint doublings = 63 - (uint)clz((ulong)(wanted / pass.ways | 1));
-    for (merge_index step = (merge_index)1 << doublings; wanted > 0; step /= 2) {
-        AW_EACH(way, SORT_WAYS)
-            if (search.left[way] >= step)
-                search.probes[way] = in_load(env, cut.bundle_first + search.next[way] + step - 1);
-        for (; wanted > pass.ways * (step - 1); wanted -= step)
-            sort_take_step(env, &search, cut.bundle_first, step);
-    }
-    AW_EACH(way, SORT_WAYS)
-        cuts_store(env, number * SORT_WAYS + way,
-                   sort_run_length(pass, cut, way) - search.left[way]);
-}
-
-AW_KERNEL void sort_find_cuts(AW_BINDINGS, SORT_PASS_PARAMETERS)
-{
-    AW_OPEN_ENVIRONMENT(env);
-    const ulong number = get_global_id(0);
-    if (number * SORT_WAYS < cuts_length(env))
-        sort_find_cut(env, SORT_PASS, sort_cut_at(env, SORT_PASS, number), number);
-}
+#if SORT_HAS_FEW_CUTS
+#include "few_cuts.cl"
+#else
+#include "many_cuts.cl"
+#endif
 
 /* The cuts of one bundle: the number of its first, and how many follow that. */
 typedef struct merge_cuts {
