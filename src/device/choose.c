@@ -51,8 +51,9 @@ static aw_status no_match(const awi_answers *devices, uint32_t count, const char
 {
     awi_text list = {0};
     for (uint32_t i = 0; i < count; i++)
-        awi_print(&list, "%s%u: %s", i ? ", " : "", i, devices[i].name);
-    awi_fail(AW_ERROR_NO_DEVICE, "no device matches \"%s\"; there are %s", word, awi_chars(&list));
+        awi_print(&list, "%s\"%s\" (index %u)", i ? ", " : "", devices[i].name, i);
+    awi_fail(AW_ERROR_NO_DEVICE, "no device matches \"%s\"; the %s %s", word,
+             count == 1 ? "only device is" : "devices are", awi_chars(&list));
     awi_text_free(&list);
     return AW_ERROR_NO_DEVICE;
 }

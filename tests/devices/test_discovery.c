@@ -138,8 +138,8 @@ static void selectors_pick_among_vendors(void **state)
                    {"1", 1},   {"intel", 3}, {"1080", 1}, {"PoCL", 5},     {"  ", 4}};
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++)
         assert_int_equal(chosen(choices[i].selector), choices[i].index);
-    assert_no_match("6", "5: pthread");
-    assert_no_match("voodoo", "no device matches \"voodoo\"");
+    assert_no_match("6", "(index 4), \"pthread");
+    assert_no_match("voodoo", "no device matches \"voodoo\"; the devices are \"");
 }
 
 static void amd_does_not_mean_a_processor(void **state)
@@ -147,6 +147,8 @@ static void amd_does_not_mean_a_processor(void **state)
     (void)state;
     INSTALL("pocl", "intel-cpu", "sm_75");
     assert_no_match("amd", "no device matches");
+    INSTALL("pocl");
+    assert_no_match("amd", "no device matches \"amd\"; the only device is \"pthread");
 }
 
 static void the_environment_stands_in_for_a_selector(void **state)
