@@ -98,7 +98,7 @@ static void print_report(const choice *made, uint32_t count)
     printf("Cache:   %s\n", cache_dir ? cache_dir : "none but the driver's own");
     const aw_tuning_info tuning = describe_tuning(made);
     if (tuning.problem)
-        printf("Tuning:  built in; the file is ignored: %s\n", tuning.problem);
+        printf("Tuning:  %s\n", tuning.problem);
     else if (tuning.path && access(tuning.path, F_OK) == 0)
         printf("Tuning:  %s\n", tuning.path);
     else

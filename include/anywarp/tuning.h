@@ -41,7 +41,8 @@ typedef struct aw_tuning_info {
     uint64_t size;
     uint64_t entry_count;
     const char *path; /**< Of the tuning file, which need not exist; NULL if there can be none. */
-    const char *problem; /**< Why the file is being ignored, or NULL. It is logged too. */
+    /** Why the file, or some of its rows, are being ignored; or NULL. It is logged too. */
+    const char *problem;
 } aw_tuning_info;
 
 AW_API aw_status aw_describe_tuning(aw_context *context, aw_tuning_info *info);
@@ -49,7 +50,8 @@ AW_API aw_status aw_describe_tuning(aw_context *context, aw_tuning_info *info);
 /** Entries keep their indices; new ones come last. */
 AW_API aw_status aw_get_tuning_entry(aw_context *context, uint64_t index, aw_tuning_entry *entry);
 
-/** Writes every entry that is set to the tuning file. Refuses to replace one that has a problem. */
+/** Writes every entry that is set to the tuning file, and keeps its rows of unknown families.
+ * Refuses to replace a file that is ignored whole. */
 AW_API aw_status aw_save_tuning(aw_context *context);
 
 AW_END_DECLS

@@ -165,7 +165,7 @@ static void close_context(awi_context *context)
     awi_arena_free(&context->arena);
     awi_lock_free(context->lock);
     awi_free_pending(&context->pending);
-    free(context->shapes.list);
+    awi_free_shapes(&context->shapes);
     free(context);
 }
 

@@ -27,13 +27,21 @@ static aw_tuning_entry *add(awi_shapes *shapes, const char *family, uint32_t ite
     return added;
 }
 
+bool awi_is_family(const char *name)
+{
+    for (awi_family family = 0; family < AWI_FAMILY_COUNT; family++)
+        if (strcmp(awi_family_name(family), name) == 0)
+            return true;
+    return false;
+}
+
 aw_status awi_set_shape(awi_shapes *shapes, const char *family, uint32_t item_bytes,
                         aw_tile_shape shape)
 {
     char name[sizeof shapes->list->family];
-    if (!family || !awi_normalise(name, sizeof name, family) || !*name ||
-        name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")])
-        return awi_fail(AW_ERROR_ARGUMENT, "family: is not the name of a kernel family");
+    if (!family || !awi_normalise(name, sizeof name, family) || !awi_is_family(name))
+        return awi_fail(AW_ERROR_ARGUMENT, "family: \"%.60s\" is not the name of a kernel family",
+                        family ? family : "");
     const aw_status status = awi_blame(awi_check_shape(shape), "shape");
     if (status != AW_OK)
         return status;
@@ -61,4 +69,12 @@ aw_tile_shape awi_shape_for(awi_shapes *shapes, const awi_facts *facts, awi_fami
     }
     entry->uses++;
     return entry->shape;
+}
+
+void awi_free_shapes(awi_shapes *shapes)
+{
+    free(shapes->list);
+    awi_text_free(&shapes->unknown_rows);
+    awi_text_free(&shapes->unknown_names);
+    *shapes = (awi_shapes){0};
 }

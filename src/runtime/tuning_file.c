@@ -1,5 +1,6 @@
 #include "runtime/tuning_file.h"
 
+#include "support/numbers.h"
 #include "support/os.h"
 
 #include <errno.h>
@@ -10,16 +11,23 @@
 #define BLANKS " \t"
 
 enum { VERSION = 1, MAX_FILE_BYTES = 1 << 20, ROW_WORDS = 6, WORD_SIZE = 36 };
+enum { MOST_NAMED_BYTES = 120 };
 
 typedef struct line {
     char words[ROW_WORDS][WORD_SIZE];
     size_t count;
 } line;
 
+static const char *next_line(const char *at)
+{
+    at += strcspn(at, "\r\n");
+    return at + (at[0] == '\r' && at[1] == '\n') + (*at != '\0');
+}
+
 /* Splits the line at `*text` into lower-case words, and moves past it. */
 static aw_status read_line(const char **text, line *read)
 {
-    const char *at = *text + strspn(*text, BLANKS);
+    const char *at = *text;
     for (read->count = 0; !strchr("#\r\n", *at); at += strspn(at, BLANKS)) {
         const size_t length = strcspn(at, BLANKS "#\r\n");
         char word[WORD_SIZE] = "";
@@ -29,8 +37,7 @@ static aw_status read_line(const char **text, line *read)
         awi_normalise(read->words[read->count++], WORD_SIZE, word);
         at += length;
     }
-    at += strcspn(at, "\r\n");
-    *text = at + (at[0] == '\r' && at[1] == '\n') + (*at != '\0');
+    *text = next_line(at);
     return AW_OK;
 }
 
@@ -58,6 +65,29 @@ static aw_status take_row(const line *row, awi_shapes *shapes)
                          (aw_tile_shape){numbers[2], numbers[3], numbers[4], numbers[5]});
 }
 
+/* The length of the first word of the line at `text`, if that is neither a family nor "end". */
+static size_t unknown_word(const char *text)
+{
+    const size_t length = strcspn(text, BLANKS "#\r\n");
+    char word[WORD_SIZE + 1], lower[WORD_SIZE + 1];
+    snprintf(word, sizeof word, "%.*s", (int)length, text);
+    awi_normalise(lower, sizeof lower, word);
+    return awi_is_family(lower) || strcmp(lower, "end") == 0 ? 0 : length;
+}
+
+/* Such a row is misspelt, or a later version's. It is kept as it is, to be saved again. */
+static aw_status set_aside(const char **text, size_t number, awi_shapes *shapes)
+{
+    awi_append(&shapes->unknown_rows, *text, strcspn(*text, "\r\n"));
+    awi_print(&shapes->unknown_rows, "\n");
+    if (shapes->unknown_names.length < MOST_NAMED_BYTES)
+        awi_print(&shapes->unknown_names, "%s\"%.*s\" in line %zu",
+                  shapes->unknown_names.length ? ", " : "",
+                  (int)awi_min(unknown_word(*text), WORD_SIZE), *text, number);
+    *text = next_line(*text);
+    return shapes->unknown_rows.failed ? awi_out_of_memory() : AW_OK;
+}
+
 aw_status awi_parse_tuning(const char *text, size_t length, awi_shapes *shapes)
 {
     if (strlen(text) != length)
@@ -65,8 +95,10 @@ aw_status awi_parse_tuning(const char *text, size_t length, awi_shapes *shapes)
     text = awi_after_byte_order_mark(text);
     enum { HEADING, ROWS, ENDED } place = HEADING;
     for (size_t number = 1; *text; number++) {
-        line read;
-        aw_status status = read_line(&text, &read);
+        line read = {0};
+        text += strspn(text, BLANKS);
+        aw_status status = place == ROWS && unknown_word(text) ? set_aside(&text, number, shapes)
+                                                               : read_line(&text, &read);
         if (status == AW_OK && read.count) {
             const bool ends = read.count == 1 && strcmp(read.words[0], "end") == 0;
             if (place == HEADING)
@@ -97,7 +129,7 @@ void awi_print_tuning(const awi_shapes *shapes, awi_text *text)
                       entry->shape.group_size, entry->shape.rows, entry->shape.packet_bytes,
                       entry->shape.groups_per_unit);
     }
-    awi_print(text, "end\n");
+    awi_print(text, "%send\n", awi_chars(&shapes->unknown_rows));
 }
 
 /* The device's name, back end, path and lane width, joined by dots. */
@@ -139,11 +171,17 @@ void awi_load_tuning(awi_shapes *shapes, const aw_device_info *device, const awi
     if (error ? error != ENOENT
               : awi_parse_tuning(awi_chars(&text), text.length, shapes) != AW_OK) {
         shapes->count = 0;
+        shapes->ignores_file = true;
         snprintf(shapes->problem, sizeof shapes->problem,
                  "the tuning file \"%s\" is ignored: %.200s", shapes->path,
                  error ? strerror(error) : aw_last_error());
-        awi_log(log, AW_LOG_WARNING, "%s", shapes->problem);
+    } else if (shapes->unknown_rows.length) {
+        snprintf(shapes->problem, sizeof shapes->problem,
+                 "the tuning file \"%s\" is used, but for rows of no known family: %.180s",
+                 shapes->path, awi_chars(&shapes->unknown_names));
     }
+    if (*shapes->problem)
+        awi_log(log, AW_LOG_WARNING, "%s", shapes->problem);
     awi_text_free(&text);
 }
 
@@ -151,7 +189,7 @@ aw_status awi_save_tuning(const awi_shapes *shapes)
 {
     if (!*shapes->path)
         return awi_fail(AW_ERROR_SETUP, "there is no directory for tuning; set ANYWARP_TUNING_DIR");
-    if (*shapes->problem)
+    if (shapes->ignores_file)
         return awi_fail(AW_ERROR_SETUP, "%s; mend or remove it first", shapes->problem);
     char dir[sizeof shapes->path];
     snprintf(dir, sizeof dir, "%.*s", (int)(strrchr(shapes->path, '/') - shapes->path),

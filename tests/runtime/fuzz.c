@@ -210,7 +210,7 @@ static bool reads_back_the_same(const awi_shapes *shapes)
                          strcmp(awi_chars(&first), awi_chars(&second)) == 0;
     awi_text_free(&first);
     awi_text_free(&second);
-    again.count = 0;
+    awi_free_shapes(&again);
     return is_same;
 }
 
@@ -218,7 +218,7 @@ static bool reads_back_the_same(const awi_shapes *shapes)
 static void tuning_files(trial *t)
 {
     static const char *const pieces[] = {"scan 4 256 4 16 8\n",
-                                         "Sort\t8 64 1 1 1 # note\r\n",
+                                         "Top\t8 64 1 1 1 # note\r\n",
                                          "scan 4 0 65 3 0\n",
                                          "\n",
                                          "\r",
@@ -235,7 +235,6 @@ static void tuning_files(trial *t)
         char *const rows = scrambled(t, pieces, COUNT_OF(pieces), 4);
         char *const text = awi_format("%s%s%s", round % 8 ? "anywarp tuning 1\n" : "", rows,
                                       round % 9 ? "\nend" : "");
-        shapes.count = 0;
         const aw_status status = awi_parse_tuning(text, strlen(text), &shapes);
         free(text);
         free(rows);
@@ -245,6 +244,7 @@ static void tuning_files(trial *t)
         for (size_t i = 0; i < shapes.count; i++)
             expect_ok(t, awi_check_shape(shapes.list[i].shape));
         accepted += status == AW_OK && shapes.count;
+        awi_free_shapes(&shapes);
     }
     expect(t, accepted > 100);
 }

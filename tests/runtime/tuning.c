@@ -1,7 +1,6 @@
 /* Tuning files. */
 #include "runner.h"
 
-#include "device/families.h"
 #include "support/os.h"
 
 #include <stdio.h>
@@ -10,7 +9,7 @@
 
 #define STORED "anywarp tuning 1\ncopy 4 1 3 16 2\nend\n"
 
-enum { STORED_TILE_ITEMS = 12 };
+enum { STORED_TILE_ITEMS = 12, MOST_BYTES = 4096 };
 
 static aw_context *open_tuned(trial *t)
 {
@@ -80,18 +79,32 @@ static void damage_is_reported_and_kept(trial *t)
     }
 }
 
-static bool is_family(const char *name)
+static void unknown_families_are_reported_and_kept(trial *t)
 {
-    for (awi_family family = 0; family < AWI_FAMILY_COUNT; family++)
-        if (strcmp(awi_family_name(family), name) == 0)
-            return true;
-    return false;
+#define UNKNOWN_ROWS "Scna 4 1 3 16 2 # mine\nradix pass 4 1 3 16 2\n"
+    const char *const path = saved_path(t);
+    aw_context *const aw =
+        open_with(t, path, "anywarp tuning 1\n" UNKNOWN_ROWS "copy 4 1 3 16 2\nend\n");
+    expect(t, copy_tile_items(t, aw) == STORED_TILE_ITEMS);
+    const char *const problem = tuning_of(t, aw).problem;
+    expect(t, problem && strstr(problem, "\"Scna\" in line 2, \"radix\" in line 3"));
+
+    const aw_tile_shape shape = {1, 2, 16, 2};
+    expect_error(t, aw_set_tile_shape(aw, "scna", 8, shape), AW_ERROR_ARGUMENT, "\"scna\" is not");
+    expect_ok(t, aw_set_tile_shape(aw, "scan", 8, shape));
+    expect_ok(t, aw_save_tuning(aw));
+    awi_text saved = {0};
+    const bool is_whole =
+        !awi_read_file(path, MOST_BYTES, &saved) &&
+        strstr(saved.chars, "\ncopy 4 1 3 16 2\nscan 8 1 2 16 2\n" UNKNOWN_ROWS "end\n");
+    awi_text_free(&saved);
+    expect(t, is_whole);
 }
 
 /* Version 0.1.0 wrote this file, with a row for each of its families. */
 static void a_released_file_is_read_whole(trial *t)
 {
-    enum { RELEASED_FAMILIES = 46, MOST_BYTES = 4096 };
+    enum { RELEASED_FAMILIES = 46 };
     char released[MOST_BYTES];
     awi_text text = {0};
     const int error = awi_read_file(RELEASED_TUNING, MOST_BYTES - 1, &text);
@@ -110,13 +123,13 @@ static void a_released_file_is_read_whole(trial *t)
                  entry.shape.group_size, entry.shape.rows, entry.shape.packet_bytes,
                  entry.shape.groups_per_unit);
         expect(t, entry.is_set && strstr(released, row));
-        expect(t, is_family(entry.family));
     }
 }
 
 static const conformance_case cases[] = {
     {"tuning/saved", later_contexts_use_it, FIRST_SETTING},
     {"tuning/released", a_released_file_is_read_whole, FIRST_SETTING},
+    {"tuning/unknown-family", unknown_families_are_reported_and_kept, FIRST_SETTING},
     {"tuning/damaged", damage_is_reported_and_kept, FIRST_SETTING},
 };
 SUITE(runtime, cases);
