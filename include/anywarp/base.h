@@ -83,10 +83,23 @@ typedef uint64_t aw_flag;
 /** A pointer to options of `type`, from designated initialisers.
  *
  * Every options struct starts with its own size, and zero means the default in every other field.
- * A NULL pointer means all defaults. From C++ or another language, zero the struct and set `size`.
+ * A NULL pointer means all defaults. From another language, zero the struct and set `size`.
+ *
+ * In C the options last until the end of the block. In C++20 they last until the end of the
+ * statement, unless kept in an `auto` variable, and fields must come in the struct's order.
  */
+#ifndef __cplusplus
 #define AW_OPTIONS(type, ...) (&(const type){.size = sizeof(type), __VA_ARGS__})
 
+/** Two arguments: a pointer to the listed items of `type`, and their number. */
+#define AW_LIST(type, ...) \
+    (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__}) / sizeof(type)
+#endif
+
 AW_END_DECLS
+
+#ifdef __cplusplus
+#include <anywarp/cxx.h>
+#endif
 
 #endif

@@ -154,8 +154,7 @@ AW_API aw_view aw_sink(aw_type type, aw_function function, uint64_t count);
  * one length, as for aw_map_n(), except that an output needs only enough room in each. */
 AW_API aw_view aw_zip_n(const aw_view *views, size_t count);
 
-#define AW_VIEW_LIST(...) \
-    (const aw_view[]){__VA_ARGS__}, sizeof((const aw_view[]){__VA_ARGS__}) / sizeof(aw_view)
+#define AW_VIEW_LIST(...) AW_LIST(aw_view, __VA_ARGS__)
 
 /** aw_map_n() with the inputs listed. */
 #define aw_map(type, function, ...) aw_map_n(type, function, AW_VIEW_LIST(__VA_ARGS__))

@@ -1,4 +1,4 @@
-// sort.c in C++, where options are filled in by assignment.
+// sort.c in C++20, by way of a map and a zip.
 #include <anywarp/anywarp.h>
 
 #include <array>
@@ -9,15 +9,13 @@ int main()
     std::array<int32_t, 4> keys{5, 1, 9, 5};
     std::array<uint32_t, 4> places{};
     const aw_view x = aw_host(AW_I32, keys.data(), keys.size());
+    const aw_view in = aw_zip(x, aw_counting(AW_U32, 0, keys.size()));
+    const aw_view out = aw_zip(x, aw_host(AW_U32, places.data(), places.size()));
 
-    aw_sort_options options{};
-    options.size = sizeof options;
-    options.descending = true;
-    options.values_in = aw_counting(AW_U32, 0, keys.size());
-    options.values_out = aw_host(AW_U32, places.data(), places.size());
+    const auto options = AW_SORT(.descending = true, .by = aw_map(AW_I32, aw_expr("a / 2"), x));
 
     aw_context *aw;
-    if (aw_open(&aw, nullptr) != AW_OK || aw_sort(aw, x, x, &options) != AW_OK) {
+    if (aw_open(&aw, AW_OPEN()) != AW_OK || aw_sort(aw, in, out, options) != AW_OK) {
         std::fprintf(stderr, "%s\n", aw_last_error());
         return 1;
     }

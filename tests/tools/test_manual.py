@@ -57,6 +57,17 @@ def porting_rows():
             yield name, call, re.findall(r"[^\s,`]+", cases)
 
 
+def designators(text, start):
+    """The fields named by the options macro whose arguments begin at `start`."""
+    depth = 0
+    for token in re.finditer(r'"(?:\\.|[^"\\])*"|[(){}]|\.(\w+) *=(?!=)', text[start:]):
+        depth += (token[0] in "({") - (token[0] in ")}")
+        if depth < 0:
+            return
+        if token[1] and depth == 0:
+            yield token[1]
+
+
 class Manual(ProgramTest):
     def compile(self, snippet):
         source = self.scratch / "snippet.c"
@@ -94,6 +105,20 @@ class Manual(ProgramTest):
                 else:
                     self.assertIn(snippet.language, UNCOMPILED_LANGUAGES,
                                   "it is not an excerpt of any source file")
+
+    def test_options_come_in_the_order_that_cxx_needs(self):
+        headers = [*(ROOT / "include").rglob("*.h")]
+        code = re.sub(r"(?s)/\*.*?\*/", "", "".join(path.read_text() for path in headers))
+        structs = dict(re.findall(r"(?s)typedef struct (\w+) {(.*?)}", code))
+        fields = {macro: re.findall(r"(\w+)(?:\[\w+\]|\)\(.*\))?[,;]", structs[name])
+                  for macro, name in re.findall(r"define (\w+)\(\.\.\.\) AW_OPTIONS\((\w+)", code)}
+        self.assertIn("descending", fields["AW_SORT"])
+        for path in [*PAGES, *headers, *(ROOT / "docs/examples").rglob("*.c")]:
+            text = path.read_text()
+            for use in re.finditer(rf"\b({'|'.join(fields)})\(", text):
+                named = list(designators(text, use.end()))
+                with self.subTest(f"{path.name}: {use[1]}"):
+                    self.assertEqual(named, sorted(named, key=fields[use[1]].index))
 
     def test_links(self):
         for page in PAGES:
