@@ -3,8 +3,11 @@
 import json
 import os
 import re
+import shlex
 import shutil
+import statistics
 import unittest
+from xml.etree import ElementTree
 
 from programs import ROOT, ProgramTest, tool
 
@@ -184,6 +187,115 @@ class Bench(ToolTest):
     def test_bad_arguments(self):
         self.expect_refusal("bench", ["redcue"], "no row")
         self.expect_refusal("bench", ["--items", "1e6"], '"1e6" is not a number')
+
+
+class Draws(ToolTest):
+    def test_spellings_give_one_draw(self):
+        for typed in (["reduce-by-key u32 values=f64 n=1500000 run=16"],
+                      [" Reduce_By_Key  U32, run = 16, N=1.5M values=F64\r\n"],
+                      ["aw_reduce_by_key u32 n=1,500,000 run=2^4 values=f64"],
+                      ["reduce-by-key", "u32", "n=1.5e6", "run=16", "values=f64"]):
+            self.assertEqual(self.report("bench", "--list", "--draw", *typed),
+                             ["reduce-by-key u32 n=1500000 values=f64 run=16"])
+        self.assertEqual(self.report("bench", "--list", "--draw", "top f32 rows=64 row=1k k=5"),
+                         ["top f32 n=64000 row=1000 k=5"])
+
+    def test_mistakes_name_their_cause(self):
+        for typed, cause in [
+            ("", '"" is not a primitive'),
+            ("redcue u32 n=9", '"redcue" is not a primitive; these are: transform'),
+            ("reduce float n=9", '"float" is not a type'),
+            ("reduce f64x17 n=9", "up to 128 bytes"),
+            ("reduce u32", "needs n="),
+            ("reduce u32 n=1,5M", '"1,5m" is not a whole number'),
+            ("reduce u32 n=2.5", '"2.5" is not a whole number'),
+            ("reduce u32 n=3G", "from 1 to 2147483647"),
+            ("reduce u32 n=9 n=10", "n: given twice"),
+            ("reduce u32 n=9 k=3", '"k" is not one of its settings'),
+            ("scan u32 n=9 exclusive=no", 'write it as "exclusive"'),
+            ("unique u32 n=9", "needs run=N"),
+            ("top u32 n=9 k=10", "k: is more than"),
+            ("sort u32 n=9 data=gauss", '"gauss" is not a distribution'),
+            ("sort u8 n=9 data=below:300", "from 1 to 256"),
+            ("sort u32 n=9 data=timestamps", "64 bits"),
+            ("segmented-sort u32 n=100 row=16", "not a whole number of rows"),
+            ("histogram u8 n=9 bins=257", "bins: more than"),
+            ("argmin f32x3 n=9", "takes scalars"),
+            ("scan u32 " + "x" * 300, "characters"),
+        ]:
+            with self.subTest(typed):
+                self.expect_refusal("bench", ["--draw", typed], cause)
+        self.expect_refusal("bench", ["scan", "f32", "n=9"], "put --draw before")
+
+    def test_every_draw_of_a_sweep_reads_back(self):
+        draws = self.report("bench", "--list", "--sweep", 2000, "--seed", 3)
+        self.assertEqual(self.report("bench", "--list", *(f"--draw={text}" for text in draws)), draws)
+        self.assertEqual(self.report("bench", "--list", "--sweep", 10, "--seed", 3), draws[:10])
+        self.assertNotEqual(self.report("bench", "--list", "--sweep", 10, "--seed", 4), draws[:10])
+        lengths = [int(re.search(r" n=(\d+)", text)[1]) for text in draws]
+        self.assertEqual({len(str(length)) for length in lengths if length >= 100}, set(range(3, 9)))
+        self.assertLess(sum(length.bit_count() == 1 for length in lengths), len(lengths) / 4)
+
+    def test_every_primitive_runs_and_is_checked(self):
+        draws = [
+            "transform f32x3", "differences i16", "reduce f16 max", "scan bf16 exclusive offset",
+            "select u8x3 keep=30", "argmin f64 data=normal", "count u8", "find i64 at=40",
+            "unique u32 values=f32 run=3", "run-lengths u8 run=40", "search f32 needles=77",
+            "reduce-by-key u32 values=f64 run=5", "scan-by-key i16 values=u32 run=9",
+            "merge u32 values=u16 first=10", "sort u32 data=few:9 indices descending",
+            "partition f32 three-ways", "multisplit u32 bins=5", "segmented-reduce f32 row=7 ragged",
+            "segmented-scan u32 power-law", "segmented-sort u32 row=10", "batched-copy u32 row=30",
+            "top f32 k=9 indices", "histogram f32 bins=10 data=smooth", "hash-build u32", "hash-find u32",
+        ]
+        primitives = re.findall(r"(?m)^  (\S+) +n= ", self.run_program(tool("bench"), "--help-draws").stdout)
+        self.assertCountEqual([text.split()[0] for text in draws], primitives)
+        rows = self.report("bench", "--no-peers", *(f"--draw={text} n=600" for text in draws))["rows"]
+        self.assertEqual([(row["trouble"], row["launches"] > 0) for row in rows], [("", True)] * len(draws))
+
+
+class Sweep(ToolTest):
+    SMALL = ["--no-peers", "--sweep", 4, "--items", 2000, "--jobs", 2, "reduce"]
+
+    def test_worst_first_with_a_summary(self):
+        report = self.report("bench", *self.SMALL)
+        self.assertCountEqual([row["name"] for row in report["rows"]],
+                              self.report("bench", "--list", *self.SMALL))
+        shares = [row["peer_ms"] / row["ms"] for row in report["rows"]]
+        for share, next_share in zip(shares, shares[1:]):
+            self.assertLess(share, next_share * 1.01)
+        [summary] = report["summaries"]
+        self.assertEqual((summary["beside"], summary["count"]), ("copy", 4))
+        for name, figure in ("geometric_mean", statistics.geometric_mean), ("median", statistics.median), ("worst", min):
+            self.assertAlmostEqual(summary[name], figure(shares), delta=0.01 * figure(shares) + 1e-4)
+
+    def test_planted_fault_is_found_and_repeated(self):
+        kernels = shutil.copytree(ROOT / "cl", self.scratch / "it's $broken")
+        planted = kernels / "device/engine/copy.cl"
+        planted.write_text(planted.read_text().replace("in_length(env)", "(in_length(env) - 1)"))
+        found = self.run_program(tool("bench"), "--no-peers", "--kernel-dir", kernels, "--sweep", 1,
+                                 "--items", 2000, "transform", status=1).stdout
+        self.assertIn("0 right, 1 failed", found)
+        command = shlex.split(re.search(r"FAILED: the result is wrong\n  (.*)\n", found)[1])
+        self.assertIn("the result is wrong", self.run_program(tool("bench"), *command[1:], status=1).stdout)
+
+    def test_bad_arguments(self):
+        self.expect_refusal("bench", ["--sweep", 3, "redcue"], '"redcue" is not a primitive')
+        self.expect_refusal("bench", ["--seed", 3], "--seed: goes with --sweep")
+        self.expect_refusal("bench", ["--sweep", 3, "--tune"], "takes no")
+        self.expect_refusal("bench", ["--sweep", 3, "--device", "no such card"], "no device matches")
+
+    def test_report_draws_saved_figures(self):
+        report = self.report("bench", *self.SMALL)
+        heading = {**report, "copy_rates": [report["copy_gb_per_s"]]}
+        saved, docs = self.scratch / "figures.json", self.scratch / "docs"
+        saved.write_text(json.dumps({"heading": heading, "troubles": [], "seed": 1, "sweep": report["rows"]}))
+        docs.mkdir()
+        shutil.copy(ROOT / "docs/performance.md", docs)
+        self.run_program(ROOT / "tools/bench/report.py", "--json", saved, "--docs", docs)
+        page = (docs / "performance.md").read_text()
+        self.assertRegex(page, r"\| All \| 4 \|.* `reduce ")
+        self.assertIn("| sort/u32 |", page, "a table that was not measured is lost")
+        self.assertEqual(len(ElementTree.parse(docs / "performance.svg").findall("{*}circle")), 4)
 
 
 class Scripts(ProgramTest):

@@ -125,15 +125,14 @@ static bool check_tridiagonal(const job *j)
 }
 
 #define MULTIPLY prepare_multiply, run_multiply, check_multiply, "cuBLAS"
-#define TRIDIAGONAL                                                      \
-    prepare_tridiagonal, run_tridiagonal, check_tridiagonal, "cuSPARSE", \
-        PEER(cusparse_tridiagonal), 0.8
+#define TRIDIAGONAL \
+    prepare_tridiagonal, run_tridiagonal, check_tridiagonal, "cuSPARSE", PEER(cusparse_tridiagonal)
 
 static const row rows[] = {
-    {"multiply/f32", MULTIPLY, PEER(cublas_multiply_f32), 0.7, AW_F32, 1 << 24},
-    {"multiply/f64", MULTIPLY, PEER(cublas_multiply_f64), 0.7, AW_F64, 1 << 24},
+    {"multiply/f32", MULTIPLY, PEER(cublas_multiply_f32), AW_F32, 1 << 24},
+    {"multiply/f64", MULTIPLY, PEER(cublas_multiply_f64), AW_F64, 1 << 24},
     {"transpose/f32", prepare_transpose, run_transpose, check_transpose, "cuBLAS",
-     PEER(cublas_transpose), .streams = true},
+     PEER(cublas_transpose)},
     {"tridiagonal/512", TRIDIAGONAL, 512, 1 << 25, .peer_differs = true},
     {"tridiagonal/65536", TRIDIAGONAL, 65536, 1 << 25, .peer_differs = true},
 };

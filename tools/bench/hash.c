@@ -1,17 +1,14 @@
-#include "peers.h"
-#include "row.h"
+/* CUB 3.2 has no hash table, so these have no peer. */
+#include "primitive.h"
 
 #include <stdlib.h>
 
 enum { SOUGHT, KEYS };
 
-#define KEY_COUNT (UINT64_C(1) << 26)
-
-/* Keys rise with their index, so that a table of indices gives what a binary search does. Each is
- * somewhere in its own share of the type's range. */
+/* Each key is somewhere in its own share of the type's range, so none repeats. */
 static uint64_t key_at(const job *j, uint64_t index)
 {
-    const uint64_t share = (j->parameter == AW_U32 ? UINT32_MAX : UINT64_MAX) / j->n;
+    const uint64_t share = (j->drawn.item.size == 4 ? UINT32_MAX : UINT64_MAX) / j->n;
     uint64_t seed = index;
     return index * share + random_below(&seed, share);
 }
@@ -29,7 +26,7 @@ static aw_hash_table *table_of(const job *j)
 
 static void prepare_build(job *j)
 {
-    const aw_type type = (aw_type)j->parameter;
+    const aw_type type = j->drawn.item.scalar;
     void *const sought = add_input(j, type, j->n), *const keys = add_input(j, type, j->n);
     for (uint64_t i = 0; i < j->n; i++) {
         set_bits(type, sought, i, key_at(j, index_sought(j, i)));
@@ -43,8 +40,7 @@ static void prepare_build(job *j)
 static void prepare_find(job *j)
 {
     prepare_build(j);
-    aw_hash_build(j->aw, aw_host((aw_type)j->parameter, j->host_in[KEYS], j->n), *table_of(j),
-                  NULL);
+    aw_hash_build(j->aw, aw_host(j->drawn.item.scalar, j->host_in[KEYS], j->n), *table_of(j), NULL);
 }
 
 static aw_status run_build(job *j)
@@ -78,12 +74,29 @@ static void free_table(job *j)
     free(j->state);
 }
 
-#define FIND prepare_find, run_find, check_find, "Thrust"
-#define TABLE(key_type) .parameter = (key_type), .items = KEY_COUNT, .finish = free_table
+#define KEY_TYPES(T) T(u32, none) T(u64, none)
+
+static void vary(draw *d, dice *roll)
+{
+    ROLL_ITEMS(d, roll, KEY_TYPES);
+}
+
+static const char *objection(const draw *d)
+{
+    const bool is_key = d->item.size >= 4 && !is_float(d->item.scalar);
+    return is_key ? NULL : "type: a hash table's keys are integers of 32 or 64 bits";
+}
+
+#define TABLE .vary = vary, .needs_scalars = true, .objection = objection, .finish = free_table
+
+static const primitive primitives[] = {
+    {"hash-build", prepare_build, run_build, check_build, TABLE},
+    {"hash-find", prepare_find, run_find, check_find, TABLE},
+};
 
 static const row rows[] = {
-    {"hash/find-u32", FIND, PEER(thrust_search_keys_u32), 2.0, TABLE(AW_U32)},
-    {"hash/find-u64", FIND, PEER(thrust_search_keys_u64), 2.0, TABLE(AW_U64)},
-    {"hash/build-u32", prepare_build, run_build, check_build, TABLE(AW_U32)},
+    {"hash/find-u32", .draw = "hash-find u32 n=2^26"},
+    {"hash/find-u64", .draw = "hash-find u64 n=2^26"},
+    {"hash/build-u32", .draw = "hash-build u32 n=2^26"},
 };
-ROWS(hash, rows);
+ROWS_AND_PRIMITIVES(hash, rows, primitives);

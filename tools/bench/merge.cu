@@ -1,29 +1,27 @@
 #include "peers.h"
 
-#include "peer.cuh"
+#include "items.cuh"
 
 #include <cub/device/device_merge.cuh>
 #include <thrust/set_operations.h>
 #include <thrust/system/cuda/execution_policy.h>
 
-using key = uint32_t;
-
-static int side_count(const peer_call *call)
+template <typename Key, typename Value> static void merge(peer_call *call)
 {
-    return count(call) / 2;
+    const Key *const a = input<Key>(call), *const b = input<Key>(call, 1);
+    const int a_count = static_cast<int>(call->numbers[0]), b_count = count(call) - a_count;
+    if constexpr (is_none<Value>)
+        cub::DeviceMerge::MergeKeys(CUB_SCRATCH(call), a, a_count, b, b_count, output<Key>(call),
+                                    order_of<Key>{});
+    else
+        cub::DeviceMerge::MergePairs(CUB_SCRATCH(call), a, input<Value>(call, 2), a_count, b,
+                                     input<Value>(call, 3), b_count, output<Key>(call),
+                                     output<Value>(call, 1), order_of<Key>{});
 }
 
-void cub_merge_keys(peer_call *call)
+peer_function cub_merge(const draw *d)
 {
-    cub::DeviceMerge::MergeKeys(CUB_SCRATCH(call), input<key>(call), side_count(call),
-                                input<key>(call, 1), side_count(call), output<key>(call));
-}
-
-void cub_merge_pairs(peer_call *call)
-{
-    cub::DeviceMerge::MergePairs(CUB_SCRATCH(call), input<key>(call), input<key>(call, 2),
-                                 side_count(call), input<key>(call, 1), input<key>(call, 3),
-                                 side_count(call), output<key>(call), output<key>(call, 1));
+    return FOR_TYPES(d, MERGE_TYPES, merge);
 }
 
 template <typename Operation> static void set_operation(peer_call *call, Operation operation)
@@ -33,9 +31,9 @@ template <typename Operation> static void set_operation(peer_call *call, Operati
         return;
     }
     scratch_allocator allocator{static_cast<char *>(call->scratch), call->scratch_bytes};
-    const key *const a = input<key>(call), *const b = input<key>(call, 1);
-    operation(thrust::cuda::par_nosync(allocator), a, a + side_count(call), b, b + side_count(call),
-              output<key>(call));
+    const u32 *const a = in(call), *const b = in(call, 1);
+    const int half = count(call) / 2;
+    operation(thrust::cuda::par_nosync(allocator), a, a + half, b, b + half, out(call));
 }
 
 void thrust_set_intersection(peer_call *call)

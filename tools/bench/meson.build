@@ -1,4 +1,4 @@
-# Each family has rows in NAME.c, which ends with ROWS(NAME), and may have peers in NAME.cu.
+# Each family has its rows and drawn primitives in NAME.c, and may have peers in NAME.cu.
 families = [
   'transform',
   'reduce',
@@ -20,6 +20,7 @@ families = [
   'random',
   'text',
   'kernel',
+  'pipeline',
 ]
 fs = import('fs')
 row_sets = {}
@@ -44,7 +45,25 @@ subdir('stream')
 
 set_list = ''
 bench_sources = [
-  files('harness/catalogue.c', 'harness/main.c', 'harness/measure.c', 'harness/offsets.c', 'harness/tune.c'),
+  files(
+    'harness/catalogue.c',
+    'harness/dice.c',
+    'harness/distributions.c',
+    'harness/draw_text.c',
+    'harness/items.c',
+    'harness/job.c',
+    'harness/main.c',
+    'harness/measure.c',
+    'harness/offsets.c',
+    'harness/order.c',
+    'harness/peer_job.c',
+    'harness/ranking.c',
+    'harness/session.c',
+    'harness/sums.c',
+    'harness/sweep.c',
+    'harness/tune.c',
+    'harness/turns.c',
+  ),
   embed_source.process('kernel.cl'),
 ]
 foreach name, set_files : row_sets
@@ -57,15 +76,19 @@ nvcc = find_program('nvcc', required: false)
 if get_option('peers').enabled() and nvcc.found()
   cuda_libraries = fs.parent(nvcc.full_path()) / '..' / 'lib64'
   bench_arguments += '-DBENCH_HAS_PEERS'
+  cccl = get_option('cccl')
+  if cccl != '' and not (fs.is_absolute(cccl) and fs.exists(cccl / 'cub' / 'cub.cuh'))
+    error('-Dcccl: "@0@" is not the absolute path of a folder that holds cub/cub.cuh'.format(cccl))
+  endif
   bench_sources += generator(
     nvcc,
     output: '@BASENAME@.o',
     depfile: '@BASENAME@.d',
     arguments: [
       '-O3', '-std=c++17', '-arch=' + get_option('peer_arch'), '-Xcompiler=-fPIC',
-      '-I', meson.current_source_dir() / 'harness',
+      '-Xfatbin=-compress-all', '-I', meson.current_source_dir() / 'harness',
       '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
-    ],
+    ] + (cccl != '' ? ['-I', cccl] : []),
   ).process(peer_sources, preserve_path_from: meson.current_source_dir())
   foreach name : peer_libraries
     bench_dependencies += cc.find_library(name, dirs: cuda_libraries)

@@ -1,29 +1,45 @@
 #include "peers.h"
 
-#include "peer.cuh"
+#include "items.cuh"
 
 #include <cub/device/device_reduce.cuh>
-#include <thrust/execution_policy.h>
-#include <thrust/find.h>
 
-void cub_argmin(peer_call *call)
+template <typename T, typename> static void argmin(peer_call *call)
 {
-    cub::DeviceReduce::ArgMin(CUB_SCRATCH(call), in(call), out(call, 1), output<int64_t>(call),
-                              count(call));
+    cub::DeviceReduce::ArgMin(CUB_SCRATCH(call), input<T>(call), output<T>(call, 1),
+                              output<i64>(call), count(call));
 }
 
-void cub_count_odd(peer_call *call)
+peer_function cub_argmin(const draw *d)
 {
-    cub::DeviceReduce::TransformReduce(CUB_SCRATCH(call), in(call), out(call), count(call),
-                                       cuda::std::plus<>{}, has_bit<1>{}, uint32_t{0});
+    return FOR_TYPES(d, SCALAR_TYPES, argmin);
 }
 
-/* Thrust returns the place to the host, so the row's output stays unwritten. */
-void thrust_find_zero(peer_call *call)
+template <typename T> static void count_among(peer_call *call, uint64_t items)
 {
-    scratch_allocator scratch{static_cast<char *>(call->scratch), call->scratch_bytes};
-    if (call->scratch)
-        thrust::find(thrust::cuda::par(scratch), in(call), in(call) + call->n, uint32_t{0});
-    else
-        call->scratch_bytes = 16 << 20;
+    cub::DeviceReduce::TransformReduce(CUB_SCRATCH(call), input<T>(call), out(call),
+                                       static_cast<int>(items), cuda::std::plus<u32>{},
+                                       is_below<T>(call->numbers[LIMIT]), u32{0});
+}
+
+template <typename T, typename> static void count_all(peer_call *call)
+{
+    count_among<T>(call, call->n);
+}
+
+peer_function cub_count(const draw *d)
+{
+    return FOR_TYPES(d, SCALAR_TYPES, count_all);
+}
+
+/* CUB 3.2 has no find. This reads just the items that any find must, by being told where to stop.
+ */
+template <typename T, typename> static void count_to_match(peer_call *call)
+{
+    count_among<T>(call, call->numbers[ITEMS_TO_MATCH]);
+}
+
+peer_function cub_count_to_match(const draw *d)
+{
+    return FOR_TYPES(d, SCALAR_TYPES, count_to_match);
 }

@@ -53,7 +53,7 @@ static bool check(const job *j)
     return true;
 }
 
-#define BESIDE(peer) prepare, run_fill, check, "cuRAND", PEER(peer), 1.0, .peer_differs = true
+#define BESIDE(peer) prepare, run_fill, check, "cuRAND", PEER(peer), .peer_differs = true
 
 static const row rows[] = {
     {"random/u32", BESIDE(curand_bits), .parameter = BITS},

@@ -1,66 +1,56 @@
-#include "cliffs.h"
-#include "exact_floats.h"
+#include "draw_types.h"
 #include "peers.h"
+#include "primitive.h"
+#include "sums.h"
 
-static void prepare_bytes(job *j)
+static void prepare(job *j)
 {
-    add_random_input(j, AW_U8, j->n, ANY_BITS);
-    add_output(j, AW_U8, j->n);
+    add_summands(j, &j->drawn.item, j->n);
+    add_output(j, device_type(&j->drawn.item), j->n);
+    j->functions[0] = plus_of(&j->drawn);
 }
 
-/* Whole numbers that keep every sum exact. */
-static void prepare_floats(job *j)
+static aw_status run(job *j)
 {
-    float *const items = add_input(j, AW_F32, j->n);
-    for (uint64_t i = 0; i < j->n; i++)
-        items[i] = (float)(random_bits(&j->random) % 16) * 2 - 15;
-    add_output(j, AW_F32, j->n);
+    static const uint64_t zero[LARGEST_ITEM / sizeof(uint64_t)];
+    const uint64_t *const of = j->drawn.of;
+    aw_scan_options options = {sizeof options, .op = j->functions[0],
+                               .exclusive = of[SET_EXCLUSIVE],
+                               .reproducible = of[SET_REPRODUCIBLE]};
+    if (of[SET_OWN_OPERATOR] && of[SET_EXCLUSIVE])
+        options.init = aw_host_const(aw_view_type(j->in[0]), zero, 1);
+    return aw_scan(j->aw, j->in[0], j->out[0], &options);
 }
 
-static aw_status run_scan(job *j)
+static bool check(const job *j)
 {
-    aw_scan_options options = {sizeof options, .op = plus(j), .exclusive = true};
-    if (j->parameter == OWN_OPERATOR)
-        options.init = aw_u32(0);
-    return aw_scan(j->aw, part(j, j->in[0]), part(j, j->out[0]), &options);
+    const items in = ITEMS_IN(j, 0), out = ITEMS_OUT(j, 0);
+    return is_scan(&in, 0, j->n, &out, j->drawn.of[SET_EXCLUSIVE]);
 }
 
-#define DEFINE_SCAN_CHECK(name, type)                                                       \
-    static bool name(const job *j)                                                          \
-    {                                                                                       \
-        const type *const in = j->host_in[0], *const out = j->host_out[0];                  \
-        type sum = 0;                                                                       \
-        for (uint64_t i = first_item(j); i < first_item(j) + item_count(j); sum += in[i++]) \
-            if (out[i] != sum)                                                              \
-                return false;                                                               \
-        return true;                                                                        \
-    }
-DEFINE_SCAN_CHECK(check_scan_u8, uint8_t)
-DEFINE_SCAN_CHECK(check_scan_u32, uint32_t)
-DEFINE_SCAN_CHECK(check_scan_f32, float)
-
-#define SCAN prepare_words, run_scan, check_scan_u32
-
-static void prepare_reproducible_scan(job *j)
+static void vary(draw *d, dice *roll)
 {
-    add_small_floats(j);
-    add_output(j, AW_F32, j->n);
+    d->of[SET_EXCLUSIVE] = roll_chance(roll, 30);
+    d->of[SET_OWN_OPERATOR] = roll_chance(roll, 15);
+    if (d->of[SET_EXCLUSIVE])
+        ROLL_ITEMS(d, roll, SCALAR_TYPES);
+    else
+        ROLL_ITEMS(d, roll, SUM_TYPES);
 }
 
-static aw_status run_reproducible_scan(job *j)
-{
-    return aw_scan(j->aw, j->in[0], j->out[0], AW_SCAN(.reproducible = true));
-}
+static const primitive primitives[] = {
+    {"scan", prepare, run, check, "CUB", PEER(cub_scan), vary, 3,
+     WITH(EXCLUSIVE) | WITH(OWN_OPERATOR) | WITH(REPRODUCIBLE)},
+};
 
 static const row rows[] = {
-    {"scan/u32", SCAN, "CUB", PEER(cub_scan_u32), 1.13, .streams = true},
-    {"scan/f32", prepare_floats, run_scan, check_scan_f32, "CUB", PEER(cub_scan_f32), 1.13,
-     .streams = true},
-    {"scan/u8", prepare_bytes, run_scan, check_scan_u8, "CUB", PEER(cub_scan_u8), 1.5,
-     .streams = true},
-    {"cliff/scan-odd", SCAN, .parameter = ODD_LENGTH},
-    {"cliff/scan-offset", SCAN, .parameter = OFFSET},
-    {"cliff/scan-own-operator", SCAN, .parameter = OWN_OPERATOR},
-    {"limits/reproducible-scan", prepare_reproducible_scan, run_reproducible_scan, check_sums},
+    {"scan/u32", .draw = "scan u32 exclusive"},
+    {"scan/f32", .draw = "scan f32 exclusive"},
+    {"scan/f64", .draw = "scan f64 n=100M"},
+    {"scan/u8", .draw = "scan u8 exclusive"},
+    {"cliff/scan-odd", .draw = "scan u32 n=268435455 exclusive"},
+    {"cliff/scan-offset", .draw = "scan u32 exclusive offset"},
+    {"cliff/scan-own-operator", .draw = "scan u32 exclusive own-operator"},
+    {"limits/reproducible-scan", .draw = "scan f32 reproducible"},
 };
-ROWS(scan, rows);
+ROWS_AND_PRIMITIVES(scan, rows, primitives);

@@ -1,25 +1,33 @@
 #include "peers.h"
 
-#include "peer.cuh"
+#include "items.cuh"
 
 #include <cub/device/device_scan.cuh>
 
-template <typename T> static void scan(peer_call *call)
+template <typename T, typename> static void inclusive(peer_call *call)
 {
-    cub::DeviceScan::ExclusiveSum(CUB_SCRATCH(call), input<T>(call), output<T>(call), count(call));
+    if constexpr (is_short_float<T>)
+        cub::DeviceScan::InclusiveScanInit(CUB_SCRATCH(call), input<T>(call), output<T>(call),
+                                           cuda::std::plus<f32>{}, 0.0F, count(call));
+    else
+        cub::DeviceScan::InclusiveSum(CUB_SCRATCH(call), input<T>(call), output<T>(call),
+                                      count(call));
 }
 
-void cub_scan_u8(peer_call *call)
+template <typename T, typename> static void exclusive(peer_call *call)
 {
-    scan<uint8_t>(call);
+    if constexpr (is_short_float<T>)
+        cub::DeviceScan::ExclusiveScan(CUB_SCRATCH(call), input<T>(call), output<T>(call),
+                                       cuda::std::plus<f32>{}, 0.0F, count(call));
+    else
+        cub::DeviceScan::ExclusiveSum(CUB_SCRATCH(call), input<T>(call), output<T>(call),
+                                      count(call));
 }
 
-void cub_scan_u32(peer_call *call)
+peer_function cub_scan(const draw *d)
 {
-    scan<uint32_t>(call);
-}
-
-void cub_scan_f32(peer_call *call)
-{
-    scan<float>(call);
+    if (d->of[SET_REPRODUCIBLE])
+        return nullptr;
+    return d->of[SET_EXCLUSIVE] ? FOR_TYPES(d, SCALAR_TYPES, exclusive)
+                                : FOR_TYPES(d, SUM_TYPES, inclusive);
 }

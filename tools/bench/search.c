@@ -1,34 +1,53 @@
+#include "draw_types.h"
+#include "order.h"
 #include "peers.h"
-#include "sorted_input.h"
+#include "primitive.h"
 
-static void prepare_search(job *j)
+/* The keys are spread evenly, and `data` is for the needles. */
+static void prepare(job *j)
 {
-    add_sorted_input(j);
-    add_random_input(j, AW_U32, j->n / 2, ANY_BITS);
-    add_output(j, AW_U32, j->n / 2);
+    const uint64_t needles = j->drawn.of[SET_NEEDLES] = setting_or(j, SET_NEEDLES, j->n);
+    add_items_like(j, "sorted", j->n);
+    add_drawn_items(j, needles);
+    add_output(j, AW_U32, needles);
+    j->functions[0] = comparator_of(&j->drawn);
 }
 
-static aw_status run_search(job *j)
+static aw_status run(job *j)
 {
-    return aw_search(j->aw, j->in[0], j->in[1], j->out[0], AW_LOWER_BOUND, NULL);
+    return aw_search(j->aw, j->in[0], j->in[1], j->out[0], AW_LOWER_BOUND,
+                     AW_SEARCH(.less = j->functions[0]));
 }
 
-static bool check_search(const job *j)
+static bool check(const job *j)
 {
-    const uint32_t *const keys = j->host_in[0], *const needles = j->host_in[1];
+    const items keys = ITEMS_IN(j, 0), needles = ITEMS_IN(j, 1);
     const uint32_t *const bounds = j->host_out[0];
-    const uint64_t count = j->n / 2;
-    for (uint64_t i = 0; i < count; i++) {
-        const uint32_t bound = bounds[i];
-        if (bound > count || (bound > 0 && keys[bound - 1] >= needles[i]) ||
-            (bound < count && keys[bound] < needles[i]))
+    for (uint64_t i = 0; i < j->drawn.of[SET_NEEDLES]; i++) {
+        const uint64_t bound = bounds[i], needle = rank_at(&needles, i);
+        if (bound > j->n || (bound > 0 && rank_at(&keys, bound - 1) >= needle) ||
+            (bound < j->n && rank_at(&keys, bound) < needle))
             return false;
     }
     return true;
 }
 
-static const row rows[] = {
-    {"search/lower-bound", prepare_search, run_search, check_search, "Thrust",
-     PEER(thrust_lower_bound), 2.0},
+static void vary(draw *d, dice *roll)
+{
+    ROLL_ITEMS(d, roll, SEARCH_TYPES);
+    d->of[SET_NEEDLES] = roll_length(d, roll);
+    d->of[SET_DATA] = roll_chance(roll, 50);
+    if (d->of[SET_DATA])
+        d->data = distribution_named(roll_chance(roll, 70) ? "sorted" : "zipf");
+}
+
+static const primitive primitives[] = {
+    {"search", prepare, run, check, "Thrust", PEER(thrust_lower_bound), vary, 2,
+     WITH(NEEDLES) | WITH(DATA)},
 };
-ROWS(search, rows);
+
+static const row rows[] = {
+    {"search/lower-bound", .draw = "search u32 n=2^27"},
+    {"search/sorted-needles", .draw = "search u32 n=2^26 data=sorted"},
+};
+ROWS_AND_PRIMITIVES(search, rows, primitives);

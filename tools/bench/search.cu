@@ -1,14 +1,19 @@
 #include "peers.h"
 
-#include "peer.cuh"
+#include "items.cuh"
 
 #include <thrust/binary_search.h>
 #include <thrust/system/cuda/execution_policy.h>
 
-void thrust_lower_bound(peer_call *call)
+template <typename Key, typename> static void lower_bounds(peer_call *call)
 {
-    const uint32_t *const sorted = in(call), *const needles = in(call, 1);
+    const Key *const sorted = input<Key>(call), *const needles = input<Key>(call, 1);
     if (call->scratch)
-        thrust::lower_bound(thrust::cuda::par_nosync, sorted, sorted + call->n / 2, needles,
-                            needles + call->n / 2, out(call));
+        thrust::lower_bound(thrust::cuda::par_nosync, sorted, sorted + call->n, needles,
+                            needles + setting_of(call, SET_NEEDLES), out(call), order_of<Key>{});
+}
+
+peer_function thrust_lower_bound(const draw *d)
+{
+    return FOR_TYPES(d, SEARCH_TYPES, lower_bounds);
 }

@@ -1,124 +1,207 @@
+#include "draw_types.h"
 #include "offsets.h"
+#include "order.h"
 #include "peers.h"
+#include "primitive.h"
+#include "sums.h"
 
-#include <string.h>
+/* Where a job has them. */
+enum { OFFSETS = 1, VALUES, LENGTHS = VALUES, TARGETS };
 
-static void prepare_sums(job *j)
+static bool has_even_rows(const job *j)
 {
-    add_random_input(j, AW_U32, j->n, ANY_BITS);
-    add_offsets(j, j->parameter);
-    add_output(j, AW_U32, j->numbers[SEGMENT_COUNT]);
+    return j->drawn.of[SET_ROW] && !j->drawn.of[SET_RAGGED];
 }
 
-static void prepare_items(job *j)
+/* Even rows have stored offsets too, but only for checks and peers. */
+static void add_rows(job *j, uint64_t other_bytes)
 {
-    add_random_input(j, AW_U32, j->n, ANY_BITS);
-    add_offsets(j, j->parameter);
-    add_output(j, AW_U32, j->n);
+    add_offsets(j, j->drawn.of[SET_ROW]);
+    j->bytes = other_bytes + (has_even_rows(j) ? 0 : j->numbers[SEGMENT_COUNT] * sizeof(int32_t));
+}
+
+static aw_view offsets_of(const job *j)
+{
+    return has_even_rows(j) ? aw_even_offsets(j->numbers[SEGMENT_COUNT], j->drawn.of[SET_ROW])
+                            : j->in[OFFSETS];
+}
+
+static void prepare_reduce(job *j)
+{
+    const items in = add_summands(j, &j->drawn.item, j->n);
+    add_rows(j, j->n * in.size);
+    add_output(j, device_type(&j->drawn.item), j->numbers[SEGMENT_COUNT]);
+    j->bytes += j->numbers[SEGMENT_COUNT] * in.size;
 }
 
 static aw_status run_reduce(job *j)
 {
-    return aw_segmented_reduce(j->aw, j->in[0], j->in[1], j->out[0], NULL);
-}
-
-static aw_status run_scan(job *j)
-{
-    return aw_segmented_scan(j->aw, j->in[0], j->in[1], j->out[0], NULL);
-}
-
-static aw_status run_sort(job *j)
-{
-    return aw_segmented_sort(j->aw, j->in[0], j->in[1], j->out[0], NULL);
-}
-
-static bool check_sums(const job *j, bool scans)
-{
-    const uint32_t *const in = j->host_in[0], *const offsets = j->host_in[1];
-    const uint32_t *const out = j->host_out[0];
-    bool is_right = true;
-    for (uint64_t k = 0; k < j->numbers[SEGMENT_COUNT]; k++) {
-        uint32_t sum = 0;
-        for (uint64_t i = offsets[k]; i < offsets[k + 1]; i++) {
-            sum += in[i];
-            is_right &= !scans || out[i] == sum;
-        }
-        is_right &= scans || out[k] == sum;
-    }
-    return is_right;
+    return aw_segmented_reduce(j->aw, j->in[0], offsets_of(j), j->out[0], NULL);
 }
 
 static bool check_reduce(const job *j)
 {
-    return check_sums(j, false);
+    const items in = ITEMS_IN(j, 0), out = ITEMS_OUT(j, 0);
+    const uint32_t *const offsets = j->host_in[OFFSETS];
+    bool is_right = true;
+    for (uint64_t k = 0; k < j->numbers[SEGMENT_COUNT]; k++)
+        is_right &= is_sum(&in, offsets[k], offsets[k + 1], &out, k);
+    return is_right;
+}
+
+static void prepare_scan(job *j)
+{
+    const items in = add_summands(j, &j->drawn.item, j->n);
+    add_rows(j, 2 * j->n * in.size);
+    add_output(j, device_type(&j->drawn.item), j->n);
+}
+
+static aw_status run_scan(job *j)
+{
+    return aw_segmented_scan(j->aw, j->in[0], offsets_of(j), j->out[0], NULL);
 }
 
 static bool check_scan(const job *j)
 {
-    return check_sums(j, true);
+    const items in = ITEMS_IN(j, 0), out = ITEMS_OUT(j, 0);
+    const uint32_t *const offsets = j->host_in[OFFSETS];
+    bool is_right = true;
+    for (uint64_t k = 0; k < j->numbers[SEGMENT_COUNT]; k++)
+        is_right &= is_scan(&in, offsets[k], offsets[k + 1], &out, false);
+    return is_right;
 }
 
-/* Each segment is in order, and a sum of hashes shows that it holds its own keys. */
+static void prepare_sort(job *j)
+{
+    const draw *const d = &j->drawn;
+    add_drawn_items(j, j->n);
+    add_rows(j, 2 * j->n * (d->item.size + d->value.size));
+    add_output(j, d->item.scalar, j->n);
+    if (d->value.size) {
+        add_numbered_values(j, &d->value, j->n);
+        add_output(j, device_type(&d->value), j->n);
+    }
+}
+
+static aw_status run_sort(job *j)
+{
+    return aw_segmented_sort(j->aw, j->in[0], offsets_of(j), j->out[0],
+                             AW_SEGMENTED_SORT(.descending = j->drawn.of[SET_DESCENDING],
+                                               .values_in = j->in[VALUES],
+                                               .values_out = j->out[1]));
+}
+
 static bool check_sort(const job *j)
 {
-    const uint32_t *const in = j->host_in[0], *const offsets = j->host_in[1];
-    const uint32_t *const out = j->host_out[0];
+    const sorted_pairs pairs = {ITEMS_IN(j, 0), ITEMS_OUT(j, 0), VALUES_IN(j, VALUES),
+                                VALUES_OUT(j, 1), j->drawn.of[SET_DESCENDING]};
+    const uint32_t *const offsets = j->host_in[OFFSETS];
     bool is_right = true;
-    for (uint64_t k = 0; k < j->numbers[SEGMENT_COUNT]; k++) {
-        uint64_t difference = 0;
-        for (uint64_t i = offsets[k]; i < offsets[k + 1]; i++) {
-            difference += scramble(in[i]) - scramble(out[i]);
-            is_right &= i == offsets[k] || out[i - 1] <= out[i];
-        }
-        is_right &= difference == 0;
-    }
+    for (uint64_t k = 0; k < j->numbers[SEGMENT_COUNT]; k++)
+        is_right &= is_sorted_range(&pairs, offsets[k], offsets[k + 1]);
     return is_right;
 }
 
 /* Adds each segment's length, and its start if the segments went in the opposite order. */
-static void prepare_pieces(job *j)
+static void prepare_copy(job *j)
 {
-    prepare_items(j);
-    const uint32_t *const offsets = j->host_in[1];
-    uint32_t *const lengths = add_input(j, AW_U32, j->numbers[SEGMENT_COUNT]);
-    uint32_t *const targets = add_input(j, AW_U32, j->numbers[SEGMENT_COUNT]);
+    add_drawn_items(j, j->n);
+    const int32_t *const offsets = add_offsets(j, j->drawn.of[SET_ROW]);
+    int32_t *const lengths = add_input(j, AW_U32, j->numbers[SEGMENT_COUNT]);
+    int32_t *const targets = add_input(j, AW_U32, j->numbers[SEGMENT_COUNT]);
     for (uint64_t k = 0; k < j->numbers[SEGMENT_COUNT]; k++) {
         lengths[k] = offsets[k + 1] - offsets[k];
-        targets[k] = (uint32_t)j->n - offsets[k + 1];
+        targets[k] = (int32_t)j->n - offsets[k + 1];
     }
+    add_output(j, device_type(&j->drawn.item), j->n);
 }
 
 static aw_status run_copy(job *j)
 {
-    return aw_batched_copy(j->aw, j->in[0], aw_slice(j->in[1], 0, j->numbers[SEGMENT_COUNT]),
-                           j->in[2], j->out[0], AW_BATCHED_COPY(.out_starts = j->in[3]));
+    return aw_batched_copy(j->aw, j->in[0], aw_slice(j->in[OFFSETS], 0, j->numbers[SEGMENT_COUNT]),
+                           j->in[LENGTHS], j->out[0],
+                           AW_BATCHED_COPY(.out_starts = j->in[TARGETS]));
 }
 
 static bool check_copy(const job *j)
 {
-    const uint32_t *const in = j->host_in[0], *const offsets = j->host_in[1];
-    const uint32_t *const lengths = j->host_in[2], *const targets = j->host_in[3];
-    const uint32_t *const out = j->host_out[0];
+    const items in = ITEMS_IN(j, 0), out = ITEMS_OUT(j, 0);
+    const uint32_t *const offsets = j->host_in[OFFSETS], *const lengths = j->host_in[LENGTHS];
+    const uint32_t *const targets = j->host_in[TARGETS];
     bool is_right = true;
     for (uint64_t k = 0; k < j->numbers[SEGMENT_COUNT]; k++)
-        is_right &= memcmp(out + targets[k], in + offsets[k], lengths[k] * sizeof *in) == 0;
+        is_right &= memcmp(out.bytes + targets[k] * in.size, in.bytes + offsets[k] * in.size,
+                           lengths[k] * in.size) == 0;
     return is_right;
 }
 
-static void prepare_runs(job *j)
+static void roll_rows(draw *d, dice *roll)
 {
-    prepare_pieces(j);
+    const uint64_t half = d->of[SET_N] / 2, longest = 1 << 20;
+    d->of[SET_POWER_LAW] = roll_chance(roll, 10);
+    if (d->of[SET_POWER_LAW])
+        return;
+    d->of[SET_ROW] = roll_size(roll, 2, half < longest ? half : longest);
+    d->of[SET_RAGGED] = roll_chance(roll, 40);
+    d->of[SET_N] -= d->of[SET_N] % d->of[SET_ROW];
+}
+
+static void vary_sums(draw *d, dice *roll)
+{
+    ROLL_ITEMS(d, roll, ROW_SUM_TYPES);
+    roll_rows(d, roll);
+}
+
+static void vary_sort(draw *d, dice *roll)
+{
+    ROLL_ITEMS(d, roll, ROW_SORT_TYPES);
+    roll_rows(d, roll);
+    roll_data(d, roll);
+}
+
+static void vary_copy(draw *d, dice *roll)
+{
+    ROLL_ITEMS(d, roll, MOVED_TYPES);
+    roll_rows(d, roll);
+}
+
+static const char *objection(const draw *d)
+{
+    if (!d->of[SET_ROW] == !d->of[SET_POWER_LAW])
+        return "row: give either row=N or power-law";
+    return d->of[SET_RAGGED] && !d->of[SET_ROW] ? "ragged: goes with row=N" : NULL;
+}
+
+#define ANY_ROWS (WITH(ROW) | WITH(RAGGED) | WITH(POWER_LAW))
+
+static const primitive primitives[] = {
+    {"segmented-reduce", prepare_reduce, run_reduce, check_reduce, "CUB",
+     PEER(cub_segmented_reduce), vary_sums, 3, ANY_ROWS, .objection = objection},
+    {"segmented-scan", prepare_scan, run_scan, check_scan, .vary = vary_sums, .takes = ANY_ROWS,
+     .objection = objection},
+    {"segmented-sort", prepare_sort, run_sort, check_sort, "CUB", PEER(cub_segmented_sort),
+     vary_sort, 3, ANY_ROWS | WITH(VALUES) | WITH(DATA) | WITH(DESCENDING), .needs_scalars = true,
+     .objection = objection},
+    {"batched-copy", prepare_copy, run_copy, check_copy, "CUB", PEER(cub_batched_copy), vary_copy,
+     1, ANY_ROWS, .objection = objection},
+};
+
+/* A piece's target serves as a run's item. */
+static void prepare_decode(job *j)
+{
+    prepare_copy(j);
     j->bytes = (j->n + 2 * j->numbers[SEGMENT_COUNT]) * sizeof(uint32_t);
 }
 
 static aw_status run_decode(job *j)
 {
-    return aw_run_length_decode(j->aw, j->in[3], j->in[2], j->out[0], aw_discard(AW_U64, 1), NULL);
+    return aw_run_length_decode(j->aw, j->in[TARGETS], j->in[LENGTHS], j->out[0],
+                                aw_discard(AW_U64, 1), NULL);
 }
 
 static bool check_decode(const job *j)
 {
-    const uint32_t *const offsets = j->host_in[1], *const runs = j->host_in[3];
+    const uint32_t *const offsets = j->host_in[OFFSETS], *const runs = j->host_in[TARGETS];
     const uint32_t *const out = j->host_out[0];
     bool is_right = true;
     for (uint64_t k = 0; k < j->numbers[SEGMENT_COUNT]; k++)
@@ -127,21 +210,18 @@ static bool check_decode(const job *j)
     return is_right;
 }
 
-#define REDUCE prepare_sums, run_reduce, check_reduce, "CUB", PEER(cub_segmented_sum)
-#define SORT prepare_items, run_sort, check_sort, "CUB", PEER(cub_segmented_sort)
-
 static const row rows[] = {
-    {"segmented-reduce/16", REDUCE, 30, 16},
-    {"segmented-reduce/1000", REDUCE, 1.5, 1000},
-    {"segmented-reduce/2^22", REDUCE, 1.4, 1 << 22},
-    {"segmented-reduce/power-law", REDUCE, 3, POWER_LAW},
-    {"segmented-scan/power-law", prepare_items, run_scan, check_scan, .parameter = POWER_LAW},
-    {"segmented-sort/16", SORT, 1, 16},
-    {"segmented-sort/1000", SORT, 4, 1000},
-    {"segmented-sort/2^22", SORT, 2, 1 << 22},
-    {"segmented-sort/power-law", SORT, 2, POWER_LAW},
-    {"run-length-decode/16", prepare_runs, run_decode, check_decode, .parameter = 16},
-    {"batched-copy/power-law", prepare_pieces, run_copy, check_copy, "CUB", PEER(cub_batched_copy),
-     .parameter = POWER_LAW},
+    {"segmented-reduce/16", .draw = "segmented-reduce u32 row=16"},
+    {"segmented-reduce/1000", .draw = "segmented-reduce u32 row=1000"},
+    {"segmented-reduce/2^22", .draw = "segmented-reduce u32 row=2^22"},
+    {"segmented-reduce/power-law", .draw = "segmented-reduce u32 power-law"},
+    {"segmented-scan/power-law", .draw = "segmented-scan u32 power-law"},
+    {"segmented-sort/16", .draw = "segmented-sort u32 row=16"},
+    {"segmented-sort/1000", .draw = "segmented-sort u32 row=1000"},
+    {"segmented-sort/2^22", .draw = "segmented-sort u32 row=2^22"},
+    {"segmented-sort/power-law", .draw = "segmented-sort u32 power-law"},
+    {"run-length-decode/16", prepare_decode, run_decode, check_decode,
+     .draw = "batched-copy u32 row=16"},
+    {"batched-copy/power-law", .draw = "batched-copy u32 power-law"},
 };
-ROWS(segments, rows);
+ROWS_AND_PRIMITIVES(segments, rows, primitives);

@@ -1,6 +1,6 @@
 #include "peers.h"
 
-#include "peer.cuh"
+#include "items.cuh"
 
 #include <cub/device/device_memcpy.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
@@ -12,42 +12,80 @@ static int segments(const peer_call *call)
     return static_cast<int>(call->numbers[SEGMENT_COUNT]);
 }
 
-void cub_segmented_sum(peer_call *call)
+/* `rows` is a row's length, or where rows begin and where they end. */
+template <typename T, typename... Rows> static void sums(peer_call *call, Rows... rows)
 {
-    const int *const offsets = input<int>(call, 1);
-    cub::DeviceSegmentedReduce::Sum(CUB_SCRATCH(call), input<uint32_t>(call),
-                                    output<uint32_t>(call), segments(call), offsets, offsets + 1);
+    if constexpr (is_short_float<T>)
+        cub::DeviceSegmentedReduce::Reduce(CUB_SCRATCH(call), input<T>(call), output<T>(call),
+                                           segments(call), rows..., cuda::std::plus<f32>{}, 0.0F);
+    else
+        cub::DeviceSegmentedReduce::Sum(CUB_SCRATCH(call), input<T>(call), output<T>(call),
+                                        segments(call), rows...);
 }
 
-void cub_segmented_sort(peer_call *call)
+template <typename T, typename> static void even_sums(peer_call *call)
 {
-    const int *const offsets = input<int>(call, 1);
-    cub::DeviceSegmentedSort::SortKeys(CUB_SCRATCH(call), input<uint32_t>(call),
-                                       output<uint32_t>(call), count(call), segments(call), offsets,
-                                       offsets + 1);
+    sums<T>(call, setting_of(call, SET_ROW));
 }
 
-struct word_at {
-    uint32_t *words;
+template <typename T, typename> static void ragged_sums(peer_call *call)
+{
+    sums<T>(call, input<int>(call, 1), input<int>(call, 1) + 1);
+}
+
+peer_function cub_segmented_reduce(const draw *d)
+{
+    return d->of[SET_RAGGED] || d->of[SET_POWER_LAW] ? FOR_TYPES(d, ROW_SUM_TYPES, ragged_sums)
+                                                     : FOR_TYPES(d, ROW_SUM_TYPES, even_sums);
+}
+
+template <typename Key, typename Value> static void sort_rows(peer_call *call)
+{
+    const int *const offsets = input<int>(call, 1);
+    if constexpr (is_none<Value>)
+        cub::DeviceSegmentedSort::StableSortKeys(CUB_SCRATCH(call), input<Key>(call),
+                                                 output<Key>(call), count(call), segments(call),
+                                                 offsets, offsets + 1);
+    else
+        cub::DeviceSegmentedSort::StableSortPairs(
+            CUB_SCRATCH(call), input<Key>(call), output<Key>(call), input<Value>(call, 2),
+            output<Value>(call, 1), count(call), segments(call), offsets, offsets + 1);
+}
+
+peer_function cub_segmented_sort(const draw *d)
+{
+    return d->of[SET_DESCENDING] ? nullptr : FOR_TYPES(d, ROW_SORT_TYPES, sort_rows);
+}
+
+struct address_of {
+    void *items;
+    size_t size;
     __host__ __device__ void *operator()(int index) const
     {
-        return words + index;
+        return static_cast<char *>(items) + index * size;
     }
 };
 
 struct in_bytes {
-    __host__ __device__ uint32_t operator()(uint32_t words) const
+    u32 size;
+    __host__ __device__ u32 operator()(u32 items) const
     {
-        return words * sizeof(uint32_t);
+        return items * size;
     }
 };
 
-void cub_batched_copy(peer_call *call)
+static void copy_pieces(peer_call *call)
 {
     using thrust::make_transform_iterator;
+    const u32 size = call->drawn->item.size;
     cub::DeviceMemcpy::Batched(
         CUB_SCRATCH(call),
-        make_transform_iterator(input<int>(call, 1), word_at{static_cast<uint32_t *>(call->in[0])}),
-        make_transform_iterator(input<int>(call, 3), word_at{output<uint32_t>(call)}),
-        make_transform_iterator(input<uint32_t>(call, 2), in_bytes{}), segments(call));
+        make_transform_iterator(input<int>(call, 1), address_of{call->in[0], size}),
+        make_transform_iterator(input<int>(call, 3), address_of{call->out[0], size}),
+        make_transform_iterator(in(call, 2), in_bytes{size}), segments(call));
+}
+
+peer_function cub_batched_copy(const draw *)
+{
+    return copy_pieces;
 }

@@ -1,11 +1,23 @@
 #include "peers.h"
 
-#include "peer.cuh"
+#include "items.cuh"
 
 #include <cub/device/device_select.cuh>
 
-void cub_select_odd(peer_call *call)
+template <typename T, typename> static void select_if(peer_call *call)
 {
-    cub::DeviceSelect::If(CUB_SCRATCH(call), input<uint32_t>(call), output<uint32_t>(call),
-                          output<uint32_t>(call, 1), count(call), has_bit<1>{});
+    cub::DeviceSelect::If(CUB_SCRATCH(call), input<T>(call), output<T>(call), out(call, 1),
+                          count(call), is_below<T>(call->numbers[LIMIT]));
+}
+
+template <typename T, typename> static void select_flagged(peer_call *call)
+{
+    cub::DeviceSelect::Flagged(CUB_SCRATCH(call), input<T>(call), input<u8>(call, 1),
+                               output<T>(call), out(call, 1), count(call));
+}
+
+peer_function cub_select(const draw *d)
+{
+    return d->of[SET_STENCIL] ? FOR_TYPES(d, SCALAR_TYPES, select_flagged)
+                              : FOR_TYPES(d, MOVED_TYPES, select_if);
 }

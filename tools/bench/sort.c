@@ -1,147 +1,147 @@
+#include "draw_types.h"
+#include "order.h"
 #include "peers.h"
-#include "row.h"
+#include "primitive.h"
 
-#include <math.h>
+#include <stdlib.h>
 
-enum { UNIFORM, ZIPF, SIXTEEN_VALUES, SORTED, ALL_EQUAL, OFFSET };
-enum { PAIRS = 80000000, UNLIMITED = 0, HALF = 2 };
-
-static double random_fraction(job *j)
+/* Indices are checked as values that were numbered. Only the peer reads those. */
+static item_type value_type(const draw *d)
 {
-    return (double)(random_bits(&j->random) >> 11) * 0x1p-53;
+    item_type type = d->value;
+    if (d->of[SET_INDICES])
+        find_item_type("u32", &type);
+    return type;
 }
 
-static uint32_t make_key(job *j, uint64_t i)
+static void prepare(job *j)
 {
-    switch (j->parameter) {
-    case ZIPF: /* Value k of n has a chance in proportion to 1 / k. */
-        return (uint32_t)scramble((uint64_t)exp2(random_fraction(j) * log2((double)j->n)));
-    case SIXTEEN_VALUES:
-        return (uint32_t)scramble(random_bits(&j->random) % 16);
-    case SORTED:
-        return (uint32_t)(((double)i + random_fraction(j)) / (double)j->n * UINT32_MAX);
-    case ALL_EQUAL:
-        return (uint32_t)scramble(0);
-    default:
-        return (uint32_t)random_bits(&j->random);
+    const draw *const d = &j->drawn;
+    const item_type value = value_type(d);
+    const uint64_t capacity = d->of[SET_CAPACITY] > j->n ? d->of[SET_CAPACITY] : j->n;
+    add_drawn_items(j, capacity);
+    add_output(j, device_type(&d->item), capacity);
+    if (value.size) {
+        add_numbered_values(j, &value, capacity);
+        add_output(j, device_type(&value), capacity);
     }
+    if (d->of[SET_CAPACITY])
+        *(uint32_t *)add_input(j, AW_U32, 1) = (uint32_t)j->n;
+    j->functions[0] = comparator_of(d);
+    j->bytes = j->n * (2 * d->item.size + d->value.size + value.size);
 }
 
-static void prepare_u32(job *j)
+static aw_status run(job *j)
 {
-    uint32_t *const keys = add_input(j, AW_U32, j->n);
-    for (uint64_t i = 0; i < j->n; i++)
-        keys[i] = make_key(j, i);
-    add_output(j, AW_U32, j->n);
+    const draw *const d = &j->drawn;
+    aw_sort_options options = {sizeof options, .descending = d->of[SET_DESCENDING],
+                               .less = j->functions[0]};
+    if (d->of[SET_INDICES])
+        options.indices = j->out[1];
+    if (d->value.size)
+        options.values_in = j->in[1], options.values_out = j->out[1];
+    if (!d->of[SET_CAPACITY])
+        return aw_sort(j->aw, j->in[0], j->out[0], &options);
+    const aw_view *const length = &j->in[j->input_count - 1];
+    if (d->value.size)
+        options.values_in = aw_take(j->in[1], *length);
+    return aw_sort(j->aw, aw_take(j->in[0], *length), j->out[0], &options);
 }
 
-static void prepare_u64(job *j)
+static bool check(const job *j)
 {
-    add_random_input(j, AW_U64, j->n, ANY_BITS);
-    add_output(j, AW_U64, j->n);
+    const item_type value = value_type(&j->drawn);
+    const sorted_pairs pairs = {ITEMS_IN(j, 0), ITEMS_OUT(j, 0), items_of(&value, j->host_in[1]),
+                                items_of(&value, j->host_out[1]), j->drawn.of[SET_DESCENDING]};
+    return is_sorted_range(&pairs, 0, j->n);
 }
 
-/* By Box and Muller's method. */
-static void prepare_normal(job *j)
+static void vary(draw *d, dice *roll)
 {
-    float *const keys = add_input(j, AW_F32, j->n);
-    for (uint64_t i = 0; i + 1 < j->n; i += 2) {
-        const float radius = sqrtf(-2 * logf((float)(1 - random_fraction(j))));
-        const float angle = (float)(6.283185307179586 * random_fraction(j));
-        keys[i] = radius * cosf(angle);
-        keys[i + 1] = radius * sinf(angle);
+    if (roll_chance(roll, 25)) {
+        ROLL_ITEMS(d, roll, MERGE_SORT_TYPES);
+        d->of[SET_COMPARATOR] = true;
+    } else {
+        ROLL_ITEMS(d, roll, RADIX_SORT_TYPES);
+        d->of[SET_DESCENDING] = roll_chance(roll, 30);
     }
-    add_output(j, AW_F32, j->n);
-}
-
-static void prepare_pairs(job *j)
-{
-    prepare_words(j);
-    uint32_t *const values = add_input(j, AW_U32, j->n);
-    for (uint32_t i = 0; i < j->n; i++)
-        values[i] = i;
-    add_output(j, AW_U32, j->n);
-}
-
-static aw_status run_keys(job *j)
-{
-    const uint64_t first = j->parameter == OFFSET, count = j->n - first;
-    return aw_sort(j->aw, aw_slice(j->in[0], first, count), aw_slice(j->out[0], first, count),
-                   NULL);
-}
-
-static aw_status run_pairs(job *j)
-{
-    return aw_sort(j->aw, j->in[0], j->out[0],
-                   AW_SORT(.values_in = j->in[1], .values_out = j->out[1]));
-}
-
-/* The output is in order, and a sum of hashes shows that it holds the input's keys. */
-#define DEFINE_KEY_CHECK(name, type, bits_type)                                           \
-    static bool name(const job *j)                                                        \
-    {                                                                                     \
-        const type *const out = j->host_out[0];                                           \
-        const bits_type *const bits_in = j->host_in[0], *const bits_out = j->host_out[0]; \
-        const uint64_t first = j->parameter == OFFSET;                                    \
-        uint64_t difference = 0;                                                          \
-        for (uint64_t i = first; i < j->n; i++) {                                         \
-            if (i > first && out[i] < out[i - 1])                                         \
-                return false;                                                             \
-            difference += scramble(bits_in[i]) - scramble(bits_out[i]);                   \
-        }                                                                                 \
-        return difference == 0;                                                           \
+    if (strcmp(d->value.name, "u32") == 0 && roll_chance(roll, 40)) {
+        find_item_type("none", &d->value);
+        d->of[SET_VALUES] = false;
+        d->of[SET_INDICES] = true;
     }
-DEFINE_KEY_CHECK(check_u32, uint32_t, uint32_t)
-DEFINE_KEY_CHECK(check_u64, uint64_t, uint64_t)
-DEFINE_KEY_CHECK(check_f32, float, uint32_t)
-
-static bool check_pairs(const job *j)
-{
-    const uint32_t *const in = j->host_in[0], *const keys = j->host_out[0],
-                          *const values = j->host_out[1];
-    uint64_t difference = 0, previous = 0;
-    for (uint64_t i = 0; i < j->n; i++) {
-        const uint64_t pair = (uint64_t)keys[i] << 32 | values[i];
-        if (pair < previous)
-            return false;
-        previous = pair;
-        difference += scramble(pair) - scramble((uint64_t)in[i] << 32 | i);
-    }
-    return difference == 0;
+    roll_data(d, roll);
 }
 
-#define U32_KEYS prepare_u32, run_keys, check_u32, "CUB", PEER(cub_sort_u32)
-
-/* The parameter is the share of the data's size that scratch memory may take. */
-static aw_status run_limited_pairs(job *j)
+static const char *objection(const draw *d)
 {
-    const uint64_t bytes = j->n * 2 * sizeof(uint32_t);
-    aw_limit_scratch(j->aw, j->parameter ? bytes / (uint64_t)j->parameter : 0);
-    const aw_status status = aw_sort(j->aw, j->in[0], j->out[0],
-                                     AW_SORT(.values_in = j->in[1], .values_out = j->out[1]));
+    if (d->of[SET_INDICES] && d->value.size)
+        return "indices: goes without values";
+    return d->of[SET_CAPACITY] && d->of[SET_CAPACITY] < d->of[SET_N] ? "capacity: is less than n"
+                                                                     : NULL;
+}
+
+static const primitive primitives[] = {
+    {"sort", prepare, run, check, "CUB", PEER(cub_sort), vary, 5,
+     WITH(VALUES) | WITH(DATA) | WITH(DESCENDING) | WITH(COMPARATOR) | WITH(INDICES) |
+         WITH(CAPACITY),
+     .objection = objection},
+};
+
+/* The parameter is the share of the data's size that scratch memory may take, or 0 for no limit. */
+static aw_status run_limited(job *j)
+{
+    aw_limit_scratch(j->aw, j->parameter ? j->bytes / 2 / (uint64_t)j->parameter : 0);
+    const aw_status status = run(j);
     aw_limit_scratch(j->aw, 0);
     return status;
 }
 
-static aw_status run_comparator(job *j)
+/* `state` is the keys, and room for as many after them. */
+static void prepare_on_host(job *j)
 {
-    return aw_sort(j->aw, j->in[0], j->out[0], AW_SORT(.less = aw_expr("a < b")));
+    prepare(j);
+    j->state = must_allocate(2 * j->n, sizeof(uint32_t));
+    memcpy(j->state, j->host_in[0], j->n * sizeof(uint32_t));
 }
 
+static aw_status run_on_host(job *j)
+{
+    uint32_t *const keys = j->state;
+    return aw_sort(j->aw, aw_host_const(AW_U32, keys, j->n), aw_host(AW_U32, keys + j->n, j->n),
+                   NULL);
+}
+
+/* It clears the result, so that the next side to be checked has to write its own. */
+static bool check_on_host(const job *j)
+{
+    uint32_t *const sorted = (uint32_t *)j->state + j->n;
+    memcpy(j->host_out[0], sorted, j->n * sizeof *sorted);
+    memset(sorted, 0, j->n * sizeof *sorted);
+    return check(j);
+}
+
+static void free_keys(job *j)
+{
+    free(j->state);
+}
+
+#define LIMITED .run = run_limited, .draw = "sort u32 n=80M values=u32"
+
 static const row rows[] = {
-    {"sort/u32", U32_KEYS, 1.7},
-    {"sort/u64", prepare_u64, run_keys, check_u64, "CUB", PEER(cub_sort_u64), 2.2},
-    {"sort/normal-f32", prepare_normal, run_keys, check_f32, "CUB", PEER(cub_sort_f32), 1.0},
-    {"sort/zipf", U32_KEYS, 1.0, ZIPF},
-    {"sort/16-values", U32_KEYS, 1.0, SIXTEEN_VALUES},
-    {"sort/sorted", U32_KEYS, 1.0, SORTED},
-    {"sort/all-equal", U32_KEYS, 1.0, ALL_EQUAL},
-    {"sort/pairs", prepare_pairs, run_pairs, check_pairs, "CUB", PEER(cub_sort_pairs), 1.1},
-    {"cliff/sort-offset", prepare_u32, run_keys, check_u32, .parameter = OFFSET},
-    {"limits/sort-pairs", prepare_pairs, run_limited_pairs, check_pairs, .parameter = UNLIMITED,
-     .items = PAIRS},
-    {"limits/sort-pairs-half-scratch", prepare_pairs, run_limited_pairs, check_pairs,
-     .parameter = HALF, .items = PAIRS},
-    {"sort/comparator", prepare_words, run_comparator, check_u32, "CUB", PEER(cub_merge_sort), 1.3},
+    {"sort/u32", .draw = "sort u32"},
+    {"sort/u64", .draw = "sort u64"},
+    {"sort/normal-f32", .draw = "sort f32 data=normal"},
+    {"sort/zipf", .draw = "sort u32 data=zipf"},
+    {"sort/16-values", .draw = "sort u32 data=few:16"},
+    {"sort/sorted", .draw = "sort u32 data=sorted"},
+    {"sort/all-equal", .draw = "sort u32 data=few:1"},
+    {"sort/pairs", .draw = "sort u32 values=u32"},
+    {"sort/comparator", .draw = "sort u32 comparator"},
+    {"sort/host-memory", prepare_on_host, run_on_host, check_on_host, "CUB", PEER(cub_sort_on_host),
+     .draw = "sort u32 n=50M", .finish = free_keys},
+    {"cliff/sort-offset", .draw = "sort u32 offset"},
+    {"limits/sort-pairs", LIMITED},
+    {"limits/sort-pairs-half-scratch", LIMITED, .parameter = 2},
 };
-ROWS(sort, rows);
+ROWS_AND_PRIMITIVES(sort, rows, primitives);

@@ -1,40 +1,85 @@
 #include "peers.h"
 
-#include "peer.cuh"
+#include "items.cuh"
 
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 
-template <typename T> static void sort_keys(peer_call *call)
+/* A length that is on the device, in the last input, has to be read back. */
+template <typename Value> static int length_of(const peer_call *call)
 {
-    cub::DeviceRadixSort::SortKeys(CUB_SCRATCH(call), input<T>(call), output<T>(call), count(call));
+    int length = count(call);
+    if (setting_of(call, SET_CAPACITY) && call->scratch)
+        cudaMemcpy(&length, call->in[is_none<Value> ? 1 : 2], sizeof length,
+                   cudaMemcpyDeviceToHost);
+    return length;
 }
 
-void cub_sort_u32(peer_call *call)
+template <typename Key, typename Value> static void ascending_from(peer_call *call, int first_bit)
 {
-    sort_keys<uint32_t>(call);
+    if constexpr (is_none<Value>)
+        cub::DeviceRadixSort::SortKeys(CUB_SCRATCH(call), input<Key>(call), output<Key>(call),
+                                       length_of<Value>(call), first_bit);
+    else
+        cub::DeviceRadixSort::SortPairs(CUB_SCRATCH(call), input<Key>(call), output<Key>(call),
+                                        input<Value>(call, 1), output<Value>(call, 1),
+                                        length_of<Value>(call), first_bit);
 }
 
-void cub_sort_u64(peer_call *call)
+template <typename Key, typename Value> static void ascending(peer_call *call)
 {
-    sort_keys<uint64_t>(call);
+    ascending_from<Key, Value>(call, 0);
 }
 
-void cub_sort_f32(peer_call *call)
+template <typename Key, typename Value> static void descending(peer_call *call)
 {
-    sort_keys<float>(call);
+    if constexpr (is_none<Value>)
+        cub::DeviceRadixSort::SortKeysDescending(CUB_SCRATCH(call), input<Key>(call),
+                                                 output<Key>(call), length_of<Value>(call));
+    else
+        cub::DeviceRadixSort::SortPairsDescending(CUB_SCRATCH(call), input<Key>(call),
+                                                  output<Key>(call), input<Value>(call, 1),
+                                                  output<Value>(call, 1), length_of<Value>(call));
 }
 
-void cub_sort_pairs(peer_call *call)
+template <typename Key, typename Value> static void by_comparator(peer_call *call)
 {
-    cub::DeviceRadixSort::SortPairs(CUB_SCRATCH(call), input<uint32_t>(call),
-                                    output<uint32_t>(call), input<uint32_t>(call, 1),
-                                    output<uint32_t>(call, 1), count(call));
+    if constexpr (is_none<Value>)
+        cub::DeviceMergeSort::StableSortKeysCopy(CUB_SCRATCH(call), input<Key>(call),
+                                                 output<Key>(call), length_of<Value>(call),
+                                                 order_of<Key>{});
+    else
+        cub::DeviceMergeSort::SortPairsCopy(
+            CUB_SCRATCH(call), input<Key>(call), input<Value>(call, 1), output<Key>(call),
+            output<Value>(call, 1), length_of<Value>(call), order_of<Key>{});
 }
 
-void cub_merge_sort(peer_call *call)
+/* To give indices, CUB sorts values that were numbered beforehand. */
+peer_function cub_sort(const draw *d)
 {
-    cub::DeviceMergeSort::StableSortKeysCopy(CUB_SCRATCH(call), input<uint32_t>(call),
-                                             output<uint32_t>(call), count(call),
-                                             cuda::std::less<uint32_t>{});
+    const char *const key = d->item.name, *const value = d->of[SET_INDICES] ? "u32" : d->value.name;
+    if (d->of[SET_COMPARATOR] || d->item.members > 1)
+        return d->of[SET_DESCENDING] ? nullptr
+                                     : FOR_NAMES(key, value, MERGE_SORT_TYPES, by_comparator);
+    return d->of[SET_DESCENDING] ? FOR_NAMES(key, value, RADIX_SORT_TYPES, descending)
+                                 : FOR_NAMES(key, value, RADIX_SORT_TYPES, ascending);
+}
+
+/* `numbers[0]` is the lowest bit of a key's bucket. */
+template <typename Key, typename Value> static void by_bucket(peer_call *call)
+{
+    ascending_from<Key, Value>(call, static_cast<int>(call->numbers[0]));
+}
+
+peer_function cub_sort_of_bucket_bits(const draw *d)
+{
+    return FOR_TYPES(d, MULTISPLIT_TYPES, by_bucket);
+}
+
+void cub_sort_on_host(peer_call *call)
+{
+    u32 *const keys = static_cast<u32 *>(call->state);
+    cudaMemcpy(call->in[0], keys, call->n * sizeof *keys, cudaMemcpyHostToDevice);
+    cub::DeviceRadixSort::SortKeys(CUB_SCRATCH(call), in(call), out(call), count(call));
+    cudaMemcpy(keys + call->n, out(call), call->n * sizeof *keys, cudaMemcpyDeviceToHost);
 }

@@ -73,13 +73,13 @@ static bool check(const job *j)
     return is_right;
 }
 
-#define F32(goal) run, check, "cuSPARSE", PEER(cusparse_multiply_f32), goal, AW_F32, 1 << 26
-#define F64(goal) run, check, "cuSPARSE", PEER(cusparse_multiply_f64), goal, AW_F64, 1 << 26
+#define F32 run, check, "cuSPARSE", PEER(cusparse_multiply_f32), AW_F32, 1 << 26
+#define F64 run, check, "cuSPARSE", PEER(cusparse_multiply_f64), AW_F64, 1 << 26
 
 static const row rows[] = {
-    {"sparse/stencil-f32", prepare_stencil, F32(0.9)},
-    {"sparse/stencil-f64", prepare_stencil, F64(0.9)},
-    {"sparse/power-law-f32", prepare_power_law, F32(1.0)},
-    {"sparse/power-law-f64", prepare_power_law, F64(1.0)},
+    {"sparse/stencil-f32", prepare_stencil, F32},
+    {"sparse/stencil-f64", prepare_stencil, F64},
+    {"sparse/power-law-f32", prepare_power_law, F32},
+    {"sparse/power-law-f64", prepare_power_law, F64},
 };
 ROWS(sparse, rows);

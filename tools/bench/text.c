@@ -186,7 +186,7 @@ static void free_text(job *j)
 
 static const row rows[] = {
     {"text/suffix-array", prepare_suffixes, run_suffix_array, check_suffix_array, "libdivsufsort",
-     .goal = 20, .items = TEXT_BYTES, .host_peer = host_suffix_array},
+     .items = TEXT_BYTES, .host_peer = host_suffix_array},
     {"text/suffix-array-one-byte", prepare_one_byte, run_suffix_array, check_suffix_array,
      .items = TEXT_BYTES},
     {"text/sort-lines", prepare_lines, run_sort_strings, check_sort_strings, .items = TEXT_BYTES},

@@ -1,56 +1,116 @@
+#include "draw_types.h"
+#include "order.h"
 #include "peers.h"
-#include "row.h"
+#include "primitive.h"
 
-enum { TOP_KEYS = 1000, TOP_KEYS_PER_ROW = 32, ROW_LENGTH = 1 << 17 };
+#include <stdlib.h>
 
-/* `numbers` gets the length of a row, and how many keys of each are sought. */
-static void prepare_top(job *j)
+/* Beyond this, sorting the result is much of the work, and CUB's is not sorted. */
+enum { MOST_SORTED = 256, MOST_DRAWN = 1 << 21 };
+
+static uint64_t row_length(const job *j)
 {
-    const uint64_t length = j->parameter && j->n > ROW_LENGTH ? ROW_LENGTH : j->n;
-    const uint64_t k = j->parameter ? TOP_KEYS_PER_ROW : TOP_KEYS;
-    j->numbers[0] = length;
-    j->numbers[1] = k < length ? k : length;
-    add_random_input(j, AW_U32, j->n / length * length, ANY_BITS);
-    add_output(j, AW_U32, j->n / length * j->numbers[1]);
+    return setting_or(j, SET_ROW, j->n);
 }
 
-static aw_status run_top(job *j)
+static void prepare(job *j)
 {
-    return aw_top(j->aw, j->in[0], j->out[0], j->numbers[1],
-                  AW_TOP(.row_length = j->parameter ? j->numbers[0] : 0));
+    uint64_t *const k = &j->drawn.of[SET_K];
+    *k = *k < row_length(j) ? *k : row_length(j);
+    const uint64_t found = j->n / row_length(j) * *k;
+    add_drawn_items(j, j->n);
+    add_output(j, device_type(&j->drawn.item), found);
+    if (j->drawn.of[SET_INDICES])
+        add_output(j, AW_U32, found);
+    j->functions[0] = comparator_of(&j->drawn);
 }
 
-/* The result descends, has just the row's keys above its last, and no more of that than the row. */
-static bool is_top_of(const uint32_t *keys, uint64_t length, const uint32_t *top, uint64_t k)
+static aw_status run(job *j)
 {
-    const uint32_t last = top[k - 1];
-    uint64_t difference = 0, at_least_last = 0;
-    for (uint64_t i = 0; i < k; i++) {
-        if (i > 0 && top[i] > top[i - 1])
+    const uint64_t *const of = j->drawn.of;
+    return aw_top(j->aw, j->in[0], j->out[0], of[SET_K],
+                  AW_TOP(.smallest = of[SET_SMALLEST], .less = j->functions[0],
+                         .indices = j->out[1], .row_length = of[SET_ROW],
+                         .unordered = of[SET_UNORDERED]));
+}
+
+/* The result has just the row's keys that beat its worst, and no more of that than the row. */
+static bool has_top_keys(const job *j, const items *in, const items *out, uint64_t row_number)
+{
+    const uint64_t length = row_length(j), k = j->drawn.of[SET_K];
+    const uint64_t flip = j->drawn.of[SET_SMALLEST] ? UINT64_MAX : 0;
+    const bool is_ordered = !j->drawn.of[SET_UNORDERED] && !j->has_peers_outputs;
+    uint64_t worst = UINT64_MAX, difference = 0, as_good = 0;
+    for (uint64_t i = row_number * k; i < (row_number + 1) * k; i++) {
+        const uint64_t rank = rank_at(out, i) ^ flip;
+        if (is_ordered && rank > worst)
             return false;
-        difference += top[i] > last ? scramble(top[i]) : 0;
+        worst = rank < worst ? rank : worst;
     }
-    for (uint64_t i = 0; i < length; i++) {
-        at_least_last += keys[i] >= last;
-        difference -= keys[i] > last ? scramble(keys[i]) : 0;
+    for (uint64_t i = row_number * k; i < (row_number + 1) * k; i++)
+        if ((rank_at(out, i) ^ flip) > worst)
+            difference += item_hash(out, i, 0);
+    for (uint64_t i = row_number * length; i < (row_number + 1) * length; i++) {
+        const uint64_t rank = rank_at(in, i) ^ flip;
+        as_good += rank >= worst;
+        if (rank > worst)
+            difference -= item_hash(in, i, 0);
     }
-    return difference == 0 && at_least_last >= k;
+    return difference == 0 && as_good >= k;
 }
 
-static bool check_top(const job *j)
+/* Each index leads to its key, and none comes twice. */
+static bool has_right_indices(const job *j, const items *in, const items *out)
 {
-    const uint32_t *const keys = j->host_in[0], *const out = j->host_out[0];
-    const uint64_t length = j->numbers[0], k = j->numbers[1];
-    for (uint64_t i = 0; i < j->n / length; i++)
-        if (!is_top_of(keys + i * length, length, out + i * k, k))
-            return false;
-    return true;
+    const uint32_t *const indices = j->host_out[1];
+    const uint64_t length = row_length(j), k = j->drawn.of[SET_K];
+    bool *const is_taken = must_allocate(j->n, sizeof *is_taken), is_right = true;
+    for (uint64_t i = 0; i < j->n / length * k && is_right; i++) {
+        const uint64_t at = i / k * length + indices[i];
+        is_right = indices[i] < length && !is_taken[at] && same_item(in, at, out, i);
+        if (is_right)
+            is_taken[at] = true;
+    }
+    free(is_taken);
+    return is_right;
 }
+
+static bool check(const job *j)
+{
+    const items in = ITEMS_IN(j, 0), out = ITEMS_OUT(j, 0);
+    for (uint64_t row_number = 0; row_number < j->n / row_length(j); row_number++)
+        if (!has_top_keys(j, &in, &out, row_number))
+            return false;
+    return !j->drawn.of[SET_INDICES] || has_right_indices(j, &in, &out);
+}
+
+static void vary(draw *d, dice *roll)
+{
+    ROLL_ITEMS(d, roll, TOP_TYPES);
+    const uint64_t half = d->of[SET_N] / 2;
+    d->of[SET_K] = roll_size(roll, 1, half < MOST_DRAWN ? half : MOST_DRAWN);
+    d->of[SET_UNORDERED] = d->of[SET_K] > MOST_SORTED;
+    d->of[SET_INDICES] = roll_chance(roll, 70);
+    d->of[SET_SMALLEST] = d->of[SET_INDICES] && roll_chance(roll, 40);
+    roll_data(d, roll);
+}
+
+static const char *objection(const draw *d)
+{
+    const uint64_t length = d->of[SET_ROW] ? d->of[SET_ROW] : d->of[SET_N];
+    return length && d->of[SET_K] > length ? "k: is more than there are keys to choose from" : NULL;
+}
+
+static const primitive primitives[] = {
+    {"top", prepare, run, check, "CUB", PEER(cub_top), vary, 3,
+     WITH(DATA) | WITH(ROW) | WITH(INDICES) | WITH(SMALLEST) | WITH(UNORDERED), WITH(K),
+     .objection = objection},
+};
 
 static const row rows[] = {
-    {"top/1000", prepare_top, run_top, check_top, "CUB sort", PEER(cub_sort_descending), 8.0,
-     .peer_differs = true},
-    {"top/batched", prepare_top, run_top, check_top, "CUB sort", PEER(cub_sort_rows_descending), 0,
-     true, .peer_differs = true},
+    {"top/1000", .draw = "top u32 k=1000"},
+    {"top/million-unordered", .draw = "top f32 n=100M k=1M data=normal indices unordered"},
+    {"top/batched", .draw = "top u32 row=2^17 k=32"},
+    {"top/short-rows", .draw = "top f32 rows=16384 row=256 k=8 data=normal indices"},
 };
-ROWS(top, rows);
+ROWS_AND_PRIMITIVES(top, rows, primitives);

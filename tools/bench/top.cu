@@ -1,47 +1,42 @@
 #include "peers.h"
 
-#include "peer.cuh"
+#include "items.cuh"
 
-#include <cub/device/device_radix_sort.cuh>
-#include <cub/device/device_segmented_radix_sort.cuh>
+#include <cub/device/device_topk.cuh>
 #include <thrust/iterator/counting_iterator.h>
-#include <thrust/iterator/transform_iterator.h>
 
-using key = uint32_t;
-
-/* Gives `sort` room for the sorted keys at the start of the scratch memory, and the rest. */
-template <typename Sort> static void sort_into_scratch(peer_call *call, Sort sort)
+/* The only kind of result that CUB offers. */
+static auto in_any_order()
 {
-    const size_t key_bytes = (call->n * sizeof(key) + 255) / 256 * 256;
-    char *const scratch = static_cast<char *>(call->scratch);
-    size_t rest = scratch ? call->scratch_bytes - key_bytes : 0;
-    sort(scratch ? scratch + key_bytes : nullptr, rest, static_cast<key *>(call->scratch));
-    call->scratch_bytes = key_bytes + rest;
+    using namespace cuda::execution;
+    return require(determinism::not_guaranteed, output_ordering::unsorted);
 }
 
-void cub_sort_descending(peer_call *call)
+template <typename Key, typename> static void greatest_keys(peer_call *call)
 {
-    sort_into_scratch(call, [call](void *scratch, size_t &bytes, key *sorted) {
-        cub::DeviceRadixSort::SortKeysDescending(scratch, bytes, input<key>(call), sorted,
-                                                 count(call));
-    });
+    cub::DeviceTopK::MaxKeys(CUB_SCRATCH(call), input<Key>(call), output<Key>(call), count(call),
+                             setting_of(call, SET_K), in_any_order());
 }
 
-struct row_start {
-    int length;
-    __host__ __device__ int operator()(int row) const
-    {
-        return row * length;
-    }
-};
-
-void cub_sort_rows_descending(peer_call *call)
+template <typename Key, typename> static void with_indices(peer_call *call)
 {
-    const int length = static_cast<int>(call->numbers[0]), rows = count(call) / length;
-    const auto starts =
-        thrust::make_transform_iterator(thrust::make_counting_iterator(0), row_start{length});
-    sort_into_scratch(call, [=](void *scratch, size_t &bytes, key *sorted) {
-        cub::DeviceSegmentedRadixSort::SortKeysDescending(scratch, bytes, input<key>(call), sorted,
-                                                          rows * length, rows, starts, starts + 1);
-    });
+    const auto indices = thrust::make_counting_iterator(u32{0});
+    if (setting_of(call, SET_SMALLEST))
+        cub::DeviceTopK::MinPairs(CUB_SCRATCH(call), input<Key>(call), output<Key>(call), indices,
+                                  out(call, 1), count(call), setting_of(call, SET_K),
+                                  in_any_order());
+    else
+        cub::DeviceTopK::MaxPairs(CUB_SCRATCH(call), input<Key>(call), output<Key>(call), indices,
+                                  out(call, 1), count(call), setting_of(call, SET_K),
+                                  in_any_order());
+}
+
+/* CUB 3.2 has no top-k of each row. */
+peer_function cub_top(const draw *d)
+{
+    if (d->of[SET_ROW])
+        return nullptr;
+    if (d->of[SET_INDICES])
+        return FOR_TYPES(d, TOP_TYPES, with_indices);
+    return d->of[SET_SMALLEST] ? nullptr : FOR_TYPES(d, TOP_TYPES, greatest_keys);
 }

@@ -1,19 +1,67 @@
-#include "cliffs.h"
+#include "draw_types.h"
 #include "peers.h"
+#include "primitive.h"
+#include "sums.h"
 
+static void prepare(job *j)
+{
+    add_summands(j, &j->drawn.item, j->n);
+    add_output(j, device_type(&j->drawn.item), j->n);
+}
+
+/* It doubles each item's lead. */
 static aw_status run_transform(job *j)
 {
-    return aw_transform(j->aw, part(j, j->in[0]), part(j, j->out[0]), aw_expr("a * a"), NULL);
+    return aw_transform(j->aw, j->in[0], j->out[0],
+                        j->drawn.item.members > 1 ? aw_body("a.v[0] += a.v[0]; return a;")
+                                                  : aw_expr("a + a"),
+                        NULL);
 }
 
 static bool check_transform(const job *j)
 {
-    const uint32_t *const in = j->host_in[0], *const out = j->host_out[0];
-    for (uint64_t i = first_item(j); i < first_item(j) + item_count(j); i++)
-        if (out[i] != in[i] * in[i])
-            return false;
-    return true;
+    const items in = ITEMS_IN(j, 0), out = ITEMS_OUT(j, 0);
+    bool is_right = true;
+    for (uint64_t lead = 0; lead < j->n * in.members; lead += in.members) {
+        is_right &= holds_whole(&out, lead, 2 * whole_at(&in, lead));
+        for (uint64_t member = lead + 1; member < lead + in.members; member++)
+            is_right &= member_bits(&out, member) == member_bits(&in, member);
+    }
+    return is_right;
 }
+
+static void vary_transform(draw *d, dice *roll)
+{
+    ROLL_ITEMS(d, roll, MOVED_TYPES);
+}
+
+static aw_status run_differences(job *j)
+{
+    return aw_differences(j->aw, j->in[0], j->out[0], NULL);
+}
+
+static bool check_differences(const job *j)
+{
+    const items in = ITEMS_IN(j, 0), out = ITEMS_OUT(j, 0);
+    bool is_right = true;
+    for (uint64_t member = 0; member < j->n * in.members; member++) {
+        const uint64_t before = member < in.members ? 0 : whole_at(&in, member - in.members);
+        is_right &= holds_whole(&out, member, whole_at(&in, member) - before);
+    }
+    return is_right;
+}
+
+static void vary_differences(draw *d, dice *roll)
+{
+    ROLL_ITEMS(d, roll, SCALAR_TYPES);
+}
+
+static const primitive primitives[] = {
+    {"transform", prepare, run_transform, check_transform, "CUB", PEER(cub_transform),
+     vary_transform, 2},
+    {"differences", prepare, run_differences, check_differences, "CUB", PEER(cub_differences),
+     vary_differences, 1},
+};
 
 /* Defines a check that `out[i]` is `expected`, an expression in `in` and `i`. */
 #define DEFINE_CHECK(name, expected)                                           \
@@ -26,15 +74,9 @@ static bool check_transform(const job *j)
                 return false;                                                  \
         return true;                                                           \
     }
-DEFINE_CHECK(check_differences, in[i] - (i ? in[i - 1] : 0))
 DEFINE_CHECK(check_fill, j->parameter)
 DEFINE_CHECK(check_reverse, in[j->n - 1 - i])
 DEFINE_CHECK(check_gather, in[((const uint32_t *)j->host_in[1])[i]])
-
-static aw_status run_differences(job *j)
-{
-    return aw_differences(j->aw, j->in[0], j->out[0], NULL);
-}
 
 static void prepare_fill(job *j)
 {
@@ -64,18 +106,13 @@ static aw_status run_gather(job *j)
     return aw_copy(j->aw, aw_gather(j->in[0], j->in[1]), j->out[0]);
 }
 
-#define TRANSFORM prepare_words, run_transform, check_transform
-
 static const row rows[] = {
-    {"transform/u32", TRANSFORM, "CUB", PEER(cub_transform), 1.0, .streams = true},
-    {"cliff/transform-offset", TRANSFORM, .parameter = OFFSET},
-    {"differences/u32", prepare_words, run_differences, check_differences, "CUB",
-     PEER(cub_differences), .streams = true},
-    {"copy/fill", prepare_fill, run_fill, check_fill, "Thrust", PEER(thrust_fill), .parameter = 7,
-     .streams = true},
-    {"copy/reverse", prepare_words, run_reverse, check_reverse, "Thrust", PEER(thrust_reverse),
-     .streams = true},
+    {"transform/u32", .draw = "transform u32"},
+    {"cliff/transform-offset", .draw = "transform u32 offset"},
+    {"differences/u32", .draw = "differences u32"},
+    {"copy/fill", prepare_fill, run_fill, check_fill, "Thrust", PEER(thrust_fill), .parameter = 7},
+    {"copy/reverse", prepare_words, run_reverse, check_reverse, "Thrust", PEER(thrust_reverse)},
     {"copy/gather", prepare_gather, run_gather, check_gather, "Thrust", PEER(thrust_gather),
      .items = 1 << 25},
 };
-ROWS(transform, rows);
+ROWS_AND_PRIMITIVES(transform, rows, primitives);

@@ -1,6 +1,6 @@
 #include "peers.h"
 
-#include "peer.cuh"
+#include "items.cuh"
 
 #include <cub/device/device_adjacent_difference.cuh>
 #include <cub/device/device_transform.cuh>
@@ -9,17 +9,35 @@
 #include <thrust/gather.h>
 #include <thrust/reverse.h>
 
-void cub_transform(peer_call *call)
+struct double_lead {
+    template <typename T> __device__ T operator()(T item) const
+    {
+        lead(item) += lead(item);
+        return item;
+    }
+};
+
+template <typename T, typename> static void transform(peer_call *call)
 {
     if (call->scratch)
-        cub::DeviceTransform::Transform(input<uint32_t>(call), output<uint32_t>(call), count(call),
-                                        square{});
+        cub::DeviceTransform::Transform(input<T>(call), output<T>(call), count(call),
+                                        double_lead{});
 }
 
-void cub_differences(peer_call *call)
+peer_function cub_transform(const draw *d)
 {
-    cub::DeviceAdjacentDifference::SubtractLeftCopy(CUB_SCRATCH(call), in(call), out(call),
-                                                    count(call));
+    return FOR_TYPES(d, MOVED_TYPES, transform);
+}
+
+template <typename T, typename> static void differences(peer_call *call)
+{
+    cub::DeviceAdjacentDifference::SubtractLeftCopy(CUB_SCRATCH(call), input<T>(call),
+                                                    output<T>(call), count(call));
+}
+
+peer_function cub_differences(const draw *d)
+{
+    return FOR_TYPES(d, SCALAR_TYPES, differences);
 }
 
 void thrust_fill(peer_call *call)

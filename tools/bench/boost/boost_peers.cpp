@@ -19,7 +19,7 @@ try {
     } else if (work == BOOST_SCAN) {
         compute::exclusive_scan(in, end, out, queue);
     } else if (work == BOOST_SELECT) {
-        const cl_uint kept = compute::copy_if(in, end, out, (compute::_1 & 1) == 1, queue) - out;
+        const cl_uint kept = compute::copy_if(in, end, out, compute::_1 < (1U << 31), queue) - out;
         queue.enqueue_write_buffer(compute::buffer(call->count), 0, sizeof kept, &kept);
     } else {
         /* It sorts only in place. */

@@ -1,5 +1,5 @@
-/* Every row that a meson.build names. */
-#include "row.h"
+/* Every row and primitive that a meson.build names. */
+#include "draw_text.h"
 #include "row_sets.h"
 
 #include <string.h>
@@ -17,10 +17,37 @@ const row *row_at(size_t index)
     return NULL;
 }
 
-const row *row_named(const char *name)
+const primitive *primitive_at(size_t index)
+{
+    for (size_t i = 0; i < COUNT_OF(row_sets); index -= row_sets[i++]->primitive_count)
+        if (index < row_sets[i]->primitive_count)
+            return &row_sets[i]->primitives[index];
+    return NULL;
+}
+
+const primitive *primitive_named(const char *name)
 {
     size_t index = 0;
-    while (row_at(index) && strcmp(row_at(index)->name, name) != 0)
+    while (primitive_at(index) && strcmp(primitive_at(index)->name, name) != 0)
         index++;
-    return row_at(index);
+    return primitive_at(index);
+}
+
+row complete_row(const row *r)
+{
+    row whole = *r;
+    if (!r->draw)
+        return whole;
+    const draw d = read_draw(r->draw);
+    const primitive *const p = d.primitive;
+    whole.prepare = r->prepare ? r->prepare : p->prepare;
+    whole.run = r->run ? r->run : p->run;
+    whole.check = r->check ? r->check : p->check;
+    whole.finish = r->finish ? r->finish : p->finish;
+    whole.items = r->items ? r->items : d.of[SET_N];
+    if (!r->run && !r->peer_name && p->find_peer) {
+        whole.peer_name = p->peer_name;
+        whole.peer = p->find_peer(&d);
+    }
+    return whole;
 }

@@ -1,32 +1,46 @@
 /* anywarp-bench: checks, then times, whole calls, beside CUDA's libraries where it can. */
-#include "common/cli.h"
-#include "measure.h"
+#include "sweep.h"
 #include "tune.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { ITEMS = FIRST_OWN_OPTION, LIST, NO_PEERS, NO_CHECK, SHAPE, TURNS, TUNE };
-enum { MAX_SIZES = 16, MAX_SHAPES = 64, GPU_ITEMS = 1 << 28, CPU_SHRINKAGE = 64 };
+enum { DRAW = TUNE + 1, HELP_DRAWS, SWEEP, SEED, JOBS, SECONDS };
+enum { MAX_SIZES = 16, MAX_SHAPES = 64, MAX_DRAWS = 100000, MAX_JOBS = 256 };
+enum { LONGEST_DRAW = 100000000 };
 
 static const struct option options[] = {
-    {"items", required_argument, NULL, ITEMS}, {"list", no_argument, NULL, LIST},
-    {"no-peers", no_argument, NULL, NO_PEERS}, {"no-check", no_argument, NULL, NO_CHECK},
-    {"shape", required_argument, NULL, SHAPE}, {"tune", no_argument, NULL, TUNE},
-    {"turns", required_argument, NULL, TURNS}, COMMON_OPTIONS};
+    {"items", required_argument, NULL, ITEMS},     {"list", no_argument, NULL, LIST},
+    {"no-peers", no_argument, NULL, NO_PEERS},     {"no-check", no_argument, NULL, NO_CHECK},
+    {"shape", required_argument, NULL, SHAPE},     {"tune", no_argument, NULL, TUNE},
+    {"turns", required_argument, NULL, TURNS},     {"draw", required_argument, NULL, DRAW},
+    {"help-draws", no_argument, NULL, HELP_DRAWS}, {"sweep", required_argument, NULL, SWEEP},
+    {"seed", required_argument, NULL, SEED},       {"jobs", required_argument, NULL, JOBS},
+    {"seconds", required_argument, NULL, SECONDS}, COMMON_OPTIONS};
 
-static cli tool = {
+cli tool = {
     "anywarp-bench",
     "Usage: anywarp-bench [OPTION]... [NAME]...\n"
-    "Checks, then times, whole calls on random data. With NAMEs, runs the rows whose names start\n"
-    "with one. Exits 1 if any result is wrong.\n\n"
+    "  or:  anywarp-bench [OPTION]... --draw 'PRIMITIVE TYPE n=N [SETTING]...'\n"
+    "  or:  anywarp-bench [OPTION]... --sweep N [PRIMITIVE]...\n"
+    "Checks and times whole calls on random data. With NAMEs, runs the rows whose names start\n"
+    "with one. A draw is a workload of your own, such as 'top f32 n=2M k=50 indices'. A sweep "
+    "runs\n"
+    "random draws and prints the worst first: beside CUB, or without CUDA, beside the device's\n"
+    "copy of as many bytes. Exits 1 if any result is wrong.\n\n"
     "Options:\n"
-    "  --items N             a size such as 1000 or 2^20, in place of each row's own; may repeat\n"
-    "  --list                print the rows' names\n"
+    "  --draw TEXT           run this workload; may repeat\n"
+    "  --help-draws          print the primitives, types and settings of draws\n"
+    "  --sweep N             run N random draws, of the PRIMITIVEs or of all\n"
+    "  --seed S              the sweep's seed; 1 by default\n"
+    "  --jobs N              share the sweep among N processes, which take turns to be timed\n"
+    "  --seconds N           end the sweep after N seconds, and report the draws that finished\n"
+    "  --items N             a size such as 1000 or 2^20, in place of each row's own; may repeat.\n"
+    "                        In a sweep, the most items in a draw\n"
+    "  --list                print the rows' names, or the sweep's draws\n"
     "  --no-peers            leave out CUB and the other peers\n"
     "  --no-check            only time\n"
     "  --tune                search for the fastest tile shapes, and save them for the library\n"
@@ -42,14 +56,15 @@ typedef struct named_shape {
 } named_shape;
 
 typedef struct bench_run {
-    aw_context *aw;
-    aw_device_info device;
-    const char *peers; /* Their versions; NULL if CUDA's cannot run. */
-    double copy_rate;
-    bool tunes, lists, skips_peers, skips_checks;
+    session session;
+    sweep sweep;
+    bool lists;
+    const char *sweep_option; /* One that was given, and is only for a sweep. */
     uint64_t sizes[MAX_SIZES];
     named_shape shapes[MAX_SHAPES];
-    size_t size_count, shape_count, reported, wrong;
+    char (*draws)[DRAW_TEXT];
+    char **names;
+    size_t size_count, shape_count, draw_count, name_count, reported, wrong;
 } bench_run;
 
 static named_shape parse_shape(char *text)
@@ -64,8 +79,30 @@ static named_shape parse_shape(char *text)
     return named;
 }
 
+static void add_to_draw(char *text, const char *words)
+{
+    const size_t length = strlen(text);
+    if (length + 1 + strlen(words) >= DRAW_TEXT)
+        quit(&tool, EXIT_USAGE, "--draw: the limit is %d characters", DRAW_TEXT - 2);
+    snprintf(text + length, DRAW_TEXT - length, " %s", words);
+}
+
+static void parse_sweep_option(bench_run *s, int option)
+{
+    if (option == SWEEP)
+        s->sweep.draws = parse_number(&tool, "--sweep", optarg, 1, MAX_DRAWS);
+    if (option == SEED)
+        s->sweep.seed = parse_number(&tool, s->sweep_option = "--seed", optarg, 0, UINT64_MAX);
+    if (option == JOBS)
+        s->sweep.jobs = parse_number(&tool, s->sweep_option = "--jobs", optarg, 1, MAX_JOBS);
+    if (option == SECONDS)
+        s->sweep.seconds = parse_number(&tool, s->sweep_option = "--seconds", optarg, 1, INT32_MAX);
+}
+
 static void parse(int argc, char **argv, bench_run *s)
 {
+    s->sweep = (sweep){.seed = 1, .jobs = 1};
+    s->draws = must_allocate((uint64_t)argc, sizeof *s->draws);
     for (int option; (option = next_option(&tool, argc, argv)) != -1;) {
         if ((option == ITEMS && s->size_count == MAX_SIZES) ||
             (option == SHAPE && s->shape_count == MAX_SHAPES))
@@ -75,164 +112,183 @@ static void parse(int argc, char **argv, bench_run *s)
                 parse_number(&tool, "--items", optarg, 256, UINT64_C(1) << 31);
         if (option == SHAPE)
             s->shapes[s->shape_count++] = parse_shape(optarg);
-        if (option == TURNS && !take_turns_through(optarg))
+        if (option == TURNS && !take_turns_through(s->sweep.turns = optarg))
             quit(&tool, EXIT_USAGE, "--turns: %s: %s", optarg, strerror(errno));
-        s->tunes |= option == TUNE;
+        if (option == DRAW)
+            add_to_draw(s->draws[s->draw_count++], optarg);
+        if (option == HELP_DRAWS) {
+            print_draw_help();
+            exit(EXIT_SUCCESS);
+        }
+        parse_sweep_option(s, option);
+        s->session.tunes |= option == TUNE;
+        s->session.skips_peers |= option == NO_PEERS;
+        s->session.skips_checks |= option == NO_CHECK;
         s->lists |= option == LIST;
-        s->skips_peers |= option == NO_PEERS;
-        s->skips_checks |= option == NO_CHECK;
     }
-    for (int i = optind; i < argc; i++)
-        for (char *at = argv[i]; *at; at++)
-            *at = (char)tolower((unsigned char)*at);
+    s->names = argv + optind;
+    s->name_count = (size_t)(argc - optind);
+    for (size_t i = 0; i < s->name_count; i++)
+        s->names[i] = normalise_name(s->names[i]);
+    if (s->sweep_option && !s->sweep.draws)
+        quit(&tool, EXIT_USAGE, "%s: goes with --sweep", s->sweep_option);
+    if (s->sweep.draws &&
+        (s->draw_count || s->session.tunes || s->shape_count || s->size_count > 1))
+        quit(&tool, EXIT_USAGE, "--sweep: takes no --draw, --tune or --shape, and one --items");
 }
 
-static bool is_asked_for(const row *r, bool lists, int argc, char **argv)
+/* Checks every draw before any is run, and spells each as a sweep would. */
+static void settle_draws(bench_run *s)
 {
-    for (int i = optind; i < argc; i++)
-        if (strncmp(r->name, argv[i], strlen(argv[i])) == 0)
-            return true;
-    return optind == argc && (lists || !r->is_huge);
-}
-
-static void print_heading(const bench_run *s)
-{
-    if (!tool.json) {
-        printf("anywarp %s on %s, driver %s, %s path; copy rate %.0f GB/s; peers: %s\n"
-               "%-32s %10s %10s %7s %5s %10s %6s\n",
-               aw_version(), s->device.name, s->device.driver, aw_path_name(s->device.path),
-               s->copy_rate / 1e9, s->peers ? s->peers : "none from CUDA", "row", "items", "ms",
-               "GB/s", "copy", "peer ms", "gain");
-        return;
+    if (s->name_count && s->draw_count > 1)
+        quit(&tool, EXIT_USAGE, "\"%s\": put each draw in quotes", s->names[0]);
+    for (size_t i = 0; i < s->name_count; i++)
+        add_to_draw(s->draws[0], s->names[i]);
+    for (size_t i = 0; i < s->draw_count; i++) {
+        const draw d = read_draw(s->draws[i]);
+        if (!d.of[SET_N] && !s->size_count)
+            quit(&tool, EXIT_USAGE, "%s: needs n=N, the number of items", d.primitive->name);
+        write_draw(&d, s->draws[i]);
     }
-    printf("{\"version\": \"%s\", \"device\": ", aw_version());
-    print_json_string(s->device.name);
-    printf(", \"driver\": ");
-    print_json_string(s->device.driver);
-    printf(", \"path\": \"%s\", \"peers\": \"%s\", \"copy_gb_per_s\": %.1f, \"rows\": [",
-           aw_path_name(s->device.path), s->peers ? s->peers : "", s->copy_rate / 1e9);
 }
 
-static void report(bench_run *s, const row *r, const job *j, const timing *own, const timing *peer)
+static void list_name(bench_run *s, const char *name)
 {
-    const double rate = own->seconds > 0 ? (double)j->bytes / own->seconds : 0;
-    const char *const trouble = *own->trouble ? own->trouble : peer->trouble;
+    printf(!tool.json ? "%s\n" : s->reported++ ? ", \"%s\"" : "[\"%s\"", name);
+}
+
+static void report(bench_run *s, const char *name, const result *r)
+{
+    const heading *const h = &s->session.heading;
+    const double rate = r->own.seconds > 0 ? (double)r->bytes / r->own.seconds : 0;
+    const char *const trouble = trouble_of(r);
     s->wrong += *trouble != '\0';
     if (tool.json) {
-        printf("%s\n  {\"name\": \"%s\", \"items\": %" PRIu64 ", \"ms\": %.5f, \"gb_per_s\": %.1f, "
-               "\"of_copy_rate\": %.3f, \"streams\": %s, \"peer\": \"%s\", \"peer_ms\": %.5f, "
-               "\"goal\": %g, \"trouble\": ",
-               s->reported ? "," : "", r->name, j->n, own->seconds * 1e3, rate / 1e9,
-               rate / s->copy_rate, r->streams ? "true" : "false",
-               peer->seconds > 0 ? r->peer_name : "", peer->seconds * 1e3, r->goal);
-        print_json_string(trouble);
-        printf(", \"first_call_ms\": %.2f, \"scratch_bytes\": %" PRIu64, own->first_seconds * 1e3,
-               own->scratch_bytes);
-        putchar('}');
+        fputs(s->reported++ ? "," : "", stdout);
+        print_result_as_json(h, name, r);
     } else {
-        printf("%-32s %10" PRIu64 " %10.4f %7.1f %4.0f%%", r->name, j->n, own->seconds * 1e3,
-               rate / 1e9, 100 * rate / s->copy_rate);
-        if (peer->seconds > 0 && own->seconds > 0)
-            printf(" %10.4f %5.2fx %s", peer->seconds * 1e3, peer->seconds / own->seconds,
+        printf("%-32s %10" PRIu64 " %10.4f %7.1f %4.0f%% %8" PRIu64, name, r->items,
+               r->own.seconds * 1e3, rate / 1e9, 100 * rate / h->copy_rate, r->own.launches);
+        if (*r->peer_name && r->own.seconds > 0)
+            printf(" %10.4f %5.2fx %s", r->peer.seconds * 1e3, r->peer.seconds / r->own.seconds,
                    r->peer_name);
         printf("%s%s\n", *trouble ? "  FAILED: " : "", trouble);
     }
-    s->reported++;
     fflush(stdout);
 }
 
-static void run_row(bench_run *s, const row *r, uint64_t n)
+static void run_at_size(bench_run *s, const row *r, uint64_t n)
 {
+    aw_context *const aw = s->session.aw;
     job j;
-    timing own = {0}, peer = {0};
-    if (open_job(&j, r, s->aw, n) == AW_OK)
-        own = time_anywarp(&j, r, !s->skips_checks);
-    else
-        snprintf(own.trouble, sizeof own.trouble, "%s", aw_last_error());
-    if (own.seconds > 0 && !s->skips_peers &&
-        (r->host_peer || r->queue_peer || (r->peer && s->peers)))
-        peer = time_peer(&j, r, !s->skips_checks);
-    report(s, r, &j, &own, &peer);
+    result found = measure_row(&s->session, r, n, &j);
+    const bool works = found.own.seconds > 0;
+    report(s, r->name, &found);
 
-    if (s->tunes && own.seconds > 0) {
-        own = tune_row(&j, r, own);
-        report(s, &(row){.name = "  tuned", .peer_name = r->peer_name}, &j, &own, &peer);
-        if (aw_save_tuning(s->aw) != AW_OK)
+    if (s->session.tunes && works) {
+        found.own = tune_row(&j, r, found.own);
+        report(s, "  tuned", &found);
+        if (aw_save_tuning(aw) != AW_OK)
             quit(&tool, EXIT_WRONG, "%s", aw_last_error());
     }
-    for (size_t i = 0; own.seconds > 0 && i < s->shape_count; i++) {
+    for (size_t i = 0; works && i < s->shape_count; i++) {
         const named_shape *const named = &s->shapes[i];
         const aw_tile_shape shape = named->shape;
-        if (aw_set_tile_shape(s->aw, named->family, named->item_bytes, shape) != AW_OK)
+        if (aw_set_tile_shape(aw, named->family, named->item_bytes, shape) != AW_OK)
             quit(&tool, EXIT_USAGE, "--shape: %s", aw_last_error());
         char name[96];
         snprintf(name, sizeof name, "  %.24s,%u,%u,%u,%u,%u", named->family, named->item_bytes,
                  shape.group_size, shape.rows, shape.packet_bytes, shape.groups_per_unit);
-        row reshaped = *r;
-        reshaped.name = name;
-        const timing again = time_anywarp(&j, r, false);
-        report(s, &reshaped, &j, &again, &peer);
+        found.own = time_row(&j, r, false, NULL);
+        report(s, name, &found);
     }
     close_job(&j, r);
 }
 
-static uint64_t default_size(const bench_run *s, uint64_t on_gpu)
+/* A row's own size is for a large GPU, but that of a typed draw is for any device. */
+static void run_row(bench_run *s, const row *listed)
 {
-    const uint64_t full_memory = UINT64_C(16) << 30;
-    if (s->device.device_class == AW_DEVICE_CPU)
-        return on_gpu >= GPU_ITEMS / CPU_SHRINKAGE ? on_gpu / CPU_SHRINKAGE : on_gpu;
-    for (uint64_t memory = s->device.global_bytes; memory < full_memory; memory *= 2)
-        on_gpu /= on_gpu > GPU_ITEMS / CPU_SHRINKAGE ? 2 : 1;
-    return on_gpu;
+    if (s->lists) {
+        list_name(s, listed->name);
+        return;
+    }
+    if (!s->session.aw) {
+        open_session(&s->session);
+        print_heading(&s->session.heading);
+        if (!tool.json)
+            printf("%-32s %10s %10s %7s %5s %8s %10s %6s\n", "row", "items", "ms", "GB/s", "copy",
+                   "launches", "peer ms", "gain");
+    }
+    const row r = complete_row(listed);
+    if (!s->size_count)
+        run_at_size(s, &r, s->draw_count ? r.items : default_size(&s->session, r.items));
+    for (size_t i = 0; i < s->size_count; i++)
+        run_at_size(s, &r, s->sizes[i]);
 }
 
-static void open_run(bench_run *s)
+static bool is_asked_for(const bench_run *s, const row *r)
 {
-    hold_off_timing();
-    s->device.size = sizeof s->device;
-    if (aw_open(&s->aw, &tool.open) != AW_OK || aw_describe(s->aw, &s->device) != AW_OK)
-        quit(&tool, EXIT_USAGE, "%s", aw_last_error());
-    aw_tuning_info tuning = {.size = sizeof tuning};
-    aw_describe_tuning(s->aw, &tuning);
-    if (s->tunes && (tuning.problem || !tuning.path))
-        quit(&tool, EXIT_USAGE, "--tune: %s",
-             tuning.problem ? tuning.problem : "there is nowhere to save; set ANYWARP_TUNING_DIR");
-    if (tuning.problem)
-        fprintf(stderr, "%s: %s\n", tool.name, tuning.problem);
-    else if (s->tunes || tuning.entry_count)
-        fprintf(stderr, "%s: %s \"%s\"\n", tool.name, s->tunes ? "saving to" : "using",
-                tuning.path);
-    s->peers = s->skips_peers ? NULL : peer_open(s->device.name);
-    s->copy_rate = measure_copy_rate(s->aw, default_size(s, GPU_ITEMS) * sizeof(uint32_t));
-    if (s->copy_rate == 0)
-        quit(&tool, EXIT_WRONG, "the device could not copy a buffer");
-    print_heading(s);
+    for (size_t i = 0; i < s->name_count; i++)
+        if (strncmp(r->name, s->names[i], strlen(s->names[i])) == 0)
+            return true;
+    return !s->name_count && (s->lists || !r->is_huge);
+}
+
+static void run_named_rows(bench_run *s)
+{
+    for (size_t i = 0; i < s->name_count; i++)
+        if (strpbrk(s->names[i], "= "))
+            quit(&tool, EXIT_USAGE, "\"%s\": put --draw before a workload of your own",
+                 s->names[i]);
+    size_t matches = 0;
+    for (size_t i = 0; row_at(i); i++)
+        if (is_asked_for(s, row_at(i))) {
+            run_row(s, row_at(i));
+            matches++;
+        }
+    if (!matches)
+        quit(&tool, EXIT_USAGE, "no row has such a name; see --list");
+}
+
+static int run_or_list_sweep(bench_run *s)
+{
+    sweep *const plan = &s->sweep;
+    const primitive **const named = must_allocate(s->name_count, sizeof(const primitive *));
+    for (size_t i = 0; i < s->name_count; i++)
+        named[i] = read_primitive(s->names[i]);
+    plan->primitives = named;
+    plan->primitive_count = s->name_count;
+    plan->longest = s->size_count ? s->sizes[0] : LONGEST_DRAW;
+    for (uint64_t i = 0; s->lists && i < plan->draws; i++) {
+        const draw d = sweep_draw(plan->seed, i, plan->longest, named, s->name_count);
+        write_draw(&d, s->draws[0]);
+        list_name(s, s->draws[0]);
+    }
+    const int status = s->lists ? EXIT_SUCCESS : run_sweep(plan, &s->session);
+    free((void *)named);
+    return status;
+}
+
+static int run_rows(bench_run *s)
+{
+    if (s->draw_count)
+        settle_draws(s);
+    else
+        run_named_rows(s);
+    for (size_t i = 0; i < s->draw_count; i++)
+        run_row(s, &(row){s->draws[i], .draw = s->draws[i]});
+    if (tool.json && !s->lists)
+        puts("\n]}");
+    close_session(&s->session);
+    return s->wrong ? EXIT_WRONG : EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv)
 {
     static bench_run s;
     parse(argc, argv, &s);
-    size_t matches = 0;
-    for (size_t i = 0; row_at(i); i++) {
-        const row *const r = row_at(i);
-        if (!is_asked_for(r, s.lists, argc, argv))
-            continue;
-        if (s.lists)
-            printf(!tool.json ? "%s\n" : matches ? ", \"%s\"" : "[\"%s\"", r->name);
-        else if (!s.aw)
-            open_run(&s);
-        for (size_t size = 0; s.aw && (size < s.size_count || !size); size++)
-            run_row(&s, r,
-                    s.size_count ? s.sizes[size]
-                                 : default_size(&s, r->items ? r->items : GPU_ITEMS));
-        matches++;
-    }
-    if (!matches)
-        quit(&tool, EXIT_USAGE, "no row has such a name; see --list");
-    if (tool.json)
-        puts(s.lists ? "]" : "\n]}");
-    hold_off_timing();
-    aw_close(s.aw);
-    return s.wrong ? EXIT_WRONG : EXIT_SUCCESS;
+    const int status = s.sweep.draws ? run_or_list_sweep(&s) : run_rows(&s);
+    if (tool.json && s.lists)
+        puts("]");
+    return status;
 }

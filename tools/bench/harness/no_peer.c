@@ -19,6 +19,12 @@ bool peer_copy(void *to, const void *from, size_t bytes)
     return false;
 }
 
+bool peer_fill(void *to, int byte, size_t bytes)
+{
+    (void)to, (void)byte, (void)bytes;
+    return false;
+}
+
 bool peer_wait(void)
 {
     return false;

@@ -37,6 +37,11 @@ bool peer_copy(void *to, const void *from, size_t bytes)
     return succeeds(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
 }
 
+bool peer_fill(void *to, int byte, size_t bytes)
+{
+    return succeeds(cudaMemset(to, byte, bytes));
+}
+
 bool peer_wait(void)
 {
     return succeeds(cudaGetLastError()) && succeeds(cudaDeviceSynchronize());

@@ -25,21 +25,7 @@ inline int count(const peer_call *call)
     return static_cast<int>(call->n);
 }
 
-struct square {
-    __device__ uint32_t operator()(uint32_t a) const
-    {
-        return a * a;
-    }
-};
-
-template <uint32_t bit> struct has_bit {
-    __device__ bool operator()(uint32_t a) const
-    {
-        return a & bit;
-    }
-};
-
-/* Most rows are of u32. */
+/* Rows that are not draws are mostly of u32. */
 inline const uint32_t *in(const peer_call *call, int index = 0)
 {
     return input<uint32_t>(call, index);

@@ -2,6 +2,8 @@
 #ifndef BENCH_PEER_H
 #define BENCH_PEER_H
 
+#include "draw.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -20,10 +22,15 @@ typedef struct peer_call {
     /* As in CUB: the first call has no scratch, and only says how much it needs. */
     void *scratch;
     size_t scratch_bytes;
+    const draw *drawn; /* For a row that is a draw. */
+    void *state;       /* The job's, on the host. */
 } peer_call;
 
 /* Queues one whole call on the default stream. */
 typedef void (*peer_function)(peer_call *call);
+
+/* The peer of a draw, or NULL if none was compiled for its types and settings. */
+typedef peer_function peer_finder(const draw *d);
 
 #ifdef BENCH_HAS_PEERS
 #define PEER(function) function
@@ -35,9 +42,10 @@ typedef void (*peer_function)(peer_call *call);
  */
 const char *peer_open(const char *device_name);
 
-/* These three and peer_wait() return NULL or false on error, with the cause in peer_error(). */
+/* These four return NULL or false on error, with the cause in peer_error(). */
 void *peer_allocate(size_t bytes);
 bool peer_copy(void *to, const void *from, size_t bytes);
+bool peer_fill(void *to, int byte, size_t bytes);
 bool peer_wait(void);
 void peer_free(void *memory);
 const char *peer_error(void);

@@ -24,7 +24,12 @@ typedef struct job {
     void *host_in[PEER_ARRAYS];
     /* Before `check`: the outputs, as anywarp or the peer left them. */
     void *host_out[PEER_ARRAYS];
+    bool has_peers_outputs;
     void *state; /* The row's own; see `finish`. */
+
+    draw drawn; /* Zeroed, unless the row is a draw. */
+    /* Made once by `prepare`, as a caller would, for the rows that need them. */
+    aw_function functions[2];
 } job;
 
 /* Adds an input, and returns the host memory to fill it in. The second fills it too. */
@@ -39,13 +44,15 @@ static inline void prepare_words(job *j)
     add_output(j, AW_U32, j->n);
 }
 
-/* Zeroed host memory, to be freed. Ends the program if there is none. */
+/* Zeroed host memory, with eight items to spare, to be freed. Ends the program if there is none. */
 void *must_allocate(uint64_t count, size_t size);
 
 /* A hash. Equal sums of these show that two arrays hold the same items. */
 static inline uint64_t scramble(uint64_t value)
 {
-    return random_bits(&value);
+    value = (value + 1) * 0x9e3779b97f4a7c15;
+    value = (value ^ value >> 32) * 0xbf58476d1ce4e5b9;
+    return value ^ value >> 29;
 }
 
 typedef struct row {
@@ -55,10 +62,11 @@ typedef struct row {
     bool (*check)(const job *j);
     const char *peer_name;
     peer_function peer; /* PEER(function), or NULL. */
-    double goal;        /* Our speed over the peer's, at the default size; 0 for none. */
     int64_t parameter;
-    uint64_t items;  /* The default size on a GPU; 0 for 2^28. */
-    bool streams;    /* It need only read its input and write its output once. */
+    uint64_t items; /* The default size on a GPU; 0 for 2^28. */
+    /* The text of a draw, whose primitive gives the functions that the row does not. Its peer is
+     * left out if the row has its own `run` or `peer_name`. */
+    const char *draw;
     bool is_foreign; /* `run` does not go through anywarp, so cannot be rehearsed. */
     bool is_huge; /* It needs tens of gigabytes, so runs only when named; a host peer runs once. */
     bool peer_differs;         /* The peer does other work, so `check` is not for its outputs. */
@@ -67,16 +75,22 @@ typedef struct row {
     void (*finish)(job *j);          /* Frees `state`; may be NULL. */
 } row;
 
-/* These return NULL if there is no such row. */
+/* NULL if there is no such row. */
 const row *row_at(size_t index);
-const row *row_named(const char *name);
+
+/* The row, with what its draw gives it. */
+row complete_row(const row *r);
 
 typedef struct row_set {
     const row *rows;
     size_t count;
+    const struct primitive *primitives;
+    size_t primitive_count;
 } row_set;
 
-/* Each file of rows ends with this, and is named in a meson.build. */
+/* Each file of rows ends with one of these, and is named in a meson.build. */
 #define ROWS(name, rows) const row_set name##_rows = {rows, COUNT_OF(rows)}
+#define ROWS_AND_PRIMITIVES(name, rows, primitives) \
+    const row_set name##_rows = {rows, COUNT_OF(rows), primitives, COUNT_OF(primitives)}
 
 #endif

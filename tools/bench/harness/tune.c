@@ -30,9 +30,9 @@ static bool try_shape(job *j, const row *r, aw_tuning_entry *best, aw_tile_shape
                       timing *time)
 {
     aw_set_tile_shape(j->aw, best->family, best->item_bytes, shape);
-    timing tried = time_anywarp(j, r, false);
+    timing tried = time_row(j, r, false, NULL);
     if (tried.seconds > 0 && tried.seconds < worthwhile * time->seconds)
-        tried = time_anywarp(j, r, true);
+        tried = time_row(j, r, true, NULL);
     const bool is_better = tried.seconds > 0 && tried.seconds < worthwhile * time->seconds;
     if (is_better) {
         best->shape = shape;

@@ -145,9 +145,9 @@ static void sort_on_host(job *j)
 #define LARGE .items = UINT64_C(1) << 31, .is_huge = true, .peer_differs = true, .finish = finish
 
 static const row rows[] = {
-    {"large/reduce", prepare, run_reduce, check_reduce, "pinned upload", NULL, 0.7, LARGE,
+    {"large/reduce", prepare, run_reduce, check_reduce, "pinned upload", NULL, LARGE,
      .queue_peer = upload_pinned},
-    {"large/sort", prepare, run_sort, check_sort, "libstdc++ parallel sort", NULL, 3, LARGE,
+    {"large/sort", prepare, run_sort, check_sort, "libstdc++ parallel sort", NULL, LARGE,
      .host_peer = sort_on_host},
 };
 ROWS(stream, rows);

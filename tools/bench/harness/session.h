@@ -1,0 +1,48 @@
+/* One process's use of the device, and the report of the rows that it runs. */
+#ifndef BENCH_SESSION_H
+#define BENCH_SESSION_H
+
+#include "common/cli.h"
+#include "measure.h"
+
+extern cli tool;
+
+/* What a report says first. It holds no pointers, so that processes can share it. */
+typedef struct heading {
+    char device[256], driver[256];
+    char peers[64]; /* Their versions; empty if CUDA's cannot run. */
+    aw_path path;
+    double copy_rate;
+} heading;
+
+typedef struct session {
+    bool tunes, skips_peers, skips_checks;
+    aw_context *aw;
+    aw_device_info device;
+    heading heading;
+} session;
+
+/* Ends the program if the device cannot be used. */
+void open_session(session *s);
+void close_session(session *s);
+
+/* The size of a row on this device, given its size on a large GPU or 0. */
+uint64_t default_size(const session *s, uint64_t on_gpu);
+
+typedef struct result {
+    uint64_t items, bytes;
+    timing own, peer;
+    char peer_name[32]; /* Empty if no peer was timed. */
+} result;
+
+/* Opens the job, which is then the caller's to close, and checks and times it. */
+result measure_row(const session *s, const row *r, uint64_t n, job *j);
+
+/* The cause of either side's failure, or "". */
+const char *trouble_of(const result *r);
+
+/* In JSON the heading is an object that is left open. */
+void print_heading(const heading *h);
+void print_result_as_json(const heading *h, const char *name, const result *r);
+
+#endif

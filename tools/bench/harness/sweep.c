@@ -1,0 +1,119 @@
+/* Building programs and checking results take most of a draw's time, so processes work side by side
+ * and take turns on the device. They share one board, from which each takes the next draw. */
+#include "sweep.h"
+
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct board {
+    atomic_uint_fast64_t next;
+    atomic_bool has_heading;
+    heading heading;
+    outcome outcomes[];
+} board;
+
+static _Noreturn void fail_to(const char *action)
+{
+    quit(&tool, EXIT_USAGE, "--sweep: cannot %s: %s", action, strerror(errno));
+}
+
+static board *open_board(const sweep *plan)
+{
+    const size_t bytes = sizeof(board) + plan->draws * sizeof(outcome);
+    FILE *const file = tmpfile();
+    if (!file || ftruncate(fileno(file), (off_t)bytes) != 0)
+        fail_to("make a temporary file");
+    board *const b = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fileno(file), 0);
+    if (b == MAP_FAILED)
+        fail_to("map a temporary file");
+    fclose(file);
+    for (uint64_t i = 0; i < plan->draws; i++) {
+        const draw d =
+            sweep_draw(plan->seed, i, plan->longest, plan->primitives, plan->primitive_count);
+        write_draw(&d, b->outcomes[i].text);
+        b->outcomes[i].is_whole_sort = d.primitive == primitive_named("sort");
+    }
+    return b;
+}
+
+/* The draw is run from its text, so that the text repeats it. */
+static void run_draw(const session *s, outcome *o)
+{
+    o->worker = getpid();
+    const row r = complete_row(&(row){o->text, .draw = o->text});
+    job j;
+    result found = measure_row(s, &r, r.items, &j);
+    close_job(&j, &r);
+    if (!*found.peer_name && !*trouble_of(&found)) {
+        const uint64_t copied = (found.bytes + 1) / 2;
+        const double rate = measure_copy_rate(s->aw, copied);
+        found.peer.seconds = rate > 0 ? 2 * (double)copied / rate : 0;
+        strcpy(found.peer_name, COPY_PEER);
+    }
+    o->result = found;
+    o->is_finished = true;
+}
+
+static void start_worker(const sweep *plan, session s, board *b, const char *turns, double deadline)
+{
+    const pid_t pid = fork();
+    if (pid < 0)
+        fail_to("start a process");
+    if (pid > 0)
+        return;
+    if (plan->seconds)
+        alarm((unsigned)fmax(ceil(deadline - seconds_now()), 1));
+    if (!take_turns_through(turns))
+        fail_to("open the lock file");
+    open_session(&s);
+    if (!atomic_exchange(&b->has_heading, true))
+        b->heading = s.heading;
+    for (uint64_t i; (i = b->next++) < plan->draws;)
+        run_draw(&s, &b->outcomes[i]);
+    close_session(&s);
+    exit(EXIT_SUCCESS);
+}
+
+/* Returns whether the process, which has ended, left a draw unfinished. */
+static bool fail_draw_of(pid_t pid, const sweep *plan, board *b)
+{
+    for (outcome *o = b->outcomes; o < b->outcomes + plan->draws; o++)
+        if (o->worker == pid && !o->is_finished) {
+            strcpy(o->result.own.trouble, "its process died");
+            o->is_finished = true;
+            return true;
+        }
+    return false;
+}
+
+int run_sweep(const sweep *plan, const session *unopened)
+{
+    board *const b = open_board(plan);
+    char own_turns[] = "/tmp/anywarp-bench-XXXXXX";
+    if (!plan->turns && close(mkstemp(own_turns)) != 0)
+        fail_to("make a lock file");
+    const char *const turns = plan->turns ? plan->turns : own_turns;
+    const double deadline = seconds_now() + (double)plan->seconds;
+    for (uint64_t i = 0; i < plan->jobs && i < plan->draws; i++)
+        start_worker(plan, *unopened, b, turns, deadline);
+
+    /* A process that dies on a draw is replaced, so that the sweep loses only that draw. */
+    int status;
+    for (pid_t pid; (pid = wait(&status)) > 0;) {
+        const bool is_late = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
+        if (!is_late && fail_draw_of(pid, plan, b) && b->next < plan->draws)
+            start_worker(plan, *unopened, b, turns, deadline);
+    }
+    if (!plan->turns)
+        unlink(own_turns);
+    if (!b->has_heading)
+        quit(&tool, EXIT_USAGE, "--sweep: no draw was begun");
+    return print_ranking(plan, &b->heading, b->outcomes) ? EXIT_WRONG : EXIT_SUCCESS;
+}
