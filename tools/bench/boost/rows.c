@@ -15,7 +15,8 @@ static aw_status run_peer(job *j)
 #define BOOST_PEER NULL
 #endif
 
-#define BESIDE_BOOST(work) .peer_name = "Boost.Compute", .parameter = work, .queue_peer = BOOST_PEER
+#define BESIDE_BOOST(work) \
+    .peer_name = "Boost.Compute", .parameter = (work), .queue_peer = BOOST_PEER
 
 static const row rows[] = {
     {"boost/reduce", BESIDE_BOOST(BOOST_REDUCE), .draw = "reduce u32"},

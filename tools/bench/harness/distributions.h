@@ -20,8 +20,8 @@ typedef struct distribution {
     const char *name;
     uint64_t (*sample)(sampler *s, uint64_t i);
     sample_kind kind;
-    uint64_t greatest_parameter; /* 0 if it has none. */
     bool needs_64_bits;
+    uint64_t greatest_parameter; /* 0 if it has none. */
 } distribution;
 
 /* These return NULL if there is no such distribution. */

@@ -214,6 +214,7 @@ static void run_row(bench_run *s, const row *listed)
     }
     if (!s->session.aw) {
         open_session(&s->session);
+        add_copy_rate(&s->session);
         print_heading(&s->session.heading);
         if (!tool.json)
             printf("%-32s %10s %10s %7s %5s %8s %10s %6s\n", "row", "items", "ms", "GB/s", "copy",

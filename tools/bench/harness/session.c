@@ -43,9 +43,13 @@ void open_session(session *s)
     snprintf(h->driver, sizeof h->driver, "%s", s->device.driver);
     snprintf(h->peers, sizeof h->peers, "%s", peers ? peers : "");
     h->path = s->device.path;
-    h->copy_rate = measure_copy_rate(s->aw, default_size(s, 0) * sizeof(uint32_t));
-    if (h->copy_rate == 0)
-        quit(&tool, EXIT_WRONG, "the device could not copy a buffer");
+}
+
+void add_copy_rate(session *s)
+{
+    s->heading.copy_rate = measure_copy_rate(s->aw, default_size(s, 0) * sizeof(uint32_t));
+    if (s->heading.copy_rate == 0)
+        quit(&tool, EXIT_WRONG, "the device could not copy a buffer: %s", aw_last_error());
 }
 
 void close_session(session *s)
@@ -97,9 +101,9 @@ void print_result_as_json(const heading *h, const char *name, const result *r)
     printf("\n  {\"name\": \"%s\", \"items\": %" PRIu64 ", \"ms\": %.6f, \"gb_per_s\": %.1f, "
            "\"of_copy_rate\": %.3f, \"peer\": \"%s\", \"peer_ms\": %.6f, \"launches\": %" PRIu64
            ", \"first_call_ms\": %.2f, \"scratch_bytes\": %" PRIu64 ", \"trouble\": ",
-           name, r->items, r->own.seconds * 1e3, rate / 1e9, rate / h->copy_rate, r->peer_name,
-           r->peer.seconds * 1e3, r->own.launches, r->own.first_seconds * 1e3,
-           r->own.scratch_bytes);
+           name, r->items, r->own.seconds * 1e3, rate / 1e9,
+           h->copy_rate > 0 ? rate / h->copy_rate : 0, r->peer_name, r->peer.seconds * 1e3,
+           r->own.launches, r->own.first_seconds * 1e3, r->own.scratch_bytes);
     print_json_string(trouble_of(r));
     putchar('}');
 }

@@ -22,8 +22,9 @@ typedef struct session {
     heading heading;
 } session;
 
-/* Ends the program if the device cannot be used. */
+/* These two fill the heading, and end the program if the device cannot be used. */
 void open_session(session *s);
+void add_copy_rate(session *s);
 void close_session(session *s);
 
 /* The size of a row on this device, given its size on a large GPU or 0. */

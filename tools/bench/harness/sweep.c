@@ -14,7 +14,7 @@
 
 typedef struct board {
     atomic_uint_fast64_t next;
-    atomic_bool has_heading;
+    atomic_bool is_heading_taken;
     heading heading;
     outcome outcomes[];
 } board;
@@ -73,8 +73,11 @@ static void start_worker(const sweep *plan, session s, board *b, const char *tur
     if (!take_turns_through(turns))
         fail_to("open the lock file");
     open_session(&s);
-    if (!atomic_exchange(&b->has_heading, true))
+    if (!atomic_exchange(&b->is_heading_taken, true)) {
         b->heading = s.heading;
+        add_copy_rate(&s);
+        b->heading = s.heading;
+    }
     for (uint64_t i; (i = b->next++) < plan->draws;)
         run_draw(&s, &b->outcomes[i]);
     close_session(&s);
@@ -113,7 +116,7 @@ int run_sweep(const sweep *plan, const session *unopened)
     }
     if (!plan->turns)
         unlink(own_turns);
-    if (!b->has_heading)
+    if (!b->is_heading_taken)
         quit(&tool, EXIT_USAGE, "--sweep: no draw was begun");
     return print_ranking(plan, &b->heading, b->outcomes) ? EXIT_WRONG : EXIT_SUCCESS;
 }
