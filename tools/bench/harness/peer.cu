@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <cstring>
 
+static_assert(CUB_VERSION >= 300200, "the peers need CCCL 3.2 or later; see the option -Dcccl");
+
 static cudaError_t latest_error;
 
 static bool succeeds(cudaError_t error)

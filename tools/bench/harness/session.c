@@ -20,7 +20,8 @@ static void announce_tuning(const session *s)
 {
     aw_tuning_info tuning = {.size = sizeof tuning};
     aw_describe_tuning(s->aw, &tuning);
-    if (s->tunes && (tuning.problem || !tuning.path))
+    /* A problem may be just a row that is skipped, and saving tells that from a damaged file. */
+    if (s->tunes && (!tuning.path || (tuning.problem && aw_save_tuning(s->aw) != AW_OK)))
         quit(&tool, EXIT_USAGE, "--tune: %s",
              tuning.problem ? tuning.problem : "there is nowhere to save; set ANYWARP_TUNING_DIR");
     if (tuning.problem)
