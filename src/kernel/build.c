@@ -70,7 +70,7 @@ static aw_status expand_file(const awi_programs *programs, const char *path, awi
         status = awi_fail(AW_ERROR_ARGUMENT, "file: \"%s\": %s", path,
                           error ? strerror(error) : "it is not UTF-8 text");
     else
-        status = awi_expand_source(programs->kernel_dir, name, awi_chars(&text), source);
+        status = awi_expand_source(programs->compiler.kernel_dir, name, awi_chars(&text), source);
     free(name);
     awi_text_free(&text);
     return status;
@@ -80,11 +80,11 @@ static aw_status expand_file(const awi_programs *programs, const char *path, awi
 static aw_status print_source(const awi_programs *programs, const aw_build_options *options,
                               const aw_program *program, awi_text *source)
 {
-    print_group(&programs->facts->info, program, source);
+    print_group(&programs->compiler.facts->info, program, source);
     awi_print(source, "#include <anywarp/kernel.cl>\n");
     aw_status status = print_types(options->types, source);
     if (status == AW_OK && options->text)
-        status = awi_expand_source(programs->kernel_dir, "text", options->text, source);
+        status = awi_expand_source(programs->compiler.kernel_dir, "text", options->text, source);
     if (status == AW_OK && options->file)
         status = expand_file(programs, options->file, source);
     return status == AW_OK && source->failed ? awi_out_of_memory() : status;
@@ -95,14 +95,14 @@ static aw_status build(awi_programs *programs, const aw_build_options *options, 
     if (!options->text && !options->file)
         return awi_fail(AW_ERROR_ARGUMENT, "options: give `text`, `file` or both");
     awi_text source = {0};
-    aw_status status = choose_group(programs->facts, options->group, program);
+    aw_status status = choose_group(programs->compiler.facts, options->group, program);
     if (status == AW_OK)
         status = print_source(programs, options, program, &source);
     program->key = awi_hash_string(0, awi_chars(&source));
-    awi_built *built = awi_find_program(programs, program->key);
-    if (status == AW_OK && !built)
-        status = awi_build_program(programs, program->key, "prelude", source.chars,
-                                   AWI_BUILD_WITH_PARAMETER_INFO, &built);
+    if (status == AW_OK && !awi_find_program(programs, program->key))
+        status =
+            awi_build_recipe(programs, program->key,
+                             (awi_recipe){"prelude", source.chars, AWI_BUILD_WITH_PARAMETER_INFO});
     awi_text_free(&source);
     return status;
 }

@@ -146,12 +146,10 @@ static bool compiles(const inquiry *asked, uint64_t key, size_t first, size_t co
     awi_print(&source, "#include <anywarp/expr/parameter_types.cl>\n");
     for (size_t i = first; i < first + count; i++)
         print_claim(call, asked->claims[i], i, are_denied, &source);
-    awi_built *built;
+    const awi_recipe recipe = {"claims", source.chars, AWI_BUILD_WITH_PARAMETER_INFO};
     if (status == AW_OK)
-        status = source.failed
-                     ? awi_out_of_memory()
-                     : awi_build_program(&call->context->programs, key, "claims", source.chars,
-                                         AWI_BUILD_WITH_PARAMETER_INFO, &built);
+        status = source.failed ? awi_out_of_memory()
+                               : awi_build_recipe(&call->context->programs, key, recipe);
     awi_text_free(&source);
     return status != AW_ERROR_BUILD && awi_check(call, status);
 }

@@ -1,7 +1,7 @@
 /* One public call, from taking the context's lock to giving it back.
  *
- * A call first plans: it checks arguments, builds programs, takes scratch and lists steps. Only
- * then does it run the steps, so most errors leave the outputs untouched.
+ * A call first plans: it checks arguments, takes scratch, lists steps and builds their programs.
+ * Only then does it run the steps, so most errors leave the outputs untouched.
  *
  * The first error sticks to the call. After it, every function that takes the call does nothing
  * and returns something harmless, so planners need not check each step.
@@ -23,6 +23,7 @@ typedef struct awi_call {
     const char *name;
     aw_status status;
     struct awi_step *first_step, *last_step; /* Planned, and not yet run. */
+    struct awi_request *requests;            /* Programs to build before those; see steps.h. */
     struct awi_operand *operands;            /* The caller's views; see expr/operand.h. */
     struct awi_region *regions;              /* Host memory on the device; see expr/staging.h. */
     struct awi_touch *touches;               /* The caller's memory; see touches.h. */

@@ -19,12 +19,12 @@ cl_command_queue aw_cl_queue(const aw_context *context)
 
 const char *aw_kernel_dir(const aw_context *context)
 {
-    return context ? context->shared->programs.kernel_dir : NULL;
+    return context ? context->shared->programs.compiler.kernel_dir : NULL;
 }
 
 const char *aw_cache_dir(const aw_context *context)
 {
-    return context ? context->shared->programs.cache_dir : NULL;
+    return context ? context->shared->programs.compiler.cache_dir : NULL;
 }
 
 aw_status aw_describe(const aw_context *context, aw_device_info *info)

@@ -54,26 +54,26 @@ static aw_status adopt_queue(awi_context *context, cl_command_queue queue, awi_a
     return awi_ask_device(device, answers);
 }
 
-static aw_status choose_cache_dir(awi_programs *programs, const char *asked)
+static aw_status choose_cache_dir(awi_compiler *compiler, const char *asked)
 {
     if (!asked) {
-        programs->cache_dir = programs->facts->caches_binaries ? NULL : awi_user_cache_dir();
+        compiler->cache_dir = compiler->facts->caches_binaries ? NULL : awi_user_cache_dir();
         return AW_OK;
     }
     if (awi_says_off(asked))
         return AW_OK;
-    programs->cache_dir = awi_format("%s", asked);
-    return programs->cache_dir ? AW_OK : awi_out_of_memory();
+    compiler->cache_dir = awi_format("%s", asked);
+    return compiler->cache_dir ? AW_OK : awi_out_of_memory();
 }
 
-static aw_status make_dump_dir(awi_programs *programs, const char *asked)
+static aw_status make_dump_dir(awi_compiler *compiler, const char *asked)
 {
     if (!asked)
         return AW_OK;
     if (!awi_make_directories(asked))
         return awi_fail(AW_ERROR_ARGUMENT, "the dump directory \"%s\" cannot be made", asked);
-    programs->dump_dir = awi_format("%s", asked);
-    return programs->dump_dir ? AW_OK : awi_out_of_memory();
+    compiler->dump_dir = awi_format("%s", asked);
+    return compiler->dump_dir ? AW_OK : awi_out_of_memory();
 }
 
 /* Gives each module what it needs of the device and of the others. */
@@ -82,8 +82,9 @@ static void connect_modules(awi_context *context)
     context->buffers = (awi_buffers){context->cl, context->queue, context->out_of_order,
                                      .max_bytes = context->facts.info.max_buffer_bytes};
     context->pool.buffers = &context->buffers;
-    context->programs.cl = context->cl;
-    context->programs.facts = &context->facts;
+    context->programs.compiler.cl = context->cl;
+    context->programs.compiler.facts = &context->facts;
+    context->programs.kernel_dir = context->programs.compiler.kernel_dir;
     context->programs.log = &context->log;
     context->programs.statistics = &context->statistics;
 }
@@ -99,7 +100,7 @@ static aw_status open_device(awi_context *context, const aw_open_options *settin
         status = awi_derive_facts(&answers, overrides, &context->facts);
     connect_modules(context);
     if (status == AW_OK)
-        status = choose_cache_dir(&context->programs, settings->cache_dir);
+        status = choose_cache_dir(&context->programs.compiler, settings->cache_dir);
     if (status == AW_OK)
         status = awi_open_fault_words(&context->faults, context->cl);
     return status == AW_OK ? awi_probe_facts(context, &answers, overrides) : status;
@@ -131,14 +132,14 @@ static aw_status set_up(awi_context *context, const aw_open_options *options)
     if (settings.queue && settings.device)
         return awi_fail(AW_ERROR_ARGUMENT, "options: give `queue` or `device`, not both");
     context->is_timed = settings.timed;
-    awi_programs *const programs = &context->programs;
-    programs->cache_limit = settings.cache_limit ? settings.cache_limit : DEFAULT_CACHE_LIMIT;
+    awi_compiler *const compiler = &context->programs.compiler;
+    compiler->cache_limit = settings.cache_limit ? settings.cache_limit : DEFAULT_CACHE_LIMIT;
     context->lock = awi_lock_new();
 
-    status = context->lock ? awi_find_kernel_dir(settings.kernel_dir, &programs->kernel_dir)
+    status = context->lock ? awi_find_kernel_dir(settings.kernel_dir, &compiler->kernel_dir)
                            : awi_out_of_memory();
     if (status == AW_OK)
-        status = make_dump_dir(programs, settings.dump_dir);
+        status = make_dump_dir(compiler, settings.dump_dir);
     if (status == AW_OK)
         status = open_device(context, &settings);
     if (status == AW_OK)

@@ -42,7 +42,7 @@ void awi_free_pipe(awi_pipe *pipe)
 
 static aw_status set_up(const awi_context *context, awi_pipe *pipe)
 {
-    pipe->workers = awi_workers_new();
+    pipe->workers = awi_workers_new(SIZE_MAX);
     if (!pipe->workers)
         return awi_out_of_memory();
     cl_int code;

@@ -24,14 +24,15 @@ static aw_status run_probe(awi_context *context, uint64_t local_bytes, bool *pas
              group_size, awi_max(local_bytes / sizeof(cl_uint), group_size));
 
     awi_call call = awi_call_open(&context->handles[AWI_FOR_REAL], "probing the device");
-    awi_built *built = NULL;
     cl_kernel kernel = NULL;
     const uint64_t key = awi_hash_string(awi_hash_number(info->backend, info->lane_width), source);
     /* A cached binary has the width that the driver chose then. Where it has a choice, the probe
      * must show what it chooses now. */
     const awi_build_kind kind = context->facts.terms.widths[1] ? AWI_BUILD_FRESH : AWI_BUILD_CACHED;
-    if (awi_check(&call, awi_build_program(&context->programs, key, "probe", source, kind, &built)))
-        awi_check(&call, awi_get_kernel(&context->programs, built, "probe", &kernel));
+    awi_programs *const programs = &context->programs;
+    if (awi_check(&call, awi_build_recipe(programs, key, (awi_recipe){"probe", source, kind})))
+        awi_check(&call,
+                  awi_get_kernel(programs, awi_find_program(programs, key), "probe", &kernel));
 
     cl_uint passes = 0;
     cl_mem counter = awi_device_memory(&call, sizeof passes);

@@ -1,19 +1,9 @@
 #include "runtime/programs.h"
 
-#include "device/build_log.h"
-#include "device/residency.h"
-#include "device/width.h"
-#include "runtime/disk_cache.h"
-#include "runtime/source.h"
 #include "support/os.h"
-#include "support/hash.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MAX_OPTIONS_SIZE = 256 };
 
 typedef struct named_kernel {
     struct named_kernel *next;
@@ -24,7 +14,7 @@ typedef struct named_kernel {
 struct awi_built {
     awi_built *next;
     uint64_t key;
-    cl_program program;
+    awi_shared_program *shared;
     named_kernel *kernels;
 };
 
@@ -36,193 +26,107 @@ awi_built *awi_find_program(const awi_programs *programs, uint64_t key)
     return built;
 }
 
-static cl_int build(const awi_programs *programs, cl_program program, const char *options)
+static aw_status keep(awi_programs *programs, uint64_t key, awi_build *build)
 {
-    return clBuildProgram(program, 1, &programs->facts->info.id, options, NULL, NULL);
-}
-
-/* NULL if the driver will not take it. */
-static cl_program from_binary(const awi_programs *programs, const awi_text *binary)
-{
-    const unsigned char *bytes = (const unsigned char *)binary->chars;
-    cl_program program = clCreateProgramWithBinary(programs->cl, 1, &programs->facts->info.id,
-                                                   &binary->length, &bytes, NULL, NULL);
-    if (program && build(programs, program, programs->facts->build_options) != CL_SUCCESS) {
-        clReleaseProgram(program);
-        program = NULL;
+    programs->statistics->programs_compiled += build->compiled;
+    programs->statistics->programs_loaded += build->loaded;
+    awi_replay_log(&build->notes, programs->log);
+    awi_text_free(&build->notes);
+    if (build->status != AW_OK) {
+        awi_restore_message(&build->message);
+        return build->status;
     }
-    return program;
-}
-
-/* The binary, to be freed, with a zero byte after it. It is empty if the driver gives none. */
-static awi_text binary_of(cl_program program)
-{
-    /* An adopted OpenCL context may have several devices; only ours has a binary. */
-    size_t sizes[AWI_MAX_DEVICES] = {0};
-    char *binaries[AWI_MAX_DEVICES] = {0};
-    size_t answered = 0;
-    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &answered);
-    const size_t devices = answered / sizeof *sizes;
-    size_t ours = 0;
-    while (ours + 1 < devices && !sizes[ours])
-        ours++;
-    binaries[ours] = calloc(sizes[ours] + 1, 1);
-    const bool is_given = binaries[ours] && sizes[ours] &&
-                          clGetProgramInfo(program, CL_PROGRAM_BINARIES, devices * sizeof *binaries,
-                                           binaries, NULL) == CL_SUCCESS;
-    return (awi_text){.chars = binaries[ours], .length = is_given ? sizes[ours] : 0};
-}
-
-static cl_program load_binary(const awi_programs *programs, uint64_t disk_key)
-{
-    awi_text binary = {0};
-    cl_program program = awi_cache_load(programs->cache_dir, disk_key, &binary)
-                             ? from_binary(programs, &binary)
-                             : NULL;
-    awi_text_free(&binary);
-    return program;
-}
-
-static void store_binary(const awi_programs *programs, uint64_t disk_key, cl_program program)
-{
-    awi_text binary = binary_of(program);
-    if (binary.length && !awi_cache_store(programs->cache_dir, programs->cache_limit, disk_key,
-                                          binary.chars, binary.length))
-        awi_log(programs->log, AW_LOG_WARNING,
-                "cannot cache in \"%s\", which this user and no other must be able to write",
-                programs->cache_dir);
-    awi_text_free(&binary);
-}
-
-/* Rebuilds from a patched binary. That is only for speed, so if it fails `*program` stays as it is.
- */
-static void make_resident(const awi_programs *programs, uint32_t groups, cl_program *program)
-{
-    awi_text binary = binary_of(*program), directed = {0};
-    if (binary.length)
-        awi_print_resident_binary(binary.chars, groups, &directed);
-    cl_program rebuilt =
-        directed.length && !directed.failed ? from_binary(programs, &directed) : NULL;
-    if (rebuilt) {
-        clReleaseProgram(*program);
-        *program = rebuilt;
+    awi_built *const added = malloc(sizeof *added);
+    if (!added) {
+        awi_drop_shared(build->program);
+        return awi_out_of_memory();
     }
-    awi_text_free(&binary);
-    awi_text_free(&directed);
+    awi_built **const bucket = &programs->buckets[key % AWI_PROGRAM_BUCKETS];
+    *added = (awi_built){*bucket, key, build->program};
+    *bucket = added;
+    return AW_OK;
 }
 
-static aw_status report_build_log(const awi_programs *programs, cl_program program,
-                                  const char *source)
+aw_status awi_build_recipe(awi_programs *programs, uint64_t key, awi_recipe recipe)
 {
-    cl_device_id device = programs->facts->info.id;
-    size_t size = 0;
-    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *const log = calloc(size + 1, 1);
-    if (log)
-        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    awi_text placed = {0};
-    awi_print_build_log(log ? log : "", source, &placed);
-    awi_fail(AW_ERROR_BUILD, "the source does not compile:\n%s", awi_chars(&placed));
-    awi_text_free(&placed);
-    free(log);
-    return AW_ERROR_BUILD;
-}
-
-static aw_status compile(const awi_programs *programs, const char *source, const char *options,
-                         cl_program *program)
-{
-    cl_int code;
-    *program = clCreateProgramWithSource(programs->cl, 1, &source, NULL, &code);
-    if (code != CL_SUCCESS)
-        return awi_cl_status(code, "clCreateProgramWithSource");
-    code = build(programs, *program, options);
-    if (code == CL_SUCCESS)
-        return AW_OK;
-    const aw_status status = code == CL_BUILD_PROGRAM_FAILURE
-                                 ? report_build_log(programs, *program, source)
-                                 : awi_cl_status(code, "clBuildProgram");
-    clReleaseProgram(*program);
-    return status;
-}
-
-static void dump_source(const awi_programs *programs, uint64_t key, const awi_text *source)
-{
-    if (!programs->dump_dir)
-        return;
-    char *const path = awi_format("%s/%016" PRIx64 ".cl", programs->dump_dir, key);
-    if (path && awi_replace_file(path, source->chars, source->length))
-        awi_log(programs->log, AW_LOG_NOTE, "wrote %s", path);
-    else
-        awi_log(programs->log, AW_LOG_WARNING, "cannot write source to \"%s\"", programs->dump_dir);
-    free(path);
-}
-
-static aw_status load_or_compile(awi_programs *programs, const awi_text *source,
-                                 awi_build_kind kind, cl_program *program)
-{
-    char options[MAX_OPTIONS_SIZE];
-    snprintf(options, sizeof options, "%s%s", programs->facts->build_options,
-             kind == AWI_BUILD_WITH_PARAMETER_INFO ? " -cl-kernel-arg-info" : "");
-    const uint64_t disk_key = awi_hash(awi_hash_string(programs->facts->identity, options),
-                                       source->chars, source->length);
-    dump_source(programs, disk_key, source);
-    const bool is_cached = programs->cache_dir && kind == AWI_BUILD_CACHED;
-    *program = is_cached ? load_binary(programs, disk_key) : NULL;
-    if (*program) {
-        programs->statistics->programs_loaded++;
-        awi_log(programs->log, AW_LOG_NOTE, "loaded program %016" PRIx64 " from the cache",
-                disk_key);
-        return AW_OK;
-    }
-    const double start = awi_seconds_now();
-    const aw_status status = compile(programs, source->chars, options, program);
-    if (status == AW_OK) {
-        const uint32_t resident_groups = awi_resident_groups(programs->facts, source->chars);
-        if (resident_groups)
-            make_resident(programs, resident_groups, program);
-        programs->statistics->programs_compiled++;
-        awi_log(programs->log, AW_LOG_NOTE, "compiled program %016" PRIx64 " in %.0f ms", disk_key,
-                1e3 * (awi_seconds_now() - start));
-        if (is_cached)
-            store_binary(programs, disk_key, *program);
-    }
-    return status;
-}
-
-static aw_status build_for(awi_programs *programs, const awi_facts *facts, const char *name,
-                           const char *source, awi_build_kind kind, cl_program *program)
-{
-    awi_text whole = {0};
-    awi_print_facts(facts, &whole);
-    aw_status status = awi_expand_source(programs->kernel_dir, name, source, &whole);
-    if (status == AW_OK)
-        status = load_or_compile(programs, &whole, kind, program);
-    awi_text_free(&whole);
-    return status;
+    awi_build build = {.recipe = recipe};
+    awi_compile(&programs->compiler, &build);
+    return keep(programs, key, &build);
 }
 
 aw_status awi_build_program(awi_programs *programs, uint64_t key, const char *name,
                             const char *source, awi_build_kind kind, awi_built **built)
 {
-    awi_built *const added = calloc(1, sizeof *added);
-    if (!added)
-        return awi_out_of_memory();
-    awi_facts facts = *programs->facts;
-    aw_status status = build_for(programs, &facts, name, source, kind, &added->program);
-    if (status == AW_OK && !awi_keeps_width(&facts, added->program)) {
-        clReleaseProgram(added->program);
-        facts.info.backend = AW_BACKEND_PLAIN;
-        status = build_for(programs, &facts, name, source, kind, &added->program);
+    const aw_status status = awi_build_recipe(programs, key, (awi_recipe){name, source, kind});
+    *built = awi_find_program(programs, key);
+    return status;
+}
+
+typedef struct batch {
+    const awi_compiler *compiler;
+    struct batch_entry {
+        awi_text source;
+        awi_build build;
+    } entries[];
+} batch;
+
+static void compile_entry(void *data, size_t index, size_t count)
+{
+    (void)count;
+    batch *const all = data;
+    awi_compile(all->compiler, &all->entries[index].build);
+}
+
+static aw_status generate_sources(batch *all, const awi_request *request)
+{
+    for (struct batch_entry *entry = all->entries; request; request = request->next, entry++) {
+        const aw_status status = request->generate(request->subject, &entry->source);
+        if (status != AW_OK)
+            return request->explain(request->subject, status);
+        entry->build.recipe = (awi_recipe){"generated", entry->source.chars, AWI_BUILD_CACHED};
     }
-    if (status != AW_OK) {
-        free(added);
-        return status;
-    }
-    awi_built **const bucket = &programs->buckets[key % AWI_PROGRAM_BUCKETS];
-    added->key = key;
-    added->next = *bucket;
-    *built = *bucket = added;
     return AW_OK;
+}
+
+/* Keeps every program that was built, and reports the first that was not. */
+static aw_status keep_batch(awi_programs *programs, batch *all, const awi_request *request)
+{
+    aw_status first = AW_OK;
+    awi_saved_message message = awi_save_message();
+    for (struct batch_entry *entry = all->entries; request; request = request->next, entry++) {
+        const aw_status status = keep(programs, request->key, &entry->build);
+        if (status != AW_OK && first == AW_OK) {
+            first = request->explain(request->subject, status);
+            message = awi_save_message();
+        }
+    }
+    awi_restore_message(&message);
+    return first;
+}
+
+aw_status awi_build_requests(awi_programs *programs, const awi_request *requests)
+{
+    size_t count = 0;
+    for (const awi_request *request = requests; request; request = request->next)
+        count++;
+    batch *const all = calloc(1, sizeof *all + count * sizeof *all->entries);
+    awi_workers *const workers = all ? awi_workers_new(count) : NULL;
+    aw_status status = workers ? generate_sources(all, requests) : awi_out_of_memory();
+    if (workers && status == AW_OK) {
+        all->compiler = &programs->compiler;
+        awi_share_work(workers, count, compile_entry, all);
+        status = keep_batch(programs, all, requests);
+    }
+    awi_workers_free(workers);
+    for (size_t i = 0; all && i < count; i++)
+        awi_text_free(&all->entries[i].source);
+    free(all);
+    return status;
+}
+
+cl_program awi_program_of(const awi_built *built)
+{
+    return built->shared->program;
 }
 
 aw_status awi_get_kernel(awi_programs *programs, awi_built *built, const char *name,
@@ -238,7 +142,7 @@ aw_status awi_get_kernel(awi_programs *programs, awi_built *built, const char *n
     if (!added)
         return awi_out_of_memory();
     cl_int code;
-    *kernel = added->kernel = clCreateKernel(built->program, name, &code);
+    *kernel = added->kernel = clCreateKernel(awi_program_of(built), name, &code);
     if (code != CL_SUCCESS) {
         free(added);
         return code == CL_INVALID_KERNEL_NAME
@@ -260,7 +164,7 @@ static void free_program(awi_built *built)
         clReleaseKernel(first->kernel);
         free(first);
     }
-    clReleaseProgram(built->program);
+    awi_drop_shared(built->shared);
     free(built);
 }
 
@@ -272,7 +176,7 @@ void awi_free_programs(awi_programs *programs)
             programs->buckets[i] = first->next;
             free_program(first);
         }
-    free(programs->kernel_dir);
-    free(programs->cache_dir);
-    free(programs->dump_dir);
+    free(programs->compiler.kernel_dir);
+    free(programs->compiler.cache_dir);
+    free(programs->compiler.dump_dir);
 }

@@ -2,8 +2,7 @@
 #ifndef AWI_RUNTIME_PROGRAMS_H
 #define AWI_RUNTIME_PROGRAMS_H
 
-#include "device/facts.h"
-#include "runtime/log.h"
+#include "runtime/compiler.h"
 
 enum { AWI_PROGRAM_BUCKETS = 256 };
 
@@ -11,30 +10,37 @@ typedef struct awi_built awi_built;
 
 typedef struct awi_programs {
     /* Set at opening. */
-    cl_context cl;
-    const awi_facts *facts;
+    awi_compiler compiler;  /* Its directories are owned. */
+    const char *kernel_dir; /* The compiler's. */
     const awi_logger *log;
     aw_statistics *statistics;
-    char *kernel_dir, *cache_dir, *dump_dir; /* Owned; each may be NULL. */
-    uint64_t cache_limit;
 
     awi_built *buckets[AWI_PROGRAM_BUCKETS];
 } awi_programs;
 
-typedef enum awi_build_kind {
-    AWI_BUILD_CACHED, /* May be loaded from the disk cache. */
-    AWI_BUILD_FRESH,  /* Always compiled. */
-    /* Its kernels must answer clGetKernelArgInfo(), which only a build from source is sure to. */
-    AWI_BUILD_WITH_PARAMETER_INFO
-} awi_build_kind;
+/* A generated program that a call needs, and the context has yet to build. */
+typedef struct awi_request {
+    struct awi_request *next;
+    uint64_t key;
+    const void *subject;
+    aw_status (*generate)(const void *subject, awi_text *source);
+    /* May add to the message of the program's error. Returns `status`. */
+    aw_status (*explain)(const void *subject, aw_status status);
+} awi_request;
 
 /* The program that was built under `key`, or NULL. */
 awi_built *awi_find_program(const awi_programs *programs, uint64_t key);
 
-/* Builds `source`, with the device's facts as macros ahead of it, and keeps it under `key`. `name`
- * is the source's file name in messages. */
+/* Builds a program, and keeps it under `key`. */
+aw_status awi_build_recipe(awi_programs *programs, uint64_t key, awi_recipe recipe);
+
 aw_status awi_build_program(awi_programs *programs, uint64_t key, const char *name,
                             const char *source, awi_build_kind kind, awi_built **built);
+
+/* The same for a list of programs, which threads compile side by side. */
+aw_status awi_build_requests(awi_programs *programs, const awi_request *requests);
+
+cl_program awi_program_of(const awi_built *built);
 
 /* The program's kernel object, made on first use. It belongs to the program. */
 aw_status awi_get_kernel(awi_programs *programs, awi_built *built, const char *name,

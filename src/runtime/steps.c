@@ -37,6 +37,18 @@ static void plan_transfer(awi_call *call, step_kind kind, transfer what)
         plan(call, (awi_step){.kind = kind, .as.transfer = what});
 }
 
+void awi_request_program(awi_call *call, awi_request request)
+{
+    awi_request **link = &call->requests;
+    while (*link && (*link)->key != request.key)
+        link = &(*link)->next;
+    awi_request *const added = *link ? NULL : awi_host_memory(call, sizeof *added);
+    if (added) {
+        *added = request;
+        *link = added;
+    }
+}
+
 void awi_plan_launch(awi_call *call, awi_launch_step launch)
 {
     plan(call, (awi_step){.kind = STEP_LAUNCH, .as.launch = launch});
@@ -149,8 +161,24 @@ static void run_step(awi_call *call, const awi_step *step)
     call->reads_host |= step->kind == STEP_WRITE || step->kind == STEP_READ;
 }
 
+/* Builds the requested programs, and gives their launches kernels. */
+static void meet_requests(awi_call *call)
+{
+    awi_programs *const programs = &call->context->programs;
+    awi_check(call, awi_build_requests(programs, call->requests));
+    call->requests = NULL;
+    for (awi_step *step = call->first_step; step && awi_ok(call); step = step->next) {
+        awi_launch_step *const launch = &step->as.launch;
+        if (step->kind == STEP_LAUNCH && !launch->kernel)
+            awi_check(call, awi_get_kernel(programs, awi_find_program(programs, launch->key),
+                                           launch->name, &launch->kernel));
+    }
+}
+
 bool awi_run(awi_call *call)
 {
+    if (call->requests && awi_ok(call))
+        meet_requests(call);
     const awi_step *step = call->first_step;
     call->first_step = NULL;
     if (call->mode != AWI_FOR_REAL && awi_ok(call)) {

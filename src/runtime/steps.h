@@ -3,6 +3,7 @@
 #define AWI_RUNTIME_STEPS_H
 
 #include "runtime/call.h"
+#include "runtime/programs.h"
 
 /* One kernel argument: `size` bytes at `bytes`, or in `immediate` if that is NULL. */
 typedef struct awi_argument {
@@ -37,7 +38,15 @@ typedef struct awi_launch_step {
     size_t argument_count;
     cl_uint dimensions;
     size_t global_size[3], group_size[3];
+
+    /* If `kernel` is NULL, it is the one called `name` in the program requested under `key`. */
+    uint64_t key;
+    const char *name;
 } awi_launch_step;
+
+/* Has a program built, along with the call's other requests, before the planned steps run. Its
+ * subject must last until then. */
+void awi_request_program(awi_call *call, awi_request request);
 
 void awi_plan_launch(awi_call *call, awi_launch_step launch);
 void awi_plan_clear(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes);

@@ -166,6 +166,12 @@ void awi_lock_release(awi_lock *lock)
     pthread_mutex_unlock(&lock->mutex);
 }
 
+awi_lock *awi_process_lock(void)
+{
+    static awi_lock lock = {PTHREAD_MUTEX_INITIALIZER};
+    return &lock;
+}
+
 double awi_seconds_now(void)
 {
     struct timespec now;
@@ -283,7 +289,7 @@ static void *serve(void *opaque)
     return NULL;
 }
 
-awi_workers *awi_workers_new(void)
+awi_workers *awi_workers_new(size_t most)
 {
     awi_workers *const workers = calloc(1, sizeof *workers);
     if (!workers)
@@ -292,7 +298,7 @@ awi_workers *awi_workers_new(void)
     pthread_cond_init(&workers->has_work, NULL);
     pthread_cond_init(&workers->is_done, NULL);
     /* The caller's thread works too. */
-    const uint64_t wanted = awi_min((uint64_t)processor_count() - 1, MOST_WORKERS);
+    const uint64_t wanted = awi_min(awi_min((uint64_t)processor_count(), most) - 1, MOST_WORKERS);
     while (workers->thread_count < wanted &&
            pthread_create(&workers->threads[workers->thread_count], NULL, serve, workers) == 0)
         workers->thread_count++;

@@ -13,12 +13,16 @@ void awi_lock_acquire(awi_lock *lock);
 bool awi_lock_try(awi_lock *lock);
 void awi_lock_release(awi_lock *lock);
 
-/* Threads that sleep until there is work to share: one for each processor, up to 16. */
+/* Guards what contexts share. No other lock is taken, and nothing waits, while it is held. */
+awi_lock *awi_process_lock(void);
+
+/* Threads that sleep until there is work to share. */
 typedef struct awi_workers awi_workers;
 typedef void awi_shared_work(void *data, size_t share, size_t shares);
 
-/* NULL if memory ran out; NULL may be freed. */
-awi_workers *awi_workers_new(void);
+/* With the caller's thread, there is one for each processor, up to `most` and up to 16.
+ * NULL if memory ran out; NULL may be freed. */
+awi_workers *awi_workers_new(size_t most);
 void awi_workers_free(awi_workers *workers);
 
 /* Calls `work` once for each of `wanted` shares, or for one if that is 0, and waits for them. */

@@ -4,6 +4,7 @@
 #include "pretend.h"
 #include "reply.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,8 +79,11 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
 cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
                       const char *options, void (*pfn_notify)(cl_program, void *), void *user_data)
 {
+    static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&one_at_a_time);
     if (on_build)
         on_build(options ? options : "", ((const idle_program *)program)->source);
+    pthread_mutex_unlock(&one_at_a_time);
     return CL_SUCCESS;
 }
 

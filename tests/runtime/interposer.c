@@ -3,12 +3,16 @@
 #include "../devices/pretend.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_REFERENCES = 1 << 16 };
 
 cl_int (*intercept)(const char *function);
+
+/* The library builds programs on several threads. An intercept may itself call OpenCL. */
+static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 /* An object is listed once for each reference to it. */
 static const void *references[MAX_REFERENCES];
@@ -21,28 +25,35 @@ size_t held_references(void)
 
 static void add_reference(const void *object)
 {
+    pthread_mutex_lock(&mutex);
     if (reference_count == MAX_REFERENCES)
         abort();
     if (object)
         references[reference_count++] = object;
+    pthread_mutex_unlock(&mutex);
 }
 
 /* Objects made by functions that are not replaced here are not listed. */
 static void drop_reference(const void *object)
 {
+    pthread_mutex_lock(&mutex);
     size_t place = reference_count;
     while (place && references[place - 1] != object)
         place--;
     if (place)
         references[place - 1] = references[--reference_count];
+    pthread_mutex_unlock(&mutex);
 }
 
 static cl_int verdict_on(const char *function, const void *caller)
 {
     Dl_info from;
-    return intercept && dladdr(caller, &from) && strstr(from.dli_fname, "libanywarp")
-               ? intercept(function)
-               : CL_SUCCESS;
+    if (!intercept || !dladdr(caller, &from) || !strstr(from.dli_fname, "libanywarp"))
+        return CL_SUCCESS;
+    pthread_mutex_lock(&mutex);
+    const cl_int code = intercept(function);
+    pthread_mutex_unlock(&mutex);
+    return code;
 }
 
 #define VERDICT verdict_on(__func__, __builtin_return_address(0))

@@ -1,12 +1,12 @@
-/* OpenCL functions that come before the loader's, to count objects and to fail on request.
- * They are for one thread. */
+/* OpenCL functions that come before the loader's, to count objects and to fail on request. */
 #ifndef RUNTIME_INTERPOSER_H
 #define RUNTIME_INTERPOSER_H
 
 #include <anywarp/base.h>
 
 /* Asked before each of the library's OpenCL calls, but not the test's own. Any answer other than
- * CL_SUCCESS becomes the call's result, and the driver never sees it. May be NULL. */
+ * CL_SUCCESS becomes the call's result, and the driver never sees it. It runs on one thread
+ * at a time, and may be NULL. */
 extern cl_int (*intercept)(const char *function);
 
 /* The references that are held to contexts, queues, buffers, programs, kernels and events. */

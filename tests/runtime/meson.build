@@ -3,7 +3,7 @@ runner = declare_dependency(
   compile_args: '-D_GNU_SOURCE',
   dependencies: cmocka,
 )
-interposer = declare_dependency(sources: files('interposer.c'), dependencies: pretence)
+interposer = declare_dependency(sources: files('interposer.c'), dependencies: [pretence, threads])
 
 # The harness alone, for programs that link the library's insides.
 harness = declare_dependency(

@@ -5,6 +5,7 @@ BEGIN {
         "segments top histogram sparse dense hash list random text"
     add_layers("src/", "support device")
     add_layers("src/runtime/", "handle log span extent download settings source disk_cache " \
+        "shared_programs compiler " \
         "programs shapes tuning_file buffers allocations pool pending spoiled fault_words context " \
         "call steps touches faults tile_state pipe rehearsal close probe open describe tuning wait")
     add_layers("src/", "expr")

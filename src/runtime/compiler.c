@@ -1,0 +1,216 @@
+#include "runtime/compiler.h"
+
+#include "device/build_log.h"
+#include "device/residency.h"
+#include "device/width.h"
+#include "runtime/disk_cache.h"
+#include "runtime/source.h"
+#include "support/hash.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static cl_int build_with(const awi_compiler *compiler, cl_program program, const char *options)
+{
+    return clBuildProgram(program, 1, &compiler->facts->info.id, options, NULL, NULL);
+}
+
+/* NULL if the driver will not take it. */
+static cl_program from_binary(const awi_compiler *compiler, const awi_text *binary)
+{
+    const unsigned char *bytes = (const unsigned char *)binary->chars;
+    cl_program program = clCreateProgramWithBinary(compiler->cl, 1, &compiler->facts->info.id,
+                                                   &binary->length, &bytes, NULL, NULL);
+    if (program && build_with(compiler, program, compiler->facts->build_options) != CL_SUCCESS) {
+        clReleaseProgram(program);
+        program = NULL;
+    }
+    return program;
+}
+
+/* The binary, to be freed, with a zero byte after it. It is empty if the driver gives none. */
+static awi_text binary_of(cl_program program)
+{
+    /* An adopted OpenCL context may have several devices; only ours has a binary. */
+    size_t sizes[AWI_MAX_DEVICES] = {0};
+    char *binaries[AWI_MAX_DEVICES] = {0};
+    size_t answered = 0;
+    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, &answered);
+    const size_t devices = answered / sizeof *sizes;
+    size_t ours = 0;
+    while (ours + 1 < devices && !sizes[ours])
+        ours++;
+    binaries[ours] = calloc(sizes[ours] + 1, 1);
+    const bool is_given = binaries[ours] && sizes[ours] &&
+                          clGetProgramInfo(program, CL_PROGRAM_BINARIES, devices * sizeof *binaries,
+                                           binaries, NULL) == CL_SUCCESS;
+    return (awi_text){.chars = binaries[ours], .length = is_given ? sizes[ours] : 0};
+}
+
+static cl_program load_binary(const awi_compiler *compiler, uint64_t disk_key)
+{
+    awi_text binary = {0};
+    cl_program program = awi_cache_load(compiler->cache_dir, disk_key, &binary)
+                             ? from_binary(compiler, &binary)
+                             : NULL;
+    awi_text_free(&binary);
+    return program;
+}
+
+static void store_binary(const awi_compiler *compiler, const awi_logger *log, uint64_t disk_key,
+                         cl_program program)
+{
+    awi_text binary = binary_of(program);
+    if (binary.length && !awi_cache_store(compiler->cache_dir, compiler->cache_limit, disk_key,
+                                          binary.chars, binary.length))
+        awi_log(log, AW_LOG_WARNING,
+                "cannot cache in \"%s\", which this user and no other must be able to write",
+                compiler->cache_dir);
+    awi_text_free(&binary);
+}
+
+/* Rebuilds from a patched binary. That is only for speed, so if it fails `*program` stays as it is.
+ */
+static void make_resident(const awi_compiler *compiler, uint32_t groups, cl_program *program)
+{
+    awi_text binary = binary_of(*program), directed = {0};
+    if (binary.length)
+        awi_print_resident_binary(binary.chars, groups, &directed);
+    cl_program rebuilt =
+        directed.length && !directed.failed ? from_binary(compiler, &directed) : NULL;
+    if (rebuilt) {
+        clReleaseProgram(*program);
+        *program = rebuilt;
+    }
+    awi_text_free(&binary);
+    awi_text_free(&directed);
+}
+
+static aw_status report_build_log(const awi_compiler *compiler, cl_program program,
+                                  const char *source)
+{
+    cl_device_id device = compiler->facts->info.id;
+    size_t size = 0;
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *const log = calloc(size + 1, 1);
+    if (log)
+        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    awi_text placed = {0};
+    awi_print_build_log(log ? log : "", source, &placed);
+    awi_fail(AW_ERROR_BUILD, "the source does not compile:\n%s", awi_chars(&placed));
+    awi_text_free(&placed);
+    free(log);
+    return AW_ERROR_BUILD;
+}
+
+static aw_status compile(const awi_compiler *compiler, const char *source, const char *options,
+                         cl_program *program)
+{
+    cl_int code;
+    *program = clCreateProgramWithSource(compiler->cl, 1, &source, NULL, &code);
+    if (code != CL_SUCCESS)
+        return awi_cl_status(code, "clCreateProgramWithSource");
+    code = build_with(compiler, *program, options);
+    if (code == CL_SUCCESS)
+        return AW_OK;
+    const aw_status status = code == CL_BUILD_PROGRAM_FAILURE
+                                 ? report_build_log(compiler, *program, source)
+                                 : awi_cl_status(code, "clBuildProgram");
+    clReleaseProgram(*program);
+    *program = NULL;
+    return status;
+}
+
+static void dump_source(const awi_compiler *compiler, const awi_logger *log, uint64_t key,
+                        const awi_text *source)
+{
+    if (!compiler->dump_dir)
+        return;
+    char *const path = awi_format("%s/%016" PRIx64 ".cl", compiler->dump_dir, key);
+    if (path && awi_replace_file(path, source->chars, source->length))
+        awi_log(log, AW_LOG_NOTE, "wrote %s", path);
+    else
+        awi_log(log, AW_LOG_WARNING, "cannot write source to \"%s\"", compiler->dump_dir);
+    free(path);
+}
+
+static aw_status load_or_compile(const awi_compiler *compiler, const char *source,
+                                 const char *options, awi_build *build)
+{
+    const awi_logger log = awi_deferred_log(&build->notes);
+    const uint64_t key = build->program->key;
+    cl_program *const program = &build->program->program;
+    const bool is_cached = compiler->cache_dir && build->recipe.kind == AWI_BUILD_CACHED;
+    *program = is_cached ? load_binary(compiler, key) : NULL;
+    if (*program) {
+        build->loaded++;
+        awi_log(&log, AW_LOG_NOTE, "loaded program %016" PRIx64 " from the cache", key);
+        return AW_OK;
+    }
+    const double start = awi_seconds_now();
+    const aw_status status = compile(compiler, source, options, program);
+    if (status == AW_OK) {
+        const uint32_t resident_groups = awi_resident_groups(compiler->facts, source);
+        if (resident_groups)
+            make_resident(compiler, resident_groups, program);
+        build->compiled++;
+        awi_log(&log, AW_LOG_NOTE, "compiled program %016" PRIx64 " in %.0f ms", key,
+                1e3 * (awi_seconds_now() - start));
+        if (is_cached)
+            store_binary(compiler, &log, key, *program);
+    }
+    return status;
+}
+
+static aw_status find_or_make(const awi_compiler *compiler, const awi_text *source,
+                              const char *options, awi_build *build)
+{
+    const uint64_t key = awi_hash(awi_hash_string(compiler->facts->identity, options),
+                                  source->chars, source->length);
+    const awi_logger log = awi_deferred_log(&build->notes);
+    dump_source(compiler, &log, key, source);
+    awi_shared_program *const shared = awi_take_shared(compiler->cl, compiler->facts->info.id, key);
+    if (!shared)
+        return awi_out_of_memory();
+    build->program = shared;
+    awi_lock_acquire(shared->making);
+    aw_status status = AW_OK;
+    if (shared->program)
+        awi_log(&log, AW_LOG_NOTE, "shares program %016" PRIx64, key);
+    else
+        status = load_or_compile(compiler, source->chars, options, build);
+    awi_lock_release(shared->making);
+    if (status != AW_OK)
+        awi_drop_shared(shared);
+    return status;
+}
+
+static aw_status build_for(const awi_compiler *compiler, const awi_facts *facts, awi_build *build)
+{
+    const awi_recipe *const recipe = &build->recipe;
+    awi_text source = {0}, options = {0};
+    awi_print_facts(facts, &source);
+    awi_print(&options, "%s%s", facts->build_options,
+              recipe->kind == AWI_BUILD_WITH_PARAMETER_INFO ? " -cl-kernel-arg-info" : "");
+    aw_status status =
+        awi_expand_source(compiler->kernel_dir, recipe->name, recipe->source, &source);
+    if (status == AW_OK)
+        status = options.failed ? awi_out_of_memory()
+                                : find_or_make(compiler, &source, options.chars, build);
+    awi_text_free(&source);
+    awi_text_free(&options);
+    return status;
+}
+
+void awi_compile(const awi_compiler *compiler, awi_build *build)
+{
+    awi_facts facts = *compiler->facts;
+    build->status = build_for(compiler, &facts, build);
+    if (build->status == AW_OK && !awi_keeps_width(&facts, build->program->program)) {
+        awi_drop_shared(build->program);
+        facts.info.backend = AW_BACKEND_PLAIN;
+        build->status = build_for(compiler, &facts, build);
+    }
+    if (build->status != AW_OK)
+        build->message = awi_save_message();
+}
