@@ -5,6 +5,9 @@
  * Calls return once their work is queued, unless they are given host views. Any thread may use a
  * context; its calls take turns. A child process that was forked after the first use of a device
  * cannot use any: its calls are refused with AW_ERROR_UNSUPPORTED.
+ *
+ * Contexts on queues of one `cl_context` accept each other's memory, and share the programs that
+ * they build. Their calls are ordered only by events, and each reports only its own errors.
  */
 #ifndef ANYWARP_CONTEXT_H
 #define ANYWARP_CONTEXT_H
@@ -51,8 +54,8 @@ typedef struct aw_open_options {
 /** Opens a device. On error `*context` is NULL. */
 AW_API aw_status aw_open(aw_context **context, const aw_open_options *options);
 
-/** Frees the context and what aw_alloc() gave, whose views other contexts refuse. It first waits
- * for queued work, unless the latest wait timed out. NULL is allowed. */
+/** Frees the context and what aw_alloc() gave, whose views other contexts then refuse. It first
+ * waits for queued work, unless the latest wait timed out. NULL is allowed. */
 AW_API void aw_close(aw_context *context);
 
 /** Waits for queued work. Returns the earliest error of any call or kernel that no wait has

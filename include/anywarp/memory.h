@@ -9,11 +9,13 @@
 AW_BEGIN_DECLS
 
 /** Allocates `count` uninitialised items on the device. On error `*view` is invalid.
+ * Every context on the same `cl_context` accepts the view, until it is freed or `context` closes.
  * It waits for the device if queued work still holds more than 64 MiB that was freed. */
 AW_API aw_status aw_alloc(aw_context *context, aw_type type, uint64_t count, aw_view *view);
 
-/** Frees what aw_alloc() gave, given that view or a part of it. Queued work may still be using it.
- * Later calls that are given the memory, this one included, are refused. */
+/** Frees what this context's aw_alloc() gave, given that view or a part of it. Work that any
+ * context has queued may still be using it. Later calls that are given the memory, this one
+ * included, are refused. */
 AW_API aw_status aw_free(aw_context *context, aw_view view);
 
 /** Writes the items of `in` to the start of `out`, converting numbers as C does.

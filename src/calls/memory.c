@@ -19,11 +19,12 @@ static aw_status allocate(awi_context *context, aw_type type, uint64_t count, aw
                         " bytes a buffer",
                         count, context->facts.info.max_buffer_bytes);
     cl_mem buffer = NULL;
+    cl_event made = NULL;
     uint64_t handle = 0;
     const uint64_t bytes = awi_max(count * awi_size_of(type), 1);
-    aw_status status = awi_pool_create_buffer(&context->pool, bytes, &buffer);
+    aw_status status = awi_pool_create_buffer(&context->pool, bytes, &buffer, &made);
     if (status == AW_OK)
-        status = awi_allocation_add(&context->allocations, buffer, bytes, &handle);
+        status = awi_allocation_add(&context->allocations, buffer, made, bytes, &handle);
     if (status == AW_OK) {
         *view = aw_buffer(type, buffer, count);
         view->parts.as.list[0].value = handle;

@@ -2,6 +2,7 @@
 
 #include "expr/touch.h"
 #include "runtime/context.h"
+#include "runtime/holds.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>
@@ -72,7 +73,7 @@ static aw_status admit_buffer(const awi_context *context, awi_range *range)
     return AW_OK;
 }
 
-static aw_status admit_memory(const awi_context *context, const aw_part *part, awi_range *range)
+static aw_status admit_memory(awi_call *call, const aw_part *part, awi_range *range)
 {
     awi_memory *const memory = range->memory;
     if (part->kind == AWI_PART_HOST) {
@@ -83,11 +84,8 @@ static aw_status admit_memory(const awi_context *context, const aw_part *part, a
     if (!part->capacity)
         return AW_OK;
     memory->buffer = memory->space = awi_writable_address(part);
-    if (!part->value)
-        return admit_buffer(context, range);
-    return awi_allocation_exists(&context->allocations, part->value, part->address)
-               ? AW_OK
-               : awi_fail(AW_ERROR_ARGUMENT, "the memory was freed, or is another context's");
+    return part->value ? awi_hold_allocation(call, part->value, memory->buffer)
+                       : admit_buffer(call->context, range);
 }
 
 static const awi_range *lower_memory(awi_call *call, const char *label, const aw_part *part,
@@ -105,7 +103,7 @@ static const awi_range *lower_memory(awi_call *call, const char *label, const aw
                        .step = part->step,
                        .memory = awi_host_memory(call, sizeof(awi_memory))};
     if (range.memory)
-        awi_check(call, awi_blame(admit_memory(call->context, part, &range), label));
+        awi_check(call, awi_blame(admit_memory(call, part, &range), label));
     return awi_keep_range(call, range);
 }
 

@@ -2,6 +2,7 @@
 
 #include "expr/type.h"
 #include "runtime/context.h"
+#include "runtime/holds.h"
 #include "runtime/touches.h"
 
 /* Lists the memory behind the items `at` of `part`. On the way down the tree, the start and step of
@@ -23,12 +24,22 @@ static awi_touch through_window(const aw_part *window, awi_touch at)
     return at;
 }
 
+/* Memory that is gone is refused as its view is lowered. */
+static bool is_alive(awi_call *call, const aw_part *part)
+{
+    const aw_status status = awi_hold_allocation(call, part->value, awi_writable_address(part));
+    if (status != AW_ERROR_ARGUMENT)
+        awi_check(call, status);
+    return status == AW_OK;
+}
+
 static void touch_memory(awi_call *call, const aw_part *part, awi_touch at)
 {
     const awi_context *const context = call->context;
     at.writes = at.writes && part->flags & AWI_WRITABLE;
-    if (!at.count || !(at.writes || (at.reads && awi_is_any_spoiled(&context->spoiled))) ||
-        (part->value && !awi_allocation_exists(&context->allocations, part->value, part->address)))
+    if (!at.count || !(at.writes || (at.reads && awi_is_any_spoiled(&context->spoiled))))
+        return;
+    if (part->value && !is_alive(call, part))
         return;
     at = through_window(part, at);
     at.size = awi_size_of(part->type);

@@ -1,11 +1,12 @@
 #include "runtime/allocations.h"
 
-#include "support/error.h"
+#include "support/os.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
-static atomic_uint_least64_t serials;
+/* The process's lock guards these two. */
+static awi_allocations *tables;
+static uint64_t serials;
 
 /* A handle is the allocation's serial above its slot's index. */
 static uint32_t slot_of(uint64_t handle)
@@ -28,21 +29,49 @@ static bool add_free_slot(awi_allocations *all)
     return true;
 }
 
-aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, uint64_t bytes, uint64_t *handle)
+void awi_allocations_open(awi_allocations *all, cl_context cl)
 {
-    if (!all->first_free && !add_free_slot(all)) {
-        clReleaseMemObject(buffer);
-        return awi_out_of_memory();
+    awi_lock_acquire(awi_process_lock());
+    *all = (awi_allocations){tables, cl};
+    tables = all;
+    awi_lock_release(awi_process_lock());
+}
+
+void awi_allocations_free(awi_allocations *all)
+{
+    awi_lock_acquire(awi_process_lock());
+    awi_allocations **link = &tables;
+    while (*link && *link != all)
+        link = &(*link)->next;
+    if (*link)
+        *link = all->next;
+    awi_lock_release(awi_process_lock());
+    for (const awi_allocation *slot = all->slots; all->count--; slot++)
+        if (slot->buffer) {
+            clReleaseEvent(slot->made);
+            clReleaseMemObject(slot->buffer);
+        }
+    free(all->slots);
+}
+
+aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, cl_event made, uint64_t bytes,
+                             uint64_t *handle)
+{
+    awi_lock_acquire(awi_process_lock());
+    const bool has_slot = all->first_free || add_free_slot(all);
+    if (has_slot) {
+        const uint32_t index = all->first_free - 1, serial = (uint32_t)(serials++ % UINT32_MAX + 1);
+        all->first_free = all->slots[index].next_free;
+        all->slots[index] = (awi_allocation){buffer, made, bytes, serial};
+        all->bytes += bytes;
+        *handle = (uint64_t)serial << 32 | index;
     }
-    const uint32_t index = all->first_free - 1;
-    awi_allocation *const slot = &all->slots[index];
-    all->first_free = slot->next_free;
-    slot->buffer = buffer;
-    slot->bytes = bytes;
-    all->bytes += bytes;
-    slot->serial = (uint32_t)(atomic_fetch_add(&serials, 1) % UINT32_MAX + 1);
-    *handle = (uint64_t)slot->serial << 32 | index;
-    return AW_OK;
+    awi_lock_release(awi_process_lock());
+    if (has_slot)
+        return AW_OK;
+    clReleaseEvent(made);
+    clReleaseMemObject(buffer);
+    return awi_out_of_memory();
 }
 
 bool awi_allocation_exists(const awi_allocations *all, uint64_t handle, const void *buffer)
@@ -53,18 +82,43 @@ bool awi_allocation_exists(const awi_allocations *all, uint64_t handle, const vo
 
 void awi_allocation_remove(awi_allocations *all, uint64_t handle, awi_buffers *buffers)
 {
-    awi_allocation *const slot = &all->slots[slot_of(handle)];
-    awi_retire(buffers, slot->buffer, slot->bytes);
-    slot->buffer = NULL;
-    all->bytes -= slot->bytes;
-    slot->next_free = all->first_free;
+    const awi_allocation removed = all->slots[slot_of(handle)];
+    awi_lock_acquire(awi_process_lock());
+    all->slots[slot_of(handle)] = (awi_allocation){.next_free = all->first_free};
+    awi_lock_release(awi_process_lock());
     all->first_free = slot_of(handle) + 1;
+    all->bytes -= removed.bytes;
+    clReleaseEvent(removed.made);
+    awi_retire(buffers, removed.buffer, removed.bytes);
 }
 
-void awi_allocations_free(awi_allocations *all)
+/* The migration discards the buffer's contents, so it must not follow another queue's writes. */
+static aw_status follow_migration(cl_command_queue queue, cl_event made)
 {
-    for (uint32_t i = 0; i < all->count; i++)
-        if (all->slots[i].buffer)
-            clReleaseMemObject(all->slots[i].buffer);
-    free(all->slots);
+    cl_int state = CL_QUEUED;
+    const cl_int code =
+        clGetEventInfo(made, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    if (code != CL_SUCCESS || state == CL_COMPLETE)
+        return awi_cl_status(code, "clGetEventInfo");
+    return awi_cl_status(clEnqueueBarrierWithWaitList(queue, 1, &made, NULL),
+                         "clEnqueueBarrierWithWaitList");
+}
+
+aw_status awi_allocation_borrow(cl_context cl, uint64_t handle, cl_mem buffer,
+                                cl_command_queue queue)
+{
+    awi_lock_acquire(awi_process_lock());
+    const awi_allocations *owner = tables;
+    while (owner && !(owner->cl == cl && awi_allocation_exists(owner, handle, buffer)))
+        owner = owner->next;
+    aw_status status = AW_OK;
+    if (!owner)
+        status = awi_fail(AW_ERROR_ARGUMENT,
+                          "the memory was freed, or belongs to another OpenCL context");
+    else if (queue)
+        status = follow_migration(queue, owner->slots[slot_of(handle)].made);
+    if (status == AW_OK)
+        status = awi_cl_status(clRetainMemObject(buffer), "clRetainMemObject");
+    awi_lock_release(awi_process_lock());
+    return status;
 }

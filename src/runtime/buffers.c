@@ -65,15 +65,23 @@ void awi_forget_retired(awi_buffers *buffers)
     buffers->unmarked_bytes = 0;
 }
 
-static aw_status find_memory(const awi_buffers *buffers, cl_mem buffer)
+static aw_status find_memory(const awi_buffers *buffers, cl_mem buffer, cl_event *made)
 {
     const cl_int code = clEnqueueMigrateMemObjects(
-        buffers->queue, 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
-    if (code != CL_SUCCESS || !buffers->out_of_order)
+        buffers->queue, 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, made);
+    if (code != CL_SUCCESS)
         return awi_cl_status(code, "clEnqueueMigrateMemObjects");
+    aw_status status = AW_OK;
     /* The migration discards the contents, so it must end before the buffer's first use. */
-    return awi_cl_status(clEnqueueBarrierWithWaitList(buffers->queue, 0, NULL, NULL),
-                         "clEnqueueBarrierWithWaitList");
+    if (buffers->out_of_order)
+        status = awi_cl_status(clEnqueueBarrierWithWaitList(buffers->queue, 0, NULL, NULL),
+                               "clEnqueueBarrierWithWaitList");
+    /* Another queue may wait for an event only once the event's own has been flushed. */
+    if (made && status == AW_OK)
+        status = awi_cl_status(clFlush(buffers->queue), "clFlush");
+    if (made && status != AW_OK)
+        clReleaseEvent(*made);
+    return status;
 }
 
 aw_status awi_check_buffer_size(const awi_buffers *buffers, uint64_t bytes)
@@ -86,7 +94,7 @@ aw_status awi_check_buffer_size(const awi_buffers *buffers, uint64_t bytes)
                           bytes, limit);
 }
 
-aw_status awi_create_buffer(awi_buffers *buffers, uint64_t bytes, cl_mem *buffer)
+aw_status awi_create_buffer(awi_buffers *buffers, uint64_t bytes, cl_mem *buffer, cl_event *made)
 {
     aw_status status = awi_check_buffer_size(buffers, bytes);
     if (status == AW_OK)
@@ -97,7 +105,7 @@ aw_status awi_create_buffer(awi_buffers *buffers, uint64_t bytes, cl_mem *buffer
     *buffer = clCreateBuffer(buffers->cl, CL_MEM_READ_WRITE, bytes, NULL, &code);
     if (code != CL_SUCCESS)
         return awi_cl_status(code, "clCreateBuffer");
-    status = find_memory(buffers, *buffer);
+    status = find_memory(buffers, *buffer, made);
     if (status != AW_OK) {
         clReleaseMemObject(*buffer);
         *buffer = NULL;

@@ -3,6 +3,7 @@
 
 #include "runtime/context.h"
 #include "runtime/faults.h"
+#include "runtime/holds.h"
 #include "runtime/steps.h"
 #include "runtime/touches.h"
 
@@ -32,6 +33,7 @@ void awi_call_abandon(awi_call *call)
     if (call->mode == AWI_DRY_RUN)
         awi_pool_restore(&context->pool, context->real_pool);
     awi_free_span(&call->span);
+    awi_release_holds(call);
     awi_arena_reset(&context->arena);
     awi_lock_release(context->lock);
 }

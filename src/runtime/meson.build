@@ -9,6 +9,7 @@ sources += files(
   'download.c',
   'fault_words.c',
   'faults.c',
+  'holds.c',
   'log.c',
   'open.c',
   'pending.c',

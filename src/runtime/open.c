@@ -81,6 +81,7 @@ static void connect_modules(awi_context *context)
 {
     context->buffers = (awi_buffers){context->cl, context->queue, context->out_of_order,
                                      .max_bytes = context->facts.info.max_buffer_bytes};
+    awi_allocations_open(&context->allocations, context->cl);
     context->pool.buffers = &context->buffers;
     context->programs.compiler.cl = context->cl;
     context->programs.compiler.facts = &context->facts;

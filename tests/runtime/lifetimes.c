@@ -2,6 +2,7 @@
 #include "interposer.h"
 #include "runner.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,7 +45,8 @@ static void two_devices_work_side_by_side(trial *t)
     expect(t, aw_cl_device(first) != aw_cl_device(second));
     aw_view theirs;
     expect_ok(t, aw_alloc(first, AW_U32, 3, &theirs));
-    expect_error(t, aw_scan(second, theirs, theirs, NULL), AW_ERROR_ARGUMENT, "another context's");
+    expect_error(t, aw_scan(second, theirs, theirs, NULL), AW_ERROR_ARGUMENT,
+                 "another OpenCL context");
     theirs = aw_buffer(AW_U32, aw_view_buffer(theirs, NULL), 3);
     expect_error(t, aw_scan(second, theirs, theirs, NULL), AW_ERROR_ARGUMENT,
                  "another OpenCL context");
@@ -162,8 +164,8 @@ static cl_int fail_one(const char *function)
     return code_to_give;
 }
 
-/* Uses every function of context.h that calls OpenCL. */
-static aw_status open_use_and_close(cl_command_queue queue)
+/* Uses every function of context.h that calls OpenCL, and another context's memory. */
+static aw_status open_use_and_close(cl_command_queue queue, aw_view borrowed)
 {
     aw_context *aw;
     aw_status status = aw_open(&aw, AW_OPEN(.queue = queue, .timed = true));
@@ -176,6 +178,8 @@ static aw_status open_use_and_close(cl_command_queue queue)
     status = aw_alloc(aw, AW_U32, 1, &memory);
     status = status ? status : aw_record_event(aw, &event);
     status = status ? status : aw_after_event(aw, event);
+    if (queue && status == AW_OK)
+        status = aw_copy(aw, aw_counting(AW_U32, 0, 1), borrowed);
     status = status ? status : sum_three(aw, &sum);
     status = status ? status : aw_device_time(aw, &seconds);
     status = status ? status : aw_wait_for(aw, 60);
@@ -186,8 +190,8 @@ static aw_status open_use_and_close(cl_command_queue queue)
     return status || sum == 6 ? status : AW_ERROR_DATA;
 }
 
-static void fail_each_call(trial *t, cl_command_queue queue, cl_int code, aw_status early,
-                           aw_status late)
+static void fail_each_call(trial *t, cl_command_queue queue, aw_view borrowed, cl_int code,
+                           aw_status early, aw_status late)
 {
     const size_t before = held_references();
     code_to_give = code;
@@ -195,7 +199,7 @@ static void fail_each_call(trial *t, cl_command_queue queue, cl_int code, aw_sta
         calls_to_let_pass = k;
         failed_function = NULL;
         intercept = fail_one;
-        const aw_status status = open_use_and_close(queue);
+        const aw_status status = open_use_and_close(queue, borrowed);
         intercept = NULL;
         expect(t, held_references() == before);
         if (!failed_function) {
@@ -212,11 +216,14 @@ static void opening_survives_failures(trial *t)
     /* A probe that cannot run is no error: the context falls back to plain lanes. */
     if (t->device.backend != AW_BACKEND_PLAIN || aw_cache_dir(t->aw))
         skip_trial(t, "probes and the cache absorb failures");
-    fail_each_call(t, NULL, CL_OUT_OF_HOST_MEMORY, AW_ERROR_NO_MEMORY, AW_ERROR_LATE_MEMORY);
+    fail_each_call(t, NULL, (aw_view){0}, CL_OUT_OF_HOST_MEMORY, AW_ERROR_NO_MEMORY,
+                   AW_ERROR_LATE_MEMORY);
     aw_context *const owner =
         open_beside(t, CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
                     (aw_open_options){0});
-    fail_each_call(t, aw_cl_queue(owner), CL_INVALID_VALUE, AW_ERROR_SETUP, AW_ERROR_DRIVER);
+    aw_view owned;
+    expect_ok(t, aw_alloc(owner, AW_U32, 1, &owned));
+    fail_each_call(t, aw_cl_queue(owner), owned, CL_INVALID_VALUE, AW_ERROR_SETUP, AW_ERROR_DRIVER);
     expect_usable(t, owner);
 }
 
@@ -287,6 +294,31 @@ static void bad_settings_are_named(trial *t)
     expect(t, !aw_cache_dir(open_context(t, (aw_open_options){.cache_dir = " OFF "})));
 }
 
+static uint64_t compiled_by(trial *t, aw_context *aw)
+{
+    aw_statistics statistics = {.size = sizeof statistics};
+    expect_ok(t, aw_get_statistics(aw, &statistics));
+    return statistics.programs_compiled + statistics.programs_loaded;
+}
+
+static void *use_on_a_thread(void *aw)
+{
+    uint32_t sum = 0;
+    return sum_three(aw, &sum) == AW_OK && sum == 6 ? aw : NULL;
+}
+
+static void racing_contexts_build_once(trial *t)
+{
+    aw_context *const first = open_context(t, (aw_open_options){0});
+    aw_context *const second = open_context(t, (aw_open_options){.queue = aw_cl_queue(first)});
+    const uint64_t before = compiled_by(t, first) + compiled_by(t, second);
+    pthread_t thread;
+    expect(t, pthread_create(&thread, NULL, use_on_a_thread, second) == 0);
+    void *const mine = use_on_a_thread(first), *theirs;
+    pthread_join(thread, &theirs);
+    expect(t, mine && theirs && compiled_by(t, first) + compiled_by(t, second) == before + 1);
+}
+
 static const conformance_case cases[] = {
     {"cycles", cycles_leave_nothing},
     {"two-devices", two_devices_work_side_by_side},
@@ -297,6 +329,7 @@ static const conformance_case cases[] = {
     {"closed", a_closed_contexts_views_are_refused},
     {"freed", freed_memory_is_bounded},
     {"trimmed", trimmed_scratch_is_bounded},
+    {"racing", racing_contexts_build_once},
     {"spoiled", refusals_keep_no_buffers},
 };
 SUITE(runtime, cases);

@@ -94,6 +94,54 @@ static void hands_over_events(trial *t)
     expect_items(t, "the sums", out, running_sums(t, running_sums(t, items, n), n), n);
 }
 
+static uint64_t programs_built(trial *t, aw_context *aw)
+{
+    aw_statistics statistics = {.size = sizeof statistics};
+    expect_ok(t, aw_get_statistics(aw, &statistics));
+    return statistics.programs_compiled + statistics.programs_loaded;
+}
+
+/* The owner's queue is held up, so the other's work must wait for the allocation. */
+static void share_memory_and_programs(trial *t)
+{
+    if (t->rehearses)
+        skip_trial(t, "it has no kernels of its own");
+    aw_context *const user = open_beside(t, 0, (aw_open_options){0}), *owner;
+    const uint32_t items[] = {1, 2, 3}, sums[] = {1, 3, 6}, sums_of_sums[] = {1, 4, 10};
+    const aw_view in = device_items(t, AW_U32, items, 3), out = device_output(t, AW_U32, 3);
+    const uint64_t built = programs_built(t, user);
+    expect_ok(t, aw_open(&owner,
+                         AW_OPEN(.queue = aw_cl_queue(t->aw), .kernel_dir = aw_kernel_dir(t->aw))));
+    aw_view freed, left;
+    aw_scan(aw_warm_up(owner), in, out, NULL);
+    cl_event gate = new_gate(t);
+    aw_after_event(owner, gate);
+    aw_alloc(owner, AW_U32, 3, &freed);
+    aw_alloc(owner, AW_U32, 3, &left);
+    aw_scan(user, in, freed, NULL);
+    aw_scan(user, freed, out, NULL);
+    aw_scan(user, in, left, NULL);
+    const aw_status early = aw_wait_for(user, 0.01);
+    aw_free(owner, freed);
+    open_gate(gate);
+    uint32_t seen[3] = {0};
+    const aw_status used = aw_wait(user), stolen = aw_free(user, left);
+    clEnqueueReadBuffer(aw_cl_queue(owner), aw_view_buffer(left, NULL), CL_TRUE, 0, sizeof seen,
+                        seen, 0, NULL, NULL);
+    aw_close(owner);
+
+    expect(t, early == AW_ERROR_TIMEOUT && used == AW_OK);
+    expect(t, stolen == AW_ERROR_ARGUMENT && aw_wait(user) == stolen);
+    expect_same(t, "the owner's memory", AW_U32, seen, sums, 3);
+    expect_items(t, "what came through freed memory", out, sums_of_sums, 3);
+    expect_error(t, aw_scan(aw_dry_run(user), freed, out, NULL), AW_ERROR_ARGUMENT, "was freed");
+    expect_error(t, aw_scan(aw_dry_run(user), in, left, NULL), AW_ERROR_ARGUMENT, "was freed");
+    expect_ok(t, aw_scan(user, in, out, NULL));
+    expect_ok(t, aw_wait(user));
+    expect_items(t, "the sums by a closed context's program", out, sums, 3);
+    expect(t, programs_built(t, user) == built);
+}
+
 /* One context is held up. Waiting for it times out and keeps its error; another carries on. */
 static void times_out(trial *t)
 {
@@ -233,6 +281,7 @@ static const conformance_case cases[] = {
     {"context/own-queue", joins_an_in_order_queue, FIRST_SETTING},
     {"context/out-of-order", joins_an_out_of_order_queue, FIRST_SETTING},
     {"context/events", hands_over_events, FIRST_SETTING},
+    {"context/siblings", share_memory_and_programs, FIRST_SETTING},
     {"context/time-out", times_out, FIRST_SETTING},
     {"context/threads", threads_share_contexts, FIRST_SETTING},
     {"context/log", logs, FIRST_SETTING},
