@@ -8,6 +8,9 @@
  *   in_store_packet(env, i, items)
  *   in_address(env, i)                only if it is memory itself
  *   in_moves_packets                  whether packets are loaded and stored in vector words
+ *   in_word_bytes                     for contiguous memory, the widest word that items are made
+ *                                     of and aligned to; otherwise 0
+ *   in_bytes(env, i)                  for contiguous memory, in_address() as a `global char *`
  *
  * and a function slot `op` has op_apply(env, a, ...). Indices must be below the length.
  * A kernel's parameters start with AW_BINDINGS, and its body with AW_OPEN_ENVIRONMENT(env).

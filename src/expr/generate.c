@@ -65,6 +65,12 @@ static void print_slot(const awi_definition *slot, awi_text *source)
         awi_print(source, "#define %s_%s aw_n%u_%s\n", slot->name, range_members[i], node->id,
                   range_members[i]);
     awi_print(source, "#define %s_moves_packets %d\n", slot->name, node->moves_packets);
+    awi_print(source, "#define %s_word_bytes %u\n", slot->name, node->item_word_bytes);
+    if (node->item_word_bytes)
+        awi_print(source, "#define %s_bytes(env, i) ((global char *)aw_n%u_address(env, i))\n",
+                  slot->name, node->id);
+    else
+        awi_print(source, "#define %s_bytes(env, i) ((global char *)0)\n", slot->name);
 }
 
 /* Undefines a slot's macros ahead of users' code, which may have its own `in_length`. */
@@ -72,6 +78,7 @@ static void print_slot_end(const awi_definition *slot, awi_text *source)
 {
     for (size_t i = 0; i < AWI_COUNT_OF(range_members); i++)
         awi_print(source, "#undef %s_%s\n", slot->name, range_members[i]);
+    awi_print(source, "#undef %s_word_bytes\n#undef %s_bytes\n", slot->name, slot->name);
 }
 
 aw_status awi_generate(const awi_program *program, awi_text *source)

@@ -26,6 +26,7 @@ typedef struct awi_node {
 
     bool has_items, has_length; /* What is asked of a range. */
     uint32_t word_bytes;        /* For memory, the width of a packet's accesses; 0 if by item. */
+    uint32_t item_word_bytes;   /* For contiguous memory, the widest that suits any item. */
     bool moves_packets;         /* All memory beneath it has `word_bytes`. */
 
     uint32_t parameter_count;

@@ -206,8 +206,11 @@ static void add_memory_parameters(const awi_program *program, awi_node *node)
     }
     const uint32_t packet_bytes = program->tile.packet * awi_size_of(range->type);
     const uint32_t word_bytes = (uint32_t)awi_min(WIDEST_WORD, packet_bytes & -packet_bytes);
-    if ((range->memory->misalignment + offset) % word_bytes == 0)
+    const uint64_t address = range->memory->misalignment + offset;
+    if (address % word_bytes == 0)
         node->word_bytes = word_bytes;
+    const uint64_t multiples = address | awi_size_of(range->type) | WIDEST_WORD;
+    node->item_word_bytes = (uint32_t)(multiples & -multiples);
 }
 
 static void add_value(awi_node *node)
@@ -333,7 +336,7 @@ static const awi_node *add_range(awi_program *program, const awi_range *range, n
                          range->kind == AWI_WINDOW && !range->step,
                          (uint8_t)(range->kind == AWI_IDENTITY ? range->function->builtin : 0),
                          asked.items, asked.length, (uint8_t)node->word_bytes,
-                         (uint8_t)node->parameter_count}});
+                         (uint8_t)node->item_word_bytes, (uint8_t)node->parameter_count}});
     mix_type(program, range->label, range->type);
     if (range->kind == AWI_FIELD)
         mix_text(program, range->member);
