@@ -61,7 +61,8 @@ typedef struct aw_segmented_sort_options {
 #define AW_SEGMENTED_SORT(...) AW_OPTIONS(aw_segmented_sort_options, __VA_ARGS__)
 
 /** Each segment of `out` is that segment of `in`, which has scalars, in the stable order of
- * aw_sort().
+ * aw_sort(). If the offsets are bad, a sort in place loses nothing: it leaves the same items, each
+ * with its value, in some order.
  *
  * Overlap: `out` may be exactly `in`, and `values_out` exactly `values_in`.
  */

@@ -4,19 +4,27 @@
  * that into equal chunks (Merrill and Garland, 2016). A warp searches once for its chunk. It then
  * takes the items in aligned strips, and with each strip the ends that lie in it.
  *
- * Offsets are not trusted. Whatever they hold, a chunk is within the items and the segments, and no
- * longer than the others. Every segment is in some chunk, whose owner checks it.
+ * Offsets are not trusted. Whatever they hold, the chunks divide the items and the segments among
+ * them evenly, with no overlap. Every segment is in one chunk, whose owner checks it.
  */
 #pragma once
 
 #include "tile.cl"
-#include <anywarp/warp/merge_path.cl>
 
 typedef struct balance_path {
     balance_index segments;
     balance_index first_item, items;
     balance_index chunk_steps;
 } balance_path;
+
+/* Where two chunks meet: in `segment`, whose mended offset is `offset`; see balance_find_cut(). */
+typedef struct balance_cut {
+    balance_index segment, offset;
+} balance_cut;
+
+typedef struct balance_cuts {
+    balance_cut first, last;
+} balance_cuts;
 
 /* What is left of a chunk: the segments that end in it, and its items. */
 typedef struct balance_chunk {
@@ -65,22 +73,29 @@ AW_INLINE balance_index balance_steps_before(balance_path path, uint number)
 AW_INLINE balance_chunk balance_chunk_between(balance_path path, uint number, balance_index segment,
                                               balance_index end_segment)
 {
-    const balance_index before = balance_steps_before(path, number);
-    const balance_index steps = balance_steps_before(path, number + 1) - before;
-    const balance_index ends = clamp(end_segment, segment, segment + steps) - segment;
-    const balance_index item = path.first_item + before - segment;
-    const balance_index end_item = min(item + steps - ends, path.first_item + path.items);
-    return (balance_chunk){segment, segment + ends, item, end_item};
+    return (balance_chunk){segment, end_segment,
+                           path.first_item + balance_steps_before(path, number) - segment,
+                           path.first_item + balance_steps_before(path, number + 1) - end_segment};
 }
 
-/* How many segments end before chunk `number`. An end goes before the item at its offset. */
-AW_INLINE balance_index balance_ends_before(const aw_env *env, balance_path path, uint number)
+/* The cut before chunk `number`. An end goes before the item at its offset.
+ *
+ * Every search descends the same tree, and mends each offset by clamping it between those that it
+ * has met on the way. So all see one rising sequence, which is the offsets if those are good. */
+AW_INLINE balance_cut balance_find_cut(const aw_env *env, balance_path path, uint number)
 {
-    const balance_index steps = balance_steps_before(path, number);
-    balance_index ends;
-    AW_MERGE_PATH(balance_index, ends, path.segments, path.items, steps, segment, item,
-                  balance_offset(env, segment + 1) <= path.first_item + item);
-    return ends;
+    const balance_index target = path.first_item + balance_steps_before(path, number);
+    balance_cut low = {0, path.first_item}, high = {path.segments + 1, low.offset + path.items};
+    while (high.segment - low.segment > 1) {
+        const balance_index segment = (low.segment + high.segment) / 2;
+        const balance_cut probe = {segment,
+                                   clamp(balance_offset(env, segment), low.offset, high.offset)};
+        if (probe.offset + probe.segment <= target)
+            low = probe;
+        else
+            high = probe;
+    }
+    return low;
 }
 
 AW_INLINE balance_index balance_shuffle(local aw_lanes *lanes, ulong index, uint lane)
@@ -89,18 +104,28 @@ AW_INLINE balance_index balance_shuffle(local aw_lanes *lanes, ulong index, uint
     return upsample(high, aw_shuffle(lanes, index, lane));
 }
 
+AW_INLINE balance_cut balance_shuffle_cut(local aw_lanes *lanes, balance_cut cut, uint lane)
+{
+    return (balance_cut){balance_shuffle(lanes, cut.segment, lane),
+                         balance_shuffle(lanes, cut.offset, lane)};
+}
+
 /* Even lanes search for the chunk's start and odd ones for its end, so that the loads overlap. */
+AW_INLINE balance_cuts balance_find_cuts(const aw_env *env, local aw_lanes *lanes,
+                                         balance_path path, uint number)
+{
+    const balance_cut found = balance_find_cut(env, path, number + aw_lane() % 2);
+    if (AW_LANES == 1)
+        return (balance_cuts){found, balance_find_cut(env, path, number + 1)};
+    const balance_cut first = balance_shuffle_cut(lanes, found, 0);
+    return (balance_cuts){first, balance_shuffle_cut(lanes, found, 1)};
+}
+
 AW_INLINE balance_chunk balance_search(const aw_env *env, local aw_lanes *lanes, balance_path path,
                                        uint number)
 {
-    const balance_index found = balance_ends_before(env, path, number + aw_lane() % 2);
-    const balance_index segment = balance_shuffle(lanes, found, 0);
-    const balance_index end_segment = AW_LANES > 1 ? balance_shuffle(lanes, found, 1)
-                                                   : balance_ends_before(env, path, number + 1);
-    const balance_chunk chunk = balance_chunk_between(path, number, segment, end_segment);
-    if (chunk.end_segment != end_segment)
-        balance_complain(env);
-    return chunk;
+    const balance_cuts cuts = balance_find_cuts(env, lanes, path, number);
+    return balance_chunk_between(path, number, cuts.first.segment, cuts.last.segment);
 }
 
 AW_INLINE uint balance_own_number(void)

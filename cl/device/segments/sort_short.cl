@@ -4,6 +4,10 @@
  * A work-group takes its chunk's segments in batches: as many at a time as it has workers for (see
  * merge_runs.cl). Unless RUNS_KEEP_PLACES, keys are integers, and are rebuilt from their radix
  * bits.
+ *
+ * Offsets that fall would make segments overlap, and a sort in place would then lose items. So a
+ * work-group moves only items that lie between its own two cuts, and stops at its first bad
+ * segment. The long segments are then left as they are.
  */
 #include <anywarp/block/vote.cl>
 #include <anywarp/device/sort/radix/entry.cl>
@@ -31,19 +35,23 @@ typedef struct sort_batch {
     uint segments, items, longest;
 } sort_batch;
 
+AW_INLINE bool sort_is_good(balance_cuts chunk, balance_index begin, balance_index end)
+{
+    return chunk.first.offset <= begin && begin <= end && end <= chunk.last.offset;
+}
+
 /* Takes segments from the chunk's first on, up to one that is long or bad, or lacks workers. */
 AW_INLINE sort_batch sort_choose_batch(const aw_env *env, local sort_storage *storage,
-                                       balance_chunk chunk)
+                                       balance_cuts chunk)
 {
-    const balance_index first_item = balance_offset(env, chunk.segment),
-                        limit = item_count_load(env, 0);
+    const balance_index first_item = balance_offset(env, chunk.first.segment);
     const uint first_own = aw_local_id() * AW_ROWS;
     uint lengths[AW_ROWS], own_workers = 0;
     AW_EACH(row, AW_ROWS) {
-        const balance_index segment = chunk.segment + first_own + row;
-        const balance_index begin = balance_offset(env, min(segment, chunk.end_segment));
-        const balance_index end = balance_offset(env, min(segment + 1, chunk.end_segment));
-        const bool is_short = segment < chunk.end_segment && begin <= end && end <= limit &&
+        const balance_index segment = chunk.first.segment + first_own + row;
+        const balance_index begin = balance_offset(env, min(segment, chunk.last.segment));
+        const balance_index end = balance_offset(env, min(segment + 1, chunk.last.segment));
+        const bool is_short = segment < chunk.last.segment && sort_is_good(chunk, begin, end) &&
                               end - begin <= AW_TILE_ITEMS;
         lengths[row] = is_short ? end - begin : AW_TILE_ITEMS + 1;
         own_workers += AW_DIVIDE_UP(lengths[row], AW_PACKET);
@@ -143,15 +151,15 @@ AW_INLINE void sort_batch_of_segments(const aw_env *env, local sort_storage *sto
     sort_write_batch(env, &storage->runs, batch);
 }
 
-/* If `is_left_over`, no batch takes the segment: it is listed as long, or reported as bad. */
-AW_INLINE void sort_list_segment(const aw_env *env, local sort_storage *storage,
-                                 balance_index segment, bool is_left_over,
-                                 global sort_list_header *header, global sort_stretch *list,
-                                 uint room)
+/* If `is_left_over`, no batch takes the chunk's first segment: it is listed as long, or reported as
+ * bad. Returns whether it is bad. */
+AW_INLINE bool sort_list_segment(const aw_env *env, local sort_storage *storage, balance_cuts chunk,
+                                 bool is_left_over, global sort_list_header *header,
+                                 global sort_stretch *list, uint room)
 {
-    const balance_index begin = balance_offset(env, segment),
-                        end = balance_offset(env, segment + 1);
-    const bool is_bad = begin > end || end > item_count_load(env, 0);
+    const balance_index begin = balance_offset(env, chunk.first.segment),
+                        end = balance_offset(env, chunk.first.segment + 1);
+    const bool is_bad = !sort_is_good(chunk, begin, end);
     const uint count = is_left_over && !is_bad ? AW_DIVIDE_UP(end - begin, SORT_STRETCH_ITEMS) : 0;
     if (is_bad && aw_local_id() == 0) {
         balance_complain(env);
@@ -163,6 +171,7 @@ AW_INLINE void sort_list_segment(const aw_env *env, local sort_storage *storage,
     const ulong first = storage->first_stretch;
     for (ulong i = aw_local_id(); i < count && first + i < room; i += AW_GROUP_SIZE)
         list[first + i] = (sort_stretch){begin, end - begin, first};
+    return is_bad;
 }
 
 AW_KERNEL void sort_short(AW_BINDINGS, ulong sorted_bits, global sort_list_header *header,
@@ -171,11 +180,13 @@ AW_KERNEL void sort_short(AW_BINDINGS, ulong sorted_bits, global sort_list_heade
     AW_OPEN_ENVIRONMENT(env);
     local sort_storage storage;
     const balance_path path = balance_path_of(env, get_num_groups(0));
-    balance_chunk chunk = balance_search(env, &storage.lanes, path, get_group_id(0));
-    while (chunk.segment < chunk.end_segment) {
+    balance_cuts chunk = balance_find_cuts(env, &storage.lanes, path, get_group_id(0));
+    while (chunk.first.segment < chunk.last.segment) {
         const sort_batch batch = sort_choose_batch(env, &storage, chunk);
         sort_batch_of_segments(env, &storage, batch, sorted_bits);
-        sort_list_segment(env, &storage, chunk.segment, !batch.segments, header, list, room);
-        chunk.segment += max(batch.segments, 1U);
+        const bool is_bad =
+            sort_list_segment(env, &storage, chunk, !batch.segments, header, list, room);
+        chunk.first.segment =
+            is_bad ? chunk.last.segment : chunk.first.segment + max(batch.segments, 1U);
     }
 }

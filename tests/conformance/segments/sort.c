@@ -45,16 +45,63 @@ static void keys_in_place(trial *t)
     }
 }
 
-/* Offsets that fall make segments overlap, so work-groups may race within the output. */
-static void survives_bad_offsets(trial *t)
+/* Offsets that climb through the items again and again, each time a little out of step. Nearly all
+ * segments are then good, and overlap others that are far from them in the list. */
+static layout overlapping_layout(trial *t, uint64_t n, uint32_t length)
 {
-    for (int which = 0; which < BAD_LAYOUTS; which++) {
-        const aw_view both = device_output(t, t->type, long_length(t));
-        const layout bad = make_bad_layout(t, which, long_length(t));
-        expect_ok(t, aw_segmented_sort(t->aw, both, bad.view, both, NULL));
-        expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "offsets: an offset falls");
-        download(t, both);
+    enum { LAPS = 7 };
+    const uint64_t each = n / length - 1;
+    layout made = {LAPS * each - 1, host_items(t, AW_U32, LAPS * each)};
+    for (uint64_t k = 0; k <= made.count; k++)
+        made.offsets[k] = (uint32_t)(k % each * length + k / each * length / LAPS);
+    made.view = device_items(t, AW_U32, made.offsets, made.count + 1);
+    return made;
+}
+
+/* Two long segments that overlap, and one fall between them, among as many empty ones as items. */
+static layout plateau_layout(trial *t, uint64_t n)
+{
+    const uint64_t levels[] = {0, n / 2 + random_below(&t->random, n / 2),
+                               random_below(&t->random, n / 2), n};
+    layout made = {n, host_items(t, AW_U32, n + 1)};
+    for (uint64_t level = 1, from = 0; level < COUNT_OF(levels); level++) {
+        from += 1 + random_below(&t->random, n / 3);
+        for (uint64_t k = from; k <= n; k++)
+            made.offsets[k] = (uint32_t)levels[level];
     }
+    made.view = device_items(t, AW_U32, made.offsets, n + 1);
+    return made;
+}
+
+/* Each value is its key's first index, so it shows that no pair is lost, doubled or parted. */
+static void expect_no_loss(trial *t, const void *items, uint64_t n, layout bad)
+{
+    const aw_view keys = device_items(t, t->type, items, n);
+    const aw_view values = device_items(t, AW_U32, index_items(t, n), n);
+    expect_ok(t, aw_segmented_sort(t->aw, keys, bad.view, keys,
+                                   AW_SEGMENTED_SORT(.values_in = values, .values_out = values)));
+    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "offsets: an offset falls");
+    const uint32_t *const order = download(t, values);
+    bool *const is_seen = host_memory(t, n, sizeof *is_seen);
+    for (uint64_t i = 0; i < n && !t->rehearses; i++) {
+        expect(t, order[i] < n && !is_seen[order[i]]);
+        is_seen[order[i]] = true;
+    }
+    if (!t->rehearses)
+        expect_items(t, "keys", keys, reordered(t, t->type, items, order, n), n);
+}
+
+static void bad_offsets_lose_nothing(trial *t)
+{
+    enum { PLATEAU_LAYOUTS = 12 };
+    const uint64_t n = long_length(t);
+    const void *const items = random_items(t, t->type, n, ANY_BITS);
+    for (int which = 0; which < BAD_LAYOUTS; which++)
+        expect_no_loss(t, items, n, make_bad_layout(t, which, n));
+    for (uint32_t length = 13; length < n / 3; length *= 27)
+        expect_no_loss(t, items, n, overlapping_layout(t, n, length));
+    for (int which = 0; which < PLATEAU_LAYOUTS; which++)
+        expect_no_loss(t, items, n, plateau_layout(t, n));
 }
 
 static void pairs_descending(trial *t)
@@ -117,7 +164,7 @@ static void past_31_bits(trial *t)
 }
 
 static const conformance_case cases[] = {
-    {"segmented-sort/bad-offsets", survives_bad_offsets, FIRST_SETTING, TYPES(AW_U32, AW_I64)},
+    {"segmented-sort/bad-offsets", bad_offsets_lose_nothing, ANY_SETTING, TYPES(AW_U32)},
     {"segmented-sort/keys", keys_in_place, EVERY_SETTING, TYPES(AW_U32, AW_I64, AW_I8)},
     {"segmented-sort/pairs", pairs_descending, ANY_SETTING, TYPES(AW_F32, AW_F64)},
     {"segmented-sort/bits-and-large-values", large_values_by_bits, ANY_SETTING},
