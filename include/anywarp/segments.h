@@ -16,7 +16,8 @@
 AW_BEGIN_DECLS
 
 /** The offsets of `count` segments of `length` items each, such as a matrix's rows. They are
- * computed, and take no memory. */
+ * computed, and take no memory. They are also the fastest, as the work is laid out on the host,
+ * unless the input's length is on the device. */
 AW_API aw_view aw_even_offsets(uint64_t count, uint64_t length);
 
 typedef struct aw_segmented_reduce_options {

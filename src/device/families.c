@@ -39,6 +39,8 @@ const char *awi_family_name(awi_family family)
         [AWI_FAMILY_SEGMENTED_SCAN] = "segmented_scan",
         [AWI_FAMILY_SEGMENTED_SORT_SHORT] = "segmented_sort_short",
         [AWI_FAMILY_SEGMENTED_SORT_LONG] = "segmented_sort_long",
+        [AWI_FAMILY_EVEN_REDUCE] = "even_reduce",
+        [AWI_FAMILY_EVEN_SORT] = "even_sort",
         [AWI_FAMILY_SPREAD] = "spread",
         [AWI_FAMILY_TOP] = "top",
         [AWI_FAMILY_HISTOGRAM] = "histogram",

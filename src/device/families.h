@@ -49,6 +49,9 @@ typedef enum awi_family {
     /* A work-item sorts `packet_bytes` / 4 entries, whatever their size. */
     AWI_FAMILY_SEGMENTED_SORT_SHORT,
     AWI_FAMILY_SEGMENTED_SORT_LONG,
+    AWI_FAMILY_EVEN_REDUCE,
+    /* The largest tile in which a work-group sorts one segment by digits. */
+    AWI_FAMILY_EVEN_SORT,
     AWI_FAMILY_SPREAD,
     AWI_FAMILY_TOP,
     AWI_FAMILY_HISTOGRAM,

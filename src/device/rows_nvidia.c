@@ -93,6 +93,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SEGMENTED_SORT_LONG,  "nvidia",  4,  256, 32,  4,  2), /* untimed; was sm_90's shape */
     AWI_ROW(SEGMENTED_SORT_LONG,  "nvidia",  8,  256, 24,  8,  2), /* untimed; was sm_90's shape */
     AWI_ROW(SEGMENTED_SORT_LONG,  "nvidia", 16,  256, 14, 16,  2), /* untimed; was sm_90's shape */
+    AWI_ROW(EVEN_SORT,            "nvidia",  4,  512, 32,  8,  1), /* H100 sorts of rows */
     AWI_ROW(SPREAD,               "nvidia",  4,  256, 12, 16,  4), /* H200 run-length-decode */
     AWI_ROW(HISTOGRAM,            "nvidia",  4, 1024,  8, 16,  1), /* H200 histogram */
     AWI_ROW(CSR_MULTIPLY,         "nvidia",  4,  256,  2, 16, 10), /* H200 sparse/stencil-f32 */

@@ -54,6 +54,9 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SEGMENTED_SORT_SHORT, "serial",  4,   1,  1,  32,    1), /* untimed */
     AWI_ROW(SEGMENTED_SORT_LONG,  "",        4, 256,  8,   8,    2), /* untimed */
     AWI_ROW(SEGMENTED_SORT_LONG,  "serial",  4,   1,  8,  16,    1), /* untimed */
+    AWI_ROW(EVEN_REDUCE,          "",        4, 256,  4,  16,    8), /* tuned, H100 row sums */
+    AWI_ROW(EVEN_REDUCE,          "serial",  4,   1,  4,  64,    4), /* untimed */
+    AWI_ROW(EVEN_SORT,            "",        4, 256, 16,   8,    1), /* untimed */
     AWI_ROW(SPREAD,               "",        4, 256,  4,  16,    8), /* untimed */
     AWI_ROW(SPREAD,               "serial",  4,   1,  4,  16,    4), /* untimed */
     AWI_ROW(TOP,                  "",        4, 256, 15,   4,   64), /* H200 top/1000 */

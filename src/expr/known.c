@@ -1,5 +1,7 @@
 #include "expr/known.h"
 
+#include "support/numbers.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -78,4 +80,21 @@ double awi_reach(const awi_range *range)
             reach = fmax(reach, fabs(known.list[k].real));
     }
     return reach;
+}
+
+awi_progression awi_progression_of(const awi_range *range)
+{
+    const awi_progression unknown = {0};
+    if (range->kind == AWI_TAKE || range->kind == AWI_FIT)
+        return awi_progression_of(range->children[0]);
+    if (range->kind == AWI_WINDOW && range->step > 0 && range->capacity > 1) {
+        const awi_progression whole = awi_progression_of(range->children[0]);
+        return (awi_progression){whole.first + range->start * whole.step,
+                                 whole.step * (uint64_t)range->step};
+    }
+    if (range->kind != AWI_COUNTING || !awi_is_integer(range->type))
+        return unknown;
+    const uint64_t largest = awi_min(awi_largest(range->type), INT64_MAX);
+    const bool wraps = range->start > largest || range->capacity > largest - range->start + 1;
+    return wraps ? unknown : (awi_progression){range->start, 1};
 }

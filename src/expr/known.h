@@ -24,4 +24,12 @@ awi_witnesses awi_witnesses_of(const awi_range *range, uint32_t index);
 /* No finite number of `range` is further from zero than this, once rounded to a double. */
 double awi_reach(const awi_range *range);
 
+/* Item i is `first` + i * `step`, and none is above INT64_MAX. `step` is 0 unless the range is
+ * known to be such a rising sequence of integers. */
+typedef struct awi_progression {
+    uint64_t first, step;
+} awi_progression;
+
+awi_progression awi_progression_of(const awi_range *range);
+
 #endif

@@ -22,6 +22,7 @@ suites = {
   'multisplit': 'partition/multisplit.c',
   'segmented_sums': 'segments/sums.c',
   'segmented_sort': 'segments/sort.c',
+  'even_segments': 'segments/even.c',
   'spread': 'segments/spread.c',
   'top': 'top.c',
   'histogram': 'histogram.c',

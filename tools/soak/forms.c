@@ -164,6 +164,44 @@ static aw_status segmented_sort(const operands *o)
                              AW_SEGMENTED_SORT(.descending = o->flips));
 }
 
+static aw_status segmented_sort_pairs(const operands *o)
+{
+    return aw_segmented_sort(o->aw, o->keys, ragged_offsets(o), o->out[KEYS],
+                             AW_SEGMENTED_SORT(.descending = o->flips, .values_in = o->values,
+                                               .values_out = o->out[VALUES]));
+}
+
+/* Rows of `scale` items, or if that is too long, one row. */
+static aw_view even_offsets(const operands *o)
+{
+    const uint64_t count = o->least_length / o->scale;
+    return count ? aw_even_offsets(count, o->scale) : aw_even_offsets(1, o->least_length);
+}
+
+static aw_status even_reduce(const operands *o)
+{
+    return aw_segmented_reduce(o->aw, o->values, even_offsets(o), o->out[SPARE], NULL);
+}
+
+static aw_status even_scan(const operands *o)
+{
+    return aw_segmented_scan(o->aw, o->values, even_offsets(o), o->out[VALUES],
+                             AW_SEGMENTED_SCAN(.exclusive = o->flips));
+}
+
+static aw_status even_sort_keys(const operands *o)
+{
+    return aw_segmented_sort(o->aw, o->keys, even_offsets(o), o->out[KEYS],
+                             AW_SEGMENTED_SORT(.descending = o->flips));
+}
+
+static aw_status even_sort_pairs(const operands *o)
+{
+    return aw_segmented_sort(o->aw, o->keys, even_offsets(o), o->out[KEYS],
+                             AW_SEGMENTED_SORT(.descending = o->flips, .values_in = o->values,
+                                               .values_out = o->out[VALUES]));
+}
+
 /* Half of the keys, from `quarters` of the way in. */
 static aw_view half_of_keys(const operands *o, uint64_t quarters)
 {
@@ -215,7 +253,12 @@ const form forms[] = {
     {"histogram", histogram, P, ONLY_APART},
     {"segmented-reduce", segmented_reduce, S, ONLY_APART | ROUNDS},
     {"segmented-scan", segmented_scan, V, ROUNDS},
-    {"segmented-sort", segmented_sort, K},
+    {"segmented-sort/keys", segmented_sort, K},
+    {"segmented-sort/pairs", segmented_sort_pairs, K | V},
+    {"even-reduce", even_reduce, S, ONLY_APART | ROUNDS},
+    {"even-scan", even_scan, V, ROUNDS},
+    {"even-sort/keys", even_sort_keys, K},
+    {"even-sort/pairs", even_sort_pairs, K | V},
     {"merge", merge, K, ONLY_APART | NEEDS_ORDER},
     {"sets", merge_sets, K | C, ONLY_APART | NEEDS_ORDER},
     {"search", search, P, ONLY_APART | NEEDS_ORDER},

@@ -139,16 +139,13 @@ AW_INLINE balance_path balance_warps_path(const aw_env *env)
     return balance_path_of(env, get_num_groups(0) * AW_WARPS);
 }
 
-/* Finds this warp's chunk, and saves it in `cuts` for balance_recall() in a later kernel. */
-AW_INLINE balance_chunk balance_search_and_note(const aw_env *env, local aw_lanes *lanes,
-                                                balance_path path, global balance_index *cuts)
+/* Saves this warp's chunk in `cuts`, for balance_recall() in a later kernel. */
+AW_INLINE void balance_note(balance_chunk chunk, global balance_index *cuts)
 {
-    const balance_chunk chunk = balance_search(env, lanes, path, balance_own_number());
     if (aw_lane() == 0) {
         cuts[2 * balance_own_number()] = chunk.segment;
         cuts[2 * balance_own_number() + 1] = chunk.end_segment;
     }
-    return chunk;
 }
 
 AW_INLINE balance_chunk balance_recall(balance_path path, global const balance_index *cuts)
@@ -157,14 +154,14 @@ AW_INLINE balance_chunk balance_recall(balance_path path, global const balance_i
     return balance_chunk_between(path, number, cuts[2 * number], cuts[2 * number + 1]);
 }
 
-/* How many chunks before this warp's hold items of its first segment. */
-AW_INLINE uint balance_chunks_spanned(const aw_env *env, balance_path path, balance_chunk chunk)
+/* How many chunks before chunk `number`, which starts at `item` of `segment`, hold items of that.
+ */
+AW_INLINE uint balance_chunks_spanned(const aw_env *env, balance_path path, uint number,
+                                      balance_index segment, balance_index item)
 {
-    const balance_index begin =
-        chunk.segment < path.segments ? balance_offset(env, chunk.segment) : chunk.item;
-    const balance_index first =
-        (sub_sat(begin, path.first_item) + chunk.segment) / path.chunk_steps;
-    return begin < chunk.item ? balance_own_number() - (uint)first : 0;
+    const balance_index begin = segment < path.segments ? balance_offset(env, segment) : item;
+    const balance_index first = (sub_sat(begin, path.first_item) + segment) / path.chunk_steps;
+    return begin < item ? number - (uint)first : 0;
 }
 
 /* Takes the chunk's next strip. A chunk with no items has an empty one, as segments may end in it.

@@ -121,10 +121,21 @@ AW_INLINE aw_merge_task runs_task(runs_worker worker, uint width)
     return (aw_merge_task){begin, begin + width, min(begin + 2 * width, worker.end), worker.own};
 }
 
-/* A segment's last run may have no partner. */
-AW_INLINE bool runs_has_merge(runs_worker worker, uint width)
+/* Each worker makes its share of a merge, unless its task has no second run. Ends with a barrier,
+ * and must follow one. */
+AW_INLINE void runs_merge(local runs_tile_storage *storage, const runs_worker workers[AW_ROWS],
+                          const aw_merge_task tasks[AW_ROWS])
 {
-    return runs_task(worker, width).middle < worker.end;
+    runs_entry runs[AW_ROWS][AW_PACKET] = {{{0}}};
+    AW_EACH(row, AW_ROWS)
+        if (tasks[row].middle < tasks[row].end)
+            runs_merge_share(storage, tasks[row], runs_find_share(storage, tasks[row]), UINT_MAX,
+                             runs[row]);
+    aw_group_sync(); /* All have read the runs. */
+    AW_EACH(row, AW_ROWS)
+        if (tasks[row].middle < tasks[row].end)
+            runs_put_run(storage, workers[row], runs[row]);
+    aw_group_sync(); /* Every merge is written. */
 }
 
 /* Each work-item is AW_ROWS workers. Ends with a barrier, and must follow one. */
@@ -136,17 +147,9 @@ AW_INLINE void runs_sort(local runs_tile_storage *storage, const runs_worker wor
             runs_sort_own(storage, workers[row]);
     aw_group_sync(); /* Every run is sorted. */
     for (uint width = AW_PACKET; width < longest; width *= 2) {
-        runs_entry runs[AW_ROWS][AW_PACKET] = {{{0}}};
+        aw_merge_task tasks[AW_ROWS];
         AW_EACH(row, AW_ROWS)
-            if (runs_has_merge(workers[row], width)) {
-                const aw_merge_task task = runs_task(workers[row], width);
-                runs_merge_share(storage, task, runs_find_share(storage, task), UINT_MAX,
-                                 runs[row]);
-            }
-        aw_group_sync(); /* All have read the runs. */
-        AW_EACH(row, AW_ROWS)
-            if (runs_has_merge(workers[row], width))
-                runs_put_run(storage, workers[row], runs[row]);
-        aw_group_sync(); /* Every merge is written. */
+            tasks[row] = runs_task(workers[row], width);
+        runs_merge(storage, workers, tasks);
     }
 }

@@ -1,5 +1,5 @@
 /* One pass of a stable radix sort of all the listed segments. Each stretch of a segment is a chunk.
- * Slots: stretches, the length of the list, and those of sort/radix/chunk.cl.
+ * Slots: list, stretches (how many of its entries are in use), and those of sort/radix/chunk.cl.
  *
  * `table` has a count for each segment, within that for each digit, and within that for each
  * stretch. So one scan of it orders every segment's runs at once.
@@ -8,8 +8,12 @@
 
 #include "sort_lists.cl"
 
-#define SORT_PARAMETERS \
-    uint shift, uint mask, global const sort_stretch *list, global radix_count *table
+#define SORT_PARAMETERS uint shift, uint mask, global radix_count *table
+
+AW_INLINE sort_stretch sort_listed(const aw_env *env, uint stretch)
+{
+    return (sort_stretch){.words = list_load(env, stretch)};
+}
 
 AW_INLINE radix_chunk sort_chunk_of(sort_stretch segment, uint stretch)
 {
@@ -28,7 +32,7 @@ AW_KERNEL void radix_upsweep(AW_BINDINGS, SORT_PARAMETERS)
     local radix_counter counts[radix_digits];
     const uint stretches = stretches_load(env, 0);
     for (uint stretch = get_group_id(0); stretch < stretches; stretch += get_num_groups(0))
-        radix_upsweep_chunk(env, counts, sort_chunk_of(list[stretch], stretch),
+        radix_upsweep_chunk(env, counts, sort_chunk_of(sort_listed(env, stretch), stretch),
                             (radix_field){shift, mask}, table);
 }
 
@@ -38,7 +42,7 @@ AW_KERNEL void radix_downsweep(AW_BINDINGS, SORT_PARAMETERS)
     local radix_downsweep_storage storage;
     const uint stretches = stretches_load(env, 0);
     for (uint stretch = get_group_id(0); stretch < stretches; stretch += get_num_groups(0)) {
-        const sort_stretch segment = list[stretch];
+        const sort_stretch segment = sort_listed(env, stretch);
         radix_downsweep_chunk(env, &storage, sort_chunk_of(segment, stretch),
                               (radix_field){shift, mask}, table,
                               segment.first - table[segment.first_stretch * RADIX_DIGITS]);

@@ -1,24 +1,20 @@
-/* Sorts each segment that fits in a tile, and lists the others. Slots: keys, sorted_keys, those of
- * load_balance.cl, and if RADIX_HAS_VALUES, values and sorted_values.
+/* Sorts each segment that fits in a tile, and lists the others. Slots: those of load_balance.cl and
+ * sort_batch.cl.
  *
  * A work-group takes its chunk's segments in batches: as many at a time as it has workers for (see
- * merge_runs.cl). Unless RUNS_KEEP_PLACES, keys are integers, and are rebuilt from their radix
- * bits.
+ * merge_runs.cl).
  *
  * Offsets that fall would make segments overlap, and a sort in place would then lose items. So a
  * work-group moves only items that lie between its own two cuts, and stops at its first bad
  * segment. The long segments are then left as they are.
  */
 #include <anywarp/block/vote.cl>
-#include <anywarp/device/sort/radix/entry.cl>
-#include <anywarp/device/sort/radix/key.cl>
-
-#include "merge_runs.cl"
-#include "sort_lists.cl"
 #include <anywarp/device/engine/load_balance.cl>
 
-#define SORT_WORKERS (AW_GROUP_SIZE * AW_ROWS)
-#define SORT_STRIPED_ROWS (AW_ROWS * AW_PACKET)
+typedef balance_index sort_index;
+
+#include "sort_batch.cl"
+#include "sort_lists.cl"
 
 typedef struct sort_storage {
     runs_tile_storage runs;
@@ -26,14 +22,10 @@ typedef struct sort_storage {
     ushort places[SORT_WORKERS + 1], first_workers[SORT_WORKERS + 1];
     uint taken, longest;
     uint first_stretch;
+    sort_index cuts[2]; /* For sort_merges.cl. */
     aw_lanes lanes;
     aw_tally tally;
 } sort_storage;
-
-typedef struct sort_batch {
-    balance_index first_item;
-    uint segments, items, longest;
-} sort_batch;
 
 AW_INLINE bool sort_is_good(balance_cuts chunk, balance_index begin, balance_index end)
 {
@@ -91,62 +83,15 @@ AW_INLINE runs_worker sort_find_worker(local const sort_storage *storage, uint n
     return worker;
 }
 
-/* Places past the batch read its last item again, which is cheaper than a branch. */
-AW_INLINE ulong sort_source(sort_batch batch, uint place)
-{
-    return batch.first_item + min(place, batch.items - 1);
-}
-
-AW_INLINE void sort_write_batch(const aw_env *env, local const runs_tile_storage *runs,
-                                sort_batch batch)
-{
-#if RUNS_KEEP_PLACES
-    radix_entry entries[SORT_STRIPED_ROWS] = {{0}};
-    AW_EACH(row, SORT_STRIPED_ROWS) {
-        if (!batch.items)
-            break;
-        const ulong from = sort_source(batch, runs->places[runs_striped_cell(row)]);
-        entries[row].key = keys_load(env, from);
-#if RADIX_HAS_VALUES
-        entries[row].value = values_load(env, from);
-#endif
-    }
-    aw_group_sync_global(); /* All have read the input, which may now be overwritten. */
-#endif
-    AW_EACH(row, SORT_STRIPED_ROWS) {
-        if (!aw_holds_striped(row, batch.items))
-            break;
-#if RUNS_KEEP_PLACES
-        const radix_entry entry = entries[row];
-#else
-        /* An integer's radix bits are the integer XOR a constant, so the same XOR undoes them. */
-        const radix_entry entry = {runs->bits[runs_striped_cell(row)] ^ radix_bits_of(0)};
-#endif
-        radix_store(env, aw_striped_index(batch.first_item, row), entry);
-    }
-}
-
 AW_INLINE void sort_batch_of_segments(const aw_env *env, local sort_storage *storage,
                                       sort_batch batch, radix_bits sorted_bits)
 {
-    const uint id = aw_opaque(aw_local_id());
     keys_t keys[SORT_STRIPED_ROWS] = {0};
-    if (batch.items)
-        AW_EACH(row, SORT_STRIPED_ROWS)
-            keys[row] = keys_load(env, sort_source(batch, id + row * AW_GROUP_SIZE));
+    sort_read_batch(env, batch, keys);
     runs_worker workers[AW_ROWS];
     AW_EACH(row, AW_ROWS)
         workers[row] = sort_find_worker(storage, aw_striped_place(row));
-    AW_EACH(row, SORT_STRIPED_ROWS) {
-        runs_entry entry = {radix_bits_of(keys[row])};
-#if RUNS_KEEP_PLACES
-        entry.bits &= sorted_bits;
-        entry.place = id + row * AW_GROUP_SIZE;
-#endif
-        runs_put(&storage->runs, runs_striped_cell(row), entry);
-    }
-    /* The entries are there, the keys have been read, and the batch's layout is free. */
-    aw_group_sync_global();
+    sort_stage_batch(&storage->runs, keys, sorted_bits);
     runs_sort(&storage->runs, workers, batch.longest);
     sort_write_batch(env, &storage->runs, batch);
 }
@@ -155,7 +100,7 @@ AW_INLINE void sort_batch_of_segments(const aw_env *env, local sort_storage *sto
  * bad. Returns whether it is bad. */
 AW_INLINE bool sort_list_segment(const aw_env *env, local sort_storage *storage, balance_cuts chunk,
                                  bool is_left_over, global sort_list_header *header,
-                                 global sort_stretch *list, uint room)
+                                 global sort_stretch *list)
 {
     const balance_index begin = balance_offset(env, chunk.first.segment),
                         end = balance_offset(env, chunk.first.segment + 1);
@@ -165,28 +110,38 @@ AW_INLINE bool sort_list_segment(const aw_env *env, local sort_storage *storage,
         balance_complain(env);
         atomic_or(&header->has_bad_offsets, true);
     }
-    if (count && aw_local_id() == 0)
+    if (count && aw_local_id() == 0) {
         storage->first_stretch = atomic_add(&header->stretches, count);
+        atomic_max(&header->most_stretches, count);
+    }
     aw_group_sync(); /* The segment has its place in the list. */
     const ulong first = storage->first_stretch;
-    for (ulong i = aw_local_id(); i < count && first + i < room; i += AW_GROUP_SIZE)
-        list[first + i] = (sort_stretch){begin, end - begin, first};
+    for (ulong i = aw_local_id(); i < count; i += AW_GROUP_SIZE)
+        list[first + i] = (sort_stretch){{begin, end - begin, first}};
     return is_bad;
 }
 
-AW_KERNEL void sort_short(AW_BINDINGS, ulong sorted_bits, global sort_list_header *header,
-                          global sort_stretch *list, uint room)
+AW_INLINE void sort_chunk(const aw_env *env, local sort_storage *storage, balance_path path,
+                          uint number, radix_bits sorted_bits, global sort_list_header *header,
+                          global sort_stretch *list)
 {
-    AW_OPEN_ENVIRONMENT(env);
-    local sort_storage storage;
-    const balance_path path = balance_path_of(env, get_num_groups(0));
-    balance_cuts chunk = balance_find_cuts(env, &storage.lanes, path, get_group_id(0));
+    balance_cuts chunk = balance_find_cuts(env, &storage->lanes, path, number);
     while (chunk.first.segment < chunk.last.segment) {
-        const sort_batch batch = sort_choose_batch(env, &storage, chunk);
-        sort_batch_of_segments(env, &storage, batch, sorted_bits);
-        const bool is_bad =
-            sort_list_segment(env, &storage, chunk, !batch.segments, header, list, room);
+        const sort_batch batch = sort_choose_batch(env, storage, chunk);
+        sort_batch_of_segments(env, storage, batch, sorted_bits);
+        const bool is_bad = sort_list_segment(env, storage, chunk, !batch.segments, header, list);
         chunk.first.segment =
             is_bad ? chunk.last.segment : chunk.first.segment + max(batch.segments, 1U);
     }
 }
+
+#if !SORT_HAS_PHASES
+AW_KERNEL void sort_short(AW_BINDINGS, ulong sorted_bits, global sort_list_header *header,
+                          global sort_stretch *list)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local sort_storage storage;
+    sort_chunk(env, &storage, balance_path_of(env, get_num_groups(0)), get_group_id(0), sorted_bits,
+               header, list);
+}
+#endif

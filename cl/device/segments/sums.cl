@@ -3,6 +3,10 @@
  *
  * A head is an item to which the sum so far is not added. Places outside the chunk are heads
  * too, so the operator never sees them, and needs no identity.
+ *
+ * A chunk's tail is its sum of the segment that is open at its end. Warps share theirs within the
+ * work-group, which publishes its own for the later work-groups of the segment. If
+ * CARRY_IS_SINGLE_PASS those wait for it, and otherwise they go on in a second launch.
  */
 #pragma once
 
@@ -16,9 +20,15 @@ typedef in_t sum_t;
 #define AW_OP(a, b) op_apply(context, a, b)
 #include <anywarp/warp.cl>
 
+typedef sum_t carry_t;
+#define carry_op op_apply
+#include <anywarp/device/engine/carry.cl>
+
 typedef struct sums_marks {
     uint heads[AW_WARPS][AW_LANES];
     aw_lanes lanes;
+    uint ticket;
+    sum_t tails[AW_WARPS];
 } sums_marks;
 
 typedef struct sums_storage {
@@ -36,6 +46,17 @@ AW_INLINE sum_t sums_nothing(void)
 {
     return ((sum_words){{0}}).item;
 }
+
+#if CARRY_IS_SINGLE_PASS
+/* The number of this warp's chunk. Chunks wait for earlier ones, so they go by ticket. */
+AW_INLINE uint sums_take_number(local sums_marks *marks, carry_tile_state state)
+{
+    if (aw_local_id() == 0)
+        marks->ticket = get_num_groups(0) == 1 ? 0 : carry_take_ticket(state);
+    aw_group_sync(); /* Work-item 0's ticket comes before all read it. */
+    return marks->ticket * AW_WARPS + aw_warp();
+}
+#endif
 
 AW_INLINE void sums_begin(local sums_marks *marks, balance_chunk chunk, bool starts_afresh)
 {
@@ -155,15 +176,47 @@ AW_INLINE sum_t sums_advance(const aw_env *env, local sums_storage *storage, bal
     return carry;
 }
 
-/* The sum of the `count` chunks' tails before this warp's chunk; unspecified for none.
- * A chunk's tail is the running sum at its last item. */
-AW_INLINE sum_t sums_of_tails(const aw_env *env, local aw_lanes *lanes, global const sum_t *tails,
+/* The sum of the tails of the `count` warps before warp `end`, or of all if there are fewer. */
+AW_INLINE sum_t sums_of_warps(const aw_env *env, local const sums_marks *marks, uint end,
                               uint count)
 {
-    tails += balance_own_number() - count;
-    const uint each = max(AW_DIVIDE_UP(count, AW_LANES), 1U), begin = aw_lane() * each;
+    const uint begin = sub_sat(end, count);
     sum_t sum = sums_nothing();
-    for (uint i = begin; i < min(begin + each, count); i++)
-        sum = sums_then(env, sum, tails[i], i == begin);
-    return sum_shuffle(lanes, sum_warp_reduce(env, lanes, sum, AW_DIVIDE_UP(count, each)), 0);
+    for (uint warp = begin; warp < end; warp++)
+        sum = sums_then(env, sum, marks->tails[warp], warp == begin);
+    return sum;
+}
+
+/* Takes the `tail` of chunk `number`. Returns the near sum: that of the chunk's first segment in
+ * the work-group's earlier chunks, which is unspecified if it has no items there. */
+AW_INLINE sum_t sums_share_tail(const aw_env *env, local sums_marks *marks, carry_tile_state state,
+                                balance_path path, uint number, balance_chunk chunk, sum_t tail)
+{
+    const uint spanned = balance_chunks_spanned(env, path, number, chunk.segment, chunk.item);
+    const uint open =
+        balance_chunks_spanned(env, path, number + 1, chunk.end_segment, chunk.end_item);
+    if (aw_lane() == 0)
+        marks->tails[aw_warp()] = tail;
+    aw_group_sync(); /* Every warp's tail is there. */
+    if (aw_local_id() == AW_GROUP_SIZE - 1 && number / AW_WARPS + 1 < get_num_groups(0))
+        carry_publish(state, number / AW_WARPS, sums_of_warps(env, marks, AW_WARPS, open));
+    /* That comes before any warp waits, as a device may run only one of a group's at a time. */
+    if (CARRY_IS_SINGLE_PASS)
+        aw_group_sync();
+    return sums_of_warps(env, marks, aw_warp(), spanned);
+}
+
+/* The sum of the `spanned` chunks' tails before chunk `number`; unspecified for none. */
+AW_INLINE sum_t sums_of_tails(const aw_env *env, local aw_lanes *lanes, carry_tile_state state,
+                              uint number, uint spanned, sum_t near)
+{
+    const uint groups = AW_DIVIDE_UP(sub_sat(spanned, aw_warp()), AW_WARPS);
+    const uint each = max(AW_DIVIDE_UP(groups, AW_LANES), 1U), begin = aw_lane() * each;
+    sum_t sum = sums_nothing();
+    for (uint i = begin; i < min(begin + each, groups); i++)
+        sum = sums_then(env, sum, carry_await(state, number / AW_WARPS - groups + i), i == begin);
+    sum = sum_shuffle(lanes, sum_warp_reduce(env, lanes, sum, AW_DIVIDE_UP(groups, each)), 0);
+    if (aw_warp() > 0)
+        sum = sums_then(env, sum, near, groups == 0);
+    return sum;
 }

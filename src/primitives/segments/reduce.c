@@ -3,17 +3,21 @@
 #include "expr/operand.h"
 #include "primitives/engine/accumulator.h"
 #include "primitives/engine/load_balance.h"
+#include "primitives/segments/even.h"
 #include "primitives/segments/sums.h"
 
 static void plan(awi_call *call, awi_scan sum, awi_segments segments)
 {
+    const awi_even even = awi_even_of(segments, sum.in);
+    if (even.length) {
+        awi_plan_even_reduce(call, sum, even);
+        return;
+    }
     const aw_type type = sum.out->type;
     const awi_range *const items = awi_convert(call, sum.in, type);
     const awi_balance balance = awi_sums_new(call, "device/segments/reduce.cl",
                                              AWI_FAMILY_SEGMENTED_REDUCE, segments, items, sum.op);
-    awi_range_slot(balance.program, "out", sum.out);
-    awi_range_slot(balance.program, "init", sum.init ? sum.init : awi_identity(call, sum.op, type));
-    awi_define(balance.program, "REDUCE_INIT_IS_FALLBACK", !sum.init);
+    awi_result_slots(call, balance.program, sum);
     awi_launch_fold(call, balance, type);
 }
 

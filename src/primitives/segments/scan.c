@@ -3,10 +3,50 @@
 #include "expr/operand.h"
 #include "primitives/engine/accumulator.h"
 #include "primitives/engine/load_balance.h"
+#include "primitives/runs/runs.h"
+#include "primitives/segments/even.h"
 #include "primitives/segments/sums.h"
+#include "support/numbers.h"
+
+static const awi_function *with_number(awi_call *call, const awi_function *function,
+                                       const char *name, aw_type type, uint64_t number)
+{
+    const awi_range *const value = awi_convert(call, awi_number(call, number), type);
+    return awi_bind(call, function, (awi_binding){name, AWI_PART_BOUND_VALUE, value});
+}
+
+/* Whether index `b` is not a multiple of `length`, without a division (Granlund and Montgomery,
+ * 1994): multiplying by the inverse of the odd part of `length`, and rotating out its factors of
+ * two, maps the multiples to their quotients and all else above those. */
+static const awi_function *continues_segment(awi_call *call, aw_type index, uint64_t length)
+{
+    const uint32_t twos = awi_bit_width(length & -length) - 1;
+    const uint64_t odd = length >> twos, all = awi_largest(index);
+    uint64_t inverse = odd;
+    while (inverse * odd != 1)
+        inverse *= 2 - inverse * odd; /* Newton's step doubles the bits that are right. */
+    const awi_function *test = awi_expr(call, "rotate(b * inverse, turn) > most");
+    test = with_number(call, test, "inverse", index, inverse & all);
+    test = with_number(call, test, "turn", index, awi_bit_width(all) - twos);
+    return with_number(call, test, "most", index, all / length);
+}
+
+/* A scan by key, whose keys are the items' indices. */
+static void plan_even(awi_call *call, awi_scan scan, awi_even even)
+{
+    scan.in = awi_even_items(call, even, scan.in);
+    scan.out = awi_even_items(call, even, scan.out);
+    const awi_range *const indices = awi_indices_of(call, scan.in);
+    awi_plan_scan_by_key(call, indices, continues_segment(call, indices->type, even.length), scan);
+}
 
 static void plan(awi_call *call, awi_scan scan, awi_segments segments)
 {
+    const awi_even even = awi_even_of(segments, scan.in);
+    if (even.length) {
+        plan_even(call, scan, even);
+        return;
+    }
     const aw_type type = scan.out->type;
     const awi_range *const items = awi_convert(call, scan.in, type);
     const awi_balance balance = awi_sums_new(call, "device/segments/scan.cl",
@@ -16,10 +56,7 @@ static void plan(awi_call *call, awi_scan scan, awi_segments segments)
         awi_range_slot(balance.program, "init", scan.init);
     awi_define(balance.program, "SCAN_HAS_INIT", scan.init != NULL);
     awi_define(balance.program, "SCAN_IS_EXCLUSIVE", scan.exclusive);
-    const awi_argument cuts = awi_arg_scratch(awi_scratch(call, balance.index, 2 * balance.warps));
-    const awi_argument tails = awi_arg_scratch(awi_scratch(call, type, balance.warps));
-    AWI_LAUNCH(balance.program, "scan_tails", balance.groups, cuts, tails);
-    AWI_LAUNCH(balance.program, "scan_chunks", balance.groups, cuts, tails);
+    awi_launch_sums(call, balance, type, "scan_tails", "scan_chunks");
 }
 
 aw_status aw_segmented_scan(aw_context *context, aw_view in, aw_view offsets, aw_view out,

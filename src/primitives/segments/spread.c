@@ -19,12 +19,14 @@ typedef struct spread {
  * sums saturate, so that it shows in the total. */
 static const awi_range *plan_offsets(awi_call *call, const awi_range *lengths)
 {
-    const awi_range *const sums = awi_scratch(call, AW_U64, lengths->capacity + 1);
-    awi_plan_zero(call, awi_slice(call, sums, 0, 1));
-    awi_plan_scan(call, (awi_scan){.in = lengths,
-                                   .out = awi_slice(call, sums, 1, lengths->capacity),
-                                   .op = awi_expr(call, "add_sat(a, b)")});
-    return sums;
+    const awi_range *const sums = awi_scratch(call, AW_U64, lengths->capacity);
+    awi_plan_scan(call,
+                  (awi_scan){.in = lengths, .out = sums, .op = awi_expr(call, "add_sat(a, b)")});
+    const awi_function *const sum_before =
+        awi_bind(call, awi_expr(call, "a ? sums[a - 1] : 0"),
+                 (awi_binding){"sums", AWI_PART_BOUND_TABLE, sums});
+    return awi_map(call, AW_U64, sum_before,
+                   AWI_RANGES(awi_counting(call, AW_U64, 0, lengths->capacity + 1)));
 }
 
 static awi_balance new_spread_program(awi_call *call, spread s, const awi_range *sums)

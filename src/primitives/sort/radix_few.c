@@ -25,10 +25,13 @@ static void launch(awi_program *program, const char *kernel, uint64_t groups,
     AWI_LAUNCH(program, kernel, groups, awi_arg_u32(sort->begin_bit), awi_arg_u32(sort->end_bit));
 }
 
-static void plan_tiles(awi_call *call, const awi_radix_sort *sort, awi_tile tile, awi_pairs to)
+void awi_plan_tile_sorts(awi_call *call, const awi_radix_sort *sort, awi_tile tile, uint64_t run,
+                         awi_pairs to)
 {
-    launch(new_program(call, "device/sort/radix/small.cl", tile, sort, sort->in, to),
-           "radix_sort_small", awi_tile_count(tile, sort->in.keys->capacity), sort);
+    AWI_LAUNCH(new_program(call, "device/sort/radix/small.cl", tile, sort, sort->in, to),
+               "radix_sort_small", awi_divide_up(sort->in.keys->capacity, run),
+               awi_arg_u32(sort->begin_bit), awi_arg_u32(sort->end_bit),
+               awi_arg_u32((uint32_t)run));
 }
 
 static void plan_one_tile(awi_call *call, const awi_radix_sort *sort, awi_tile tile)
@@ -36,7 +39,7 @@ static void plan_one_tile(awi_call *call, const awi_radix_sort *sort, awi_tile t
     const aw_device_info *const device = &awi_facts_of(call)->info;
     const uint64_t rows = awi_divide_up(sort->in.keys->capacity, device->lane_width);
     if (rows > device->compute_units || awi_pairs_overlap(call, sort->in, sort->out))
-        plan_tiles(call, sort, tile, sort->out);
+        awi_plan_tile_sorts(call, sort, tile, tile.items, sort->out);
     else
         launch(
             new_program(call, "device/sort/radix/count_below.cl", tile, sort, sort->in, sort->out),
@@ -46,7 +49,7 @@ static void plan_one_tile(awi_call *call, const awi_radix_sort *sort, awi_tile t
 static void plan_runs(awi_call *call, const awi_radix_sort *sort, awi_tile run)
 {
     const awi_pairs runs = awi_scratch_pairs(call, sort->in);
-    plan_tiles(call, sort, run, runs);
+    awi_plan_tile_sorts(call, sort, run, run.items, runs);
     const awi_tile tile =
         awi_choose_tile(call, AWI_FAMILY_RADIX_INTERLEAVE,
                         (awi_demand){.item_bytes = awi_size_of(runs.keys->type), .max_packet = 1});

@@ -52,7 +52,7 @@ awi_tile awi_radix_tile(awi_call *call, awi_family family, awi_pairs pairs)
 {
     const uint32_t entry_bytes = awi_radix_entry_bytes(call, pairs);
     /* The block radix sort pads its tile, by one entry in 32. A pass keeps each digit's move. */
-    const bool is_block_sort = family == AWI_FAMILY_RADIX_SMALL;
+    const bool is_block_sort = family == AWI_FAMILY_RADIX_SMALL || family == AWI_FAMILY_EVEN_SORT;
     return awi_choose_tile(
         call, family,
         (awi_demand){.item_bytes = entry_bytes,

@@ -29,6 +29,11 @@ void awi_define_radix_count(awi_program *program, aw_type type);
 void awi_plan_chunk_pass(awi_call *call, awi_program *program, uint64_t groups,
                          const awi_range *table, const awi_argument *arguments, size_t count);
 
+/* Sorts each `run` keys, at most a tile, by themselves, into `to`. That may be exactly the input.
+ */
+void awi_plan_tile_sorts(awi_call *call, const awi_radix_sort *sort, awi_tile tile, uint64_t run,
+                         awi_pairs to);
+
 /* If the keys are few enough for one launch or two, plans their sort and returns true. */
 bool awi_plan_if_few(awi_call *call, const awi_radix_sort *sort);
 

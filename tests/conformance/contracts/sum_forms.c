@@ -2,17 +2,10 @@
 
 const char *name_of_form(sum_form form)
 {
-    static const char *const names[SUM_FORMS] = {"reduce",
-                                                 "scan",
-                                                 "reproducible reduce",
-                                                 "reproducible scan",
-                                                 "segmented reduce",
-                                                 "segmented scan",
-                                                 "scan by key",
-                                                 "reduce by key",
-                                                 "histogram",
-                                                 "atomic histogram",
-                                                 "sparse row"};
+    static const char *const names[SUM_FORMS] = {
+        "reduce",           "scan",           "reproducible reduce", "reproducible scan",
+        "segmented reduce", "segmented scan", "even reduce",         "scan by key",
+        "reduce by key",    "histogram",      "atomic histogram",    "sparse row"};
     return names[form];
 }
 
@@ -27,7 +20,9 @@ aw_status sum_by(aw_context *aw, sum_form form, aw_view in, aw_view out,
                  const aw_reduce_options *options)
 {
     const uint64_t n = aw_view_capacity(in);
-    const aw_view zeros = aw_constant(aw_u32(0), n), offsets = aw_even_offsets(1, n);
+    const aw_view zeros = aw_constant(aw_u32(0), n), even = aw_even_offsets(1, n);
+    /* The map hides from the planner that the segments are even. */
+    const aw_view offsets = form == BY_EVEN_REDUCE ? even : aw_map(AW_U64, aw_expr("a"), even);
     const aw_function op = options->op;
     const aw_view init = options->init;
     switch (form) {
@@ -40,6 +35,7 @@ aw_status sum_by(aw_context *aw, sum_form form, aw_view in, aw_view out,
         return aw_scan(aw, in, out,
                        AW_SCAN(.op = op, .init = init, .reproducible = form != BY_SCAN));
     case BY_SEGMENTED_REDUCE:
+    case BY_EVEN_REDUCE:
         return aw_segmented_reduce(aw, in, offsets, out,
                                    AW_SEGMENTED_REDUCE(.op = op, .init = init));
     case BY_SEGMENTED_SCAN:

@@ -11,6 +11,7 @@ typedef enum sum_form {
     BY_FIXED_SCAN,
     BY_SEGMENTED_REDUCE,
     BY_SEGMENTED_SCAN,
+    BY_EVEN_REDUCE,
     BY_KEYED_SCAN,
     BY_KEYED_REDUCE, /* From here on there is no `init`, */
     BY_HISTOGRAM,    /* and from here on no `op`. */

@@ -52,6 +52,11 @@ layout make_bad_layout(trial *t, int which, uint64_t n)
     return made;
 }
 
+uint64_t launches_of_a_sum(const trial *t)
+{
+    return t->device.path == AW_PATH_SINGLE_PASS ? 1 : 2;
+}
+
 void *guard_items(trial *t, aw_type type, uint64_t count)
 {
     return memset(host_items(t, type, count), GUARD_BYTE, count * aw_type_size(type));

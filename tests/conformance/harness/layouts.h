@@ -25,6 +25,9 @@ layout make_layout(trial *t, layout_kind kind, uint64_t n);
 enum { BAD_LAYOUTS = 4 };
 layout make_bad_layout(trial *t, int which, uint64_t n);
 
+/* The launches of a sum that work-groups share: one if they may wait for each other. */
+uint64_t launches_of_a_sum(const trial *t);
+
 /* What device_output() holds. */
 void *guard_items(trial *t, aw_type type, uint64_t count);
 

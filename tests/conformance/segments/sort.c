@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { A_FEW_TILES = 12007 };
+
 /* The order that sorts each segment stably, and leaves other items where they are. */
 static uint32_t *segmented_order(trial *t, aw_type type, const void *keys, uint64_t n,
                                  layout segments, bool descending)
@@ -31,16 +33,36 @@ static void expect_moved(trial *t, const char *what, aw_view out, const void *it
     expect_items(t, what, out, expected, end);
 }
 
+/* Whether work-groups can hand long segments to each other within a launch. */
+static bool sorts_in_phases(const trial *t)
+{
+    return t->device.path == AW_PATH_SINGLE_PASS &&
+           (t->device.backend == AW_BACKEND_NVIDIA || t->device.backend == AW_BACKEND_AMD);
+}
+
+/* Elsewhere, a dozen tiles take a launch for each round of merges, where digits would take 13. */
+static uint64_t most_launches(const trial *t, uint64_t n)
+{
+    enum { FITS_ANY_TILE = 1000 };
+    if (n <= FITS_ANY_TILE)
+        return 1;
+    if (n > A_FEW_TILES || t->type != AW_U32)
+        return UINT64_MAX;
+    return sorts_in_phases(t) ? 1 : 6;
+}
+
 static void keys_in_place(trial *t)
 {
-    const uint64_t lengths[] = {0, 1, 1000, long_length(t)};
+    const uint64_t lengths[] = {0, 1, 1000, long_length(t) < A_FEW_TILES ? 2 : A_FEW_TILES,
+                                long_length(t)};
     for (size_t round = 0; round < COUNT_OF(lengths) * LAYOUT_KINDS; round++) {
         const uint64_t n = lengths[round / LAYOUT_KINDS];
         const layout segments = make_layout(t, round % LAYOUT_KINDS, n);
         const void *const keys = random_items(t, t->type, n, round % 3 == 2 ? AWKWARD : ANY_BITS);
         const uint32_t *const order = segmented_order(t, t->type, keys, n, segments, false);
         const aw_view both = device_items(t, t->type, keys, n);
-        expect_ok(t, aw_segmented_sort(t->aw, both, segments.view, both, NULL));
+        expect_launches(t, most_launches(t, n),
+                        aw_segmented_sort(t->aw, both, segments.view, both, NULL));
         expect_items(t, "keys", both, reordered(t, t->type, keys, order, n), n);
     }
 }
@@ -106,9 +128,10 @@ static void bad_offsets_lose_nothing(trial *t)
 
 static void pairs_descending(trial *t)
 {
-    const uint64_t n = long_length(t);
-    const uint32_t *const values = index_items(t, n);
-    for (layout_kind kind = 0; kind < LAYOUT_KINDS; kind++) {
+    const uint32_t *const values = index_items(t, long_length(t));
+    for (int round = 0; round < 2 * LAYOUT_KINDS; round++) {
+        const uint64_t n = long_length(t) / (round < LAYOUT_KINDS ? 8 : 1);
+        const layout_kind kind = round % LAYOUT_KINDS;
         const layout segments = make_layout(t, kind, n);
         const void *const keys = random_items(t, t->type, n, kind ? AWKWARD : ANY_BITS);
         const uint32_t *const order = segmented_order(t, t->type, keys, n, segments, true);

@@ -23,9 +23,10 @@ static void decode_layout(trial *t, layout_kind kind, uint64_t n, uint64_t room)
         }
     const aw_view out = device_output(t, AW_U32, room), places = device_output(t, AW_U32, room);
     const aw_view count = device_output(t, AW_U32, 1);
-    expect_ok(t, aw_run_length_decode(t->aw, device_items(t, AW_U32, items, runs.count),
-                                      device_items(t, AW_I32, lengths, runs.count), out, count,
-                                      AW_RUN_LENGTH_DECODE(.ranks = places)));
+    expect_launches(t, launches_of_a_sum(t) + 1,
+                    aw_run_length_decode(t->aw, device_items(t, AW_U32, items, runs.count),
+                                         device_items(t, AW_I32, lengths, runs.count), out, count,
+                                         AW_RUN_LENGTH_DECODE(.ranks = places)));
     if (total > room)
         expect_error(t, aw_wait(t->aw), AW_ERROR_TRUNCATED, "out: is too short");
     expect_number(t, "the count", count, total);

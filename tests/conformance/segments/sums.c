@@ -11,8 +11,9 @@ static void sum_layout(trial *t, layout_kind kind, uint64_t n)
         for (uint64_t i = segments.offsets[k]; i < segments.offsets[k + 1]; i++)
             sums[k] += items[i];
     const aw_view out = device_output(t, AW_U32, segments.count + 2);
-    expect_ok(
-        t, aw_segmented_reduce(t->aw, device_items(t, AW_U8, items, n), segments.view, out, NULL));
+    const aw_view in = device_items(t, AW_U8, items, n);
+    expect_launches(t, launches_of_a_sum(t),
+                    aw_segmented_reduce(t->aw, in, segments.view, out, NULL));
     expect_items(t, "sums", out, sums, segments.count);
 }
 
@@ -122,7 +123,8 @@ static void scan_layout(trial *t, layout_kind kind, uint64_t n)
     for (uint64_t k = 0; k < segments.count; k++)
         for (uint64_t i = segments.offsets[k] + 1; i < segments.offsets[k + 1]; i++)
             items[i] += items[i - 1];
-    expect_ok(t, aw_segmented_scan(t->aw, both, segments.view, both, NULL));
+    expect_launches(t, launches_of_a_sum(t),
+                    aw_segmented_scan(t->aw, both, segments.view, both, NULL));
     expect_items(t, "sums", both, items, n);
 }
 

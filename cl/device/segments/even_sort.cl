@@ -1,0 +1,34 @@
+/* Sorts segments that all have one length, which fits a tile. Slots: segment_count, and those of
+ * sort_batch.cl. Values that are too large for registers are the slots `cargo` and `sorted_cargo`
+ * instead, if SORT_HAS_CARGO; those do not overlap. */
+#include "sort_batch.cl"
+
+AW_KERNEL void even_sort(AW_BINDINGS, ulong sorted_bits, uint length)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local runs_tile_storage runs;
+    const uint workers_each = AW_DIVIDE_UP(length, AW_PACKET), most = SORT_WORKERS / workers_each;
+    const ulong first = (ulong)get_group_id(0) * most;
+    const uint segments = aw_items_from(first, segment_count_load(env, 0), most);
+    const sort_batch batch = {first * length, segments, segments * length, length};
+    keys_t keys[SORT_STRIPED_ROWS] = {0};
+    sort_read_batch(env, batch, keys);
+
+    runs_worker workers[AW_ROWS];
+    AW_EACH(row, AW_ROWS) {
+        const uint number = aw_striped_place(row), segment = number / workers_each;
+        const uint begin = segment * length;
+        workers[row] = (runs_worker){0};
+        if (segment < segments)
+            workers[row] =
+                (runs_worker){begin, begin + length, begin + number % workers_each * AW_PACKET};
+    }
+    sort_stage_batch(&runs, keys, sorted_bits);
+    runs_sort(&runs, workers, length);
+    sort_write_batch(env, &runs, batch);
+#if SORT_HAS_CARGO
+    for (uint place = aw_local_id(); place < batch.items; place += AW_GROUP_SIZE)
+        sorted_cargo_store(env, batch.first_item + place,
+                           cargo_load(env, batch.first_item + runs.places[RUNS_PADDED(place)]));
+#endif
+}

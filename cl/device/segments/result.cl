@@ -1,0 +1,12 @@
+/* Stores a segment's sum as aw_segmented_reduce() does. Slots: in, out, op, init. If
+ * REDUCE_INIT_IS_FALLBACK, `init` is the operator's identity, and is used only for an empty one. */
+#pragma once
+
+AW_INLINE void result_store(const aw_env *env, ulong segment, in_t sum, bool is_empty)
+{
+    if (is_empty)
+        sum = init_load(env, 0);
+    else if (!REDUCE_INIT_IS_FALLBACK)
+        sum = op_apply(env, init_load(env, 0), sum);
+    out_store(env, segment, sum);
+}

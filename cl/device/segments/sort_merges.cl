@@ -1,0 +1,174 @@
+/* A segmented sort that merges the long segments. Slots: those of sort_short.cl, whose stretches
+ * are tiles here.
+ *
+ * Once the short segments are sorted and the long ones listed, round 0 sorts each stretch. Each
+ * later round merges pairs of runs, a stretch of the result at a time. Runs go to and fro between
+ * the two halves of `spare`, and a segment's last round writes the output.
+ *
+ * If SORT_HAS_PHASES all of that is one launch, which takes only the rounds that the data needs.
+ * Otherwise each round that the capacity allows is a launch.
+ */
+#include "sort_short.cl"
+
+#define SORT_MERGE_PARAMETERS \
+    ulong sorted_bits, global sort_stretch *list, global radix_entry *spare, ulong capacity
+
+AW_INLINE runs_worker sort_worker_of_stretch(uint row, uint count)
+{
+    const uint own = aw_striped_place(row) * AW_PACKET;
+    return (runs_worker){0, own < count ? count : 0, own < count ? own : 0};
+}
+
+AW_INLINE void sort_stretch_alone(const aw_env *env, local sort_storage *storage, sort_batch batch,
+                                  radix_bits sorted_bits, global radix_entry *to)
+{
+    keys_t keys[SORT_STRIPED_ROWS] = {0};
+    sort_read_batch(env, batch, keys);
+    runs_worker workers[AW_ROWS];
+    AW_EACH(row, AW_ROWS)
+        workers[row] = sort_worker_of_stretch(row, batch.items);
+    sort_stage_batch(&storage->runs, keys, sorted_bits);
+    runs_sort(&storage->runs, workers, batch.items);
+    AW_EACH(row, SORT_STRIPED_ROWS)
+        if (aw_holds_striped(row, batch.items))
+            to[aw_striped_index(batch.first_item, row)] =
+                sort_entry_in(env, &storage->runs, batch, row);
+}
+
+/* A stretch of a merge: `a_count` entries from `a` on, and the rest from `b` on. */
+typedef struct sort_sources {
+    global const radix_entry *a, *b;
+    uint a_count;
+} sort_sources;
+
+AW_INLINE radix_entry sort_merged_entry(sort_sources from, uint place)
+{
+    return *(place < from.a_count ? from.a + place : from.b + (place - from.a_count));
+}
+
+/* The sources of `count` entries from place `skipped` on in the merge of two runs. They lie end to
+ * end at `runs`, and are `length` long together. The first has at most `width`. */
+AW_INLINE sort_sources sort_find_sources(local sort_storage *storage,
+                                         global const radix_entry *runs, sort_index width,
+                                         sort_index length, sort_index skipped, uint count,
+                                         radix_bits sorted_bits)
+{
+    const sort_index a_length = min(width, length);
+    global const radix_entry *const b = runs + a_length;
+    for (uint end = aw_local_id(); end < 2; end += AW_GROUP_SIZE) {
+        const sort_index diagonal = skipped + end * count;
+        sort_index from_a;
+        AW_MERGE_PATH(sort_index, from_a, a_length, length - a_length, diagonal, i, j,
+                      (radix_bits_of(runs[i].key) & sorted_bits) <=
+                          (radix_bits_of(b[j].key) & sorted_bits));
+        storage->cuts[end] = from_a;
+    }
+    aw_group_sync(); /* Both cuts are there. */
+    const sort_index from_a = storage->cuts[0];
+    return (sort_sources){runs + from_a, b + (skipped - from_a), storage->cuts[1] - from_a};
+}
+
+/* Leaves the merge of `count` entries in the storage. */
+AW_INLINE void sort_merge_sources(local sort_storage *storage, sort_sources from, uint count,
+                                  radix_bits sorted_bits)
+{
+    keys_t keys[SORT_STRIPED_ROWS];
+    AW_EACH(row, SORT_STRIPED_ROWS)
+        keys[row] = sort_merged_entry(from, min(aw_striped_place(row), count - 1)).key;
+    sort_stage_batch(&storage->runs, keys, sorted_bits);
+    runs_worker workers[AW_ROWS];
+    aw_merge_task tasks[AW_ROWS];
+    AW_EACH(row, AW_ROWS) {
+        workers[row] = sort_worker_of_stretch(row, count);
+        tasks[row] = (aw_merge_task){0, from.a_count, workers[row].end, workers[row].own};
+    }
+    runs_merge(&storage->runs, workers, tasks);
+}
+
+/* Does a round's work on one stretch, if its segment has that round. */
+AW_INLINE void sort_round_of_stretch(const aw_env *env, local sort_storage *storage, uint round,
+                                     uint stretch, SORT_MERGE_PARAMETERS)
+{
+    const sort_stretch segment = list[stretch];
+    const sort_index skipped = (stretch - segment.first_stretch) * AW_TILE_ITEMS;
+    const uint count = aw_items_from(skipped, segment.length, AW_TILE_ITEMS);
+    const sort_batch batch = {segment.first + skipped, 1, count, count};
+    const ulong width = (ulong)AW_TILE_ITEMS << round >> 1;
+    global radix_entry *const to = spare + round % 2 * capacity;
+    if (round == 0) {
+        sort_stretch_alone(env, storage, batch, sorted_bits, to);
+    } else if (width < segment.length) {
+        const sort_index before = (stretch - segment.first_stretch) >> round << round;
+        const sort_index pair = before * AW_TILE_ITEMS;
+        const sort_sources from = sort_find_sources(
+            storage, spare + (round - 1) % 2 * capacity + segment.first + pair, width,
+            min(2 * width, segment.length - pair), skipped - pair, count, sorted_bits);
+        sort_merge_sources(storage, from, count, sorted_bits);
+        radix_entry entries[SORT_STRIPED_ROWS] = {{0}};
+        AW_EACH(row, SORT_STRIPED_ROWS)
+#if RUNS_KEEP_PLACES
+            if (aw_holds_striped(row, count))
+                entries[row] =
+                    sort_merged_entry(from, storage->runs.places[runs_striped_cell(row)]);
+#else
+            entries[row] = sort_entry_in(env, &storage->runs, batch, row);
+#endif
+        AW_EACH(row, SORT_STRIPED_ROWS)
+            if (aw_holds_striped(row, count)) {
+                const ulong index = aw_striped_index(batch.first_item, row);
+                if (2 * width < segment.length)
+                    to[index] = entries[row];
+                else
+                    radix_store(env, index, entries[row]);
+            }
+    }
+}
+
+AW_INLINE uint sort_stretch_count(global const sort_list_header *header)
+{
+    return header->has_bad_offsets ? 0 : header->stretches;
+}
+
+#if SORT_HAS_PHASES
+#include <anywarp/device/engine/phases.cl>
+
+typedef struct sort_state {
+    phase_state phases;
+    sort_list_header header;
+} sort_state;
+
+AW_KERNEL void sort_in_phases(AW_BINDINGS, SORT_MERGE_PARAMETERS, global sort_state *state,
+                              uint chunks)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local sort_storage storage;
+    local uint ticket;
+    const balance_path path = balance_path_of(env, chunks);
+    uint task = phase_first_task(&state->phases, &ticket);
+    for (; task < chunks; task = phase_next_task(&state->phases, &ticket))
+        sort_chunk(env, &storage, path, task, sorted_bits, &state->header, list);
+    phase_await(&state->phases, chunks);
+
+    const uint stretches = sort_stretch_count(&state->header);
+    const uint rounds = 1 + (32 - clz(state->header.most_stretches - 1));
+    const uint tasks = chunks + stretches * rounds;
+    for (; task < tasks; task = phase_next_task(&state->phases, &ticket)) {
+        const uint round = (task - chunks) / stretches;
+        phase_await(&state->phases, chunks + round * stretches);
+        sort_round_of_stretch(env, &storage, round, (task - chunks) % stretches, sorted_bits, list,
+                              spare, capacity);
+    }
+    if (phase_leave(&state->phases, tasks))
+        state->header = (sort_list_header){0};
+}
+#else
+AW_KERNEL void sort_round(AW_BINDINGS, SORT_MERGE_PARAMETERS, global const sort_list_header *header,
+                          uint round)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local sort_storage storage;
+    if (get_group_id(0) < sort_stretch_count(header))
+        sort_round_of_stretch(env, &storage, round, get_group_id(0), sorted_bits, list, spare,
+                              capacity);
+}
+#endif

@@ -1,0 +1,23 @@
+#include "primitives/segments/even.h"
+
+#include "expr/known.h"
+
+awi_even awi_even_of(awi_segments segments, const awi_range *items)
+{
+    const awi_progression offsets = awi_progression_of(segments.offsets);
+    const uint64_t count = segments.each->capacity;
+    const bool fits =
+        count && !items->dynamic && offsets.first + count * offsets.step <= items->capacity;
+    return (awi_even){offsets.first, fits ? offsets.step : 0, segments.each};
+}
+
+const awi_range *awi_even_items(awi_call *call, awi_even even, const awi_range *items)
+{
+    items = awi_slice(call, items, even.first, even.each->capacity * even.length);
+    if (!even.each->dynamic)
+        return items;
+    return awi_take(
+        call, items,
+        awi_map(call, AW_U64, awi_expr(call, "a * b"),
+                AWI_RANGES(awi_length(call, even.each), awi_number(call, even.length))));
+}

@@ -1,0 +1,25 @@
+/* Segments that the host knows to have one length, such as those of aw_even_offsets(). They need no
+ * search, and no check on the device. */
+#ifndef AWI_SEGMENTS_EVEN_H
+#define AWI_SEGMENTS_EVEN_H
+
+#include "primitives/engine/accumulator.h"
+#include "primitives/engine/load_balance.h"
+#include "primitives/sort/radix.h"
+
+typedef struct awi_even {
+    uint64_t first, length; /* In items. */
+    const awi_range *each;  /* Its length is the number of segments. */
+} awi_even;
+
+/* `length` is 0 unless there are segments, and they are even, not empty, and all within `items`. */
+awi_even awi_even_of(awi_segments segments, const awi_range *items);
+
+/* The part of `items` that the segments cover. */
+const awi_range *awi_even_items(awi_call *call, awi_even even, const awi_range *items);
+
+/* The segmented primitives, as steps of a larger call. */
+void awi_plan_even_reduce(awi_call *call, awi_scan sum, awi_even even);
+void awi_plan_even_sort(awi_call *call, awi_radix_sort sort, awi_even even);
+
+#endif

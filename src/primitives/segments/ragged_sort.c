@@ -1,0 +1,162 @@
+/* Short segments are sorted in local memory. The rest are merged, which takes few launches, or in a
+ * long input go through the passes of a radix sort, which move them fewer times. */
+#include "primitives/segments/ragged_sort.h"
+
+#include "primitives/engine/tile.h"
+#include "primitives/segments/sort_parts.h"
+#include "primitives/sort/moves.h"
+#include "primitives/sort/radix_program.h"
+#include "runtime/tile_state.h"
+#include "support/numbers.h"
+
+enum {
+    /* Shares differ in cost, so there are this many for each work-group that runs at once. */
+    WAVES = 8,
+    /* Few segments are longer than this many times the mean. */
+    SPREAD = 4,
+    /* In a longer input, launches cost less than the merges of one huge segment could. */
+    MAX_MERGED_WAVES = 16,
+    LAUNCHES_A_PASS = 3
+};
+
+/* The layout of cl/device/segments/sort_lists.cl. */
+enum { STRETCHES, MOST_STRETCHES, HAS_BAD_OFFSETS, HEADER_WORDS };
+
+typedef struct ragged_sort {
+    const awi_radix_sort *sort;
+    awi_segments segments;
+    awi_tile tile;
+    uint64_t capacity, mean_length;
+    bool has_phases; /* Whether the device can run cl/device/engine/phases.cl. */
+} ragged_sort;
+
+static ragged_sort describe(awi_call *call, const awi_radix_sort *sort, awi_segments segments)
+{
+    ragged_sort r = {sort, segments, .capacity = sort->in.keys->capacity};
+    r.mean_length = r.capacity / awi_max(segments.each->capacity, 1);
+    r.has_phases = awi_is_single_pass(call, 0) && awi_facts_of(call)->terms.has_acquire_release;
+    /* Without phases, a tile that some segment might not fit costs launches. */
+    const uint64_t longest =
+        r.has_phases ? awi_min(SPREAD * r.mean_length, r.capacity) : r.capacity;
+    r.tile = awi_batch_tile(call, sort, longest, false);
+    return r;
+}
+
+/* A program for a file that includes sort_short.cl. */
+static awi_balance new_program(awi_call *call, const ragged_sort *r, const char *file,
+                               uint32_t stretch_items, bool has_phases)
+{
+    awi_program *const program = awi_batch_program(call, file, r->tile, r->sort);
+    awi_radix_move_slots(program, r->sort->in, r->sort->out);
+    awi_define(program, "SORT_STRETCH_ITEMS", stretch_items);
+    awi_define(program, "SORT_HAS_PHASES", has_phases);
+    /* A tile of segments needs more workers than it has, as their last runs are short. Where there
+     * are work-groups to spare, half a tile saves each a second batch. */
+    awi_tile share = r->tile;
+    if (r->capacity < (uint64_t)share.max_groups * share.items / 2)
+        share.items /= 2;
+    share.max_groups *= WAVES;
+    return awi_balance_of(call, program, share, r->segments, r->sort->in.keys);
+}
+
+static const awi_range *new_list(awi_call *call, const ragged_sort *r, uint32_t stretch_items)
+{
+    const uint64_t long_segments = r->capacity / (r->tile.items + 1);
+    return awi_scratch(call, AWI_STRETCH_TYPE, long_segments + r->capacity / stretch_items);
+}
+
+/* Sorts the short segments, and returns the header of the `list` of the others. */
+static const awi_range *plan_short(awi_call *call, const ragged_sort *r, awi_balance balance,
+                                   const awi_range *list)
+{
+    const awi_range *const header = awi_scratch(call, AW_U32, HEADER_WORDS);
+    if (r->capacity > r->tile.items)
+        awi_plan_zero(call, header);
+    AWI_LAUNCH(balance.program, "sort_short", balance.groups, awi_sorted_bits(r->sort),
+               awi_arg_scratch(header), list ? awi_arg_scratch(list) : awi_arg_buffer(NULL));
+    return header;
+}
+
+/* Room for two copies of the entries. */
+static uint64_t spare_bytes(awi_call *call, const ragged_sort *r)
+{
+    return 2 * r->capacity * awi_radix_entry_bytes(call, r->sort->in);
+}
+
+/* The rounds that merge the sorted tiles of a segment of `length`. */
+static uint32_t merge_rounds(const ragged_sort *r, uint64_t length)
+{
+    return awi_bit_width(awi_tile_count(r->tile, length) - 1);
+}
+
+static void plan_merges(awi_call *call, const ragged_sort *r)
+{
+    const awi_balance balance =
+        new_program(call, r, "device/segments/sort_merges.cl", r->tile.items, r->has_phases);
+    const awi_range *const list = new_list(call, r, r->tile.items);
+    const awi_argument bits = awi_sorted_bits(r->sort), capacity = awi_arg_u64(r->capacity);
+    const awi_argument spare = awi_arg_buffer(awi_device_memory(call, spare_bytes(call, r)));
+    if (r->has_phases) {
+        AWI_LAUNCH(balance.program, "sort_in_phases", awi_min(balance.groups, r->tile.max_groups),
+                   bits, awi_arg_scratch(list), spare, capacity,
+                   awi_take_tile_slots(call, 0, 0).words, awi_arg_u32((uint32_t)balance.groups));
+        return;
+    }
+    const awi_range *const header = plan_short(call, r, balance, list);
+    for (uint32_t round = 0; round <= merge_rounds(r, r->capacity); round++)
+        AWI_LAUNCH(balance.program, "sort_round", list->capacity, bits, awi_arg_scratch(list),
+                   spare, capacity, awi_arg_scratch(header), awi_arg_u32(round));
+}
+
+static void plan_passes(awi_call *call, const ragged_sort *r)
+{
+    awi_stretches stretches = awi_choose_stretches(call, r->sort);
+    stretches.entries = new_list(call, r, stretches.items);
+    const awi_range *const header = plan_short(
+        call, r, new_program(call, r, "device/segments/sort_short.cl", stretches.items, false),
+        stretches.entries);
+    stretches.count = awi_map(call, AW_U64, awi_expr(call, "b ? 0 : a"),
+                              AWI_RANGES(awi_slice(call, header, STRETCHES, 1),
+                                         awi_slice(call, header, HAS_BAD_OFFSETS, 1)));
+    awi_plan_stretch_passes(call, r->sort, &stretches);
+}
+
+/* A round of merges moves the long segments once, as a pass by a digit does. But a pass takes its
+ * launches whether needed or not, and those last about as long as a round of one wave of tiles. */
+static bool prefers_merges(awi_call *call, const ragged_sort *r)
+{
+    const uint64_t tiles = awi_tile_count(r->tile, r->capacity), a_wave = r->tile.max_groups;
+    const uint64_t passes = awi_stretch_passes(r->sort);
+    const uint64_t room =
+        awi_min(awi_scratch_room(call) / 2, awi_facts_of(call)->info.max_buffer_bytes);
+    const bool saves_launches =
+        r->has_phases || merge_rounds(r, r->capacity) < LAUNCHES_A_PASS * passes;
+    const uint64_t extra_moves = awi_what_is_left(merge_rounds(r, r->mean_length), passes);
+    return saves_launches && tiles <= MAX_MERGED_WAVES * a_wave &&
+           tiles * extra_moves <= passes * a_wave && spare_bytes(call, r) <= room;
+}
+
+bool awi_merges_long_segments(awi_call *call, const awi_radix_sort *sort, awi_segments segments)
+{
+    const ragged_sort r = describe(call, sort, segments);
+    return prefers_merges(call, &r);
+}
+
+void awi_plan_ragged_sort(awi_call *call, awi_radix_sort sort, awi_segments segments)
+{
+    if (awi_has_large_values(sort.in)) {
+        const awi_by_index by_index = awi_carry_indices(call, &sort.in, &sort.out, true);
+        awi_plan_ragged_sort(call, sort, segments);
+        awi_plan_gather_values(call, by_index);
+        return;
+    }
+    const ragged_sort r = describe(call, &sort, segments);
+    if (r.capacity <= r.tile.items)
+        plan_short(call, &r,
+                   new_program(call, &r, "device/segments/sort_short.cl", r.tile.items, false),
+                   NULL);
+    else if (prefers_merges(call, &r))
+        plan_merges(call, &r);
+    else
+        plan_passes(call, &r);
+}

@@ -1,0 +1,41 @@
+/* What the planners of ragged and of even segmented sorts share. */
+#ifndef AWI_SEGMENTS_SORT_PARTS_H
+#define AWI_SEGMENTS_SORT_PARTS_H
+
+#include "expr/program.h"
+#include "primitives/sort/radix.h"
+
+/* Whether merges must carry places, as keys alone cannot be rebuilt from their sorted bits. */
+bool awi_keeps_places(const awi_radix_sort *sort);
+
+/* A tile for cl/device/segments/sort_batch.cl, to suit segments of up to `length` keys. Unless that
+ * `is_certain`, there may be longer ones. */
+awi_tile awi_batch_tile(awi_call *call, const awi_radix_sort *sort, uint64_t length,
+                        bool is_certain);
+
+/* A program for a file that includes it. */
+awi_program *awi_batch_program(awi_call *call, const char *file, awi_tile tile,
+                               const awi_radix_sort *sort);
+
+/* Its argument `sorted_bits`: a mask of the radix bits that count. */
+awi_argument awi_sorted_bits(const awi_radix_sort *sort);
+
+/* Long segments, cut into stretches; see cl/device/segments/sort_lists.cl. */
+typedef struct awi_stretches {
+    awi_tile tile;
+    uint32_t items;           /* Of a whole stretch. */
+    const awi_range *entries; /* One for each stretch that there may be. */
+    const awi_range *count;   /* One item: how many there are. */
+} awi_stretches;
+
+#define AWI_STRETCH_TYPE AW_VECTOR(AW_U64, 4)
+
+/* Fills in `tile` and `items`. */
+awi_stretches awi_choose_stretches(awi_call *call, const awi_radix_sort *sort);
+
+/* Sorts all those segments together, a digit a pass. */
+uint32_t awi_stretch_passes(const awi_radix_sort *sort);
+void awi_plan_stretch_passes(awi_call *call, const awi_radix_sort *sort,
+                             const awi_stretches *stretches);
+
+#endif
