@@ -254,7 +254,7 @@ class Draws(ToolTest):
 
 
 class Sweep(ToolTest):
-    SMALL = ["--no-peers", "--sweep", 4, "--items", 2000, "--jobs", 2, "reduce"]
+    SMALL = ["--no-peers", "--sweep", 4, "--items", 2000, "--jobs", 3, "reduce"]
 
     def test_worst_first_with_a_summary(self):
         report = self.report("bench", *self.SMALL)

@@ -109,6 +109,8 @@ aw_status open_job(job *j, const row *r, aw_context *aw, uint64_t n)
         fit_draw(j, r->draw);
     r->prepare(j);
     aw_status status = aw_wait(aw);
+    if (status != AW_OK)
+        return status;
     uint64_t bytes = 0;
     for (size_t i = 0; i < j->input_count; i++) {
         if (status == AW_OK && !move(j, &j->in[i], j->host_in[i], true))

@@ -57,7 +57,8 @@ static int by_value(const void *a, const void *b)
 }
 
 /* A device takes a while to switch between the two sides' contexts, and each side's data pushes the
- * other's out of the caches. So every batch of short calls follows a call that is not timed. */
+ * other's out of the caches. So every batch of short calls follows a call that is not timed.
+ * Other work on the host or device only ever adds time, so the figure is the lower quartile. */
 static void time_in_turn(side *sides, size_t count)
 {
     double once[2], seconds[2][BATCHES], slowest = 0;
@@ -84,7 +85,7 @@ static void time_in_turn(side *sides, size_t count)
         }
     for (size_t i = 0; i < count; i++) {
         qsort(seconds[i], batches, sizeof(double), by_value);
-        sides[i].time.seconds = seconds[i][batches / 2];
+        sides[i].time.seconds = seconds[i][batches / 4];
     }
 }
 

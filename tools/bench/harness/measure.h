@@ -5,7 +5,7 @@
 #include "job.h"
 #include "turns.h"
 
-/* The median time of one call, or if that is 0, why there is none. */
+/* The time of one call, or if that is 0, why there is none. */
 typedef struct timing {
     double seconds;
     char trouble[512];

@@ -4,7 +4,7 @@
 const char *peer_open(const char *device_name)
 {
     (void)device_name;
-    return NULL;
+    return "";
 }
 
 void *peer_allocate(size_t bytes)

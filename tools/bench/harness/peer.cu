@@ -12,6 +12,8 @@ static cudaError_t latest_error;
 static bool succeeds(cudaError_t error)
 {
     latest_error = error;
+    if (error != cudaSuccess)
+        cudaGetLastError(); /* Or else the next row would be blamed too. */
     return error == cudaSuccess;
 }
 
@@ -23,9 +25,9 @@ const char *peer_open(const char *device_name)
              CUDART_VERSION % 1000 / 10);
     cudaDeviceProp properties;
     for (int device = 0; cudaGetDeviceProperties(&properties, device) == cudaSuccess; device++)
-        if (strcmp(properties.name, device_name) == 0 && cudaSetDevice(device) == cudaSuccess)
-            return versions;
-    return nullptr;
+        if (strcmp(properties.name, device_name) == 0)
+            return succeeds(cudaSetDevice(device)) ? versions : nullptr;
+    return "";
 }
 
 void *peer_allocate(size_t bytes)

@@ -38,11 +38,11 @@ typedef peer_function peer_finder(const draw *d);
 #define PEER(function) NULL
 #endif
 
-/* The versions of CUB and CUDA, having chosen the CUDA device of this name; NULL if there is none.
- */
+/* Calls return NULL or false on error, with the cause in peer_error(). */
+
+/* The versions of CUB and CUDA, having chosen the CUDA device of this name; "" if there is none. */
 const char *peer_open(const char *device_name);
 
-/* These four return NULL or false on error, with the cause in peer_error(). */
 void *peer_allocate(size_t bytes);
 bool peer_copy(void *to, const void *from, size_t bytes);
 bool peer_fill(void *to, int byte, size_t bytes);

@@ -39,10 +39,12 @@ void open_session(session *s)
     if (aw_open(&s->aw, &tool.open) != AW_OK || aw_describe(s->aw, &s->device) != AW_OK)
         quit(&tool, EXIT_USAGE, "%s", aw_last_error());
     announce_tuning(s);
-    const char *const peers = s->skips_peers ? NULL : peer_open(s->device.name);
+    const char *const peers = s->skips_peers ? "" : peer_open(s->device.name);
+    if (!peers)
+        quit(&tool, EXIT_USAGE, "CUDA: %s; --no-peers does without it", peer_error());
     snprintf(h->device, sizeof h->device, "%s", s->device.name);
     snprintf(h->driver, sizeof h->driver, "%s", s->device.driver);
-    snprintf(h->peers, sizeof h->peers, "%s", peers ? peers : "");
+    snprintf(h->peers, sizeof h->peers, "%s", peers);
     h->path = s->device.path;
 }
 

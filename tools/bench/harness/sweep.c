@@ -12,12 +12,26 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* The time of a draw with fewer bytes is mostly the host's, which is slower while it is busy. So
+ * when all draws are checked, these are timed again, by so few processes that it is quiet. */
+enum { HOST_BOUND_BYTES = 1 << 25, QUIET_JOBS = 2 };
+
 typedef struct board {
     atomic_uint_fast64_t next;
     atomic_bool is_heading_taken;
     heading heading;
     outcome outcomes[];
 } board;
+
+/* One pass over the board. */
+typedef struct pass {
+    const sweep *plan;
+    session unopened;
+    board *board;
+    const char *turns;
+    double deadline;
+    bool only_retimes;
+} pass;
 
 static _Noreturn void fail_to(const char *action)
 {
@@ -61,25 +75,34 @@ static void run_draw(const session *s, outcome *o)
     o->is_finished = true;
 }
 
-static void start_worker(const sweep *plan, session s, board *b, const char *turns, double deadline)
+static bool is_host_bound(const outcome *o)
+{
+    return o->is_finished && !*trouble_of(&o->result) && o->result.bytes < HOST_BOUND_BYTES;
+}
+
+static void start_worker(const pass *p)
 {
     const pid_t pid = fork();
     if (pid < 0)
         fail_to("start a process");
     if (pid > 0)
         return;
-    if (plan->seconds)
-        alarm((unsigned)fmax(ceil(deadline - seconds_now()), 1));
-    if (!take_turns_through(turns))
+    if (p->plan->seconds)
+        alarm((unsigned)fmax(ceil(p->deadline - seconds_now()), 1));
+    if (!take_turns_through(p->turns))
         fail_to("open the lock file");
+    board *const b = p->board;
+    session s = p->unopened;
+    s.skips_checks |= p->only_retimes;
     open_session(&s);
     if (!atomic_exchange(&b->is_heading_taken, true)) {
         b->heading = s.heading;
         add_copy_rate(&s);
-        b->heading = s.heading;
+        b->heading.copy_rate = s.heading.copy_rate;
     }
-    for (uint64_t i; (i = b->next++) < plan->draws;)
-        run_draw(&s, &b->outcomes[i]);
+    for (uint64_t i; (i = b->next++) < p->plan->draws;)
+        if (!p->only_retimes || is_host_bound(&b->outcomes[i]))
+            run_draw(&s, &b->outcomes[i]);
     close_session(&s);
     exit(EXIT_SUCCESS);
 }
@@ -96,24 +119,33 @@ static bool fail_draw_of(pid_t pid, const sweep *plan, board *b)
     return false;
 }
 
+/* A process that dies on a draw is replaced, so that the sweep loses only that draw. */
+static void run_pass(const pass *p, uint64_t jobs)
+{
+    p->board->next = 0;
+    for (uint64_t i = 0; i < jobs && i < p->plan->draws; i++)
+        start_worker(p);
+    int status;
+    for (pid_t pid; (pid = wait(&status)) > 0;) {
+        const bool is_late = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
+        if (!is_late && fail_draw_of(pid, p->plan, p->board) && p->board->next < p->plan->draws)
+            start_worker(p);
+    }
+}
+
 int run_sweep(const sweep *plan, const session *unopened)
 {
     board *const b = open_board(plan);
     char own_turns[] = "/tmp/anywarp-bench-XXXXXX";
     if (!plan->turns && close(mkstemp(own_turns)) != 0)
         fail_to("make a lock file");
-    const char *const turns = plan->turns ? plan->turns : own_turns;
-    const double deadline = seconds_now() + (double)plan->seconds;
-    for (uint64_t i = 0; i < plan->jobs && i < plan->draws; i++)
-        start_worker(plan, *unopened, b, turns, deadline);
-
-    /* A process that dies on a draw is replaced, so that the sweep loses only that draw. */
-    int status;
-    for (pid_t pid; (pid = wait(&status)) > 0;) {
-        const bool is_late = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
-        if (!is_late && fail_draw_of(pid, plan, b) && b->next < plan->draws)
-            start_worker(plan, *unopened, b, turns, deadline);
-    }
+    pass p = {plan, *unopened, b, plan->turns ? plan->turns : own_turns,
+              seconds_now() + (double)plan->seconds};
+    run_pass(&p, plan->jobs);
+    p.only_retimes = true;
+    if (b->is_heading_taken && plan->jobs > QUIET_JOBS &&
+        (!plan->seconds || seconds_now() < p.deadline))
+        run_pass(&p, QUIET_JOBS);
     if (!plan->turns)
         unlink(own_turns);
     if (!b->is_heading_taken)
