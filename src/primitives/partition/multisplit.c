@@ -82,13 +82,18 @@ static void plan_by_sorting(awi_call *call, const multisplit *split)
     awi_range legal = *awi_counting(call, AW_U32, 0, split->buckets);
     legal.label = bucket_label;
     const awi_range *const chosen = awi_map(call, AW_I64, split->bucket, &split->in, 1);
-    const awi_range *const numbers =
-        awi_plan_stash(call, awi_gather(call, awi_keep_range(call, legal), chosen));
+    const awi_range *numbers = awi_gather(call, awi_keep_range(call, legal), chosen);
+    const awi_range *sorted = awi_discard(call, AW_U32, numbers->capacity);
+    /* The sort may read a key more than once. */
+    if (awi_function_writes(split->bucket))
+        sorted = numbers = awi_plan_stash(call, numbers);
+    else if (split->offsets)
+        sorted = awi_scratch_like(call, numbers);
     awi_plan_radix_sort(call, (awi_radix_sort){.in = {numbers, split->in},
-                                               .out = {numbers, split->out},
+                                               .out = {sorted, split->out},
                                                .end_bit = split->bits});
     if (split->offsets)
-        awi_plan_search(call, (awi_search){.sorted = numbers,
+        awi_plan_search(call, (awi_search){.sorted = sorted,
                                            .needles = awi_counting(call, AW_U32, 0,
                                                                    (uint64_t)split->buckets + 1),
                                            .out = split->offsets,

@@ -55,6 +55,7 @@ static void many_buckets(trial *t)
 {
     expect_split(t, long_length(t), 257, true, true);
     expect_split(t, long_length(t), 65536, true, true);
+    expect_split(t, long_length(t), 300, false, false);
     expect_split(t, 0, 257, true, true);
 }
 
