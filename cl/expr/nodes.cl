@@ -17,6 +17,7 @@
  */
 #pragma once
 
+#include "fault.cl"
 #include "operators.cl"
 
 #include <anywarp/port/loads.cl>
@@ -34,25 +35,26 @@ typedef struct aw_words {
 } aw_words;
 
 typedef struct aw_env {
-    global uint *fault;
+    global aw_fault_record *faults;
     AW_NUMBERS(AW_AS_MEMBER)
     AW_PARAMETERS(AW_AS_MEMBER)
 } aw_env;
 
-#define AW_BINDINGS global uint *aw_fault_word, aw_words aw_numbers AW_PARAMETERS(AW_AS_PARAMETER)
-#define AW_OPEN_ENVIRONMENT(env)                                       \
-    const aw_env aw_bindings = {aw_fault_word AW_NUMBERS(AW_FROM_WORD) \
-                                    AW_PARAMETERS(AW_AS_ARGUMENT)};    \
+#define AW_BINDINGS \
+    global aw_fault_record *aw_faults, aw_words aw_numbers AW_PARAMETERS(AW_AS_PARAMETER)
+#define AW_OPEN_ENVIRONMENT(env)                                                                   \
+    const aw_env aw_bindings = {aw_faults AW_NUMBERS(AW_FROM_WORD) AW_PARAMETERS(AW_AS_ARGUMENT)}; \
     const aw_env *const env = &aw_bindings
 
-/* Records bad input data, which the host reports at the next wait. `site` identifies the error, and
- * is from awi_fault(), or 0 if the host has ruled it out. Its upper 16 bits index the call's fault
- * word, which keeps the first site written to it. */
-AW_INLINE void aw_fault(const aw_env *env, uint site)
-{
-    if (site)
-        atomic_cmpxchg(env->fault + (site >> 16), 0, site);
-}
+/* These record bad input data, which the host reports at the next wait. `site` identifies the
+ * error, and is from awi_fault(), or 0 if the host has ruled it out. The message of the second
+ * shows the offending integer, and that of the third also the length that it does not fit or match.
+ */
+#define aw_fault(env, site) aw_record_fault((env)->faults, site, 0, 0, 0)
+#define aw_fault_at(env, site, value) \
+    aw_record_fault((env)->faults, site, AW_FAULT_FORM(value), value, 0)
+#define aw_fault_against(env, site, value, length) \
+    aw_record_fault((env)->faults, site, AW_FAULT_FORM(value) | AW_FAULT_HAS_LENGTH, value, length)
 
 #define AW_LENGTH(n) AW_INLINE ulong n##_length(const aw_env *env)
 #define AW_LOAD(n) AW_INLINE n##_t n##_load(const aw_env *env, ulong i)
@@ -145,7 +147,7 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
     const count##_t asked = count##_load(env, 0); \
     const ulong limit = child##_length(env); \
     if (asked < 0 || (ulong)asked > limit) \
-        aw_fault(env, env->n##_site); \
+        aw_fault_against(env, env->n##_site, asked, limit); \
     const ulong checked = AW_CLAMPED(asked, limit)
 
 #define AW_TAKE_LENGTH(n, child, count) \
@@ -170,7 +172,8 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
     { \
         const ulong length = child##_length(env), limit = room##_length(env); \
         if (length != limit) \
-            aw_fault(env, length > limit ? env->n##_site : env->n##_mismatch_site); \
+            aw_fault_against(env, length > limit ? env->n##_site : env->n##_mismatch_site, \
+                             length, limit); \
         return min(length, limit); \
     }
 #define AW_FIT_READER AW_TAKE_READER
@@ -183,7 +186,7 @@ AW_INLINE void aw_fault(const aw_env *env, uint site)
         ulong shortest = ULONG_MAX, longest = 0; \
         children \
         if (shortest != longest) \
-            aw_fault(env, env->n##_mismatch_site); \
+            aw_fault_against(env, env->n##_mismatch_site, longest, shortest); \
         return shortest; \
     }
 #define AW_MEET_LENGTH(child) \

@@ -230,6 +230,13 @@ static void add_fault_site(awi_call *call, awi_node *node, aw_status status,
     add_number(node, "site", "uint", awi_fault(call, status, blamed->label, cause));
 }
 
+static uint32_t index_site(awi_call *call, const awi_range *gather)
+{
+    return gather->cause
+               ? awi_fault_without_values(call, AW_ERROR_DATA, gather->label, gather->cause)
+               : awi_fault(call, AW_ERROR_DATA, gather->label, "an index is outside its view");
+}
+
 /* Where to report children of different lengths; 0 if they may differ. */
 static uint32_t mismatch_site(awi_call *call, const awi_range *range)
 {
@@ -262,8 +269,7 @@ static void add_parameters(const awi_program *program, awi_node *node)
         add_fault_site(call, node, AW_ERROR_DATA, range,
                        "a length or start on the device is outside its view");
     if (kind == AWI_GATHER && node->has_items)
-        add_fault_site(call, node, AW_ERROR_DATA, range,
-                       range->cause ? range->cause : "an index is outside its view");
+        add_number(node, "site", "uint", index_site(call, range));
     if (kind == AWI_FIT && node->has_length)
         add_fault_site(call, node, AW_ERROR_TRUNCATED, range->children[1],
                        "is shorter than the input turned out to be");

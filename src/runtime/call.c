@@ -16,6 +16,7 @@ awi_call awi_call_open_locked(aw_context *context, const char *name)
     awi_context *const shared = context->shared;
     awi_call call = {.context = shared, .mode = context->mode, .name = name};
     shared->calls++;
+    ++*awi_tally_of(&shared->tally, name);
     if (call.mode == AWI_DRY_RUN)
         shared->real_pool = awi_pool_imagine(&shared->pool, awi_pool_assured_limit(&shared->pool));
     if (shared->lost)

@@ -13,6 +13,7 @@
 #include "runtime/shapes.h"
 #include "runtime/span.h"
 #include "runtime/spoiled.h"
+#include "runtime/tally.h"
 #include "support/arena.h"
 #include "support/os.h"
 
@@ -41,6 +42,7 @@ struct awi_context {
     awi_span latest_span;
 
     uint64_t calls; /* So far, so also the number of the current one. */
+    awi_tally tally;
     bool lost;
     bool is_overdue; /* The latest wait timed out. */
 };

@@ -1,13 +1,15 @@
 #include "runtime/fault_words.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
-/* aw_fault(), in cl/expr/nodes.cl, takes a word's index above a site's number. */
+/* As in cl/expr/fault.cl: a word's index goes above a site's number, and a form has these bits. */
 enum { SITE_BITS = 16, SITE_MASK = (1 << SITE_BITS) - 1 };
+enum { HAS_VALUE = 1, IS_NEGATIVE = 2, HAS_LENGTH = 4 };
 
 aw_status awi_open_fault_words(awi_fault_words *faults, cl_context context)
 {
-    cl_uint *const zeros = calloc(AWI_FAULT_WORDS, sizeof *zeros);
+    awi_fault_record *const zeros = calloc(AWI_FAULT_WORDS, sizeof *zeros);
     if (!zeros)
         return awi_out_of_memory();
     cl_int code;
@@ -62,19 +64,34 @@ uint32_t awi_fault_number(awi_fault_words *faults, awi_fault_site site)
     return number ? faults->current << SITE_BITS | number : 0;
 }
 
-void awi_list_faults(const awi_fault_words *faults, const uint32_t *words, size_t count,
+static void set_message(const awi_fault_site *site, awi_fault_record record, uint64_t ordinal)
+{
+    const uint32_t form = site->hides_values ? 0 : record.form;
+    awi_fail(site->status, "%s: %s: %s", site->call, site->argument, site->cause);
+    if (form & HAS_VALUE)
+        awi_fail(site->status, "%s: found %s%" PRIu64, aw_last_error(),
+                 form & IS_NEGATIVE ? "-" : "", form & IS_NEGATIVE ? -record.value : record.value);
+    if (form & HAS_LENGTH)
+        awi_fail(site->status, "%s, against a length of %" PRIu64, aw_last_error(), record.length);
+    awi_fail(site->status, "%s (in call %" PRIu64 " of %s on this context)", aw_last_error(),
+             ordinal, site->call);
+}
+
+void awi_list_faults(const awi_fault_words *faults, const awi_fault_record *records, size_t count,
                      const awi_logger *log, awi_pending *pending)
 {
     /* These may be another thread's errors, which must not replace this one's message. */
     const awi_saved_message saved = awi_save_message();
     for (size_t i = 0; i < count && i < faults->origin_capacity; i++) {
-        const uint32_t number = words[i] & SITE_MASK;
+        const uint32_t number = records[i].word & SITE_MASK;
         if (!number || number > faults->site_count)
             continue;
         const awi_fault_site *const site = &faults->sites[number - 1];
-        awi_fail(site->status, "%s: %s: %s", site->call, site->argument, site->cause);
+        awi_origin origin = faults->origins[i];
+        origin.site = number;
+        set_message(site, records[i], origin.ordinal);
         awi_log(log, AW_LOG_ERROR, "%s", aw_last_error());
-        awi_add_pending(pending, faults->origins[i], site->status, false);
+        awi_add_pending(pending, origin, site->status, false);
     }
     awi_restore_message(&saved);
 }

@@ -3,42 +3,53 @@
 #include "runtime/context.h"
 #include "runtime/steps.h"
 
-uint32_t awi_fault(awi_call *call, aw_status status, const char *argument, const char *cause)
+static uint32_t number_for(awi_call *call, awi_fault_site site)
 {
     if (!awi_ok(call))
         return 0;
     awi_fault_words *const faults = &call->context->faults;
     if (!call->fault_word) {
-        const awi_origin origin = {call->context->calls, awi_this_thread()};
+        const awi_origin origin = {call->context->calls, awi_this_thread(),
+                                   *awi_tally_of(&call->context->tally, call->name)};
         if (!awi_check(call, awi_assign_fault_word(faults, origin)))
             return 0;
         call->fault_word = faults->words;
     }
-    const uint32_t number =
-        awi_fault_number(faults, (awi_fault_site){call->name, argument, cause, status});
+    const uint32_t number = awi_fault_number(faults, site);
     if (!number)
         awi_check(call, awi_out_of_memory());
     return number;
+}
+
+uint32_t awi_fault(awi_call *call, aw_status status, const char *argument, const char *cause)
+{
+    return number_for(call, (awi_fault_site){call->name, argument, cause, status, false});
+}
+
+uint32_t awi_fault_without_values(awi_call *call, aw_status status, const char *argument,
+                                  const char *cause)
+{
+    return number_for(call, (awi_fault_site){call->name, argument, cause, status, true});
 }
 
 void awi_read_faults(awi_call *call)
 {
     awi_fault_words *const faults = &call->context->faults;
     const size_t count = (size_t)faults->current + 1;
-    uint32_t *const words = awi_host_memory(call, count * sizeof *words);
-    awi_plan_read(call, faults->words, 0, count * sizeof *words, words);
+    awi_fault_record *const records = awi_host_memory(call, count * sizeof *records);
+    awi_plan_read(call, faults->words, 0, count * sizeof *records, records);
     if (!awi_run_and_wait(call))
         return;
     size_t end = count;
-    while (end && !words[end - 1])
+    while (end && !records[end - 1].word)
         end--;
-    awi_plan_clear(call, faults->words, 0, end * sizeof *words);
+    awi_plan_clear(call, faults->words, 0, end * sizeof *records);
     if (!awi_run(call))
         return;
     faults->are_unread = false;
     if (!end)
         return;
-    awi_list_faults(faults, words, end, &call->context->log, &call->context->pending);
+    awi_list_faults(faults, records, end, &call->context->log, &call->context->pending);
     call->context->pool.epoch = 0;
 }
 
@@ -74,6 +85,6 @@ void awi_plan_copy_of_fault(awi_call *call, cl_mem buffer)
     if (!awi_ok(call))
         return;
     const awi_fault_words *const faults = &call->context->faults;
-    awi_plan_buffer_copy(call, faults->words, faults->current * sizeof(cl_uint), buffer, 0,
+    awi_plan_buffer_copy(call, faults->words, faults->current * sizeof(awi_fault_record), buffer, 0,
                          sizeof(cl_uint));
 }

@@ -49,12 +49,14 @@ static void drop_reported(awi_pending *pending)
     pending->count = kept;
 }
 
-static entry *latest_like(const awi_pending *pending, awi_thread thread, const char *message)
+/* Faults of one site are alike, whatever values their messages show. */
+static entry *latest_like(const awi_pending *pending, awi_origin origin, const char *message)
 {
     for (size_t i = pending->count; i--;) {
         entry *const error = &pending->errors[i];
-        if (!error->was_returned && error->origin.thread == thread &&
-            strcmp(error->message, message) == 0)
+        if (!error->was_returned && error->origin.thread == origin.thread &&
+            (origin.site ? error->origin.site == origin.site
+                         : strcmp(error->message, message) == 0))
             return error;
     }
     return NULL;
@@ -80,7 +82,7 @@ void awi_add_pending(awi_pending *pending, awi_origin origin, aw_status status, 
     if (!awi_is_running(origin.thread))
         origin.thread = AWI_NO_THREAD;
     entry *const like = !was_returned && pending->count >= MOST_IN_ORDER
-                            ? latest_like(pending, origin.thread, aw_last_error())
+                            ? latest_like(pending, origin, aw_last_error())
                             : NULL;
     if (like) {
         like->for_owner++;

@@ -14,6 +14,9 @@
 typedef struct awi_origin {
     uint64_t number; /* Among the context's calls. */
     awi_thread thread;
+    /* Of a fault. */
+    uint64_t ordinal; /* Among the context's calls of the same name. */
+    uint32_t site;
 } awi_origin;
 
 typedef struct awi_pending {

@@ -107,6 +107,17 @@ static void after_many_calls(trial *t)
         expect_fault(t, aw_wait(t->aw), BAD_READ);
 }
 
+static void name_their_call_and_value(trial *t)
+{
+    const scene s = set_scene(t);
+    aw_context *const aw = open_beside(t, 0, (aw_open_options){0});
+    expect_ok(t, aw_copy(aw, s.x, s.y));
+    expect_ok(t, aw_transform(aw, aw_take(s.x, device_items(t, AW_U64, &(uint64_t){UINT64_MAX}, 1)),
+                              s.y, aw_expr("a"), NULL));
+    expect_fault(t, aw_wait(aw),
+                 "found 18446744073709551615, against a length of 1 (in call 1 of aw_transform ");
+}
+
 typedef aw_status action(scene *s);
 
 typedef struct errand {
@@ -187,6 +198,7 @@ static const conformance_case cases[] = {
     {"context/errors-in-order", in_call_order, FIRST_SETTING},
     {"context/errors-at-host-views", around_a_host_view, FIRST_SETTING},
     {"context/errors-of-many-calls", after_many_calls, FIRST_SETTING},
+    {"context/errors-name-call-and-value", name_their_call_and_value, FIRST_SETTING},
     {"context/errors-stay-with-thread", stays_with_its_thread, FIRST_SETTING},
     {"context/errors-outlive-thread", outlives_its_thread, FIRST_SETTING},
 };
