@@ -30,6 +30,18 @@ void awi_generate_prototype(const awi_node *node, awi_text *source)
         awi_print(source, ";\n");
 }
 
+awi_source_name awi_name_source(const awi_function *function, bool is_helpers)
+{
+    awi_source_name name;
+    const char *const part = is_helpers ? "helpers of " : "";
+    if (function->texts > 1)
+        snprintf(name.chars, sizeof name.chars, "%sfunction %d in %s", part, function->ordinal,
+                 function->label);
+    else
+        snprintf(name.chars, sizeof name.chars, "%s%s", part, function->label);
+    return name;
+}
+
 static void print_table_type(const awi_binding *table, awi_text *source)
 {
     awi_print(source, "global %s%s *", table->kind == AWI_PART_BOUND_TABLE ? "const " : "",
@@ -40,7 +52,8 @@ static void print_text_heading(const awi_node *node, awi_text *source)
 {
     const awi_function *const function = node->function;
     const awi_signature *const signature = &node->signature;
-    awi_print(source, "#line 1 \"%s\"\nAW_INLINE %s aw_n%u_text(", function->label,
+    awi_print(source, "#line 1 \"%s\"\nAW_INLINE %s aw_n%u_text(",
+              awi_name_source(function, false).chars,
               signature->result ? awi_value_name(signature->result).chars : "void", node->id);
     for (uint32_t i = 0; i < signature->input_count; i++)
         awi_print(source, "%s%s %c", i ? ", " : "", awi_value_name(signature->inputs[i]).chars,
@@ -104,15 +117,16 @@ static void print_apply(const awi_node *node, awi_text *source)
 static aw_status print_text(const awi_node *node, const char *kernel_dir, awi_text *scope)
 {
     const awi_function *const function = node->function;
+    const awi_source_name name = awi_name_source(function, false);
     awi_text text = {0}, expanded = {0};
     print_text_heading(node, &text);
     /* The text has lines of its own, so a comment or backslash at its end swallows nothing. */
     awi_print(&text, " { %s\n#line 1 \"%s\"\n%s\n\n;}\n",
-              function->is_body || !node->signature.result ? "" : "return", function->label,
+              function->is_body || !node->signature.result ? "" : "return", name.chars,
               function->text);
-    const aw_status status =
-        text.failed ? awi_out_of_memory()
-                    : awi_expand_source(kernel_dir, function->label, text.chars, &expanded);
+    const aw_status status = text.failed
+                                 ? awi_out_of_memory()
+                                 : awi_expand_source(kernel_dir, name.chars, text.chars, &expanded);
     awi_print_contained(awi_chars(&expanded), scope);
     awi_text_free(&text);
     awi_text_free(&expanded);
@@ -122,26 +136,6 @@ static aw_status print_text(const awi_node *node, const char *kernel_dir, awi_te
 static bool has_text(const awi_node *node)
 {
     return node->function && !node->function->builtin;
-}
-
-static bool holds_short_floats(aw_type type)
-{
-    return awi_layout_of(type) && awi_has_scalar(type, awi_is_short_float);
-}
-
-bool awi_shows_stored_short_floats(const awi_node *node)
-{
-    if (!has_text(node))
-        return false;
-    bool shows = holds_short_floats(node->signature.result);
-    for (uint32_t i = 0; i < node->signature.input_count; i++)
-        shows |= holds_short_floats(node->signature.inputs[i]);
-    for (uint32_t i = 0; i < node->function->binding_count; i++) {
-        const awi_binding *const bound = &node->function->bindings[i];
-        shows |= holds_short_floats(bound->range->type) ||
-                 (bound->kind != AWI_PART_BOUND_VALUE && awi_is_short_float(bound->range->type));
-    }
-    return shows;
 }
 
 static const char *helpers_of(const awi_node *node)
@@ -161,9 +155,8 @@ static const awi_node *next_with(const awi_node *node, const char *helpers)
 static aw_status print_scope(const awi_node *first, const char *kernel_dir, awi_text *scope)
 {
     const char *const helpers = helpers_of(first);
-    char name[96];
-    snprintf(name, sizeof name, "helpers of %s", first->function->label);
-    aw_status status = awi_expand_source(kernel_dir, name, helpers, scope);
+    const awi_source_name name = awi_name_source(first->function, true);
+    aw_status status = awi_expand_source(kernel_dir, name.chars, helpers, scope);
     awi_print(scope, "\n");
     for (const awi_node *at = first; at && status == AW_OK; at = next_with(at->next, helpers))
         status = print_text(at, kernel_dir, scope);

@@ -107,10 +107,25 @@ static const awi_range *lower_memory(awi_call *call, const char *label, const aw
     return awi_keep_range(call, range);
 }
 
-static const awi_range *lower(awi_call *call, const char *label, const aw_part *part,
-                              awi_role role);
+/* The argument of the call that a part belongs to. */
+typedef struct nest {
+    const char *label;
+    const aw_parts *parts;
+} nest;
 
-static const awi_function *lower_function(awi_call *call, const char *label, const aw_part *part)
+static const awi_range *lower(awi_call *call, nest from, const aw_part *part, awi_role role);
+
+/* The functions of text up to `last`. Parts are listed in the order in which they were written. */
+static uint8_t texts_up_to(nest from, const aw_part *last)
+{
+    uint8_t count = 0;
+    for (const aw_part *part = from.parts->as.list; part <= last; part++)
+        if (part->kind == AWI_PART_EXPRESSION || part->kind == AWI_PART_BODY)
+            count++;
+    return count;
+}
+
+static const awi_function *lower_function(awi_call *call, nest from, const aw_part *part)
 {
     awi_binding *const bindings = awi_host_memory(call, part->children * sizeof *bindings);
     for (size_t i = 0; bindings && i < part->children; i++) {
@@ -119,44 +134,45 @@ static const awi_function *lower_function(awi_call *call, const char *label, con
                               : bound->kind == AWI_PART_BOUND_TABLE ? AWI_ROLE_READ
                                                                     : AWI_ROLE_WRITE;
         bindings[i] = (awi_binding){bound->text, (awi_part_kind)bound->kind,
-                                    lower(call, label, bound - 1, role)};
+                                    lower(call, from, bound - 1, role)};
     }
-    return awi_keep_function(call, (awi_function){.label = label,
+    return awi_keep_function(call, (awi_function){.label = from.label,
                                                   .builtin = (aw_operator)part->value,
                                                   .text = part->text,
                                                   .helpers = part->address,
                                                   .is_body = part->kind == AWI_PART_BODY,
+                                                  .ordinal = texts_up_to(from, part),
+                                                  .texts = texts_up_to(from, awi_root(from.parts)),
                                                   .binding_count = part->children,
                                                   .bindings = bindings});
 }
 
-static const awi_range *lower_joined(awi_call *call, const char *label, const aw_part *part,
-                                     awi_role role)
+static const awi_range *lower_joined(awi_call *call, nest from, const aw_part *part, awi_role role)
 {
     const uint32_t first = part->kind == AWI_PART_MAP;
     const uint32_t count = part->children - first;
     const awi_range *children[AW_MAX_INPUTS] = {0};
     for (uint32_t i = 0; i < count; i++)
-        children[i] = lower(call, label, awi_child_part(part, first + i), role);
+        children[i] = lower(call, from, awi_child_part(part, first + i), role);
     if (part->kind == AWI_PART_MAP) {
-        const awi_function *const function = lower_function(call, label, awi_child_part(part, 0));
+        const awi_function *const function = lower_function(call, from, awi_child_part(part, 0));
         return awi_of_one_length(call, awi_map(call, part->type, function, children, count));
     }
     const awi_range *const zip = awi_zip(call, children, count);
     if (awi_size_of(zip->type) > AW_MAX_ITEM_SIZE)
         awi_refuse(call, AW_ERROR_LIMIT, "%s: a zip's items have %u bytes, and the limit is %d",
-                   label, awi_size_of(zip->type), AW_MAX_ITEM_SIZE);
+                   from.label, awi_size_of(zip->type), AW_MAX_ITEM_SIZE);
     /* An output's length is only room, which need not be used up. */
     return role == AWI_ROLE_WRITE ? zip : awi_of_one_length(call, zip);
 }
 
-static const awi_range *lower_unlabelled(awi_call *call, const char *label, const aw_part *part,
+static const awi_range *lower_unlabelled(awi_call *call, nest from, const aw_part *part,
                                          awi_role role)
 {
     if (awi_is_memory_part(part))
-        return lower_memory(call, label, part, role);
+        return lower_memory(call, from.label, part, role);
     if (part->kind == AWI_PART_MAP || part->kind == AWI_PART_ZIP)
-        return lower_joined(call, label, part, role);
+        return lower_joined(call, from, part, role);
     if (part->kind == AWI_PART_VALUE)
         return awi_value(call, part->type, &part->value);
     if (part->kind == AWI_PART_COUNTING)
@@ -164,15 +180,14 @@ static const awi_range *lower_unlabelled(awi_call *call, const char *label, cons
     if (part->kind == AWI_PART_DISCARD)
         return awi_discard(call, part->type, part->capacity);
     if (part->kind == AWI_PART_SINK)
-        return awi_sink(call, part->type, lower_function(call, label, part - 1), part->capacity);
+        return awi_sink(call, part->type, lower_function(call, from, part - 1), part->capacity);
     if (part->kind == AWI_PART_MAP_OUTPUT)
-        return awi_map_output(call, part->type,
-                              lower_function(call, label, awi_child_part(part, 0)),
-                              lower(call, label, part - 1, role));
+        return awi_map_output(call, part->type, lower_function(call, from, awi_child_part(part, 0)),
+                              lower(call, from, part - 1, role));
 
     const bool is_constant = part->kind == AWI_PART_WINDOW && !part->step;
     const awi_range *const first =
-        lower(call, label, awi_child_part(part, 0), is_constant ? AWI_ROLE_READ_ONE : role);
+        lower(call, from, awi_child_part(part, 0), is_constant ? AWI_ROLE_READ_ONE : role);
     switch (part->kind) {
     case AWI_PART_WINDOW:
         return awi_window(call, first, part->start, part->step, part->capacity);
@@ -181,20 +196,20 @@ static const awi_range *lower_unlabelled(awi_call *call, const char *label, cons
     case AWI_PART_SHUFFLE:
         return awi_shuffled(call, first, part->value);
     case AWI_PART_TAKE:
-        return awi_take(call, first, lower(call, label, part - 1, AWI_ROLE_READ_ONE));
+        return awi_take(call, first, lower(call, from, part - 1, AWI_ROLE_READ_ONE));
     case AWI_PART_DROP:
-        return awi_drop(call, first, lower(call, label, part - 1, AWI_ROLE_READ_ONE));
+        return awi_drop(call, first, lower(call, from, part - 1, AWI_ROLE_READ_ONE));
     case AWI_PART_GATHER:
-        return awi_gather(call, first, lower(call, label, part - 1, AWI_ROLE_READ));
+        return awi_gather(call, first, lower(call, from, part - 1, AWI_ROLE_READ));
     default:
         return awi_field(call, first, part->text);
     }
 }
 
-static const awi_range *lower(awi_call *call, const char *label, const aw_part *part, awi_role role)
+static const awi_range *lower(awi_call *call, nest from, const aw_part *part, awi_role role)
 {
-    awi_range range = *lower_unlabelled(call, label, part, role);
-    range.label = label;
+    awi_range range = *lower_unlabelled(call, from, part, role);
+    range.label = from.label;
     return awi_keep_range(call, range);
 }
 
@@ -210,7 +225,7 @@ const awi_range *awi_lower_view(awi_call *call, const char *label, const aw_view
     if (admit(call, label, &view->parts)) {
         const aw_part *const root = awi_root(&view->parts);
         if (root->flags & (role == AWI_ROLE_WRITE ? AWI_WRITABLE : AWI_READABLE))
-            return lower(call, label, root, role);
+            return lower(call, (nest){label, &view->parts}, root, role);
         awi_refuse(call, AW_ERROR_ARGUMENT, "%s: %s", label,
                    role == AWI_ROLE_WRITE ? "is const or computed, so cannot be written"
                                           : "can only be written");
@@ -223,6 +238,6 @@ const awi_function *awi_lower_function(awi_call *call, const char *label,
 {
     awi_touch_parts(call, label, &function->parts, false);
     return admit(call, label, &function->parts)
-               ? lower_function(call, label, awi_root(&function->parts))
+               ? lower_function(call, (nest){label, &function->parts}, awi_root(&function->parts))
                : awi_keep_function(call, (awi_function){0});
 }

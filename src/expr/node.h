@@ -63,8 +63,15 @@ void awi_generate_range(const awi_node *node, awi_text *source);
 void awi_generate_prototype(const awi_node *node, awi_text *source);
 aw_status awi_generate_functions(const awi_program *program, awi_text *source);
 
-/* Whether `node` is a user's function that sees short floats in a struct, zip or table. */
-bool awi_shows_stored_short_floats(const awi_node *node);
+/* The file name that the compiler is given for a function's text, or for its helpers. */
+typedef struct awi_source_name {
+    char chars[96];
+} awi_source_name;
+
+awi_source_name awi_name_source(const awi_function *function, bool is_helpers);
+
+/* Rewrites this thread's message, which is a line and then the compiler's log. */
+void awi_explain_build_error(const awi_program *program);
 
 /* Built-in operators. */
 

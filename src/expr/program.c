@@ -391,19 +391,6 @@ awi_signature awi_predicate_of(aw_type type)
     return (awi_signature){AW_BOOL, 1, {type}, true};
 }
 
-/* Some drivers' logs do not name the type that an operation would not take. */
-static void add_advice(const awi_program *program)
-{
-    const awi_node *node = program->first_node;
-    while (node && !awi_shows_stored_short_floats(node))
-        node = node->next;
-    if (node)
-        awi_fail(AW_ERROR_BUILD,
-                 "%.*s\nnote: %s: short floats in a struct, zip or table are read with "
-                 "aw_f16_value() or aw_bf16_value(), and made with aw_f16_item() or aw_bf16_item()",
-                 AWI_MESSAGE_SIZE * 3 / 4, aw_last_error(), node->function->label);
-}
-
 static aw_status find_or_build(awi_program *program)
 {
     awi_context *const context = program->call->context;
@@ -423,7 +410,7 @@ static aw_status find_or_build(awi_program *program)
         status = awi_build_program(&context->programs, program->key, "generated", source.chars,
                                    AWI_BUILD_CACHED, &program->built);
     if (status == AW_ERROR_BUILD)
-        add_advice(program);
+        awi_explain_build_error(program);
     awi_text_free(&source);
     return status;
 }

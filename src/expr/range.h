@@ -56,6 +56,8 @@ typedef struct awi_function {
     aw_operator builtin; /* 0 if it is text. */
     const char *text, *helpers;
     bool is_body;
+    uint8_t ordinal,
+        texts; /* Of a caller's text: its place, from 1, among those of its argument. */
     uint32_t binding_count;
     const awi_binding *bindings;
 } awi_function;

@@ -174,6 +174,35 @@ static void raw_bits_do_not_compile(trial *t)
                      misuses[i].words);
 }
 
+static void build_errors_quote_the_text(trial *t)
+{
+    if (t->rehearses)
+        skip_trial(t, "a rehearsal compiles nothing");
+    enum { LONG = 1000 };
+    char *const long_text = host_memory(t, LONG + 32, 1);
+    snprintf(long_text, LONG + 32, "%*s\nreturn a +;\n", LONG, "");
+    const aw_function same = aw_expr("a"), typo = aw_expr("a * tow");
+    const aw_function helped =
+        aw_helpers(aw_expr("half_of(a)"), "int half_of(int x) { return y; }");
+    const aw_view x = aw_counting(AW_I32, 0, 1), good = aw_map(AW_I32, same, x);
+    const struct {
+        aw_view view;
+        const char *words;
+    } errors[] = {
+        {aw_map(AW_I32, typo, x), "in: the function, \"a * tow\", does not compile:\n"},
+        {aw_map(AW_I32, typo, good), "in: function 1 of 2, \"a * tow\", does not"},
+        {aw_map(AW_I32, same, aw_map(AW_I32, AW_PLUS, good, aw_map(AW_I32, typo, good))),
+         "in: function 3 of 4, \"a * tow\", does not"},
+        {aw_map(AW_I32, helped, good), "in: the helpers of function 1 of 2, \"int half_of("},
+        {aw_map(AW_I32, aw_body(long_text), x), "with \"return a +;\", does not"},
+        {aw_map(AW_I32, aw_helpers(same, "#line 1 \"elsewhere\"\nnonsense;"), x),
+         "it includes in: the function, \"a\""},
+    };
+    for (size_t i = 0; i < COUNT_OF(errors); i++)
+        expect_error(t, aw_copy(t->aw, errors[i].view, aw_discard(AW_I32, 1)), AW_ERROR_BUILD,
+                     errors[i].words);
+}
+
 static aw_view integer_as(trial *t, aw_type type, uint64_t bits)
 {
     void *const item = host_items(t, type, 1);
@@ -237,6 +266,7 @@ static const conformance_case cases[] = {
     {"function/includes", includes_stay_in_their_function, FIRST_SETTING},
     {"function/stored-forms", stored_forms, FIRST_SETTING},
     {"function/raw-bits", raw_bits_do_not_compile, FIRST_SETTING},
+    {"function/build-errors", build_errors_quote_the_text, FIRST_SETTING},
     {"function/mixed-types", builtins_on_mixed_types, FIRST_SETTING},
 };
 SUITE(function, cases);
