@@ -28,6 +28,13 @@
 #define AW_AS_WORD(type, name) ulong name;
 #define AW_FROM_WORD(type, name) , (type)aw_numbers.name
 
+/* Where parameters do not fit as arguments, each has a place in a list of buffers or in memory. */
+#define AW_AS_PLACED_MEMBER(type, name, place) type name;
+#define AW_FROM_BUFFERS(type, name, place) , aw_buffer##place
+#define AW_FROM_SPILLED(type, name, place) , *(global const type *)(aw_spilled + place)
+#define AW_FROM_SPILLED_WORD(type, name, place) \
+    , (type)((global const ulong *)aw_spilled)[place / 8]
+
 /* Each argument slows a launch, so lengths, offsets and the like share one. */
 typedef struct aw_words {
     AW_NUMBERS(AW_AS_WORD)
@@ -38,12 +45,14 @@ typedef struct aw_env {
     global aw_fault_record *faults;
     AW_NUMBERS(AW_AS_MEMBER)
     AW_PARAMETERS(AW_AS_MEMBER)
+    AW_SPILLED(AW_AS_PLACED_MEMBER, AW_AS_PLACED_MEMBER, AW_AS_PLACED_MEMBER)
 } aw_env;
 
 #define AW_BINDINGS \
     global aw_fault_record *aw_faults, aw_words aw_numbers AW_PARAMETERS(AW_AS_PARAMETER)
-#define AW_OPEN_ENVIRONMENT(env)                                                                   \
-    const aw_env aw_bindings = {aw_faults AW_NUMBERS(AW_FROM_WORD) AW_PARAMETERS(AW_AS_ARGUMENT)}; \
+#define AW_OPEN_ENVIRONMENT(env)                                                             \
+    const aw_env aw_bindings = {aw_faults AW_NUMBERS(AW_FROM_WORD) AW_PARAMETERS(            \
+        AW_AS_ARGUMENT) AW_SPILLED(AW_FROM_BUFFERS, AW_FROM_SPILLED_WORD, AW_FROM_SPILLED)}; \
     const aw_env *const env = &aw_bindings
 
 /* These record bad input data, which the host reports at the next wait. `site` identifies the

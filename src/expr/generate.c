@@ -36,21 +36,6 @@ static void print_types(const awi_program *program, awi_text *source)
         }
 }
 
-static void print_parameters(const awi_program *program, bool numbers, awi_text *source)
-{
-    awi_print(source, "#define AW_%s(EACH)", numbers ? "NUMBERS" : "PARAMETERS");
-    for (const awi_node *node = program->first_node; node; node = node->next)
-        for (uint32_t i = 0; i < node->parameter_count; i++) {
-            const awi_parameter *const parameter = &node->parameters[i];
-            if (parameter->is_number == numbers)
-                awi_print(source, " \\\n    EACH(%s, aw_n%u_%s)",
-                          parameter->type ? parameter->type
-                                          : awi_whole_name(node->range->type).chars,
-                          node->id, parameter->name);
-        }
-    awi_print(source, "\n");
-}
-
 static const char *const range_members[] = {"t",     "length",      "address",     "load",
                                             "store", "load_packet", "store_packet"};
 
@@ -90,8 +75,7 @@ aw_status awi_generate(const awi_program *program, awi_text *source)
         awi_print(source, "#define AW_BOOL_MEMBER bool\n");
     awi_print(source, "#include <anywarp/expr/types.cl>\n");
     print_types(program, source);
-    print_parameters(program, true, source);
-    print_parameters(program, false, source);
+    awi_generate_parameters(program, source);
     awi_print(source, "#include <anywarp/expr/nodes.cl>\n");
     for (const awi_node *node = program->first_node; node; node = node->next)
         (node->range ? awi_generate_range : awi_generate_prototype)(node, source);

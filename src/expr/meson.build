@@ -1,5 +1,6 @@
 sources += files(
   'accept.c',
+  'arguments.c',
   'build_error.c',
   'copy.c',
   'effects.c',

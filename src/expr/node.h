@@ -15,6 +15,7 @@ typedef struct awi_parameter {
     const char *type; /* NULL for the node's own. */
     awi_argument value;
     bool is_number;
+    uint32_t place; /* If the program spills: a buffer's number, or else a byte offset. */
 } awi_parameter;
 
 typedef struct awi_node {
@@ -51,14 +52,24 @@ struct awi_program {
     awi_node *first_node, *last_node;
     awi_definition *definitions;
     size_t parameter_count, number_count, parameter_bytes;
+    uint32_t spilled_bytes, buffer_count; /* 0 unless it spills; see arguments.c. */
     awi_built *built;
 };
+
+/* Decides how the parameters reach the kernel, which completes the program's key. */
+void awi_fit_parameters(awi_program *program);
+
+/* The arguments that AW_BINDINGS stands for: their number, and for one launch their values. The
+ * second may take scratch, and plan to fill it. */
+size_t awi_count_bindings(const awi_program *program);
+void awi_bind_parameters(const awi_program *program, awi_argument *arguments);
 
 /* The program's whole text. */
 aw_status awi_generate(const awi_program *program, awi_text *source);
 
 /* Parts of it. A function's prototype precedes the kernels, and users' texts come last of all, so
  * that their macros cannot reach into the library's code. */
+void awi_generate_parameters(const awi_program *program, awi_text *source);
 void awi_generate_range(const awi_node *node, awi_text *source);
 void awi_generate_prototype(const awi_node *node, awi_text *source);
 aw_status awi_generate_functions(const awi_program *program, awi_text *source);

@@ -397,13 +397,6 @@ static aw_status find_or_build(awi_program *program)
     program->built = awi_find_program(&context->programs, program->key);
     if (program->built)
         return AW_OK;
-    /* Leave room for the fault word and the kernel's own parameters. */
-    const size_t limit = context->facts.max_parameter_bytes - 16 * sizeof(uint64_t);
-    if (program->parameter_bytes > limit)
-        return awi_fail(AW_ERROR_LIMIT,
-                        "the views and functions need %zu bytes of kernel arguments, and the "
-                        "device has room for %zu",
-                        program->parameter_bytes, limit);
     awi_text source = {0};
     aw_status status = awi_generate(program, &source);
     if (status == AW_OK)
@@ -415,21 +408,6 @@ static aw_status find_or_build(awi_program *program)
     return status;
 }
 
-/* Fills in the arguments that AW_BINDINGS stands for; see cl/expr/nodes.cl. */
-static void bind(const awi_program *program, awi_argument *arguments, uint64_t *numbers)
-{
-    *arguments++ = awi_arg_buffer(program->call->fault_word);
-    *arguments++ =
-        (awi_argument){.size = (program->number_count + 1) * sizeof *numbers, .bytes = numbers};
-    for (const awi_node *node = program->first_node; node; node = node->next)
-        for (const awi_parameter *at = node->parameters;
-             at < node->parameters + node->parameter_count; at++)
-            if (at->is_number)
-                *numbers++ = at->value.immediate.u64;
-            else
-                *arguments++ = at->value;
-}
-
 void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
                 const awi_argument *arguments, size_t argument_count)
 {
@@ -437,25 +415,27 @@ void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
         return;
     awi_call *const call = program->call;
     const size_t group_size = program->tile.group_size;
-    const size_t binding_count = 2 + program->parameter_count - program->number_count;
+    awi_fit_parameters(program);
+    const size_t binding_count = awi_count_bindings(program);
     awi_launch_step launch = {.argument_count = binding_count + argument_count,
                               .dimensions = 1,
                               .global_size = {groups * group_size},
                               .group_size = {group_size}};
     awi_argument *const all = awi_host_memory(call, launch.argument_count * sizeof *all);
-    uint64_t *const numbers = awi_host_memory(call, (program->number_count + 1) * sizeof *numbers);
     /* A program is built even for no groups, so that a bad function never goes unnoticed. */
-    if (!all || !numbers || (!program->built && !awi_check(call, find_or_build(program))) ||
-        !groups ||
+    if (!all || (!program->built && !awi_check(call, find_or_build(program))) || !groups ||
         !awi_check(
             call, awi_get_kernel(&call->context->programs, program->built, kernel, &launch.kernel)))
         return;
 
-    bind(program, all, numbers);
+    const uint64_t mark = program->spilled_bytes ? awi_scratch_mark(call) : 0;
+    awi_bind_parameters(program, all);
     for (size_t i = 0; i < argument_count; i++)
         all[binding_count + i] = arguments[i];
     launch.arguments = all;
     awi_plan_launch(call, launch);
+    if (program->spilled_bytes)
+        awi_scratch_release(call, mark);
 }
 
 awi_argument awi_arg_scratch(const awi_range *scratch)

@@ -3,7 +3,14 @@
 #include "runtime/context.h"
 #include "support/numbers.h"
 
-typedef enum step_kind { STEP_LAUNCH, STEP_CLEAR, STEP_COPY, STEP_WRITE, STEP_READ } step_kind;
+typedef enum step_kind {
+    STEP_LAUNCH,
+    STEP_CLEAR,
+    STEP_FILL,
+    STEP_COPY,
+    STEP_WRITE,
+    STEP_READ
+} step_kind;
 
 typedef struct transfer {
     cl_mem buffer, source;
@@ -84,6 +91,16 @@ void awi_plan_write(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t byt
         (transfer){.buffer = buffer, .offset = offset, .bytes = bytes, .from_host = host});
 }
 
+void awi_plan_inline_write(awi_call *call, cl_mem buffer, uint64_t bytes, const void *host)
+{
+    for (uint64_t at = 0; at < bytes; at += AWI_INLINE_WRITE_BYTES)
+        plan_transfer(call, STEP_FILL,
+                      (transfer){.buffer = buffer,
+                                 .offset = at,
+                                 .bytes = AWI_INLINE_WRITE_BYTES,
+                                 .from_host = (const char *)host + at});
+}
+
 void awi_plan_read(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes, void *host)
 {
     plan_transfer(call, STEP_READ,
@@ -122,6 +139,10 @@ static aw_status enqueue(awi_context *context, const awi_step *step, cl_event *e
                                                  t->bytes, 0, NULL, event),
                              "clEnqueueFillBuffer");
     }
+    case STEP_FILL:
+        return awi_cl_status(clEnqueueFillBuffer(queue, t->buffer, t->from_host, t->bytes,
+                                                 t->offset, t->bytes, 0, NULL, event),
+                             "clEnqueueFillBuffer");
     case STEP_COPY:
         return awi_cl_status(clEnqueueCopyBuffer(queue, t->source, t->buffer, t->source_offset,
                                                  t->offset, t->bytes, 0, NULL, event),

@@ -58,6 +58,12 @@ void awi_plan_write(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t byt
                     const void *host);
 void awi_plan_read(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes, void *host);
 
+/* Writes the start of `buffer` with nothing to wait for, since the bytes travel in the commands.
+ * Each holds AWI_INLINE_WRITE_BYTES, of which `bytes` is a multiple. `host` must last until the
+ * steps are queued. */
+enum { AWI_INLINE_WRITE_BYTES = 128 };
+void awi_plan_inline_write(awi_call *call, cl_mem buffer, uint64_t bytes, const void *host);
+
 /* Queue the planned steps; the second also waits for them. Both return awi_ok(). */
 bool awi_run(awi_call *call);
 bool awi_run_and_wait(awi_call *call);

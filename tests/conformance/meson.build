@@ -5,6 +5,7 @@ suites = {
   'padding': 'expr/padding.c',
   'function': 'expr/function.c',
   'effects': 'expr/effects.c',
+  'columns': 'expr/columns.c',
   'transform': 'transform/transform.c',
   'move': 'transform/move.c',
   'reduce': 'reduce.c',
