@@ -178,8 +178,8 @@ aw_status awi_generate_functions(const awi_program *program, awi_text *source)
     size_t count = 0;
     for (const awi_node *node = program->first_node; node && status == AW_OK; node = node->next)
         if (has_text(node) && next_with(program->first_node, helpers_of(node)) == node)
-            status =
-                print_scope(node, program->call->context->programs.kernel_dir, &scopes[count++]);
+            status = print_scope(node, program->call->context->programs.compiler.kernel_dir,
+                                 &scopes[count++]);
     if (status == AW_OK)
         awi_print_scopes(scopes, count, source);
     while (count)

@@ -53,7 +53,6 @@ struct awi_program {
     awi_definition *definitions;
     size_t parameter_count, number_count, parameter_bytes;
     uint32_t spilled_bytes, buffer_count; /* 0 unless it spills; see arguments.c. */
-    awi_built *built;
 };
 
 /* Decides how the parameters reach the kernel, which completes the program's key. */

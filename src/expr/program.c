@@ -391,21 +391,33 @@ awi_signature awi_predicate_of(aw_type type)
     return (awi_signature){AW_BOOL, 1, {type}, true};
 }
 
-static aw_status find_or_build(awi_program *program)
+static aw_status explain(const void *program, aw_status status)
 {
-    awi_context *const context = program->call->context;
-    program->built = awi_find_program(&context->programs, program->key);
-    if (program->built)
-        return AW_OK;
-    awi_text source = {0};
-    aw_status status = awi_generate(program, &source);
-    if (status == AW_OK)
-        status = awi_build_program(&context->programs, program->key, "generated", source.chars,
-                                   AWI_BUILD_CACHED, &program->built);
     if (status == AW_ERROR_BUILD)
         awi_explain_build_error(program);
-    awi_text_free(&source);
     return status;
+}
+
+static aw_status generate(const void *program, awi_text *source)
+{
+    return awi_generate(program, source);
+}
+
+static bool has_text(const awi_program *program)
+{
+    const awi_node *node = program->first_node;
+    while (node && !(node->function && node->function->text))
+        node = node->next;
+    return node != NULL;
+}
+
+/* For a program that the context has not built. */
+static void request(const awi_program *program, bool is_launched)
+{
+    /* A function's text is compiled even if it never runs, so that a bad one is always noticed. */
+    if (is_launched || has_text(program))
+        awi_request_program(program->call,
+                            (awi_request){NULL, program->key, program, generate, explain});
 }
 
 void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
@@ -420,12 +432,19 @@ void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
     awi_launch_step launch = {.argument_count = binding_count + argument_count,
                               .dimensions = 1,
                               .global_size = {groups * group_size},
-                              .group_size = {group_size}};
+                              .group_size = {group_size},
+                              .key = program->key,
+                              .name = kernel};
     awi_argument *const all = awi_host_memory(call, launch.argument_count * sizeof *all);
-    /* A program is built even for no groups, so that a bad function never goes unnoticed. */
-    if (!all || (!program->built && !awi_check(call, find_or_build(program))) || !groups ||
-        !awi_check(
-            call, awi_get_kernel(&call->context->programs, program->built, kernel, &launch.kernel)))
+    if (!all)
+        return;
+    awi_programs *const programs = &call->context->programs;
+    awi_built *const built = awi_find_program(programs, program->key);
+    if (!built)
+        request(program, groups != 0);
+    else if (groups)
+        awi_check(call, awi_get_kernel(programs, built, kernel, &launch.kernel));
+    if (!groups)
         return;
 
     const uint64_t mark = program->spilled_bytes ? awi_scratch_mark(call) : 0;

@@ -85,7 +85,6 @@ static void connect_modules(awi_context *context)
     context->pool.buffers = &context->buffers;
     context->programs.compiler.cl = context->cl;
     context->programs.compiler.facts = &context->facts;
-    context->programs.kernel_dir = context->programs.compiler.kernel_dir;
     context->programs.log = &context->log;
     context->programs.statistics = &context->statistics;
 }

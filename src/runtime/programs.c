@@ -54,14 +54,6 @@ aw_status awi_build_recipe(awi_programs *programs, uint64_t key, awi_recipe reci
     return keep(programs, key, &build);
 }
 
-aw_status awi_build_program(awi_programs *programs, uint64_t key, const char *name,
-                            const char *source, awi_build_kind kind, awi_built **built)
-{
-    const aw_status status = awi_build_recipe(programs, key, (awi_recipe){name, source, kind});
-    *built = awi_find_program(programs, key);
-    return status;
-}
-
 typedef struct batch {
     const awi_compiler *compiler;
     struct batch_entry {

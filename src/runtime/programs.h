@@ -10,8 +10,7 @@ typedef struct awi_built awi_built;
 
 typedef struct awi_programs {
     /* Set at opening. */
-    awi_compiler compiler;  /* Its directories are owned. */
-    const char *kernel_dir; /* The compiler's. */
+    awi_compiler compiler; /* Its directories are owned. */
     const awi_logger *log;
     aw_statistics *statistics;
 
@@ -33,9 +32,6 @@ awi_built *awi_find_program(const awi_programs *programs, uint64_t key);
 
 /* Builds a program, and keeps it under `key`. */
 aw_status awi_build_recipe(awi_programs *programs, uint64_t key, awi_recipe recipe);
-
-aw_status awi_build_program(awi_programs *programs, uint64_t key, const char *name,
-                            const char *source, awi_build_kind kind, awi_built **built);
 
 /* The same for a list of programs, which threads compile side by side. */
 aw_status awi_build_requests(awi_programs *programs, const awi_request *requests);

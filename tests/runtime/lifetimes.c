@@ -319,6 +319,16 @@ static void racing_contexts_build_once(trial *t)
     expect(t, mine && theirs && compiled_by(t, first) + compiled_by(t, second) == before + 1);
 }
 
+static void idle_programs_are_not_built(trial *t)
+{
+    aw_context *const aw = open_context(t, (aw_open_options){0});
+    const uint64_t before = compiled_by(t, aw);
+    const aw_view none = aw_host(AW_U32, NULL, 0);
+    expect_ok(t, aw_copy(aw, aw_counting(AW_U32, 0, 0), none));
+    expect(t, compiled_by(t, aw) == before);
+    expect(t, aw_transform(aw, none, none, aw_expr("no_such_name"), NULL) == AW_ERROR_BUILD);
+}
+
 static const conformance_case cases[] = {
     {"cycles", cycles_leave_nothing},
     {"two-devices", two_devices_work_side_by_side},
@@ -330,6 +340,7 @@ static const conformance_case cases[] = {
     {"freed", freed_memory_is_bounded},
     {"trimmed", trimmed_scratch_is_bounded},
     {"racing", racing_contexts_build_once},
+    {"idle", idle_programs_are_not_built},
     {"spoiled", refusals_keep_no_buffers},
 };
 SUITE(runtime, cases);
