@@ -26,11 +26,24 @@ AW_INLINE float aw_f16_open(ushort bits)
     return vload_half(0, (const private half *)&bits);
 }
 
+/* Rounds to nearest, ties to even. On a CPU vstore_half_rte() is a long routine with many branches,
+ * which takes the compiler seconds in each loop that it is inlined into. */
 AW_INLINE ushort aw_f16_close(float value)
 {
+#if AW_IS_CPU
+    enum { DROPPED = 13, INFINITE = 0x7c00, QUIET_NAN = 0x7e00 };
+    const uint magnitude = as_uint(value) & INT_MAX, kept = magnitude >> DROPPED;
+    const uint rebiased = magnitude - ((127 - 15) << 23);
+    const uint normal = min((rebiased + 0xfff + (kept & 1)) >> DROPPED, (uint)INFINITE);
+    /* The floats just above 0.5 are as far apart as subnormal halves, so this addition rounds. */
+    const uint subnormal = as_uint(as_float(magnitude) + 0.5f) - as_uint(0.5f);
+    const uint number = magnitude < as_uint(0x1p-14f) ? subnormal : normal;
+    return (as_uint(value) >> 16 & 0x8000) | (value != value ? QUIET_NAN | (kept & 0x3ff) : number);
+#else
     ushort bits;
     vstore_half_rte(value, 0, (private half *)&bits);
     return bits;
+#endif
 }
 
 AW_INLINE float aw_bf16_open(ushort bits)

@@ -1,6 +1,7 @@
 /* Vectors, structs and their fields, what functions are given, and host memory. */
 #include "fixtures.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct padded {
@@ -204,9 +205,32 @@ static void host_views_that_overlap(trial *t)
     expect_same(t, "refused", padded_type(), items, expected, n + 1);
 }
 
+/* Every finite half, the midpoint above it, and the floats on either side of that. */
+static void rounds_to_f16(trial *t)
+{
+    enum { FINITE = 0x7c00, EACH = 4, N = FINITE * EACH };
+    float *const floats = host_items(t, AW_F32, N);
+    for (uint16_t bits = 0; bits < FINITE; bits++) {
+        const float sign = bits % 3 ? 1 : -1, low = (float)number_at(AW_F16, &bits, 0);
+        const float middle = low + ldexpf(1, (bits >> 10 ? bits >> 10 : 1) - 26);
+        const float near[EACH] = {low, nextafterf(middle, 0), middle, nextafterf(middle, INFINITY)};
+        for (size_t k = 0; k < EACH; k++)
+            floats[(size_t)bits * EACH + k] = sign * near[k];
+    }
+    floats[1] = -1e30F;
+    floats[2] = INFINITY;
+    void *const expected = host_items(t, AW_F16, N);
+    for (uint64_t i = 0; i < N; i++)
+        set_number(AW_F16, expected, i, floats[i]);
+    const aw_view out = device_output(t, AW_F16, N);
+    expect_ok(t, aw_transform(t->aw, device_items(t, AW_F32, floats, N), out, aw_expr("a"), NULL));
+    expect_items(t, "out", out, expected, N);
+}
+
 static const conformance_case cases[] = {
     {"item/field", fields_of_memory_and_of_maps, ANY_SETTING},
     {"item/vector", vectors, ANY_SETTING},
+    {"item/f16-rounding", rounds_to_f16, FIRST_SETTING},
     {"item/padded-struct", operators_ignore_padding, ANY_SETTING},
     {"item/layout-mismatch", refuses_other_layouts, FIRST_SETTING},
     {"item/bindings", bindings_and_helpers, ANY_SETTING},
