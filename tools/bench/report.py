@@ -57,7 +57,8 @@ class Bench:
             if result["peers"] or not self.heading:
                 self.heading.setdefault("copy_rates", []).append(result["copy_gb_per_s"])
                 self.heading.update(result)
-        self.troubles += [f"{row['name']}: {row['trouble']}" for row in rows if row["trouble"]]
+        self.troubles += [f"{row['name']}: {row['trouble']}" for row in rows
+                          if row["trouble"] and "out of memory" not in row["trouble"]]
         return [row for row in rows if not row["trouble"]]
 
 
@@ -118,15 +119,17 @@ def measure(bench, results, options):
                          f"--seconds={seconds}")
 
     side_by_side(("sweep", sweep))
-    own = [name for name in lacking() if name in listed]
-    # A name selects every row that it begins.
-    own = [name for name in own if not any(name != other and name.startswith(other) for other in own)]
     plain = ["--backend", "plain", "--path", "multi-pass"]
-    batches = [own[first::options.jobs] for first in range(min(options.jobs, len(own)))]
-    side_by_side(
-        ("portable", lambda: bench.run(*plain, "boost/")),
-        *(("rows", lambda batch=batch: bench.run(*batch)) for batch in batches),
-    )
+    # Processes may run the device out of memory between them, so a second try has fewer.
+    for jobs in options.jobs, min(options.jobs, 3):
+        own = [name for name in lacking() if name in listed]
+        # A name selects every row that it begins.
+        own = [name for name in own if not any(name != other and name.startswith(other) for other in own)]
+        batches = [own[first::jobs] for first in range(min(jobs, len(own)))]
+        side_by_side(
+            ("portable", lambda: bench.run(*plain, "boost/")),
+            *(("rows", lambda batch=batch: bench.run(*batch)) for batch in batches),
+        )
     # These measure the host as much as the device, so they have it to themselves.
     side_by_side(("small", lambda: bench.run(*(f"--items={size}" for size in SMALL_SIZES), *CORE)))
     # A long sort has kernels of its own.
