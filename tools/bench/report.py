@@ -18,6 +18,7 @@ from pathlib import Path
 
 CORE = ["reduce/u32", "scan/u32", "select/half", "sort/u32"]
 HEADLINES = [*CORE, "sort/pairs", "sort/comparator"]
+PARTS = ["sweep", "rows", "portable", "small", "first", "large"]
 SMALL_SIZES = ["2^12", "2^16", "2^20", "2^24"]
 
 
@@ -89,7 +90,8 @@ def measure(bench, results, options):
     def lacking():
         found = {row["name"] for row in results.get("rows", [])}
         parts = [part for part, size in sizes.items() if len(results.get(part, [])) < size]
-        return parts + [name for name in listed if name not in found]
+        rows = [name for name in listed if name not in found and "rows" in options.only]
+        return [part for part in parts if part in options.only] + rows
 
     def keep(part, rows):
         with saving:
@@ -183,7 +185,7 @@ def sweep_table(draws, with_worst_draw):
 
 
 def sections(results):
-    results = {part: [] for part in ["sweep", "rows", "small", "portable", "large", "first"]} | results
+    results = {part: [] for part in PARTS} | results
     heading = results["heading"]
     copy_rate = max(heading["copy_rates"])
     scratch = [[row["name"], f"{row['scratch_bytes'] / 2**20:.2f}"] for row in results["rows"] if row["name"] in CORE]
@@ -234,7 +236,7 @@ def chart(draws):
         x = place(2**power)
         parts += [
             f'<path d="M{x} {top - 10}V{bottom}" stroke="{"#ddd" if power else "black"}"/>',
-            f'<text x="{x}" y="{bottom + 16}" text-anchor="middle">{2**power:.3g}×</text>',
+            f'<text x="{x}" y="{bottom + 16}" text-anchor="middle">{2**power if power >= 0 else f"1/{2**-power}"}×</text>',
         ]
     parts.append(f'<path d="M{place(mean)} {top - 10}V{bottom}" stroke="black" stroke-dasharray="4"/>')
     for number, name in enumerate(primitives):
@@ -270,6 +272,7 @@ def main():
     parser.add_argument("bench", type=Path, nargs="?",
                         help="anywarp-bench, built with -Dpeers=enabled; without it, the figures are those in --json")
     parser.add_argument("--jobs", type=int, default=1, help="processes at once; each takes up to 10 GB")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="measure only these parts")
     parser.add_argument("--draws", type=int, default=300, help="the draws of the sweep")
     parser.add_argument("--seed", type=int, default=1, help="the seed of the sweep")
     parser.add_argument("--seconds", type=int, default=7200, help="stop measuring after this long")
@@ -281,7 +284,7 @@ def main():
     results = json.loads(options.json.read_text()) if options.json and options.json.exists() else {}
     lacking = []
     if options.bench:
-        if results.get("seed") != options.seed:
+        if "sweep" in options.only and results.get("seed") != options.seed:
             results.pop("sweep", None)
         # What went wrong is lacking, so is tried again.
         results["troubles"] = []

@@ -136,7 +136,7 @@ size_t print_ranking(const sweep *plan, const heading *h, outcome *outcomes)
     if (!tool.json)
         printf("%7s  %9s %9s %-9s %8s  %s\n", *h->peers ? "gain" : "of copy", "ms", "peer ms",
                "peer", "launches", "to repeat it");
-    size_t finished = 0, failed = 0, summaries = 0;
+    size_t finished = 0, failed = 0, noisy = 0, summaries = 0;
     for (const outcome *o = outcomes; o < outcomes + plan->draws && o->is_finished; o++) {
         if (tool.json) {
             fputs(finished ? "," : "", stdout);
@@ -145,6 +145,7 @@ size_t print_ranking(const sweep *plan, const heading *h, outcome *outcomes)
             print_line(o);
         }
         finished++;
+        noisy += o->awaits_quiet;
         failed += kind_of(o) == FAILED;
     }
     if (tool.json)
@@ -161,5 +162,8 @@ size_t print_ranking(const sweep *plan, const heading *h, outcome *outcomes)
     else
         printf("Seed %" PRIu64 ": %zu right, %zu failed, %" PRIu64 " not finished\n", plan->seed,
                finished - failed, failed, plan->draws - finished);
+    if (noisy)
+        fprintf(stderr, "%s: %zu short draws were timed only while the host was busy\n", tool.name,
+                noisy);
     return failed;
 }

@@ -12,9 +12,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The time of a draw with fewer bytes is mostly the host's, which is slower while it is busy. So
- * when all draws are checked, these are timed again, by so few processes that it is quiet. */
+/* A draw with few bytes, or with little time for each launch, mostly measures the host, which is
+ * slower while it is busy. So when all draws are checked, these are timed again, by so few
+ * processes that it is quiet. A share of any time limit is kept for that. */
 enum { HOST_BOUND_BYTES = 1 << 25, QUIET_JOBS = 2 };
+static const double host_bound_launch_seconds = 20e-6, quiet_share = 0.2;
 
 typedef struct board {
     atomic_uint_fast64_t next;
@@ -77,7 +79,10 @@ static void run_draw(const session *s, outcome *o)
 
 static bool is_host_bound(const outcome *o)
 {
-    return o->is_finished && !*trouble_of(&o->result) && o->result.bytes < HOST_BOUND_BYTES;
+    const result *const r = &o->result;
+    return !*trouble_of(r) &&
+           (r->bytes < HOST_BOUND_BYTES ||
+            r->own.seconds < (double)r->own.launches * host_bound_launch_seconds);
 }
 
 static void start_worker(const pass *p)
@@ -101,8 +106,11 @@ static void start_worker(const pass *p)
         b->heading.copy_rate = s.heading.copy_rate;
     }
     for (uint64_t i; (i = b->next++) < p->plan->draws;)
-        if (!p->only_retimes || is_host_bound(&b->outcomes[i]))
-            run_draw(&s, &b->outcomes[i]);
+        if (!p->only_retimes || b->outcomes[i].awaits_quiet) {
+            outcome *const o = &b->outcomes[i];
+            run_draw(&s, o);
+            o->awaits_quiet = !p->only_retimes && p->plan->jobs > QUIET_JOBS && is_host_bound(o);
+        }
     close_session(&s);
     exit(EXIT_SUCCESS);
 }
@@ -139,12 +147,14 @@ int run_sweep(const sweep *plan, const session *unopened)
     char own_turns[] = "/tmp/anywarp-bench-XXXXXX";
     if (!plan->turns && close(mkstemp(own_turns)) != 0)
         fail_to("make a lock file");
+    const bool retimes = plan->jobs > QUIET_JOBS;
+    const double deadline = seconds_now() + (double)plan->seconds;
     pass p = {plan, *unopened, b, plan->turns ? plan->turns : own_turns,
-              seconds_now() + (double)plan->seconds};
+              deadline - (retimes ? quiet_share * (double)plan->seconds : 0)};
     run_pass(&p, plan->jobs);
     p.only_retimes = true;
-    if (b->is_heading_taken && plan->jobs > QUIET_JOBS &&
-        (!plan->seconds || seconds_now() < p.deadline))
+    p.deadline = deadline;
+    if (retimes && b->is_heading_taken)
         run_pass(&p, QUIET_JOBS);
     if (!plan->turns)
         unlink(own_turns);

@@ -19,7 +19,8 @@ typedef struct sweep {
 typedef struct outcome {
     char text[DRAW_TEXT];
     bool is_whole_sort, is_finished;
-    long worker; /* The process that took it. */
+    bool awaits_quiet; /* It is host-bound, and was timed while the host was busy. */
+    long worker;       /* The process that took it. */
     result result;
 } outcome;
 
