@@ -220,6 +220,7 @@ class Draws(ToolTest):
             ("sort u32 n=9 data=timestamps", "64 bits"),
             ("segmented-sort u32 n=100 row=16", "not a whole number of rows"),
             ("histogram u8 n=9 bins=257", "bins: more than"),
+            ("scan u64x16 n=2G", "over the device's limit"),
             ("argmin f32x3 n=9", "takes scalars"),
             ("scan u32 " + "x" * 300, "characters"),
         ]:

@@ -1,7 +1,7 @@
 #include "job.h"
 
-#include "common/cli.h"
 #include "draw_text.h"
+#include "session.h"
 #include "turns.h"
 
 #include <stdio.h>
@@ -26,7 +26,11 @@ static void allocate(job *j, aw_type type, uint64_t count, aw_view *view)
 {
     take_turn(LOCK_SH);
     const uint64_t offset = j->drawn.of[SET_OFFSET];
-    if (aw_alloc(j->aw, type, offset + count, view) == AW_OK)
+    const aw_status status = aw_alloc(j->aw, type, offset + count, view);
+    /* To go on would fill as much host memory, for nothing. */
+    if (status == AW_ERROR_LIMIT)
+        quit(&tool, EXIT_USAGE, "%s", aw_last_error());
+    if (status == AW_OK)
         *view = aw_slice(*view, offset, count);
     clFinish(aw_cl_queue(j->aw));
     take_turn(LOCK_UN);
