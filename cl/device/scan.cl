@@ -51,8 +51,13 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
         carry_t run = in_load(env, strip.first);
         scan_store(env, strip.first,
                    SCAN_IS_EXCLUSIVE ? before.value : carry_then(env, before, run).value);
+        /* If the loop calls a built-in function, LLVM will not leave it a remainder. Given a
+         * constant count, it would unroll the whole strip in place of that, which takes many
+         * seconds. */
+        const volatile uint hidden_count = strip.count;
+        const uint count = hidden_count;
 #pragma unroll 4
-        for (ulong k = 1; k < strip.count; k++) {
+        for (ulong k = 1; k < count; k++) {
             const ulong i = strip.first + k;
             const carry_t next = carry_op(env, run, in_load(env, i));
             scan_store(env, i, carry_then(env, before, SCAN_IS_EXCLUSIVE ? run : next).value);
