@@ -329,6 +329,22 @@ static void idle_programs_are_not_built(trial *t)
     expect(t, aw_transform(aw, none, none, aw_expr("no_such_name"), NULL) == AW_ERROR_BUILD);
 }
 
+/* Memory that is allocated in a queue that is held up is not yet ready for another queue. */
+static void borrowers_await_the_allocation(trial *t)
+{
+    aw_context *const owner = open_beside(t, 0, (aw_open_options){0});
+    aw_context *const user = open_beside(t, 0, (aw_open_options){0});
+    cl_event gate = clCreateUserEvent(aw_cl_context(owner), NULL);
+    aw_after_event(owner, gate);
+    aw_view memory;
+    aw_alloc(owner, AW_U32, 3, &memory);
+    aw_copy(user, aw_counting(AW_U32, 0, 3), memory);
+    const aw_status early = aw_wait_for(user, 0.5);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clReleaseEvent(gate);
+    expect(t, early == AW_ERROR_TIMEOUT && aw_wait(user) == AW_OK);
+}
+
 static const conformance_case cases[] = {
     {"cycles", cycles_leave_nothing},
     {"two-devices", two_devices_work_side_by_side},
@@ -341,6 +357,7 @@ static const conformance_case cases[] = {
     {"trimmed", trimmed_scratch_is_bounded},
     {"racing", racing_contexts_build_once},
     {"idle", idle_programs_are_not_built},
+    {"borrowed", borrowers_await_the_allocation},
     {"spoiled", refusals_keep_no_buffers},
 };
 SUITE(runtime, cases);

@@ -101,7 +101,6 @@ static uint64_t programs_built(trial *t, aw_context *aw)
     return statistics.programs_compiled + statistics.programs_loaded;
 }
 
-/* The owner's queue is held up, so the other's work must wait for the allocation. */
 static void share_memory_and_programs(trial *t)
 {
     if (t->rehearses)
@@ -114,23 +113,19 @@ static void share_memory_and_programs(trial *t)
                          AW_OPEN(.queue = aw_cl_queue(t->aw), .kernel_dir = aw_kernel_dir(t->aw))));
     aw_view freed, left;
     aw_scan(aw_warm_up(owner), in, out, NULL);
-    cl_event gate = new_gate(t);
-    aw_after_event(owner, gate);
     aw_alloc(owner, AW_U32, 3, &freed);
     aw_alloc(owner, AW_U32, 3, &left);
     aw_scan(user, in, freed, NULL);
     aw_scan(user, freed, out, NULL);
     aw_scan(user, in, left, NULL);
-    const aw_status early = aw_wait_for(user, 0.01);
     aw_free(owner, freed);
-    open_gate(gate);
     uint32_t seen[3] = {0};
     const aw_status used = aw_wait(user), stolen = aw_free(user, left);
     clEnqueueReadBuffer(aw_cl_queue(owner), aw_view_buffer(left, NULL), CL_TRUE, 0, sizeof seen,
                         seen, 0, NULL, NULL);
     aw_close(owner);
 
-    expect(t, early == AW_ERROR_TIMEOUT && used == AW_OK);
+    expect(t, used == AW_OK);
     expect(t, stolen == AW_ERROR_ARGUMENT && aw_wait(user) == stolen);
     expect_same(t, "the owner's memory", AW_U32, seen, sums, 3);
     expect_items(t, "what came through freed memory", out, sums_of_sums, 3);
