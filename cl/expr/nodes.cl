@@ -208,33 +208,57 @@ typedef struct aw_env {
 /* Gathers. A negative index converts to a huge one. */
 
 #define AW_GATHER_LENGTH(n, source, indices) AW_LENGTH(n) { return indices##_length(env); }
+#define AW_CHECK_INDEX(n, source, indices, index) \
+    if ((ulong)(index) >= source##_length(env)) \
+        aw_fault_against(env, env->n##_site, (indices##_t)(index), source##_length(env))
+
+/* A packet is checked once, by its highest index, so that no report stands between its accesses. */
+#define AW_CHECK_INDICES(n, source, indices, places) \
+    ulong highest = 0; \
+    AW_EACH(k, AW_PACKET) highest = max(highest, (ulong)places[k]); \
+    AW_CHECK_INDEX(n, source, indices, highest)
+
 #define AW_GATHER_READER(n, source, indices) \
     AW_INLINE n##_t n##_fetch(const aw_env *env, ulong index) \
     { \
         if (index < source##_length(env)) \
             return source##_load(env, index); \
-        aw_fault(env, env->n##_site); \
         /* A vector cannot be initialised from {0}, but a struct's later members are zeroed. */ \
         const struct { char first; n##_t item; } zeros = {0}; \
         return zeros.item; \
     } \
-    AW_LOAD(n) { return n##_fetch(env, indices##_load(env, i)); } \
+    AW_LOAD(n) \
+    { \
+        const indices##_t place = indices##_load(env, i); \
+        AW_CHECK_INDEX(n, source, indices, place); \
+        return n##_fetch(env, place); \
+    } \
     AW_LOAD_PACKET(n) \
     { \
         indices##_t places[AW_PACKET]; \
         indices##_load_packet(env, i, places); \
         AW_EACH(k, AW_PACKET) items[k] = n##_fetch(env, places[k]); \
+        AW_CHECK_INDICES(n, source, indices, places); \
     }
 #define AW_GATHER_WRITER(n, source, indices) \
-    AW_STORE(n) \
+    AW_INLINE void n##_put(const aw_env *env, ulong index, n##_t item) \
     { \
-        const ulong index = indices##_load(env, i); \
         if (index < source##_length(env)) \
             source##_store(env, index, item); \
-        else \
-            aw_fault(env, env->n##_site); \
     } \
-    AW_STORE_PACKET_BY_ITEM(n)
+    AW_STORE(n) \
+    { \
+        const indices##_t place = indices##_load(env, i); \
+        AW_CHECK_INDEX(n, source, indices, place); \
+        n##_put(env, place, item); \
+    } \
+    AW_STORE_PACKET(n) \
+    { \
+        indices##_t places[AW_PACKET]; \
+        indices##_load_packet(env, i, places); \
+        AW_EACH(k, AW_PACKET) n##_put(env, places[k], items[k]); \
+        AW_CHECK_INDICES(n, source, indices, places); \
+    }
 
 /* Outputs that go through a function. */
 

@@ -111,9 +111,18 @@ static void name_their_call_and_value(trial *t)
 {
     const scene s = set_scene(t);
     aw_context *const aw = open_beside(t, 0, (aw_open_options){0});
+    const aw_view many = device_output(t, AW_U32, 1000);
+    const aw_function bad_at_77 = aw_expr("a == 77 ? -5 : a");
+    const aw_view indices = aw_map(AW_I32, bad_at_77, aw_counting(AW_I32, 0, 1000));
     expect_ok(t, aw_copy(aw, s.x, s.y));
+    expect_ok(t, aw_copy(aw, aw_gather(many, indices), aw_discard(AW_U32, 1000)));
+    expect_ok(t, aw_copy(aw, aw_counting(AW_U32, 0, 1000), aw_gather(many, indices)));
     expect_ok(t, aw_transform(aw, aw_take(s.x, device_items(t, AW_U64, &(uint64_t){UINT64_MAX}, 1)),
                               s.y, aw_expr("a"), NULL));
+    expect_fault(t, aw_wait(aw),
+                 "in: an index is outside its view: found -5, against a length of 1000 (in call 2 "
+                 "of aw_copy ");
+    expect_fault(t, aw_wait(aw), "found -5, against a length of 1000 (in call 3 of aw_copy ");
     expect_fault(t, aw_wait(aw),
                  "found 18446744073709551615, against a length of 1 (in call 1 of aw_transform ");
 }
