@@ -45,12 +45,12 @@ AW_KERNEL void list_init(AW_BINDINGS, global list_cell *cells, uint bad_head, ui
     AW_OPEN_ENVIRONMENT(env);
     const ulong nodes = next_length(env);
     if (aw_leads_launch() && nodes && (ulong)head_load(env, 0) >= nodes)
-        aw_fault(env, bad_head);
+        aw_fault_against(env, bad_head, head_load(env, 0), nodes);
     AW_EACH_OWN(node, nodes) {
         const next_t link = next_load(env, node);
         const bool has_next = (ulong)link < nodes;
         if (!has_next && (ulong)link != nodes && link != (next_t)-1)
-            aw_fault(env, bad_link);
+            aw_fault_against(env, bad_link, link, nodes);
         cells[node] = (list_cell){has_next ? link : LIST_END, 0};
     }
 }

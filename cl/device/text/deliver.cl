@@ -13,6 +13,6 @@ AW_KERNEL void deliver(AW_BINDINGS, ulong length, global const uchar *bytes, uin
     if (aw_leads_launch()) {
         size_store(env, 0, length);
         if (length > room)
-            aw_fault(env, truncated_load(env, 0));
+            aw_fault_against(env, truncated_load(env, 0), length, room);
     }
 }
