@@ -13,7 +13,7 @@
  *   in_bytes(env, i)                  for contiguous memory, in_address() as a `global char *`
  *
  * and a function slot `op` has op_apply(env, a, ...). Indices must be below the length.
- * A kernel's parameters start with AW_BINDINGS, and its body with AW_OPEN_ENVIRONMENT(env).
+ * A kernel's parameters start with AW_BINDINGS, and its body always with AW_OPEN_ENVIRONMENT(env).
  */
 #pragma once
 
@@ -48,12 +48,25 @@ typedef struct aw_env {
     AW_SPILLED(AW_AS_PLACED_MEMBER, AW_AS_PLACED_MEMBER, AW_AS_PLACED_MEMBER)
 } aw_env;
 
+/* Some drivers compile a kernel at its first launch. So there aw_warm_up() launches it in two
+ * dimensions, which no real launch has, and it returns at once. */
+#if AW_COMPILES_AT_LAUNCH && AW_GROUP_SIZE == 1
+#define AW_IS_IDLE (get_work_dim() > 1)
+#else
+#define AW_IS_IDLE false
+#endif
+
 #define AW_BINDINGS \
     global aw_fault_record *aw_faults, aw_words aw_numbers AW_PARAMETERS(AW_AS_PARAMETER)
-#define AW_OPEN_ENVIRONMENT(env)                                                             \
-    const aw_env aw_bindings = {aw_faults AW_NUMBERS(AW_FROM_WORD) AW_PARAMETERS(            \
-        AW_AS_ARGUMENT) AW_SPILLED(AW_FROM_BUFFERS, AW_FROM_SPILLED_WORD, AW_FROM_SPILLED)}; \
-    const aw_env *const env = &aw_bindings
+#define AW_ALL_MEMBERS            \
+    AW_NUMBERS(AW_FROM_WORD)      \
+    AW_PARAMETERS(AW_AS_ARGUMENT) \
+    AW_SPILLED(AW_FROM_BUFFERS, AW_FROM_SPILLED_WORD, AW_FROM_SPILLED)
+#define AW_OPEN_ENVIRONMENT(env)                           \
+    if (AW_IS_IDLE)                                        \
+        return;                                            \
+    const aw_env aw_bindings = {aw_faults AW_ALL_MEMBERS}; \
+    const aw_env *const env __attribute__((unused)) = &aw_bindings
 
 /* These record bad input data, which the host reports at the next wait. `site` identifies the
  * error, and is from awi_fault(), or 0 if the host has ruled it out. The message of the second

@@ -83,7 +83,8 @@ AW_API aw_status aw_wait_for(aw_context *context, double seconds);
 /** Calls allocate no device memory. */
 AW_API aw_context *aw_dry_run(aw_context *context);
 
-/** Calls also leave their scratch memory in the pool. */
+/** Calls also leave their scratch memory in the pool. PoCL compiles part of a kernel at its first
+ * launch: this does that too, except for your own kernels, or if you force a path or width. */
 AW_API aw_context *aw_warm_up(aw_context *context);
 
 /** @} */

@@ -17,6 +17,11 @@ aw_device_class awi_class_of(const awi_answers *answers)
     return answers->unified_memory ? AW_DEVICE_INTEGRATED_GPU : AW_DEVICE_DISCRETE_GPU;
 }
 
+static bool is_pocl(const awi_answers *answers)
+{
+    return strstr(answers->platform, "Portable Computing Language") != NULL;
+}
+
 static void copy_answers(const awi_answers *answers, awi_facts *facts)
 {
     *facts = (awi_facts){
@@ -32,7 +37,8 @@ static void copy_answers(const awi_answers *answers, awi_facts *facts)
                  .has_atomics64 = awi_has_extension(answers, "cl_khr_int64_base_atomics"),
                  .keeps_denormals = (answers->f32_config & CL_FP_DENORM) != 0},
         .max_parameter_bytes = (uint32_t)answers->max_parameter_bytes,
-        .caches_binaries = strstr(answers->platform, "Portable Computing Language") != NULL,
+        .caches_binaries = is_pocl(answers),
+        .compiles_at_launch = is_pocl(answers),
     };
     aw_device_info *const info = &facts->info;
     memcpy(info->name, answers->name, sizeof info->name);
@@ -160,6 +166,7 @@ void awi_print_facts(const awi_facts *facts, awi_text *source)
         {"HAS_KHR_BALLOT", terms->has_khr_ballot},
         {"HAS_F64", info->has_f64 != 0},
         {"HAS_ATOMICS64", info->has_atomics64 != 0},
+        {"COMPILES_AT_LAUNCH", facts->compiles_at_launch},
         {"IS_CPU", info->device_class == AW_DEVICE_CPU},
     };
     for (size_t i = 0; i < AWI_COUNT_OF(macros); i++)

@@ -17,7 +17,8 @@ typedef struct awi_facts {
     const char *build_options; /* For every program. */
     uint64_t identity;         /* A hash of the device and driver, for the disk cache. */
     uint32_t max_parameter_bytes;
-    bool caches_binaries; /* The driver has a cache that ours would only slow down. */
+    bool caches_binaries;    /* The driver has a cache that ours would only slow down. */
+    bool compiles_at_launch; /* A kernel gets its machine code at its first launch. */
 } awi_facts;
 
 /* What the user forces; zero leaves the choice to us. */

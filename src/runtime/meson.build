@@ -10,6 +10,7 @@ sources += files(
   'fault_words.c',
   'faults.c',
   'holds.c',
+  'idle.c',
   'log.c',
   'open.c',
   'pending.c',

@@ -1,6 +1,7 @@
 #include "runtime/steps.h"
 
 #include "runtime/context.h"
+#include "runtime/idle.h"
 #include "support/numbers.h"
 
 typedef enum step_kind {
@@ -202,6 +203,9 @@ bool awi_run(awi_call *call)
         meet_requests(call);
     const awi_step *step = call->first_step;
     call->first_step = NULL;
+    for (; call->mode == AWI_WARM_UP && step; step = step->next)
+        if (step->kind == STEP_LAUNCH)
+            awi_launch_idle(call, &step->as.launch);
     if (call->mode != AWI_FOR_REAL && awi_ok(call)) {
         /* Among the steps that are dropped may be the clearing of the tile state. */
         call->context->pool.epoch = 0;

@@ -129,7 +129,7 @@ static void trimmed_scratch_is_bounded(trial *t)
     const aw_view keys = device_blank(t, AW_U32, BYTES / sizeof(uint32_t));
     int rounds = 0;
     for (close_gate(t->aw); closed_gate && rounds < MOST_ROUNDS; rounds++) {
-        aw_sort(aw_warm_up(t->aw), keys, keys, NULL);
+        aw_sort(t->aw, keys, keys, NULL);
         aw_trim_scratch(t->aw);
     }
     const aw_status status = aw_wait(t->aw);

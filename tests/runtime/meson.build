@@ -24,6 +24,7 @@ runtime_tests = {
   'nests': [runner, conformance],
   'queues': [runner, harness, pretence],
   'tuning': [runner, harness, released_tuning],
+  'warm_up': [runner, harness],
 }
 foreach name, needs : runtime_tests
   test(

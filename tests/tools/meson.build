@@ -2,7 +2,7 @@ tool_env = environment({'PYTHONDONTWRITEBYTECODE': '1'})
 tool_env.set('ANYWARP_BUILD', meson.project_build_root())
 tool_env.set('ANYWARP_EXPECTED_VERSION', meson.project_version())
 
-foreach name : ['command_lines', 'line_index', 'manual']
+foreach name : ['command_lines', 'kernel_files', 'line_index', 'manual']
   test(
     name.replace('_', ' '),
     python,

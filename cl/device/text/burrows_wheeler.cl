@@ -15,6 +15,7 @@ AW_INLINE uint bwt_row_of(uint index, uint primary)
 AW_KERNEL void bwt_gather(AW_BINDINGS, uint length, global const uchar *text,
                           global const uint *suffixes, global const uint *ranks, global uchar *out)
 {
+    AW_OPEN_ENVIRONMENT(env);
     AW_EACH_OWN(i, length) {
         const uint row = bwt_row_of(i, ranks[0]);
         out[i] = text[(row ? suffixes[row - 1] : length) - 1];
@@ -33,7 +34,7 @@ AW_KERNEL void bwt_link(AW_BINDINGS, uint length, global const ulong *primary, g
     if (aw_leads_launch()) {
         *head = row - 1;
         if (row > length || (length && !row))
-            aw_fault(env, bad_primary);
+            aw_fault_against(env, bad_primary, (long)row, length);
     }
     AW_EACH_OWN(node, length)
         links[node] = bwt_row_of(links[node], row) - 1;
@@ -42,6 +43,7 @@ AW_KERNEL void bwt_link(AW_BINDINGS, uint length, global const ulong *primary, g
 AW_KERNEL void bwt_scatter(AW_BINDINGS, uint length, global const uchar *first_bytes,
                            global const uint *ranks, global uchar *text)
 {
+    AW_OPEN_ENVIRONMENT(env);
     AW_EACH_OWN(node, length)
         text[ranks[node]] = first_bytes[node];
 }

@@ -40,6 +40,7 @@ AW_INLINE uint crc_add_byte(uint crc, uchar byte)
 /* `sum` starts as zero. */
 AW_KERNEL void checksum(AW_BINDINGS, uint length, global const uchar *text, global uint *sum)
 {
+    AW_OPEN_ENVIRONMENT(env);
     AW_EACH_OWN(number, AW_DIVIDE_UP(length, CRC_STRETCH_BYTES)) {
         const text_stretch stretch = text_stretch_of(number, CRC_STRETCH_BYTES, length);
         uint crc = UINT_MAX;

@@ -9,6 +9,7 @@ typedef ushort huffman_entry;
 AW_KERNEL void huffman_read_sizes(AW_BINDINGS, uint length, global uchar *stream,
                                   global ulong *sizes)
 {
+    AW_OPEN_ENVIRONMENT(env);
     const huffman_body body = huffman_body_of(stream, length);
     for (uint strand = huffman_first_strand(); strand < huffman_strands_end(body);
          strand += AW_GROUP_SIZE)

@@ -30,6 +30,7 @@ AW_INLINE uint huffman_strand_size(global const uchar *text, text_stretch strand
 AW_KERNEL void huffman_write_tables(AW_BINDINGS, uint length, global const uchar *text,
                                     global uchar *stream, global ulong *sizes)
 {
+    AW_OPEN_ENVIRONMENT(env);
     local huffman_tree tree;
     for (uint symbol = aw_local_id(); symbol < TEXT_SYMBOLS; symbol += AW_GROUP_SIZE)
         tree.counts[symbol] = 0;
@@ -82,6 +83,7 @@ AW_INLINE void huffman_write_strand(global const uchar *text, text_stretch stran
 AW_KERNEL void huffman_write(AW_BINDINGS, uint length, global const uchar *text,
                              global uchar *stream, global const ulong *ends)
 {
+    AW_OPEN_ENVIRONMENT(env);
     local huffman_code code;
     const huffman_body body = huffman_body_of(stream, length);
     huffman_read_code(body, &code);

@@ -64,6 +64,7 @@ AW_INLINE uint mtf_identity_word(uint word)
 AW_KERNEL void mtf_find_effects(AW_BINDINGS, uint count, global const uchar *in,
                                 global mtf_effect *effects)
 {
+    AW_OPEN_ENVIRONMENT(env);
     local mtf_row rows[MTF_WORDS];
     AW_EACH_OWN(stretch, count) {
         for (uint word = 0; word < MTF_WORDS; word++)
@@ -130,6 +131,7 @@ AW_INLINE void mtf_compose(local mtf_row *rows, global const mtf_effect *earlier
 AW_KERNEL void mtf_join_effects(AW_BINDINGS, uint count, uint first, uint distance,
                                 global mtf_effect *effects)
 {
+    AW_OPEN_ENVIRONMENT(env);
     local mtf_row rows[TEXT_SYMBOLS / 32];
     AW_EACH_OWN(i, count) {
         global mtf_effect *const later = effects + first + 2 * distance * i;
@@ -141,6 +143,7 @@ AW_KERNEL void mtf_join_effects(AW_BINDINGS, uint count, uint first, uint distan
 AW_KERNEL void mtf_emit(AW_BINDINGS, uint length, global const uchar *in,
                         global const mtf_effect *effects, global uchar *out)
 {
+    AW_OPEN_ENVIRONMENT(env);
     local mtf_row rows[MTF_WORDS];
     AW_EACH_OWN(number, AW_DIVIDE_UP(length, MTF_STRETCH_BYTES)) {
         for (uint word = 0; word < MTF_WORDS; word++)

@@ -22,7 +22,7 @@ AW_KERNEL void strings_init(AW_BINDINGS, uint count, uint length, global string_
         const ulong begin = offsets_load(env, string), end = offsets_load(env, string + 1);
         const bool is_sound = begin <= end && end <= length;
         if (!is_sound)
-            aw_fault(env, bad_offset);
+            aw_fault_against(env, bad_offset, (long)(begin > length ? begin : end), length);
         cursors[string] =
             (string_cursor){is_sound ? begin : 0, is_sound ? end : 0, STRING_LEAST_REACH};
     }
@@ -35,6 +35,7 @@ AW_KERNEL void strings_compare(AW_BINDINGS, uint count, uint team_bits, global c
                                global const uint *strings, global const uint *groups,
                                global const string_cursor *cursors, global uint *skips)
 {
+    AW_OPEN_ENVIRONMENT(env);
     const uint team = 1U << team_bits;
     AW_EACH_OWN(worker, (ulong)count << team_bits) {
         const uint i = worker >> team_bits;
@@ -56,6 +57,7 @@ AW_KERNEL void strings_next_keys(AW_BINDINGS, uint count, uint window, global co
                                  global string_cursor *cursors, global const uint *skips,
                                  global ulong *keys)
 {
+    AW_OPEN_ENVIRONMENT(env);
     AW_EACH_OWN(i, count) {
         const string_cursor cursor = cursors[strings[i]];
         const uint skip = min(~skips[groups[i]], cursor.end - cursor.at), at = cursor.at + skip;

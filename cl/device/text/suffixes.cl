@@ -4,6 +4,7 @@
 AW_KERNEL void suffixes_first_keys(AW_BINDINGS, global const uchar *text, uint length,
                                    global ulong *keys)
 {
+    AW_OPEN_ENVIRONMENT(env);
     AW_EACH_OWN(suffix, length)
         keys[suffix] = tie_key_of_bytes(0, text, suffix, length, SUFFIX_FIRST_BYTES);
 }
@@ -14,6 +15,7 @@ AW_KERNEL void suffixes_next_keys(AW_BINDINGS, uint count, global const uint *su
                                   global const uint *groups, global const uint *ranks, uint length,
                                   ulong depth, uint rank_bits, global ulong *keys)
 {
+    AW_OPEN_ENVIRONMENT(env);
     AW_EACH_OWN(i, count) {
         const ulong later = suffixes[i] + depth;
         const uint rank = later < length ? ranks[later] : 0;

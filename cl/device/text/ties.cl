@@ -25,6 +25,7 @@ AW_INLINE tie_status tie_status_of(global const ulong *counts, ulong i)
 AW_KERNEL void ties_init(AW_BINDINGS, uint count, global uint *items, global uint *places,
                          global uint *groups)
 {
+    AW_OPEN_ENVIRONMENT(env);
     AW_EACH_OWN(i, count) {
         items[i] = places[i] = i;
         groups[i] = 0;
@@ -33,6 +34,7 @@ AW_KERNEL void ties_init(AW_BINDINGS, uint count, global uint *items, global uin
 
 AW_KERNEL void ties_mark(AW_BINDINGS, uint count, global const ulong *keys, global ulong *counts)
 {
+    AW_OPEN_ENVIRONMENT(env);
     AW_EACH_OWN(i, count) {
         const ulong key = keys[i];
         const bool follows = i > 0 && keys[i - 1] == key;
@@ -48,6 +50,7 @@ AW_KERNEL void ties_compact(AW_BINDINGS, uint count, global const ulong *counts,
                             global uint *next_items, global uint *next_places,
                             global uint *next_groups, global uint *first_places)
 {
+    AW_OPEN_ENVIRONMENT(env);
     AW_EACH_OWN(i, count) {
         const tie_status status = tie_status_of(counts, i);
         const uint item = items[i], place = places[i];
@@ -68,6 +71,7 @@ AW_KERNEL void ties_rank(AW_BINDINGS, uint count, global const ulong *counts,
                          global const uint *items, global const uint *places,
                          global const uint *first_places, global uint *ranks)
 {
+    AW_OPEN_ENVIRONMENT(env);
     AW_EACH_OWN(i, count) {
         const tie_status status = tie_status_of(counts, i);
         ranks[items[i]] = (status.is_tied ? first_places[status.group] : places[i]) + 1;

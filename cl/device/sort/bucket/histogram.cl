@@ -61,6 +61,7 @@ AW_KERNEL void bucket_histogram(AW_BINDINGS, global bucket_plan *plan)
  * the sample misled. In each round, a work-item finds the starts of a few neighbouring buckets. */
 AW_KERNEL void bucket_lay_out(AW_BINDINGS, global bucket_plan *plan)
 {
+    AW_OPEN_ENVIRONMENT(env);
     enum { WORDS = 4, SHARE = 2 * WORDS };
     AW_OPEN_ENVIRONMENT(env);
     local aw_lanes lanes;
