@@ -221,20 +221,26 @@ typedef struct aw_env {
 /* Gathers. A negative index converts to a huge one. */
 
 #define AW_GATHER_LENGTH(n, source, indices) AW_LENGTH(n) { return indices##_length(env); }
-#define AW_CHECK_INDEX(n, source, indices, index) \
-    if ((ulong)(index) >= source##_length(env)) \
-        aw_fault_against(env, env->n##_site, (indices##_t)(index), source##_length(env))
 
-/* A packet is checked once, by its highest index, so that no report stands between its accesses. */
-#define AW_CHECK_INDICES(n, source, indices, places) \
+#define AW_CHECK_INDEX(n, indices, index, limit) \
+    if ((ulong)(index) >= limit) \
+        aw_fault_against(env, env->n##_site, (indices##_t)(index), limit)
+
+/* Runs `access` for each index `places[k]` of a packet; `limit` is the source's length. Only the
+ * highest index is checked, afterwards, so that no report stands between the accesses. */
+#define AW_FOR_PLACES(n, source, indices, access) \
+    indices##_t places[AW_PACKET]; \
+    indices##_load_packet(env, i, places); \
+    const ulong limit = source##_length(env); \
     ulong highest = 0; \
+    AW_EACH(k, AW_PACKET) access; \
     AW_EACH(k, AW_PACKET) highest = max(highest, (ulong)places[k]); \
-    AW_CHECK_INDEX(n, source, indices, highest)
+    AW_CHECK_INDEX(n, indices, highest, limit)
 
 #define AW_GATHER_READER(n, source, indices) \
-    AW_INLINE n##_t n##_fetch(const aw_env *env, ulong index) \
+    AW_INLINE n##_t n##_fetch(const aw_env *env, ulong index, ulong limit) \
     { \
-        if (index < source##_length(env)) \
+        if (index < limit) \
             return source##_load(env, index); \
         /* A vector cannot be initialised from {0}, but a struct's later members are zeroed. */ \
         const struct { char first; n##_t item; } zeros = {0}; \
@@ -243,34 +249,30 @@ typedef struct aw_env {
     AW_LOAD(n) \
     { \
         const indices##_t place = indices##_load(env, i); \
-        AW_CHECK_INDEX(n, source, indices, place); \
-        return n##_fetch(env, place); \
+        const ulong limit = source##_length(env); \
+        AW_CHECK_INDEX(n, indices, place, limit); \
+        return n##_fetch(env, place, limit); \
     } \
     AW_LOAD_PACKET(n) \
     { \
-        indices##_t places[AW_PACKET]; \
-        indices##_load_packet(env, i, places); \
-        AW_EACH(k, AW_PACKET) items[k] = n##_fetch(env, places[k]); \
-        AW_CHECK_INDICES(n, source, indices, places); \
+        AW_FOR_PLACES(n, source, indices, items[k] = n##_fetch(env, places[k], limit)); \
     }
 #define AW_GATHER_WRITER(n, source, indices) \
-    AW_INLINE void n##_put(const aw_env *env, ulong index, n##_t item) \
+    AW_INLINE void n##_put(const aw_env *env, ulong index, ulong limit, n##_t item) \
     { \
-        if (index < source##_length(env)) \
+        if (index < limit) \
             source##_store(env, index, item); \
     } \
     AW_STORE(n) \
     { \
         const indices##_t place = indices##_load(env, i); \
-        AW_CHECK_INDEX(n, source, indices, place); \
-        n##_put(env, place, item); \
+        const ulong limit = source##_length(env); \
+        AW_CHECK_INDEX(n, indices, place, limit); \
+        n##_put(env, place, limit, item); \
     } \
     AW_STORE_PACKET(n) \
     { \
-        indices##_t places[AW_PACKET]; \
-        indices##_load_packet(env, i, places); \
-        AW_EACH(k, AW_PACKET) n##_put(env, places[k], items[k]); \
-        AW_CHECK_INDICES(n, source, indices, places); \
+        AW_FOR_PLACES(n, source, indices, n##_put(env, places[k], limit, items[k])); \
     }
 
 /* Outputs that go through a function. */

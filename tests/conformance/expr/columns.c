@@ -80,13 +80,15 @@ static void expect_alike(trial *t, const table *output)
 
 static void compare(trial *t, primitive *run)
 {
+    if (t->rehearses)
+        skip_trial(t, "it is slow to compile, and adds no kernel of its own");
     const table a = make_table(t, 2), b = make_table(t, 3), x = make_table(t, 0),
                 y = make_table(t, 0);
-    const tables rows = {cut(t, a.rows, ROWS), cut(t, b.rows, ROWS), x.rows, y.rows, ONE(y.rows),
-                         device_output(t, AW_U32, ROOM)};
+    const tables rows = {cut(t, a.rows, ROWS), cut(t, b.rows, ROWS),          x.rows, y.rows,
+                         ONE(y.rows),          device_output(t, AW_U32, ROOM)};
     const tables columns = {as_columns(t, &a, ROWS), as_columns(t, &b, ROWS),
-                            as_columns(t, &x, ROOM), as_columns(t, &y, ROOM), first_of_columns(&y),
-                            device_output(t, AW_U32, ROOM)};
+                            as_columns(t, &x, ROOM), as_columns(t, &y, ROOM),
+                            first_of_columns(&y),    device_output(t, AW_U32, ROOM)};
     expect_ok(t, run(t->aw, &rows));
     expect_ok(t, run(t->aw, &columns));
     expect_alike(t, &x);
