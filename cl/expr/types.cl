@@ -26,8 +26,8 @@ AW_INLINE float aw_f16_open(ushort bits)
     return vload_half(0, (const private half *)&bits);
 }
 
-/* Rounds to nearest, ties to even. On a CPU vstore_half_rte() is a long routine with many branches,
- * which takes the compiler seconds in each loop that it is inlined into. */
+/* Rounds to nearest, ties to even. PoCL's vstore_half_rte() is a long routine, which is slower than
+ * this both to compile and to run. */
 AW_INLINE ushort aw_f16_close(float value)
 {
 #if AW_IS_CPU
