@@ -148,6 +148,40 @@ static void many_values(trial *t)
     expect_items(t, "out", out, &expected, 1);
 }
 
+/* The sum of two of 39 ones, which is as many as a bound value has parts for: those of `shared`, or
+ * if that is NULL, each in a buffer of its own. */
+static aw_view two_of_many(trial *t, const aw_view *shared)
+{
+    enum { ZIPS = 5 };
+    aw_view zips[ZIPS], ones[COLUMNS];
+    for (size_t z = 0; z < ZIPS; z++) {
+        for (size_t c = 0; c < COLUMNS; c++)
+            ones[c] = shared ? *shared : device_items(t, AW_U32, &(uint32_t){1}, 1);
+        zips[z] = aw_zip_n(ones, COLUMNS - (z == ZIPS - 1));
+    }
+    return aw_map_n(AW_U32, aw_expr("a.s0 + e.s6"), zips, ZIPS);
+}
+
+static aw_status with_many(trial *t, const aw_view *shared, aw_view out)
+{
+    const aw_view in = two_of_many(t, shared), where = two_of_many(t, shared);
+    const aw_function add = aw_bind(aw_expr("a + more"), "more", two_of_many(t, shared));
+    return aw_transform(t->aw, in, out, add, AW_TRANSFORM(.where = where));
+}
+
+/* More views of memory than 1 KiB has room for pointers. */
+static void many_buffers(trial *t)
+{
+    const aw_view one = device_items(t, AW_U32, &(uint32_t){1}, 1);
+    const aw_view out = device_output(t, AW_U32, 1);
+    expect_ok(t, with_many(t, &one, out));
+    expect_number(t, "out", out, 4);
+    /* A device with more room takes them all. */
+    const aw_status status = with_many(t, NULL, out);
+    if (status != AW_OK)
+        expect_error(t, status, AW_ERROR_LIMIT, "different buffers into one kernel");
+}
+
 #define CASE(name, text)                                 \
     {                                                    \
         "view/columns-" text, name##_case, FIRST_SETTING \
@@ -177,6 +211,7 @@ static const conformance_case cases[] = {
     CASE(segmented_sort, "segmented-sort"),
     CASE(decode, "decode"),
     CASE(batched_copy, "batched-copy"),
+    {"view/many-buffers", many_buffers, FIRST_SETTING},
     {"function/many-values", many_values, FIRST_SETTING},
 };
 SUITE(columns, cases);

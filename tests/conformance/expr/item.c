@@ -210,8 +210,9 @@ static void rounds_to_f16(trial *t)
 {
     enum { FINITE = 0x7c00, EACH = 4, N = FINITE * EACH };
     float *const floats = host_items(t, AW_F32, N);
-    for (uint16_t bits = 0; bits < FINITE; bits++) {
-        const float sign = bits % 3 ? 1 : -1, low = (float)number_at(AW_F16, &bits, 0);
+    for (int bits = 0; bits < FINITE; bits++) {
+        const float sign = bits % 3 ? 1 : -1;
+        const float low = (float)number_at(AW_F16, &(uint16_t){(uint16_t)bits}, 0);
         const float middle = low + ldexpf(1, (bits >> 10 ? bits >> 10 : 1) - 26);
         const float near[EACH] = {low, nextafterf(middle, 0), middle, nextafterf(middle, INFINITY)};
         for (size_t k = 0; k < EACH; k++)
