@@ -4,6 +4,7 @@
 #undef AW_OP
 #undef AW_ITEMS
 #undef AW_BEFORE
+#undef AW_IS_TOTAL_ORDER
 #undef AW_KEY
 #undef AW_DIGIT_BITS
 #undef AW_DIFFERENCE

@@ -5,8 +5,9 @@
  *   AW_NAME              the prefix of its functions and types
  *   AW_TYPE              the item type
  *   AW_OP(a, b)          an associative operator, for reductions and scans
- *   AW_ITEMS             items a work-item, for collectives on tiles, which the next five need
- *   AW_BEFORE(a, b)      a strict weak order, for merge sorts
+ *   AW_ITEMS             items a work-item, for collectives on tiles, which the next six need
+ *   AW_BEFORE(a, b)      a strict weak order, for merge sorts and top-k
+ *   AW_IS_TOTAL_ORDER    true if that order is sound and no two items tie, which speeds up top-k
  *   AW_KEY(a)            an unsigned integer, for radix sorts, ranks and histograms
  *   AW_DIGIT_BITS        the bits of a key that are ranked at once
  *   AW_DIFFERENCE(a, b)  for adjacent differences

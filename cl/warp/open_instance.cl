@@ -14,6 +14,10 @@
 #define AW_CONTEXT_ARGUMENT
 #endif
 
+#ifndef AW_IS_TOTAL_ORDER
+#define AW_IS_TOTAL_ORDER false
+#endif
+
 #include "shuffle.cl"
 #ifdef AW_OP
 #include "scan.cl"

@@ -8,6 +8,7 @@
 #include "exchange.cl"
 #ifdef AW_BEFORE
 #include "merge_sort.cl"
+#include "top.cl"
 #endif
 
 #undef AW_TEAMED

@@ -34,6 +34,9 @@ typedef struct aw_top_options {
  * first index wins, and NaNs are taken last. If `k` is a small part of the input, it costs about
  * one read of the keys. Whatever `less` does, no item of `in` is found twice.
  *
+ * Short rows take one launch, and long ones at most three. Unless `unordered`, a `k` of more than
+ * one work-group can sort, about a thousand, adds the launches of a sort.
+ *
  * Overlap: none. Repeatable: the same bits on every run, unless `unordered`.
  */
 AW_API aw_status aw_top(aw_context *context, aw_view in, aw_view out, uint64_t k,

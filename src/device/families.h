@@ -53,7 +53,9 @@ typedef enum awi_family {
     /* The largest tile in which a work-group sorts one segment by digits. */
     AWI_FAMILY_EVEN_SORT,
     AWI_FAMILY_SPREAD,
+    /* The largest work-group; short rows take smaller ones. `rows` keys are loaded at once. */
     AWI_FAMILY_TOP,
+    AWI_FAMILY_TOP_FILTER,
     AWI_FAMILY_HISTOGRAM,
     AWI_FAMILY_CSR_MULTIPLY,
     /* A step takes `rows` packets of the inner dimension. */

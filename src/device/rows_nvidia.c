@@ -95,6 +95,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SEGMENTED_SORT_LONG,  "nvidia", 16,  256, 14, 16,  2), /* untimed; was sm_90's shape */
     AWI_ROW(EVEN_SORT,            "nvidia",  4,  512, 32,  8,  1), /* H100 sorts of rows */
     AWI_ROW(SPREAD,               "nvidia",  4,  256, 12, 16,  4), /* H200 run-length-decode */
+    AWI_ROW(TOP,                  "nvidia",  4,  512, 16,  4,  2), /* H100 top/batched */
+    AWI_ROW(TOP_FILTER,           "nvidia",  4,  256, 16,  4,  4), /* H100 top/1000 */
     AWI_ROW(HISTOGRAM,            "nvidia",  4, 1024,  8, 16,  1), /* H200 histogram */
     AWI_ROW(CSR_MULTIPLY,         "nvidia",  4,  256,  2, 16, 10), /* H200 sparse/stencil-f32 */
     AWI_ROW(CSR_MULTIPLY,         "nvidia",  8,  256,  4, 16,  8), /* H200 sparse/stencil-f64 */

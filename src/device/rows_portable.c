@@ -59,9 +59,10 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(EVEN_SORT,            "",        4, 256, 16,   8,    1), /* untimed */
     AWI_ROW(SPREAD,               "",        4, 256,  4,  16,    8), /* untimed */
     AWI_ROW(SPREAD,               "serial",  4,   1,  4,  16,    4), /* untimed */
-    AWI_ROW(TOP,                  "",        4, 256, 15,   4,   64), /* H200 top/1000 */
-    AWI_ROW(TOP,                  "",        8, 256, 15,   8,   64), /* untimed; from 4 bytes */
-    AWI_ROW(TOP,                  "serial",  4,   1,  8,  64,    4), /* untimed */
+    AWI_ROW(TOP,                  "",        4, 256,  8,   8,    2), /* untimed */
+    AWI_ROW(TOP,                  "serial",  4,   1, 32,  64,    4), /* untimed */
+    AWI_ROW(TOP_FILTER,           "",        4, 256,  8,   4,    4), /* untimed */
+    AWI_ROW(TOP_FILTER,           "serial",  4,   1, 32,  64,    4), /* untimed */
     AWI_ROW(HISTOGRAM,            "",        4, 256,  4,  16,    4), /* untimed */
     AWI_ROW(HISTOGRAM,            "serial",  4,   1,  1,  64,    1), /* untimed */
     AWI_ROW(CSR_MULTIPLY,         "serial",  4,   1,  2,  64,    4), /* untimed */

@@ -67,6 +67,10 @@ sources += files(
   'text/sort_strings.c',
   'text/suffix_array.c',
   'text/ties.c',
-  'top.c',
+  'top/buckets.c',
+  'top/program.c',
+  'top/rows.c',
+  'top/sorting.c',
+  'top/top.c',
   'transform.c',
 )

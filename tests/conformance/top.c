@@ -1,5 +1,7 @@
 #include "sorted.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct query {
@@ -8,30 +10,52 @@ typedef struct query {
     uint64_t n, k;
     uint64_t spare; /* Keys past a length on the device. */
     aw_top_options options;
+    uint64_t most_launches; /* 0 for any number. */
 } query;
+
+static int compare_indices(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+/* Checks that `found` has the same indices as `expected`, and gives that their order. */
+static void adopt_order(trial *t, uint32_t *expected, const uint32_t *found, uint64_t count)
+{
+    uint32_t *const rising = memcpy(host_items(t, AW_U32, count), found, count * sizeof *found);
+    qsort(rising, count, sizeof *rising, compare_indices);
+    qsort(expected, count, sizeof *expected, compare_indices);
+    expect_same(t, "the set of indices", AW_U32, rising, expected, count);
+    if (!t->rehearses)
+        memcpy(expected, found, count * sizeof *found);
+}
 
 static void expect_top(trial *t, query q)
 {
     const uint64_t length = q.options.row_length ? q.options.row_length : q.n;
     const uint64_t rows = q.options.row_length ? q.n / length : 1,
                    each = q.k < length ? q.k : length;
-    const size_t size = aw_type_size(q.type);
-    uint32_t *const indices = host_items(t, AW_U32, rows * each);
-    char *const keys = host_items(t, q.type, rows * each);
-    for (uint64_t row = 0; row < rows; row++) {
-        const char *const own = (const char *)q.keys + row * length * size;
-        const uint32_t *const order = stable_order(t, q.type, own, length, !q.options.smallest);
-        memcpy(indices + row * each, order, each * sizeof *order);
-        memcpy(keys + row * each * size, reordered(t, q.type, own, order, each), each * size);
-    }
-
     aw_view in = device_items_at(t, q.type, q.keys, q.n + q.spare, 1);
     if (q.spare)
         in = aw_take(in, device_items(t, AW_U64, &q.n, 1));
     const aw_view out = device_output(t, q.type, rows * each + 2);
     q.options.size = sizeof q.options;
     q.options.indices = device_output(t, AW_U32, rows * each + 2);
-    expect_ok(t, aw_top(t->aw, in, out, q.k, &q.options));
+    expect_launches(t, q.most_launches ? q.most_launches : UINT64_MAX,
+                    aw_top(t->aw, in, out, q.k, &q.options));
+
+    const size_t size = aw_type_size(q.type);
+    const uint32_t *const found = download(t, q.options.indices);
+    uint32_t *const indices = host_items(t, AW_U32, rows * each);
+    char *const keys = host_items(t, q.type, rows * each);
+    for (uint64_t row = 0; row < rows; row++) {
+        const char *const own = (const char *)q.keys + row * length * size;
+        uint32_t *const order = stable_order(t, q.type, own, length, !q.options.smallest);
+        if (q.options.unordered)
+            adopt_order(t, order, found + row * each, each);
+        memcpy(indices + row * each, order, each * sizeof *order);
+        memcpy(keys + row * each * size, reordered(t, q.type, own, order, each), each * size);
+    }
     expect_items(t, "indices", q.options.indices, indices, rows * each);
     expect_items(t, "keys", out, keys, rows * each);
 }
@@ -40,11 +64,118 @@ static void greatest(trial *t)
 {
     const uint64_t n = long_length(t);
     for (uint64_t variety = 0; variety < VARIETIES; variety++)
-        expect_top(t, (query){AW_U32, sorted_keys(t, AW_U32, n, variety, false), n, 37});
+        expect_top(t, (query){AW_U32, sorted_keys(t, AW_U32, n, variety, variety == 1), n, 37,
+                              .most_launches = 3});
     const void *const keys = random_items(t, AW_U32, n, ANY_BITS);
     static const uint64_t counts[] = {0, 1, 100};
     for (size_t i = 0; i < COUNT_OF(counts); i++)
-        expect_top(t, (query){AW_U32, keys, n - i * 4096 % n, counts[i]});
+        expect_top(t, (query){AW_U32, keys, n - i * 4096 % n, counts[i], .most_launches = 3});
+}
+
+/* From a k that one work-group can still sort, through those that it cannot, to nearly all. */
+static void many(trial *t)
+{
+    const uint64_t n = long_length(t), counts[] = {n / 200, n / 10, n / 2, n - 1};
+    const void *const keys = random_items(t, AW_U32, n, ANY_BITS);
+    for (uint64_t i = 0; i < COUNT_OF(counts); i++) {
+        query q = {AW_U32, keys, n, counts[i], 0, {.unordered = true}, 3};
+        expect_top(t, q);
+        q.keys = sorted_keys(t, AW_U32, n, i, i == 2);
+        expect_top(t, q);
+    }
+}
+
+static void many_sorted(trial *t)
+{
+    const uint64_t n = long_length(t), counts[] = {700, n / 10, n / 2};
+    const void *const keys = random_items(t, AW_U32, n, SMALL_NUMBERS);
+    for (uint64_t i = 0; i < COUNT_OF(counts); i++)
+        expect_top(t, (query){AW_U32, keys, n, counts[i]});
+    expect_top(t, (query){AW_U32, keys, n / 2 * 2, n / 20, 0, {.row_length = n / 2}});
+}
+
+/* Row lengths on both sides of each change of method or of work-group, in one launch. */
+static void short_rows(trial *t)
+{
+    static const uint64_t lengths[] = {1, 3, 48, 49, 256, 257, 1000};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        const uint64_t row = lengths[i], n = (long_length(t) / 8 / row + 1) * row;
+        query q = {AW_U32, random_items(t, AW_U32, n, i % 2 ? ANY_BITS : SMALL_NUMBERS),
+                   n,      8,
+                   0,      {.row_length = row},
+                   1};
+        expect_top(t, q);
+        q.k = row - row / 3;
+        q.options.unordered = row > 256;
+        expect_top(t, q);
+    }
+}
+
+/* Results keep their bits, whichever zero or NaN they are. */
+static void scalars(trial *t)
+{
+    enum { N = 250 };
+    for (number_spread spread = ANY_BITS; spread <= SMALL_NUMBERS; spread++)
+        expect_top(
+            t, (query){t->type, random_items(t, t->type, N, spread), N, N - 3, .most_launches = 1});
+}
+
+/* Masked keys tie, and nothing that pads a tile may beat them. */
+static void masked(trial *t)
+{
+    static const uint64_t lengths[] = {5, 999};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        const uint64_t n = lengths[i];
+        float *const keys = host_items(t, AW_F32, n);
+        for (uint64_t j = 0; j < n; j++)
+            keys[j] = j + 1 < n ? -INFINITY : 1;
+        expect_top(t, (query){AW_F32, keys, n, 3, 0, {.row_length = n}, 1});
+    }
+}
+
+/* The hash by which cl/device/top/sample.cl draws from a stretch. */
+static uint64_t drawn_from(uint32_t stretch, uint64_t spacing)
+{
+    uint32_t word = ~stretch;
+    word = (word ^ word >> 16) * 0x85ebca6bU;
+    word = (word ^ word >> 13) * 0xc2b2ae35U;
+    return stretch * spacing + ((word ^ word >> 16) * spacing >> 32);
+}
+
+/* Just the keys that are sampled are the greatest, or the smallest, so the first guesses are wrong.
+ * Work-groups that share a row sample it at half the square root of its length, and one that has it
+ * alone at one of the other spacings. */
+static void misleading_samples(trial *t)
+{
+    for (uint64_t root = 128; root <= 256 && root * root <= t->max_length; root *= 2)
+        for (uint64_t spacing = 8; spacing <= 64; spacing *= 2)
+            for (uint32_t drawn = 0; drawn < 2; drawn++) {
+                const uint64_t n = root * root;
+                uint32_t *const keys = random_items(t, AW_U32, n, ANY_BITS);
+                for (uint32_t i = 0; i < n; i++) {
+                    const bool is_drawn = i == drawn_from(2 * i / (uint32_t)root, root / 2) ||
+                                          i == drawn_from(i / (uint32_t)spacing, spacing);
+                    keys[i] = keys[i] / 2 | (uint32_t)(is_drawn == drawn) << 31;
+                }
+                expect_top(t, (query){AW_U32, keys, n, n / 2, 0, {.unordered = true}, 3});
+                expect_top(t, (query){AW_U32, keys, n, 900});
+            }
+}
+
+/* Keys too large for the pool are compared where they lie. */
+static void large_keys(trial *t)
+{
+    enum { WORDS = 33, K = 200 };
+    const uint64_t n = long_length(t) / 5;
+    const uint32_t *const firsts = random_items(t, AW_U32, n, SMALL_NUMBERS);
+    const aw_type type = words_type(WORDS);
+    const void *const keys = keyed_words(t, WORDS, firsts, n);
+    const uint64_t k = n < K ? n : K;
+    const aw_view out = device_output(t, type, k);
+    expect_ok(
+        t, aw_top(t->aw, device_items(t, type, keys, n), out, k, AW_TOP(.less = by_first_word())));
+    expect_items(t, "keys", out,
+                 reordered(t, type, keys, stable_order(t, AW_U32, firsts, n, true), k), k);
 }
 
 static void most_of_the_input(trial *t)
@@ -60,19 +191,27 @@ static void smallest_floats_by_length_on_the_device(trial *t)
     const uint64_t all = long_length(t);
     float *const keys = random_items(t, AW_F32, all, AWKWARD);
     const uint64_t lengths[] = {all - 77, all / 100, 3, 0};
-    for (size_t i = 0; i < COUNT_OF(lengths); i++)
-        expect_top(t, (query){AW_F32, keys, lengths[i], 50, all - lengths[i], {.smallest = true}});
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        query q = {AW_F32, keys, lengths[i], 50, all - lengths[i], {.smallest = true}, 3};
+        expect_top(t, q);
+        q.k = all / 20;
+        q.options.unordered = true;
+        expect_top(t, q);
+    }
 }
 
 /* The length is on the device, and leaves the last row incomplete. */
 static void batched(trial *t)
 {
-    const uint64_t all = long_length(t), row = all / 7, n = 5 * row + 3;
-    for (number_spread spread = ANY_BITS; spread <= SMALL_NUMBERS; spread++)
-        expect_top(
-            t,
-            (query){
-                AW_U32, random_items(t, AW_U32, all, spread), n, 9, all - n, {.row_length = row}});
+    const uint64_t all = long_length(t), row = all / 3, n = 2 * row + 3;
+    for (number_spread spread = ANY_BITS; spread <= SMALL_NUMBERS; spread++) {
+        query q = {AW_F32,  random_items(t, AW_F32, all, spread),  n, 9,
+                   all - n, {.smallest = true, .row_length = row}, 3};
+        expect_top(t, q);
+        q.k = row / 5;
+        q.options.unordered = true;
+        expect_top(t, q);
+    }
 }
 
 static void batched_by_comparator(trial *t)
@@ -122,6 +261,13 @@ static void refusals(trial *t)
 
 static const conformance_case cases[] = {
     {"top/greatest", greatest, EVERY_SETTING},
+    {"top/many", many, EVERY_SETTING},
+    {"top/many-sorted", many_sorted, FIRST_SETTING},
+    {"top/short-rows", short_rows, EVERY_SETTING},
+    {"top/scalars", scalars, FIRST_SETTING, TYPES(AW_I8, AW_F16, AW_F32, AW_F64)},
+    {"top/masked", masked, FIRST_SETTING},
+    {"top/misleading-samples", misleading_samples, FIRST_SETTING},
+    {"top/large-keys", large_keys, FIRST_SETTING},
     {"top/most", most_of_the_input, FIRST_SETTING},
     {"top/smallest", smallest_floats_by_length_on_the_device, FIRST_SETTING},
     {"top/batched", batched, FIRST_SETTING},

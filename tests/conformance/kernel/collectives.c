@@ -134,6 +134,7 @@ USUAL_CASE(block_scans)
 USUAL_CASE(exchanges)
 USUAL_CASE(neighbours)
 USUAL_CASE(merge_sorts)
+USUAL_CASE(tops)
 USUAL_CASE(radix_sorts)
 USUAL_CASE(tallies)
 
@@ -163,6 +164,7 @@ static const conformance_case cases[] = {
     {"collective/exchanges", exchanges, EVERY_SETTING},
     {"collective/neighbours", neighbours, EVERY_SETTING},
     {"collective/merge-sorts", merge_sorts, EVERY_SETTING},
+    {"collective/top", tops, EVERY_SETTING},
     {"collective/radix-sorts", radix_sorts, EVERY_SETTING},
     {"collective/tallies", tallies, EVERY_SETTING},
     {"collective/two-dimensions", two_dimensions, ANY_SETTING},

@@ -240,6 +240,21 @@ AW_KERNEL void merge_sorts(PARAMETERS)
     CLOSE;
 }
 
+/* Of a tile of `count`, the first count / 3 + 1 are sought. */
+AW_KERNEL void tops(PARAMETERS)
+{
+    OPEN;
+    local union {
+        maps_warp_top_storage warps;
+        maps_block_top_storage block;
+    } storage;
+    maps_warp_top(flag, &storage.warps, items, warp_count, warp_count / 3 + 1);
+    record_tile(&s, items);
+    maps_block_top(flag, &storage.block, items, count, count / 3 + 1);
+    record_tile(&s, items);
+    CLOSE;
+}
+
 AW_KERNEL void radix_sorts(PARAMETERS)
 {
     OPEN;

@@ -245,6 +245,13 @@ static void merge_sort(const team *tile, affine *out)
     reorder(tile, out, order_by(tile, AW_U32, CLASSES, UINT32_MAX));
 }
 
+static void top(const team *tile, affine *out)
+{
+    merge_sort(tile, out);
+    for (uint32_t i = tile->count / 3 + 1; i < tile->count; i++)
+        out[i] = tile->in[i];
+}
+
 static void radix_sort(const team *tile, affine *out)
 {
     reorder(tile, out, order_by(tile, AW_U32, KEYS, (1U << END_BIT) - (1U << BEGIN_BIT)));
@@ -337,6 +344,7 @@ static const struct {
       {"block_flag_heads and _tails", BLOCK, heads_and_tails}}},
     {"merge_sorts",
      {{"warp_merge_sort", WARP, merge_sort}, {"block_merge_sort", BLOCK, merge_sort}}},
+    {"tops", {{"warp_top", WARP, top}, {"block_top", BLOCK, top}}},
     {"radix_sorts",
      {{"block_radix_sort", BLOCK, radix_sort},
       {"block_radix_sort of floats", BLOCK, radix_sort_floats},

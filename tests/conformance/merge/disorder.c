@@ -177,18 +177,23 @@ static void join(trial *t)
     }
 }
 
-/* A few keys are found by narrowing, and many by sorting all. */
+/* Each count takes another method. If the order is at least a function of the keys, runs agree. */
 static void top(trial *t)
 {
-    const uint64_t n = long_length(t), counts[] = {n / 1000, n / 2};
+    const uint64_t n = long_length(t), counts[] = {n / 1000, n / 150, n / 10, n / 2};
     for (chaos kind = OR_EQUAL; kind < CHAOS_KINDS; kind++)
         for (size_t i = 0; i < COUNT_OF(counts); i++) {
             const uint64_t k = counts[i];
             const uint32_t *const keys = keys_for(t, kind, n);
-            const aw_view out = device_output(t, AW_U32, k), indices = device_output(t, AW_U32, k);
-            expect_ok(t, aw_top(t->aw, device_items(t, AW_U32, keys, n), out, k,
-                                AW_TOP(.less = fickle_less(kind), .indices = indices)));
-            expect_drawn_from(t, keys, n, out, indices, k);
+            const aw_view in = device_items(t, AW_U32, keys, n), out = device_output(t, AW_U32, k);
+            const aw_view indices[] = {device_output(t, AW_U32, k), device_output(t, AW_U32, k)};
+            for (size_t run = 0; run < COUNT_OF(indices); run++) {
+                expect_ok(t, aw_top(t->aw, in, out, k,
+                                    AW_TOP(.less = fickle_less(kind), .indices = indices[run])));
+                expect_drawn_from(t, keys, n, out, indices[run], k);
+            }
+            if (kind != BY_WORK_ITEM)
+                expect_items(t, "the second run", indices[1], download(t, indices[0]), k);
         }
 }
 
@@ -204,6 +209,7 @@ static const char collective_source[] =
     "AW_KERNEL void sort(AW_VIEW(const uint, keys), AW_VIEW(uint, places), uint chaos)\n"
     "{\n"
     "    local keyed_tile_storage storage;\n"
+    "    local keyed_block_top_storage ranks;\n"
     "    const uint count = aw_group_id(), own = aw_local_id() * ITEMS;\n"
     "    const uint first = count * AW_GROUP_SIZE * ITEMS + own;\n"
     "    uint2 items[ITEMS];\n"
@@ -212,6 +218,7 @@ static const char collective_source[] =
     "    keyed_warp_merge_sort(chaos, &storage, items, aw_warp_share(count, ITEMS));\n"
     "    aw_group_sync(); /* The storage is free. */\n"
     "    keyed_block_merge_sort(chaos, &storage, items, count);\n"
+    "    keyed_block_top(chaos, &ranks, items, count, count);\n"
     "    AW_EACH(k, ITEMS)\n"
     "        aw_items(places)[first + k] = items[k].y;\n"
     "}\n";

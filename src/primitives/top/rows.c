@@ -1,0 +1,124 @@
+/* Choosing how to select, and the methods in which a work-group takes whole rows, or pieces. */
+#include "primitives/top/plan.h"
+
+#include "primitives/engine/tile.h"
+#include "primitives/sort/sort.h"
+#include "support/numbers.h"
+
+enum {
+    /* Up to this length, comparing every pair of a row's keys is faster than giving it a warp. */
+    MAX_SHORT_ROW = 48,
+    /* Teams come in few sizes, each this many times the last, so that there are few programs. */
+    TEAM_GROWTH = 4,
+    /* Leaders suit a k of up to this part of the pool; see cl/device/top/sample.cl. */
+    POOL_ITEMS_A_RESULT = 16,
+    /* A smaller team has less overhead, but its small pool limits how few keys it can sample. */
+    MAX_POOLS_A_ROW = 16,
+    /* A work-group gets through this many pools' worth of keys before more launches would pay. */
+    MAX_POOLS_ALONE = 4,
+    /* Some drivers refuse a launch of 2^32 work-items. */
+    MAX_WORK_ITEMS = INT32_MAX,
+    /* Places among a row's results are 32-bit, with room for a sample's margins. */
+    MAX_SELECTED = 1 << 30
+};
+
+static void plan_short_rows(awi_call *call, const awi_top *top, awi_top_team largest)
+{
+    const uint32_t size = (uint32_t)awi_min(
+        largest.tile.group_size, (uint64_t)TEAM_GROWTH * awi_facts_of(call)->info.lane_width);
+    const awi_top_team team = awi_resize_top_team(call, top, largest, size);
+    const uint64_t rows = awi_top_rows(top);
+    const uint64_t each =
+        awi_min(team.pool_items / top->row_length, awi_divide_up(rows, team.tile.max_groups));
+    awi_program *const program = awi_top_pool_program(call, top, "device/top/short_rows.cl", team);
+    awi_top_result_slots(call, top, program);
+    AWI_LAUNCH(program, "top_short_rows", awi_divide_up(rows, each),
+               awi_arg_u32((uint32_t)top->row_length), awi_arg_u32((uint32_t)top->k),
+               awi_arg_u32((uint32_t)each));
+}
+
+/* The keys of each work-item, if cl/device/top/one_tile.cl suits `team`; otherwise 0. */
+static uint32_t one_tile_rows(const awi_top *top, awi_top_team team)
+{
+    const uint64_t size = team.tile.group_size, length = awi_longest_row(top);
+    uint32_t rows = (uint32_t)awi_min(2ULL * team.tile.rows, AWI_TOP_MAX_ROWS);
+    const bool fits = length <= rows * size;
+    while (rows > team.tile.rows / 2 && rows / 2 * size >= length)
+        rows /= 2;
+    const bool is_few = 2 * top->k <= size && top->k * rows <= team.pool_items;
+    return fits && is_few && length > 2 * size && awi_is_builtin_order(top->less) ? rows : 0;
+}
+
+/* The smallest team that suits a row, unless there are too few rows to fill the device with it. */
+static awi_top_team team_for_rows(awi_call *call, const awi_top *top, awi_top_team largest)
+{
+    const uint64_t length = awi_longest_row(top);
+    for (uint32_t size = awi_facts_of(call)->info.lane_width; size < largest.tile.group_size;
+         size *= TEAM_GROWTH) {
+        const awi_top_team team = awi_resize_top_team(call, top, largest, size);
+        const bool has_leaders = top->k <= team.pool_items / POOL_ITEMS_A_RESULT;
+        if (length <= (uint64_t)team.pool_items * (has_leaders ? MAX_POOLS_A_ROW : 1) &&
+            2 * awi_top_rows(top) >= team.tile.max_groups)
+            return team;
+    }
+    return largest;
+}
+
+static void plan_whole_rows(awi_call *call, const awi_top *top, awi_top_team largest)
+{
+    awi_top_team team = team_for_rows(call, top, largest);
+    const uint32_t held = one_tile_rows(top, team);
+    if (held)
+        team.tile.rows = held;
+    awi_program *const program = awi_top_pool_program(
+        call, top, held ? "device/top/one_tile.cl" : "device/top/rows.cl", team);
+    awi_top_result_slots(call, top, program);
+    const uint64_t rows = awi_top_rows(top), most = MAX_WORK_ITEMS / team.tile.group_size;
+    for (uint64_t first = 0; first < rows; first += most)
+        AWI_LAUNCH(program, held ? "top_one_tile" : "top_rows", awi_min(rows - first, most),
+                   awi_arg_u64(first), awi_arg_u64(top->row_length), awi_arg_u32((uint32_t)top->k),
+                   awi_arg_u32(top->sorts));
+}
+
+static void plan_pieces(awi_call *call, const awi_top *top, awi_top_team team, uint64_t pieces)
+{
+    const uint64_t rows = awi_top_rows(top);
+    const uint64_t length =
+        awi_round_up(awi_divide_up(awi_longest_row(top), pieces), team.tile.group_size);
+    const awi_range *const finalists =
+        awi_scratch(call, awi_top_entry_type(call, top), rows * pieces * top->k);
+    const awi_argument arguments[] = {awi_arg_u64(top->row_length), awi_arg_u32((uint32_t)top->k),
+                                      awi_arg_u32(top->sorts),      awi_arg_u32((uint32_t)pieces),
+                                      awi_arg_u64(length),          awi_arg_scratch(finalists)};
+    awi_program *const first = awi_top_pool_program(call, top, "device/top/pieces.cl", team);
+    awi_define(first, "TOP_LISTS_RESULTS", true);
+    awi_launch(first, "top_pieces", rows * pieces, arguments, AWI_COUNT_OF(arguments));
+    awi_program *const second = awi_top_pool_program(call, top, "device/top/pieces.cl", team);
+    awi_top_result_slots(call, top, second);
+    awi_launch(second, "top_pieces", rows, arguments, AWI_COUNT_OF(arguments));
+}
+
+bool awi_selection_suffices(awi_call *call, const awi_top *top)
+{
+    const uint64_t pool_items = awi_largest_top_team(call, top).pool_items;
+    return top->sorts ? awi_longest_row(top) <= pool_items || top->k <= pool_items / 2
+                      : top->k <= MAX_SELECTED;
+}
+
+void awi_plan_selection(awi_call *call, const awi_top *top)
+{
+    const awi_top_team team = awi_largest_top_team(call, top);
+    const uint64_t length = awi_longest_row(top), tiles = awi_tile_count(team.tile, length);
+    /* Pieces fill the device. They suit a k for which leaders do, and that leaves few finalists. */
+    const uint64_t pieces = awi_min(tiles, team.tile.max_groups / awi_top_rows(top));
+    const bool is_few = top->k <= team.pool_items / POOL_ITEMS_A_RESULT &&
+                        pieces * top->k <= awi_min(2ULL * team.pool_items, length);
+    if (top->row_length && length <= MAX_SHORT_ROW)
+        plan_short_rows(call, top, team);
+    else if (length <= (uint64_t)MAX_POOLS_ALONE * team.pool_items || pieces < 2)
+        plan_whole_rows(call, top, team);
+    else if (is_few)
+        plan_pieces(call, top, team, pieces);
+    else
+        awi_plan_top_buckets(call, top, team);
+}
