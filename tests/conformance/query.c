@@ -2,6 +2,11 @@
 
 #include <math.h>
 
+static uint64_t most_launches(const trial *t)
+{
+    return t->device.path == AW_PATH_SINGLE_PASS ? 1 : 2;
+}
+
 /* The first item in the order of aw_sort(). */
 static uint32_t first_in_order(aw_type type, const void *items, uint64_t n, bool descending)
 {
@@ -17,8 +22,9 @@ static void expect_both_ends(trial *t, const void *items, uint64_t n)
     const uint32_t expected[] = {first_in_order(t->type, items, n, false),
                                  first_in_order(t->type, items, n, true)};
     const aw_view indices = device_output(t, AW_U32, 2), values = device_output(t, t->type, 2);
-    expect_ok(t, aw_argminmax(t->aw, device_items(t, t->type, items, n), indices,
-                              AW_EXTREME(.value = values)));
+    expect_launches(t, most_launches(t),
+                    aw_argminmax(t->aw, device_items(t, t->type, items, n), indices,
+                                 AW_EXTREME(.value = values)));
     expect_items(t, "indices", indices, expected, 2);
     expect_items(t, "values", values, reordered(t, t->type, items, expected, n ? 2 : 0), n ? 2 : 0);
 }
@@ -86,7 +92,8 @@ static void finds_the_first(trial *t)
         const uint64_t places[] = {0, random_below(&t->random, n + 1), n - (n > 0), n};
         for (size_t i = 0; i < COUNT_OF(places); i++) {
             const aw_view index = device_output(t, AW_U32, 1);
-            expect_ok(t, aw_find(t->aw, nonzero_from(t, n, places[i]), index, AW_NONZERO, NULL));
+            expect_launches(t, most_launches(t),
+                            aw_find(t->aw, nonzero_from(t, n, places[i]), index, AW_NONZERO, NULL));
             expect_number(t, "the index", index, places[i]);
         }
     }
@@ -95,13 +102,15 @@ static void finds_the_first(trial *t)
 /* Reading all these items would take far too long. */
 static void stops_early(trial *t)
 {
-    const uint64_t point = 30 * long_length(t);
-    uint64_t index = 0;
-    expect_ok(t,
-              aw_find(t->aw, aw_counting(AW_U64, 0, UINT64_C(1) << 45), aw_host(AW_U64, &index, 1),
-                      aw_bind(aw_expr("a < point"), "point", aw_u64(point)),
-                      AW_QUERY(.invert = true)));
-    expect(t, index == point);
+    /* Each search must leave the work-groups' shared counter ready for the next. */
+    for (uint64_t point = 30 * long_length(t); point > 0; point /= 100) {
+        uint64_t index = 0;
+        expect_ok(t, aw_find(t->aw, aw_counting(AW_U64, 0, UINT64_C(1) << 45),
+                             aw_host(AW_U64, &index, 1),
+                             aw_bind(aw_expr("a < point"), "point", aw_u64(point)),
+                             AW_QUERY(.invert = true)));
+        expect(t, index == point);
+    }
 }
 
 static void counts(trial *t)
@@ -112,7 +121,7 @@ static void counts(trial *t)
         for (uint64_t i = 0; i < n; i++)
             expected += (items[i] & i) != 0;
         const aw_view in = device_items(t, AW_U8, items, n), count = device_output(t, AW_I64, 1);
-        expect_ok(t, aw_count(t->aw, in, count, aw_expr("a & i"), NULL));
+        expect_launches(t, most_launches(t), aw_count(t->aw, in, count, aw_expr("a & i"), NULL));
         expect_number(t, "the count", count, expected);
         expect_ok(t, aw_count(t->aw, in, count, aw_expr("a & i"), AW_QUERY(.invert = true)));
         expect_number(t, "the other count", count, n - expected);

@@ -9,10 +9,10 @@
 #define EXTREMES_ENDS (EXTREMES_OF_LEAST + EXTREMES_OF_GREATEST)
 #define EXTREMES_NO_INDEX ((index_t)-1)
 
-typedef struct arg_reduce_t {
+typedef struct carry_t {
     index_t indices[EXTREMES_ENDS];
     in_t items[EXTREMES_ENDS];
-} arg_reduce_t;
+} carry_t;
 
 AW_INLINE bool extremes_beats(const aw_env *env, uint end, in_t a, in_t b)
 {
@@ -25,7 +25,7 @@ AW_INLINE bool extremes_beats(const aw_env *env, uint end, in_t a, in_t b)
 #endif
 }
 
-AW_INLINE arg_reduce_t arg_reduce_better(const aw_env *env, arg_reduce_t a, arg_reduce_t b)
+AW_INLINE carry_t carry_op(const aw_env *env, carry_t a, carry_t b)
 {
     AW_EACH(end, EXTREMES_ENDS) {
         const index_t a_index = a.indices[end], b_index = b.indices[end];
@@ -43,7 +43,7 @@ AW_INLINE arg_reduce_t arg_reduce_better(const aw_env *env, arg_reduce_t a, arg_
     return a;
 }
 
-AW_INLINE void arg_reduce_finish(const aw_env *env, arg_reduce_t best)
+AW_INLINE void arg_reduce_finish(const aw_env *env, carry_t best)
 {
     AW_EACH(end, EXTREMES_ENDS) {
         const bool exists = best.indices[end] != EXTREMES_NO_INDEX;
@@ -57,7 +57,7 @@ AW_INLINE void arg_reduce_finish(const aw_env *env, arg_reduce_t best)
 
 /* A work-item sees its items in index order, so a strict comparison keeps the first of equal ones,
  * with no need to compare indices. */
-AW_INLINE void extremes_of_strip(const aw_env *env, aw_strip strip, arg_reduce_t *best)
+AW_INLINE void extremes_of_strip(const aw_env *env, aw_strip strip, carry_t *best)
 {
     in_t items[AW_ROWS][AW_PACKET];
     AW_LOAD_STRIP(in, env, strip, items);
@@ -73,13 +73,17 @@ AW_INLINE void extremes_of_strip(const aw_env *env, aw_strip strip, arg_reduce_t
     }
 }
 
-AW_KERNEL void extremes(AW_BINDINGS, global arg_reduce_t *partials)
+AW_KERNEL void extremes(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
     local arg_reduce_storage storage;
     const ulong length = in_length(env), tiles = aw_tile_count(length);
     const ulong first = aw_index(aw_strip_of(get_group_id(0), length), 0, 0);
-    arg_reduce_t best;
+#if CARRY_IS_SINGLE_PASS
+    const bool takes_ticket = get_num_groups(0) > 1 && aw_local_id() == 0;
+    const uint ticket = takes_ticket ? carry_take_ticket(CARRY_TILE_STATE) : UINT_MAX;
+#endif
+    carry_t best;
     AW_EACH(end, EXTREMES_ENDS) {
         best.indices[end] = first < length ? first : EXTREMES_NO_INDEX;
         if (first < length)
@@ -90,5 +94,9 @@ AW_KERNEL void extremes(AW_BINDINGS, global arg_reduce_t *partials)
         aw_strip strip = aw_strip_of(tile, length);
         AW_SPECIALISE(strip, extremes_of_strip(env, strip, &best));
     }
-    arg_reduce_publish(env, partials, arg_reduce_group(env, &storage, best));
+#if CARRY_IS_SINGLE_PASS
+    if (aw_local_id() == 0)
+        storage.combines = ticket == get_num_groups(0) - 1;
+#endif
+    arg_reduce_publish(env, &storage, CARRY_TILE_STATE, best);
 }

@@ -4,17 +4,16 @@
  * Work-groups take batches of tiles in index order: first the batch with their own number, and then
  * from an atomic ticket counter. One that finds a match exhausts the counter, to stop the others.
  * That is safe because every earlier batch has already been taken.
+ *
+ * On the single-pass path the counter is that of the tile state. Its upper bits count the
+ * work-groups that are done with it, and the last of them resets it.
  */
 #include <anywarp/device/engine/tile.cl>
 
-typedef ulong arg_reduce_t;
+typedef ulong carry_t;
+#define carry_op(env, a, b) min(a, b)
 
-AW_INLINE arg_reduce_t arg_reduce_better(const aw_env *env, arg_reduce_t a, arg_reduce_t b)
-{
-    return min(a, b);
-}
-
-AW_INLINE void arg_reduce_finish(const aw_env *env, arg_reduce_t index)
+AW_INLINE void arg_reduce_finish(const aw_env *env, ulong index)
 {
     index_store(env, 0, index);
     answer_store(env, 0, (index < in_length(env)) == FIND_ANSWER_IF_FOUND);
@@ -24,9 +23,13 @@ AW_INLINE void arg_reduce_finish(const aw_env *env, arg_reduce_t index)
 
 #define FIND_NOTHING UINT_MAX
 
+/* The counter's fields. The host leaves the tickets room for a failed draw by each work-group. */
+#define FIND_STOP (1U << FIND_TICKET_BITS)
+#define FIND_DONE (2 * FIND_STOP)
+
 typedef struct find_storage {
-    uint batch;
-    uint place; /* Of the first match, within the batch. */
+    arg_reduce_storage best;
+    uint batch, has_found;
 } find_storage;
 
 /* The place in the strip of this lane's first match, or FIND_NOTHING. */
@@ -40,48 +43,61 @@ AW_INLINE uint find_in_strip(const aw_env *env, aw_strip strip)
     return add_sat(place, aw_place(0, 0));
 }
 
-AW_INLINE uint find_in_batch(const aw_env *env, ulong first, ulong length, uint batch_items)
+/* The index of this lane's first match from `first` to `end`, or else `length`. */
+AW_INLINE ulong find_in_batch(const aw_env *env, ulong first, ulong end, ulong length)
 {
-    uint place = FIND_NOTHING;
-    for (uint start = aw_warp() * AW_STRIP_ITEMS; start < batch_items && place == FIND_NOTHING;
-         start += AW_TILE_ITEMS) {
-        aw_strip strip = aw_strip_at(first + start, length);
-        AW_SPECIALISE(strip, place = add_sat(find_in_strip(env, strip), start));
+    for (first += aw_warp() * AW_STRIP_ITEMS; first < end; first += AW_TILE_ITEMS) {
+        aw_strip strip = aw_strip_at(first, length);
+        uint place;
+        AW_SPECIALISE(strip, place = find_in_strip(env, strip));
+        if (place != FIND_NOTHING)
+            return first + place;
     }
-    return place;
+    return length;
 }
 
 /* The batch to search next, or `batches` or more for none. */
-AW_INLINE uint find_next_batch(global uint *tickets, uint batches, bool has_found)
+AW_INLINE uint find_next_batch(global uint *counter, uint batches, bool has_found)
 {
     const uint groups = get_num_groups(0);
     if (batches > groups && has_found)
-        atomic_max(tickets, batches);
-    return batches > groups && !has_found ? groups + atomic_inc(tickets) : batches;
+        atomic_or(counter, FIND_STOP);
+    return batches > groups && !has_found ? groups + atomic_inc(counter) % FIND_DONE : batches;
 }
 
-AW_KERNEL void find(AW_BINDINGS, global arg_reduce_t *partials, global uint *tickets,
-                    uint batch_items, uint batches)
+/* Whether this work-group is the last of several to be done with the counter. */
+AW_INLINE bool find_is_last(global uint *counter)
+{
+    const uint others = get_num_groups(0) - 1;
+    const bool is_last = others > 0 && atomic_add(counter, FIND_DONE) / FIND_DONE == others;
+    if (is_last)
+        aw_post32(counter, 0);
+    return is_last;
+}
+
+AW_KERNEL void find(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS, global uint *counter,
+                    ulong batch_items, uint batches)
 {
     AW_OPEN_ENVIRONMENT(env);
     local find_storage storage;
     const ulong length = in_length(env);
     ulong index = length;
-    if (aw_local_id() == 0)
-        storage = (find_storage){get_group_id(0), FIND_NOTHING};
+    if (aw_local_id() == 0) {
+        storage.batch = get_group_id(0);
+        storage.has_found = false;
+    }
     aw_group_sync(); /* Work-item 0 initialises `storage` before the others use it. */
 
-    for (ulong first; (first = (ulong)storage.batch * batch_items) < length;) {
-        const uint place = find_in_batch(env, first, length, batch_items);
-        if (place != FIND_NOTHING)
-            atomic_min(&storage.place, place);
-        aw_group_sync(); /* All read `batch` and update `place` before work-item 0 goes on. */
-        if (aw_local_id() == 0) {
-            const bool has_found = storage.place != FIND_NOTHING;
-            index = has_found ? first + storage.place : length;
-            storage.batch = find_next_batch(tickets, batches, has_found);
-        }
+    for (ulong first; storage.batch < batches && (first = storage.batch * batch_items) < length;) {
+        index = find_in_batch(env, first, first + batch_items, length);
+        if (index < length)
+            atomic_or(&storage.has_found, true);
+        aw_group_sync(); /* All read `batch` and set `has_found` before work-item 0 goes on. */
+        if (aw_local_id() == 0)
+            storage.batch = find_next_batch(counter, batches, storage.has_found);
         aw_group_sync(); /* Work-item 0 writes `batch` before the others read it. */
     }
-    arg_reduce_publish(env, partials, index);
+    if (CARRY_IS_SINGLE_PASS && aw_local_id() == 0)
+        storage.best.combines = find_is_last(counter);
+    arg_reduce_publish(env, &storage.best, CARRY_TILE_STATE, index);
 }

@@ -2,9 +2,10 @@
 #ifndef AWI_QUERY_ARG_REDUCE_H
 #define AWI_QUERY_ARG_REDUCE_H
 
-#include "expr/program.h"
+#include "primitives/engine/chain.h"
 
-/* Plans the launch that combines the `partials` of `groups` work-groups, if there are several. */
-void awi_launch_arg_reduce(awi_program *program, awi_argument partials, uint64_t groups);
+/* Plans the launch that combines the candidates of `groups` work-groups, if they need one. */
+void awi_launch_arg_reduce(awi_call *call, awi_program *program, awi_tile_slots state,
+                           aw_type candidate, uint64_t groups);
 
 #endif

@@ -14,12 +14,14 @@ typedef struct extremes {
 static void plan_extremes(awi_call *call, extremes sought)
 {
     const aw_type type = sought.in->type, index = awi_count_type(sought.in->capacity);
-    const aw_type candidate = awi_zip_type(call, (aw_type[]){index, type}, 2);
     const uint32_t ends = (uint32_t)sought.indices->capacity;
+    const aw_type candidate = ends == 1
+                                  ? awi_zip_type(call, (aw_type[]){index, type}, 2)
+                                  : awi_zip_type(call, (aw_type[]){index, index, type, type}, 4);
     const awi_tile tile =
         awi_choose_tile(call, AWI_FAMILY_EXTREMES,
                         (awi_demand){.item_bytes = awi_widest_item(sought.in),
-                                     .local_per_warp = ends * awi_size_of(candidate)});
+                                     .local_per_warp = 2 * awi_size_of(candidate)});
     awi_program *const program = awi_program_new(call, "device/query/extremes.cl", tile);
     awi_define_type(program, "index_t", index);
     awi_define(program, "EXTREMES_OF_LEAST", sought.of_least);
@@ -40,9 +42,9 @@ static void plan_extremes(awi_call *call, extremes sought)
             awi_comparison_of(type));
 
     const uint64_t groups = awi_chunk_count(tile, sought.in->capacity);
-    const awi_argument partials = awi_arg_scratch(awi_scratch(call, candidate, groups * ends));
-    AWI_LAUNCH(program, "extremes", groups, partials);
-    awi_launch_arg_reduce(program, partials, groups);
+    const awi_tile_slots state = awi_carry_tile_state(call, program, candidate, groups);
+    AWI_LAUNCH(program, "extremes", groups, state.words, state.epoch);
+    awi_launch_arg_reduce(call, program, state, candidate, groups);
 }
 
 static aw_status find_extremes(awi_call call, extremes sought, const aw_view *in,

@@ -3,13 +3,19 @@
 
 #include "expr/effects.h"
 #include "expr/operand.h"
+#include "primitives/engine/tile.h"
 #include "primitives/query/arg_reduce.h"
 #include "primitives/reduce.h"
 #include "support/numbers.h"
 
-/* A batch should be long enough to amortise the atomic that claims it. There are few enough that
- * the 32-bit ticket counter cannot wrap. */
-enum { FEWEST_BATCH_ITEMS = 1 << 14, MOST_BATCHES = 1 << 30 };
+enum {
+    /* A batch should be long enough to amortise the atomic that claims it. */
+    FEWEST_BATCH_ITEMS = 1 << 14,
+    /* One 32-bit counter holds the tickets, a flag, and the number of work-groups that are done. */
+    TICKET_BITS = 19,
+    MOST_GROUPS = UINT32_MAX >> (TICKET_BITS + 1),
+    MOST_BATCHES = (1 << TICKET_BITS) - MOST_GROUPS
+};
 
 /* A search of `truths` for `sought`. Either output may be NULL. */
 typedef struct search {
@@ -23,27 +29,32 @@ static void plan_search(awi_call *call, search find)
 {
     const awi_tile tile = awi_choose_tile(call, AWI_FAMILY_FIND,
                                           (awi_demand){.item_bytes = awi_widest_item(find.truths),
-                                                       .local_per_warp = sizeof(uint64_t)});
+                                                       .local_per_warp = 2 * sizeof(uint64_t)});
     awi_program *const program = awi_program_new(call, "device/query/find.cl", tile);
     awi_range_slot(program, "in", find.truths);
     awi_range_slot(program, "index", find.index ? find.index : awi_discard(call, AW_U64, 1));
     awi_range_slot(program, "answer", find.answer ? find.answer : awi_discard(call, AW_BOOL, 1));
+    awi_define(program, "FIND_TICKET_BITS", TICKET_BITS);
     awi_define(program, "FIND_SOUGHT", find.sought);
     awi_define(program, "FIND_ANSWER_IF_FOUND", find.answer_if_found);
+    awi_keep_resident(call, program, tile);
 
     const uint64_t capacity = awi_max(find.truths->capacity, 1);
     const uint64_t share = awi_min(FEWEST_BATCH_ITEMS, awi_divide_up(capacity, tile.max_groups));
     const uint64_t batch_items =
         awi_round_up(awi_max(share, awi_divide_up(capacity, MOST_BATCHES)), tile.items);
     const uint64_t batches = awi_divide_up(capacity, batch_items);
-    const uint64_t groups = awi_min(batches, tile.max_groups);
-    const awi_argument partials = awi_arg_scratch(awi_scratch(call, AW_U64, groups));
-    const awi_range *const tickets = awi_scratch(call, AW_U32, 1);
-    if (batches > groups)
-        awi_plan_zero(call, tickets);
-    AWI_LAUNCH(program, "find", groups, partials, awi_arg_scratch(tickets),
-               awi_arg_u32((uint32_t)batch_items), awi_arg_u32((uint32_t)batches));
-    awi_launch_arg_reduce(program, partials, groups);
+    const uint64_t groups = awi_min(awi_min(batches, tile.max_groups), MOST_GROUPS);
+    const awi_tile_slots state = awi_carry_tile_state(call, program, AW_U64, groups);
+    awi_argument counter = state.words;
+    if (batches > groups && (groups == 1 || !awi_is_single_pass(call, sizeof(uint64_t)))) {
+        const awi_range *const word = awi_scratch(call, AW_U32, 1);
+        awi_plan_zero(call, word);
+        counter = awi_arg_scratch(word);
+    }
+    AWI_LAUNCH(program, "find", groups, state.words, state.epoch, counter, awi_arg_u64(batch_items),
+               awi_arg_u32((uint32_t)batches));
+    awi_launch_arg_reduce(call, program, state, AW_U64, groups);
 }
 
 /* `test` of each item but the first (`a`), and the one before it (`b`). */
