@@ -6,9 +6,7 @@ AW_KERNEL void merge_find_cuts(AW_BINDINGS, uint tile_items)
     AW_OPEN_ENVIRONMENT(env);
     const ulong tile = get_global_id(0) + 1;
     if (tile * tile_items < merge_length(env)) {
-        const merge_window all = {{0, a_length(env), MERGE_SIDE_A},
-                                  {0, b_length(env), MERGE_SIDE_B}};
-        const merge_cut cut = merge_cut_window(env, all, tile * tile_items);
+        const merge_cut cut = merge_cut_window(env, merge_whole_sides(env), tile * tile_items);
         cuts_store(env, tile, (cuts_t)(cut.a, cut.b));
     }
 }

@@ -21,13 +21,16 @@ AW_KERNEL void merge_tiles(AW_BINDINGS, ulong first_tile)
 {
     AW_OPEN_ENVIRONMENT(env);
     local stage_tile_storage stage;
+    local aw_lanes lanes;
+    local merge_own_cuts own_cuts;
     const ulong tile = get_group_id(0);
-    merge_window window = merge_window_of(env, first_tile + tile, 0);
-    window = merge_stage_window(env, stage.cells, &stage.checks, first_tile + tile, window);
+    const merge_cuts cuts = merge_cuts_for(env, &lanes, &own_cuts, first_tile + tile);
+    merge_window window = merge_window_of(env, cuts, first_tile + tile, 0);
+    window = merge_stage_window(env, stage.cells, &stage.checks, cuts, first_tile + tile, window);
     const uint middle = window.a.count, end = middle + window.b.count;
     merge_round(env, &stage, (aw_merge_task){0, middle, end, aw_local_id() * AW_ROWS});
     if (merge_verdict(&stage.checks)) {
-        window = merge_window_of(env, first_tile + tile, merge_verdict(&stage.checks) - 1);
+        window = merge_window_of(env, cuts, first_tile + tile, merge_verdict(&stage.checks) - 1);
         merge_stage_unmerged(env, stage.cells, window);
     }
     const uint count = window.a.count + window.b.count;

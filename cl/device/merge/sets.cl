@@ -28,6 +28,7 @@ typedef union chain_stash {
         /* A window may have one entry more than a tile, and a trace reads one past it. */
         merge_entry stage[SET_STAGES_KEYS ? AW_TILE_ITEMS + 2 : 1];
         aw_merge_checks checks;
+        merge_own_cuts own_cuts;
     } merging;
     ushort places[AW_WARPS][AW_STRIP_ITEMS];
 } chain_stash;
@@ -189,14 +190,14 @@ AW_INLINE void set_copy_items(const aw_env *env, merge_window window, local cons
 }
 
 /* Starts the tile's checks, and returns its window where the traces are to read it. */
-AW_INLINE merge_window set_open_window(const aw_env *env, local chain_stash *stash,
+AW_INLINE merge_window set_open_window(const aw_env *env, local chain_stash *stash, merge_cuts cuts,
                                        merge_index tile, merge_window window)
 {
     local aw_merge_checks *const checks = &stash->merging.checks;
     if (SET_STAGES_KEYS)
-        return merge_stage_window(env, stash->merging.stage, checks, tile, window);
+        return merge_stage_window(env, stash->merging.stage, checks, cuts, tile, window);
     merge_clear_verdict(checks);
-    const uint failure = merge_check_tile(env, tile);
+    const uint failure = merge_check_spans(env, cuts, tile, cuts.tiles);
     aw_group_sync(); /* The verdict is cleared. */
     aw_report_merge(checks->failures, failure);
     return window;
@@ -206,12 +207,14 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
     local chain_stash *const stash = &link->storage->stash;
     local aw_merge_checks *const checks = &stash->merging.checks;
-    merge_window window = merge_window_of(env, link->tile, 0);
+    const merge_cuts cuts =
+        merge_cuts_for(env, &link->storage->lanes, &stash->merging.own_cuts, link->tile);
+    merge_window window = merge_window_of(env, cuts, link->tile, 0);
     set_trace trace;
-    set_trace_share(env, set_open_window(env, stash, link->tile, window), &trace);
+    set_trace_share(env, set_open_window(env, stash, cuts, link->tile, window), &trace);
     set_check_traces(checks, &trace);
     if (merge_verdict(checks)) {
-        window = merge_window_of(env, link->tile, merge_verdict(checks) - 1);
+        window = merge_window_of(env, cuts, link->tile, merge_verdict(checks) - 1);
         set_trace_unmerged(window, &trace);
     }
     uint own = 0;

@@ -1,13 +1,17 @@
-/* The tiles of the sorted slots `a` and `b`, between the `cuts` that cuts.cl found.
- * If MERGE_PAIRS_EQUALS, the cuts lie on the balanced path; see path.cl. */
+/* The tiles of the sorted slots `a` and `b`. They lie between the `cuts` that cuts.cl found, or if
+ * MERGE_FINDS_OWN_CUTS, those that own_cuts.cl does. If MERGE_PAIRS_EQUALS, the cuts lie on the
+ * balanced path; see path.cl. */
 #pragma once
 
-#include <anywarp/device/engine/merge_path/path.cl>
+#include "own_cuts.cl"
+
 #include <anywarp/device/engine/merge_path/stage.cl>
 
 #define MERGE_WAYS 2
 typedef struct merge_cuts {
-    merge_index a_length, b_length; /* The last cut. `cuts` holds neither it nor the first. */
+    merge_index a_length, b_length; /* The last cut. Neither it nor the first is stored. */
+    merge_index tiles;              /* At most. */
+    local const merge_own_cuts *own;
 } merge_cuts;
 #include <anywarp/device/engine/merge_path/pieces.cl>
 
@@ -23,8 +27,15 @@ AW_INLINE ulong merge_length(const aw_env *env)
 
 AW_INLINE merge_cut merge_cut_window(const aw_env *env, merge_window window, merge_index diagonal)
 {
-    return MERGE_PAIRS_EQUALS ? merge_balanced_path(env, window.a, window.b, diagonal)
-                              : merge_path(env, window.a, window.b, diagonal);
+    const merge_cut cut = merge_path(env, window.a, window.b, diagonal);
+    if (MERGE_PAIRS_EQUALS)
+        return merge_balance(env, window.a, window.b, cut);
+    return cut;
+}
+
+AW_INLINE merge_window merge_whole_sides(const aw_env *env)
+{
+    return (merge_window){{0, a_length(env), MERGE_SIDE_A}, {0, b_length(env), MERGE_SIDE_B}};
 }
 
 /* The load is unconditional, so that the loads of several cuts can overlap. */
@@ -32,29 +43,38 @@ AW_INLINE merge_index merge_taken_before(const aw_env *env, merge_cuts cuts, mer
                                          uint way)
 {
     const bool is_past = (ulong)tile * AW_TILE_ITEMS >= cuts.a_length + cuts.b_length;
-    const cuts_t stored = cuts_load(env, is_past ? 0 : tile);
-    const merge_index inner = way ? stored.y : stored.x, all = way ? cuts.b_length : cuts.a_length;
+#if MERGE_FINDS_OWN_CUTS
+    const merge_cut stored = merge_own_cut(cuts.own, tile);
+#else
+    const cuts_t both = cuts_load(env, is_past ? 0 : tile);
+    const merge_cut stored = {both.x, both.y};
+#endif
+    const merge_index inner = way ? stored.b : stored.a, all = way ? cuts.b_length : cuts.a_length;
     return is_past ? all : tile > 0 ? inner : 0;
 }
 
-AW_INLINE merge_cuts merge_cuts_of(const aw_env *env)
+/* The whole work-group calls this for the cuts that `tile` needs. */
+AW_INLINE merge_cuts merge_cuts_for(const aw_env *env, local aw_lanes *lanes,
+                                    local merge_own_cuts *own, merge_index tile)
 {
-    return (merge_cuts){a_length(env), b_length(env)};
+    const merge_window all = merge_whole_sides(env);
+#if MERGE_FINDS_OWN_CUTS
+    merge_find_own_cuts(env, lanes, own, all.a, all.b, tile);
+    return (merge_cuts){all.a.count, all.b.count, aw_tile_count(merge_length(env)), own};
+#else
+    return (merge_cuts){all.a.count, all.b.count, cuts_length(env)};
+#endif
 }
 
 /* `level` is as in pieces.cl. At level 0, a balanced window may have one entry more than a tile. */
-AW_INLINE merge_window merge_window_of(const aw_env *env, merge_index tile, uint level)
+AW_INLINE merge_window merge_window_of(const aw_env *env, merge_cuts cuts, merge_index tile,
+                                       uint level)
 {
     merge_portion portion = merge_portion_of(tile, level, AW_TILE_ITEMS);
     portion.room += MERGE_PAIRS_EQUALS && level == 0;
-    const merge_piece a = merge_take_piece(env, merge_cuts_of(env), &portion, 0);
-    const merge_piece b = merge_take_piece(env, merge_cuts_of(env), &portion, 1);
+    const merge_piece a = merge_take_piece(env, cuts, &portion, 0);
+    const merge_piece b = merge_take_piece(env, cuts, &portion, 1);
     return (merge_window){{a.first, a.count, MERGE_SIDE_A}, {b.first, b.count, MERGE_SIDE_B}};
-}
-
-AW_INLINE uint merge_check_tile(const aw_env *env, merge_index tile)
-{
-    return merge_check_spans(env, merge_cuts_of(env), tile, cuts_length(env));
 }
 
 /* Loads `a` and then `b`, striped. The first `full_rows`, a constant, need no bounds test. */
@@ -75,8 +95,8 @@ AW_INLINE void merge_load_window(const aw_env *env, merge_window window, uint fu
 /* Copies the `window` of `tile` to the stage, `a` and then `b`, and returns it as it lies there.
  * The tile's cuts are checked while the loads are in flight. */
 AW_INLINE merge_window merge_stage_window(const aw_env *env, local merge_entry *stage,
-                                          local aw_merge_checks *checks, merge_index tile,
-                                          merge_window window)
+                                          local aw_merge_checks *checks, merge_cuts cuts,
+                                          merge_index tile, merge_window window)
 {
     const uint a_count = window.a.count, count = a_count + window.b.count;
     merge_entry entries[AW_ROWS];
@@ -91,7 +111,7 @@ AW_INLINE merge_window merge_stage_window(const aw_env *env, local merge_entry *
             stage[AW_TILE_ITEMS] = merge_at(env, window.b, AW_TILE_ITEMS - a_count);
     }
     merge_clear_verdict(checks);
-    const uint failure = merge_check_tile(env, tile);
+    const uint failure = merge_check_spans(env, cuts, tile, cuts.tiles);
     merge_fill_stage(stage, entries, count);
     aw_report_merge(checks->failures, failure);
     return (merge_window){merge_staged_run(stage, 0, a_count),

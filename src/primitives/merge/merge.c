@@ -12,6 +12,9 @@
 /* A compute unit has registers for 1024 work-items if each holds at most 128 bytes of entries. */
 enum { RESIDENT_WORK_ITEMS = 1024, MAX_RESIDENT_BYTES = 128 };
 
+/* With more tiles, it is faster to find each cut once, in a launch of its own. */
+enum { MAX_OWN_CUT_TILES_PER_UNIT = 16 };
+
 /* Which steps of cl/device/merge/sets.cl yield an item, and whether a step pairs equal keys. */
 typedef struct set_rule {
     bool keeps_a, keeps_b, keeps_both, pairs_equals;
@@ -36,7 +39,7 @@ static awi_merge keys_of(awi_merge merge)
     return merge;
 }
 
-/* A program for a file that includes sides.cl. */
+/* A program for a file that includes sides.cl. Without `cuts`, work-groups find their own. */
 static awi_program *new_program(awi_call *call, const char *file, awi_tile tile, awi_merge merge,
                                 const awi_range *cuts, bool pairs_equals)
 {
@@ -46,7 +49,9 @@ static awi_program *new_program(awi_call *call, const char *file, awi_tile tile,
     awi_define(program, "MERGE_PAIRS_EQUALS", pairs_equals);
     awi_range_slot(program, "a", awi_entries(call, merge.a));
     awi_range_slot(program, "b", awi_entries(call, merge.b));
-    awi_range_slot(program, "cuts", cuts);
+    awi_define(program, "MERGE_FINDS_OWN_CUTS", !cuts);
+    if (cuts)
+        awi_range_slot(program, "cuts", cuts);
     return program;
 }
 
@@ -66,6 +71,19 @@ static const awi_range *plan_cuts(awi_call *call, awi_merge merge, awi_tile tile
     return cuts;
 }
 
+/* Gives NULL if work-groups are to find their own cuts. They must agree on each, which is certain
+ * only with a built-in order. */
+static const awi_range *plan_cuts_if_needed(awi_call *call, awi_merge merge, awi_tile tile,
+                                            bool pairs_equals)
+{
+    const uint64_t length = capacity_of(merge), tiles = awi_tile_count(tile, length);
+    const uint64_t units = awi_facts_of(call)->info.compute_units;
+    const bool is_built_in = !merge.less || merge.less->builtin;
+    if (tiles == 1 || (is_built_in && tiles <= MAX_OWN_CUT_TILES_PER_UNIT * units))
+        return NULL;
+    return plan_cuts(call, merge, tile, length, pairs_equals);
+}
+
 static void add_output_slots(awi_call *call, awi_program *program, awi_merge merge)
 {
     const awi_range *const out = awi_entries(call, merge.out);
@@ -78,9 +96,10 @@ static void add_output_slots(awi_call *call, awi_program *program, awi_merge mer
 static void plan_sets(awi_call *call, awi_merge merge, set_rule rule, const awi_range *count)
 {
     const aw_type key_type = merge.a.keys->type, carry = awi_count_type(capacity_of(merge));
-    const awi_tile tile = awi_merge_tile(call, AWI_FAMILY_SETS, key_type);
-    const awi_range *const cuts =
-        plan_cuts(call, merge, tile, capacity_of(merge), rule.pairs_equals);
+    awi_tile tile = awi_merge_tile(call, AWI_FAMILY_SETS, key_type);
+    if (awi_leaves_units_idle(call, tile, capacity_of(merge)))
+        tile = awi_shorten_tile(call, tile);
+    const awi_range *const cuts = plan_cuts_if_needed(call, merge, tile, rule.pairs_equals);
     awi_program *const program =
         new_program(call, "device/merge/sets.cl", tile, keys_of(merge), cuts, rule.pairs_equals);
     awi_define_type(program, "carry_t", carry);
@@ -140,7 +159,7 @@ void awi_plan_merge(awi_call *call, awi_merge merge)
         return;
     }
     const awi_tile tile = awi_tile_of_merge(call, merge.a);
-    const awi_range *const cuts = awi_plan_merge_cuts(call, merge, tile, capacity_of(merge));
+    const awi_range *const cuts = plan_cuts_if_needed(call, merge, tile, false);
     awi_plan_merge_tiles(call, merge, tile, cuts, 0, awi_tile_count(tile, capacity_of(merge)));
 }
 

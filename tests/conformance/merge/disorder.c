@@ -125,7 +125,9 @@ static void for_each_disorder(trial *t, void (*check)(trial *t, const sides *s))
             check(t, &s);
         }
         for (uint64_t misplaced = 1; misplaced < 8 * n; misplaced *= 8) {
-            const sides s = make_sides(t, NO_CHAOS, n, misplaced);
+            sides s = make_sides(t, NO_CHAOS, n, misplaced);
+            if (random_below(&t->random, 2))
+                s.options.less = AW_LESS; /* Work-groups may then find their own cuts. */
             check(t, &s);
         }
     }

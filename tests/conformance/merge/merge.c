@@ -215,6 +215,36 @@ static void past_32_bits(trial *t)
     expect_number(t, "the flag", flag, 0);
 }
 
+/* Under the caller's order, a launch of its own finds the cuts. */
+static void own_order(trial *t)
+{
+    const sides s = random_sides(t, AW_U32, long_length(t) / 2, 2, false);
+    const aw_view out = device_output(t, AW_U32, s.count), count = device_output(t, AW_U32, 1);
+    aw_merge_options options = with_values(&s, device_output(t, AW_U32, s.count));
+    options.less = fickle_less(NO_CHAOS);
+    expect_ok(t, aw_merge(t->aw, s.a, s.b, out, &options));
+    expect_items(t, "merged", options.values_out, stable_order(t, AW_U32, s.both, s.count, false),
+                 s.count);
+    uint64_t kept;
+    const uint32_t *const order = set_order(t, &s, AW_UNION, &kept);
+    options.values_out = device_output(t, AW_U32, s.count);
+    expect_ok(t, aw_merge_sets(t->aw, s.a, s.b, out, count, AW_UNION, &options));
+    expect_items(t, "united", options.values_out, order, kept);
+}
+
+/* Short inputs need no launch to find their cuts. */
+static void launches(trial *t)
+{
+    const sides few = random_sides(t, AW_U32, 2, 0, false);
+    expect_merged_keys(t, &few);
+    const sides s = random_sides(t, AW_U32, 2 * t->tile_items + 1, 0, false);
+    const aw_view out = device_output(t, AW_U32, s.count), count = device_output(t, AW_U32, 1);
+    const aw_merge_options options = with_values(&s, device_output(t, AW_U32, s.count));
+    expect_launches(t, 1, aw_merge(t->aw, s.a, s.b, out, NULL));
+    expect_launches(t, t->device.path == AW_PATH_SINGLE_PASS ? 1 : 2,
+                    aw_merge_sets(t->aw, s.a, s.b, out, count, AW_UNION, &options));
+}
+
 static void refusals(trial *t)
 {
     const sides s = sorted_sides(t, AW_U32, 200, 100, 0, false);
@@ -242,6 +272,8 @@ static const conformance_case cases[] = {
     {"merge/large-struct", merge_large_structs, ANY_SETTING},
     {"merge/device-length", merge_lengths_on_the_device, FIRST_SETTING},
     {"merge/past-32-bits", past_32_bits, LARGE},
+    {"merge/own-order", own_order, ANY_SETTING},
+    {"merge/launches", launches, EVERY_SETTING},
     {"merge/refusals", refusals, FIRST_SETTING},
     {"sets/union", set_union, EVERY_SETTING},
     {"sets/intersection", set_intersection, FIRST_SETTING},

@@ -53,12 +53,10 @@ AW_INLINE merge_index merge_equals_before(const aw_env *env, merge_run run, merg
 }
 
 /* The balanced path (Baxter, 2013). Among equal keys, set operations pair the nth of `a` with the
- * nth of `b`. This is the cut after `diagonal` entries of a merge that puts such pairs side by
- * side, or after one more if that would split a pair. */
-AW_INLINE merge_cut merge_balanced_path(const aw_env *env, merge_run a, merge_run b,
-                                        merge_index diagonal)
+ * nth of `b`. This moves a `cut` of the stable merge to the same diagonal of a merge that puts such
+ * pairs side by side, or to the next if that would split a pair. */
+AW_INLINE merge_cut merge_balance(const aw_env *env, merge_run a, merge_run b, merge_cut cut)
 {
-    merge_cut cut = merge_path(env, a, b, diagonal);
     if (cut.b < b.count) {
         const merge_entry key = merge_at(env, b, cut.b);
         const merge_index in_a = merge_equals_before(env, a, cut.a, key);
