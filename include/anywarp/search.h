@@ -27,8 +27,9 @@ typedef struct aw_search_options {
 
 /** Looks up each of `needles` in `sorted`, and writes the `answer` to the same place in `out`.
  *
- * Needles have the keys' type, and may be in any order. A key equals a needle if neither is less
- * than the other. Bounds go to integers wide enough for the capacity of `sorted`.
+ * Needles have the keys' type. They may be in any order, and are found fastest if they are sorted,
+ * nearly sorted or clustered. A key equals a needle if neither is less than the other. Bounds go to
+ * integers wide enough for the capacity of `sorted`.
  *
  * If the keys are not sorted by `less`, or that is not a strict weak order, each bound is some
  * number from 0 to the length of `sorted`.

@@ -24,7 +24,7 @@ typedef enum awi_family {
        speed. */
     AWI_FAMILY_REDUCE_BY_KEY,
     AWI_FAMILY_SCAN_BY_KEY,
-    /* A packet is one node of the search tree. A work-item takes at least `rows` needles. */
+    /* A packet is one node of the search tree. A work-item takes `rows` needles at once. */
     AWI_FAMILY_SEARCH,
     AWI_FAMILY_MERGE,
     AWI_FAMILY_SETS,

@@ -41,8 +41,9 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SCAN_BY_KEY,          "nvidia",  4,  256, 10, 16,  3), /* tuned, H200 scan-by-key */
     AWI_ROW(SCAN_BY_KEY,          "nvidia",  8,  256,  6, 16,  3), /* untimed; from 4 bytes */
     AWI_ROW(SCAN_BY_KEY,          "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
-    AWI_ROW(SEARCH,               "nvidia",  4,  512,  2, 32,  4), /* H200 search/lower-bound */
-    AWI_ROW(SEARCH,               "nvidia", 16,  512,  2, 64,  4), /* untimed; from 4 bytes */
+    AWI_ROW(SEARCH,               "nvidia",  4,  512,  6, 32,  3), /* H100 search/lower-bound */
+    AWI_ROW(SEARCH,               "nvidia",  8,  512,  4, 32,  4), /* H100, sorted u64 needles */
+    AWI_ROW(SEARCH,               "nvidia", 16,  512,  2, 64,  2), /* untimed; from 4 bytes */
     AWI_ROW(MERGE,                "nvidia",  4,  256, 31,  4,  8), /* tuned, H200 merge/keys */
     AWI_ROW(MERGE,                "nvidia",  8,  256, 15,  8,  8), /* H200 merge/pairs */
     AWI_ROW(MERGE,                "nvidia", 16,  256,  9, 16,  8), /* untimed; from 4 bytes */

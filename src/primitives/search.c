@@ -3,25 +3,24 @@
 #include "expr/operand.h"
 #include "primitives/engine/merge_path.h"
 #include "primitives/engine/pairs.h"
+#include "primitives/engine/tile.h"
 #include "support/numbers.h"
 
 enum {
     /* The top of the index, in local memory. */
     TOP_BYTES = 16384,
-    /* An index repays a launch, and a pass over the keys, from about this many needles on. */
-    MIN_INDEXED_NEEDLES = 4096,
-    MAX_KEYS_PER_NEEDLE = 64,
+    /* An index repays its launch from about this many needles for each compute unit. */
+    MIN_NEEDLES_PER_UNIT = 2048,
     MIN_NODE_KEYS = 4
 };
 
-static awi_program *new_program(awi_call *call, awi_search search, awi_tile tile, bool is_indexed)
+static awi_program *new_program(awi_call *call, const char *file, awi_search search, awi_tile tile)
 {
     const aw_search_answer answer = search.answer;
     const aw_type index_type = awi_index_type(search.sorted->capacity);
     awi_program *const program =
-        awi_order_program(call, "device/search.cl", tile, (awi_order){.less = search.less},
+        awi_order_program(call, file, tile, (awi_order){.less = search.less},
                           (awi_pairs){search.sorted, NULL}, index_type);
-    awi_define(program, "SEARCH_IS_INDEXED", is_indexed);
     awi_define(program, "SEARCH_FINDS_LOWER", answer != AW_UPPER_BOUND);
     awi_define(program, "SEARCH_FINDS_UPPER", answer == AW_UPPER_BOUND || answer == AW_EQUAL_RANGE);
     awi_define(program, "SEARCH_TESTS_MEMBERSHIP", answer == AW_CONTAINS);
@@ -32,28 +31,41 @@ static awi_program *new_program(awi_call *call, awi_search search, awi_tile tile
     return program;
 }
 
-static uint64_t groups_for(awi_tile tile, uint64_t tasks)
+/* The levels of cl/device/search/index.cl. With a `top` of 0 there is nothing to build. */
+typedef struct index_levels {
+    uint32_t lowest, top;
+    uint64_t lowest_keys, all_keys;
+} index_levels;
+
+static index_levels choose_levels(awi_search search, uint32_t node_keys, uint32_t top_keys)
 {
-    return awi_min(awi_divide_up(tasks, (uint64_t)tile.group_size * tile.rows), tile.max_groups);
+    index_levels levels = {0};
+    for (uint64_t keys = search.sorted->capacity; keys > top_keys;) {
+        /* A level with more keys than there are needles does not repay building. */
+        if (!levels.top++ || keys > search.needles->capacity)
+            levels = (index_levels){levels.top, levels.top, keys / node_keys};
+        keys /= node_keys;
+        levels.all_keys += awi_round_up(keys, node_keys);
+    }
+    return levels;
 }
 
 static void plan_indexed(awi_call *call, awi_search search, awi_tile tile)
 {
     const uint32_t top_keys = TOP_BYTES / awi_size_of(search.sorted->type);
-    uint32_t levels = 0;
-    uint64_t index_keys = 0;
-    for (uint64_t keys = search.sorted->capacity; keys > top_keys; levels++) {
-        keys /= tile.packet;
-        index_keys += awi_round_up(keys, tile.packet);
-    }
+    const index_levels levels = choose_levels(search, tile.packet, top_keys);
+    const awi_argument lowest = awi_arg_u32(levels.lowest), top = awi_arg_u32(levels.top);
     const uint64_t mark = awi_scratch_mark(call);
-    awi_program *const program = new_program(call, search, tile, true);
+    awi_program *const program = new_program(call, "device/search/indexed.cl", search, tile);
     awi_define(program, "SEARCH_TOP_KEYS", top_keys);
-    awi_range_slot(program, "index", awi_scratch(call, search.sorted->type, index_keys));
-    if (levels)
+    awi_keep_resident(call, program, tile);
+    awi_range_slot(program, "index", awi_scratch(call, search.sorted->type, levels.all_keys));
+    if (levels.top)
         AWI_LAUNCH(program, "search_build_index",
-                   groups_for(tile, search.sorted->capacity / tile.packet), awi_arg_u32(levels));
-    AWI_LAUNCH(program, "search", groups_for(tile, search.needles->capacity), awi_arg_u32(levels));
+                   awi_chunk_count(tile, levels.lowest_keys * tile.packet), lowest, top);
+    AWI_LAUNCH(program, "search",
+               awi_min(awi_divide_up(search.needles->capacity, tile.group_size), tile.max_groups),
+               lowest, top);
     awi_scratch_release(call, mark);
 }
 
@@ -64,14 +76,14 @@ void awi_plan_search(awi_call *call, awi_search search)
     const aw_type type = search.sorted->type;
     const uint64_t needles = search.needles->capacity;
     const awi_tile tile = awi_choose_tile(call, AWI_FAMILY_SEARCH, (awi_demand){awi_size_of(type)});
-    if (tile.packet >= MIN_NODE_KEYS && needles >= MIN_INDEXED_NEEDLES &&
-        needles >= search.sorted->capacity / MAX_KEYS_PER_NEEDLE) {
+    if (tile.packet >= MIN_NODE_KEYS &&
+        needles / MIN_NEEDLES_PER_UNIT >= awi_facts_of(call)->info.compute_units) {
         plan_indexed(call, search, tile);
         return;
     }
     const awi_tile seekers = awi_seeker_tile(call, type);
-    awi_launch(new_program(call, search, seekers, false), "search", groups_for(seekers, needles),
-               NULL, 0);
+    awi_launch(new_program(call, "device/search/bisect.cl", search, seekers), "search",
+               awi_chunk_count(seekers, needles), NULL, 0);
 }
 
 static void check_answer(awi_call *call, awi_search search)

@@ -49,7 +49,7 @@ static aw_status search(trial *t, const haystack *h, aw_view out, aw_search_answ
 /* Enough needles for an index to be built. */
 static uint64_t many_needles(const trial *t, uint64_t n)
 {
-    const uint64_t count = 4099 + n / 16;
+    const uint64_t count = 2051 * (uint64_t)t->device.compute_units + n / 16;
     return count < t->max_length ? count : t->max_length;
 }
 
@@ -67,6 +67,35 @@ static void lower_bounds(trial *t)
     FOR_EACH_LENGTH(t, n)
         expect_lower_bounds(t, n, variety++);
     expect_lower_bounds(t, 3 * long_length(t), 2);
+}
+
+/* Needles that follow the keys: in order, nearly so, in clusters, and with a few strays. */
+static void close_needles(trial *t)
+{
+    const uint64_t n = long_length(t), wanted = 20011 * (uint64_t)t->device.compute_units;
+    const uint64_t count = wanted < t->max_length ? wanted : t->max_length;
+    for (uint64_t turn = 0; turn < 4; turn++) {
+        const haystack h = make_haystack(t, AW_U32, n, count, turn % 3, false);
+        for (uint64_t i = 0; i < count; i++) {
+            const uint64_t stretch = turn == 2 ? i / 3000 * 3000 * 7 % count : i;
+            const uint64_t place = stretch * n / count + random_below(&t->random, 1 + 100 * turn);
+            if (turn < 3 || i % 1000)
+                set_bits(AW_U32, h.needles, i,
+                         bits_at(AW_U32, h.keys, place < n ? place : n - 1) + i % 2);
+        }
+        const aw_view out = device_output(t, AW_U32, count + 1);
+        expect_ok(t, search(t, &h, out, AW_LOWER_BOUND));
+        expect_items(t, "bounds", out, bounds_of(t, &h, false), count);
+    }
+}
+
+/* An index would cost a few needles more than it saves them. */
+static void launches(trial *t)
+{
+    const haystack h = make_haystack(t, AW_U32, long_length(t) / 4, long_length(t) / 25, 0, false);
+    const aw_view out = device_output(t, AW_U32, h.needle_count);
+    expect_launches(t, 1, search(t, &h, out, AW_LOWER_BOUND));
+    expect_items(t, "bounds", out, bounds_of(t, &h, false), h.needle_count);
 }
 
 static void upper_bounds_in_place(trial *t)
@@ -204,6 +233,8 @@ static void join_lists_every_match(trial *t)
 
 static const conformance_case cases[] = {
     {"search/lower-bound", lower_bounds, EVERY_SETTING, TYPES(AW_U32, AW_F64, AW_U8)},
+    {"search/close-needles", close_needles, EVERY_SETTING},
+    {"search/launches", launches, FIRST_SETTING},
     {"search/upper-bound", upper_bounds_in_place, ANY_SETTING},
     {"search/equal-range", equal_ranges, ANY_SETTING},
     {"search/contains", membership, ANY_SETTING},
