@@ -48,7 +48,7 @@ AW_KERNEL void split_tile(AW_BINDINGS, uint buckets, uint bad_bucket)
     for (uint i = aw_local_id(); i < length; i += AW_GROUP_SIZE)
         radix_store(env, i, storage.entries[i]);
     if (highest >= buckets)
-        aw_fault(env, bad_bucket);
+        aw_fault_at(env, bad_bucket, (long)highest);
 #if SPLIT_HAS_OFFSETS
     AW_EACH_OWN_DIGIT(radix, k, digit)
         if (digit < buckets)
@@ -69,7 +69,7 @@ AW_KERNEL void radix_upsweep(AW_BINDINGS, SPLIT_PARAMETERS)
     radix_upsweep_chunk(env, counts, radix_own_chunk(length),
                         (radix_field){env, length - 1, &highest}, table);
     if (highest >= buckets)
-        aw_fault(env, bad_bucket);
+        aw_fault_at(env, bad_bucket, (long)highest);
 }
 
 AW_KERNEL void radix_downsweep(AW_BINDINGS, SPLIT_PARAMETERS)
