@@ -62,6 +62,9 @@ typedef enum awi_family {
     AWI_FAMILY_MULTIPLY,
     AWI_FAMILY_TRANSPOSE,
     AWI_FAMILY_TRIDIAGONAL,
+    AWI_FAMILY_HASH_BUILD,
+    /* Longer tiles, to sort more keys than HASH_BUILD's can. */
+    AWI_FAMILY_HASH_SORT,
     AWI_FAMILY_RANDOM,
     AWI_FAMILY_HUFFMAN,
     AWI_FAMILY_MOVE_TO_FRONT,

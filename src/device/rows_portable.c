@@ -74,6 +74,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(TRANSPOSE,            "serial",  4,   1, 64,   8,    8), /* untimed */
     AWI_ROW(TRIDIAGONAL,          "",        4, 128,  1,  32,    8), /* H200 tridiagonal */
     AWI_ROW(TRIDIAGONAL,          "",        8, 128,  1,  64,    8), /* untimed; from 4 bytes */
+    AWI_ROW(HASH_BUILD,           "",        4, 256,  5,   8,    4), /* H100 hash/build-u32 */
+    AWI_ROW(HASH_SORT,            "",        4, 512,  9,   8,    2), /* H100 hash/build-u32 at 2^20 */
     AWI_ROW(RANDOM,               "",        4, 256,  8,  16, 1024), /* untimed */
     AWI_ROW(RANDOM,               "serial",  4,   1,  8,  16,    4), /* untimed */
     AWI_ROW(HUFFMAN,              "",        4,  64,  1,   4,    1), /* H200 text/huffman */

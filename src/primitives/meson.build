@@ -15,6 +15,7 @@ sources += files(
   'engine/tile.c',
   'hash/build.c',
   'hash/find.c',
+  'hash/sort.c',
   'hash/table.c',
   'histogram/bins.c',
   'histogram/histogram.c',

@@ -156,6 +156,36 @@ static void colliding_keys(trial *t)
     }
 }
 
+/* Some keys fill many tiles, and the table is far larger than the distinct keys need. */
+static void repeated_keys(trial *t)
+{
+    const uint64_t n = long_length(t) / 2, varieties[] = {1, 3, n / 500 + 1, n / 10 + 1};
+    uint32_t *const keys = host_items(t, AW_U32, n);
+    for (size_t turn = 0; turn < COUNT_OF(varieties); turn++) {
+        for (uint64_t i = 0; i < n; i++)
+            keys[i] = (uint32_t)random_below(&t->random, varieties[turn]) >> i % 3 * 6;
+        const map m = make_map(t, AW_U32, keys, n);
+        expect_basic_table(t, &m, n, 0);
+    }
+}
+
+/* Four launches can sort as many tiles of keys as a work-group has work-items. */
+static void launches(trial *t)
+{
+    const bool has_groups = t->device.path != AW_PATH_SERIAL && t->device.max_group_size >= 16;
+    const uint64_t lengths[] = {300, has_groups ? 5003 : 1}, most[] = {1, 4};
+    for (size_t turn = 0; turn < COUNT_OF(lengths); turn++) {
+        const map m = make_map(t, AW_U32, repeating_keys(t, AW_U32, lengths[turn]), lengths[turn]);
+        const aw_hash_table table = new_table(t, AW_U32, m.count, NULL);
+        const uint32_t *const values = index_items(t, m.count);
+        const uint64_t before = launches_so_far(t);
+        build(t, &table, &m, values);
+        expect(t, launches_so_far(t) - before <= most[turn]);
+        expect_contents(t, &table, &m, values);
+        expect_ok(t, aw_free(t->aw, table.memory));
+    }
+}
+
 static void full_table_keeps_its_keys(trial *t)
 {
     enum { CAPACITY = 1000 };
@@ -310,11 +340,13 @@ static void refusals(trial *t)
 static const conformance_case cases[] = {
     {"hash/basic", basic, EVERY_SETTING, TYPES(AW_U32, AW_I64)},
     {"hash/loads", sparse_and_dense, FIRST_SETTING},
-    {"hash/colliding-keys", colliding_keys, FIRST_SETTING},
+    {"hash/colliding-keys", colliding_keys, EVERY_SETTING},
+    {"hash/repeated-keys", repeated_keys, EVERY_SETTING},
+    {"hash/launches", launches, EVERY_SETTING},
     {"hash/full", full_table_keeps_its_keys, FIRST_SETTING},
     {"hash/full-in-place", full_table_keeps_the_input, FIRST_SETTING},
     {"hash/compacting", compacting, FIRST_SETTING, TYPES(AW_U64)},
-    {"hash/multi-value", multi_value, FIRST_SETTING, TYPES(AW_I32)},
+    {"hash/multi-value", multi_value, ANY_SETTING, TYPES(AW_I32)},
     {"hash/struct-values", struct_values_on_the_host, FIRST_SETTING},
     {"hash/refusals", refusals, FIRST_SETTING},
 };

@@ -30,7 +30,7 @@ AW_INLINE uint hash_gallop(hash_table table, hash_code code, uint low, uint last
 AW_INLINE global const hash_value *hash_search(hash_table table, hash_header header, hash_code code)
 {
     const uint last = min(header.used, table.bucket_count) - 1;
-    uint bucket = min(hash_home(table, code), last);
+    uint bucket = min(hash_home(table, header.shrink, code), last);
     hash_codes codes = table.buckets[bucket].codes.all;
     const bool is_later = codes.s3 < code && bucket < last;
     if (is_later || (code < codes.s0 && bucket > header.crowded)) {

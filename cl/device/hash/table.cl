@@ -34,6 +34,7 @@ typedef struct hash_header {
     uint used; /* The buckets up to the last entry's. */
     /* From this bucket on, the end of the table may have pushed entries to before their homes. */
     uint crowded;
+    uint shrink; /* Homes are among the first `bucket_count` >> `shrink` buckets. */
 } hash_header;
 
 _Static_assert(sizeof(hash_bucket) == HASH_BUCKET_BYTES, "the size on the host");
@@ -54,7 +55,7 @@ AW_INLINE hash_table hash_table_at(global char *memory, uint bucket_count)
 }
 
 /* The code's home bucket. It is monotonic in the code, so sorted codes have sorted homes. */
-AW_INLINE uint hash_home(hash_table table, hash_code code)
+AW_INLINE uint hash_home(hash_table table, uint shrink, hash_code code)
 {
-    return mul_hi((uint)(code >> (HASH_CODE_BITS - 32)), table.bucket_count);
+    return mul_hi((uint)(code >> (HASH_CODE_BITS - 32)), table.bucket_count) >> shrink;
 }

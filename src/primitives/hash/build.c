@@ -1,16 +1,14 @@
-#include "primitives/hash/table.h"
+#include "primitives/hash/sort.h"
 
-#include "expr/copy.h"
 #include "expr/operand.h"
-#include "primitives/engine/accumulator.h"
-#include "primitives/engine/each.h"
 #include "primitives/engine/in_place.h"
-#include "primitives/engine/pairs.h"
-#include "primitives/scan.h"
-#include "primitives/sort/radix.h"
+#include "primitives/engine/tile.h"
 #include "runtime/faults.h"
 
 #include <inttypes.h>
+
+/* The sizes that a table with few entries may shrink to; see cl/device/hash/fill.cl. */
+enum { TABLE_SIZES = 7 };
 
 typedef struct build {
     awi_hash_table table;
@@ -20,85 +18,62 @@ typedef struct build {
     const awi_range *distinct, *count;
 } build;
 
-static awi_each build_program(awi_call *call, const build *b)
+static awi_program *fill_program(awi_call *call, const build *b, awi_tile tile, bool sorts_keys)
 {
-    const awi_each each = awi_hash_program(call, "device/hash/build.cl", &b->table);
-    awi_define(each.program, "HASH_HAS_VALUES", b->values != NULL);
-    awi_define(each.program, "HASH_IS_MULTI_VALUE", b->grouped != NULL);
-    awi_range_slot(each.program, "keys", b->keys);
-    if (b->values)
-        awi_range_slot(each.program, "values", b->values);
-    awi_range_slot(each.program, "distinct", b->distinct);
-    awi_range_slot(each.program, "count", b->count);
-    awi_truncation_slot(each.program, "truncated", b->distinct, b->keys->capacity);
-    return each;
+    awi_program *const program = awi_hash_pairs_program(call, "device/hash/fill.cl", tile,
+                                                        &b->table, (awi_pairs){b->keys, b->values});
+    awi_define(program, "HASH_SIZES", TABLE_SIZES);
+    awi_define(program, "HASH_SORTS_KEYS", sorts_keys);
+    awi_define(program, "HASH_IS_MULTI_VALUE", b->grouped != NULL);
+    if (b->grouped) {
+        /* A table that is too small then leaves the input as it was, so the caller can retry. */
+        awi_define(program, "HASH_GROUPS_IN_PLACE", awi_overwrites_input(call, b->grouped));
+        awi_range_slot(program, "grouped", b->grouped);
+    }
+    awi_range_slot(program, "distinct", b->distinct);
+    awi_range_slot(program, "count", b->count);
+    awi_truncation_slot(program, "truncated", b->distinct, b->keys->capacity);
+    awi_site_slot(call, program, "full",
+                  b->keys->capacity > b->table.capacity
+                      ? awi_fault(call, AW_ERROR_TRUNCATED, "table",
+                                  "is full: there are more distinct keys than its capacity")
+                      : 0);
+    return program;
 }
 
-static void plan_running_maximum(awi_call *call, const awi_range *items)
+/* The longer tile, if only that holds all the keys and so saves three launches. */
+static awi_tile choose_tile(awi_call *call, const awi_hash_table *table, uint64_t keys)
 {
-    awi_plan_scan(call,
-                  (awi_scan){.in = items, .out = items, .op = awi_builtin(call, AW_OPERATOR_MAX)});
-}
-
-/* Fills `codes` and `values`, in the order of the codes. */
-static void plan_sorted_codes(awi_call *call, const build *b, awi_each each, const awi_range *codes,
-                              const awi_range *values)
-{
-    AWI_LAUNCH_EACH(each, "hash_encode", codes->capacity, awi_arg_scratch(codes),
-                    awi_arg_scratch(values));
-    const awi_pairs pairs = {awi_as_long_as(call, codes, b->keys),
-                             b->values ? awi_as_long_as(call, values, b->keys) : NULL};
-    awi_plan_radix_sort(
-        call, (awi_radix_sort){.in = pairs, .out = pairs, .end_bit = 8 * awi_size_of(codes->type)});
-}
-
-/* Writes the values, grouped by key. The last of `runs` counts the distinct keys. If they do not
- * fit the table, no input is overwritten, so the caller can retry. */
-static void plan_grouped(awi_call *call, const build *b, const awi_range *values,
-                         const awi_range *runs)
-{
-    values = awi_as_long_as(call, values, b->keys);
-    if (awi_overwrites_input(call, b->grouped) && runs->capacity)
-        values = awi_unless_above(call, values, awi_slice(call, runs, runs->capacity - 1, 1),
-                                  b->table.capacity);
-    awi_plan_copy(call, values, b->grouped);
+    const awi_tile tile = awi_hash_tile(call, AWI_FAMILY_HASH_BUILD, table);
+    if (keys <= tile.items)
+        return tile;
+    const awi_tile longer = awi_hash_tile(call, AWI_FAMILY_HASH_SORT, table);
+    return keys <= longer.items ? longer : tile;
 }
 
 static void plan_build(awi_call *call, const build *b)
 {
     const awi_hash_table *const table = &b->table;
-    const uint64_t room = b->keys->capacity, slots = (uint64_t)table->buckets * AWI_BUCKET_SLOTS;
-    const awi_argument capacity = awi_arg_u32(table->capacity);
-    const awi_each each = build_program(call, b);
-    const awi_range *const codes = awi_scratch(call, table->code_type, room);
-    const awi_range *const values = b->values ? awi_scratch(call, b->values->type, room) : codes;
-    plan_sorted_codes(call, b, each, codes, values);
+    const uint64_t room = b->keys->capacity;
+    const awi_tile tile = choose_tile(call, table, room);
+    const bool is_one_tile = room <= tile.items;
+    const awi_pairs sorted = {awi_scratch(call, table->code_type, room),
+                              b->values ? awi_scratch(call, b->values->type, room) : NULL};
+    if (!is_one_tile)
+        awi_plan_sorted_codes(call, table, (awi_pairs){b->keys, b->values}, sorted);
 
-    const awi_range *const runs = awi_scratch(call, AW_U32, room);
-    AWI_LAUNCH_EACH(each, "hash_mark_runs", room, awi_arg_scratch(codes), awi_arg_scratch(runs),
-                    awi_arg_u32((uint32_t)room));
-    awi_plan_scan(call, (awi_scan){.in = runs, .out = runs});
-    if (b->grouped)
-        plan_grouped(call, b, values, runs);
-
-    const awi_range *const starts = awi_scratch(call, AW_U32, room + 1);
-    const awi_range *const shifts = awi_scratch(call, AW_U32, room);
-    const uint32_t is_full = awi_fault(call, AW_ERROR_TRUNCATED, "table",
-                                       "is full: there are more distinct keys than its capacity");
-    AWI_LAUNCH_EACH(each, "hash_list_entries", room, AWI_HASH_ARGUMENTS(table),
-                    awi_arg_scratch(codes), awi_arg_scratch(runs), awi_arg_scratch(starts),
-                    awi_arg_scratch(shifts), capacity, awi_arg_u32(is_full));
-    plan_running_maximum(call, shifts);
-
-    const awi_range *const owners = awi_scratch(call, AW_U32, slots);
-    awi_plan_zero(call, owners);
-    AWI_LAUNCH_EACH(each, "hash_claim_slots", room, AWI_HASH_ARGUMENTS(table),
-                    awi_arg_scratch(runs), awi_arg_scratch(shifts), awi_arg_scratch(owners),
-                    capacity);
-    plan_running_maximum(call, owners);
-    AWI_LAUNCH_EACH(each, "hash_fill", slots, AWI_HASH_ARGUMENTS(table), awi_arg_scratch(codes),
-                    awi_arg_scratch(values), awi_arg_scratch(runs), awi_arg_scratch(starts),
-                    awi_arg_scratch(owners), capacity);
+    awi_program *const program = fill_program(call, b, tile, is_one_tile);
+    if (!is_one_tile)
+        awi_keep_resident(call, program, tile);
+    const uint64_t chunks = awi_chunk_count(tile, room);
+    const awi_argument codes = awi_arg_scratch(sorted.keys);
+    const awi_argument summaries =
+        awi_arg_scratch(awi_scratch(call, AW_U32, chunks * (1 + TABLE_SIZES)));
+    if (!is_one_tile)
+        AWI_LAUNCH(program, "hash_survey", chunks, AWI_HASH_ARGUMENTS(table), codes, summaries);
+    AWI_LAUNCH(program, "hash_fill", chunks, AWI_HASH_ARGUMENTS(table), codes,
+               sorted.values ? awi_arg_scratch(sorted.values) : codes, summaries,
+               awi_arg_u32(table->capacity));
 }
 
 static void check_kind(awi_call *call, const build *b)

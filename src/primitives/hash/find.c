@@ -39,7 +39,8 @@ aw_status aw_hash_find(aw_context *context, aw_hash_table table, aw_view keys, a
     values = awi_as_table_items(&call, values, searched.value_type);
     found = awi_convert(&call, found, AW_BOOL);
     if (awi_accept(&call)) {
-        const awi_each each = awi_hash_program(&call, "device/hash/find.cl", &searched);
+        const awi_each each = awi_each_program(&call, "device/hash/find.cl");
+        awi_define_hash_table(each.program, &searched);
         awi_range_slot(each.program, "keys", sought);
         awi_range_slot(each.program, "out", values);
         awi_range_slot(each.program, "found", found);

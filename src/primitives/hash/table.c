@@ -2,7 +2,6 @@
 #include "primitives/hash/table.h"
 
 #include "expr/operand.h"
-#include "primitives/engine/each.h"
 #include "runtime/context.h"
 #include "support/numbers.h"
 
@@ -150,16 +149,14 @@ const awi_range *awi_as_table_items(awi_call *call, const awi_range *range, aw_t
     return awi_same_items(call, &model, range);
 }
 
-awi_each awi_hash_program(awi_call *call, const char *file, const awi_hash_table *table)
+void awi_define_hash_table(awi_program *program, const awi_hash_table *table)
 {
     const bucket_layout layout = layout_of(table->key_type, table->value_type);
-    const awi_each each = awi_each_program(call, file);
-    awi_define_type(each.program, "hash_code", table->code_type);
-    awi_define_type(each.program, "hash_value", table->value_type);
-    awi_define(each.program, "HASH_CODE_BITS", table->code_type == AW_U32 ? 32 : 64);
-    awi_define(each.program, "HASH_HEADER_BYTES", HEADER_BYTES);
-    awi_define(each.program, "HASH_BUCKET_SLOTS", AWI_BUCKET_SLOTS);
-    awi_define(each.program, "HASH_BUCKET_BYTES", layout.bytes);
-    awi_define(each.program, "HASH_BUCKET_ALIGNMENT", layout.alignment);
-    return each;
+    awi_define_type(program, "hash_code", table->code_type);
+    awi_define_type(program, "hash_value", table->value_type);
+    awi_define(program, "HASH_CODE_BITS", table->code_type == AW_U32 ? 32 : 64);
+    awi_define(program, "HASH_HEADER_BYTES", HEADER_BYTES);
+    awi_define(program, "HASH_BUCKET_SLOTS", AWI_BUCKET_SLOTS);
+    awi_define(program, "HASH_BUCKET_BYTES", layout.bytes);
+    awi_define(program, "HASH_BUCKET_ALIGNMENT", layout.alignment);
 }

@@ -2,7 +2,7 @@
 #ifndef AWI_HASH_TABLE_H
 #define AWI_HASH_TABLE_H
 
-#include "primitives/engine/each.h"
+#include "expr/program.h"
 
 #include <anywarp/hash.h>
 
@@ -21,8 +21,8 @@ awi_hash_table awi_take_hash_table(awi_call *call, const aw_hash_table *table, b
 /* `range` as items of the table's `type`. Refuses it unless they match scalar for scalar. */
 const awi_range *awi_as_table_items(awi_call *call, const awi_range *range, aw_type type);
 
-/* A program for a file that includes table.cl. */
-awi_each awi_hash_program(awi_call *call, const char *file, const awi_hash_table *table);
+/* Defines what table.cl needs. */
+void awi_define_hash_table(awi_program *program, const awi_hash_table *table);
 
 /* The arguments behind HASH_TABLE_PARAMETERS, once the call is accepted. */
 #define AWI_HASH_ARGUMENTS(table)                                                       \
