@@ -42,6 +42,7 @@ const char *awi_family_name(awi_family family)
         [AWI_FAMILY_EVEN_REDUCE] = "even_reduce",
         [AWI_FAMILY_EVEN_SORT] = "even_sort",
         [AWI_FAMILY_SPREAD] = "spread",
+        [AWI_FAMILY_COPY_WORDS] = "copy_words",
         [AWI_FAMILY_TOP] = "top",
         [AWI_FAMILY_TOP_FILTER] = "top_filter",
         [AWI_FAMILY_HISTOGRAM] = "histogram",

@@ -53,6 +53,7 @@ typedef enum awi_family {
     /* The largest tile in which a work-group sorts one segment by digits. */
     AWI_FAMILY_EVEN_SORT,
     AWI_FAMILY_SPREAD,
+    AWI_FAMILY_COPY_WORDS,
     /* The largest work-group; short rows take smaller ones. `rows` keys are loaded at once. */
     AWI_FAMILY_TOP,
     AWI_FAMILY_TOP_FILTER,

@@ -59,6 +59,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(EVEN_SORT,            "",        4, 256, 16,   8,    1), /* untimed */
     AWI_ROW(SPREAD,               "",        4, 256,  4,  16,    8), /* untimed */
     AWI_ROW(SPREAD,               "serial",  4,   1,  4,  16,    4), /* untimed */
+    AWI_ROW(COPY_WORDS,           "",       16, 256,  4,  16,    4), /* H100 batched-copy */
+    AWI_ROW(COPY_WORDS,           "serial", 16,   1,  4,  16,    4), /* untimed */
     AWI_ROW(TOP,                  "",        4, 256,  8,   8,    2), /* untimed */
     AWI_ROW(TOP,                  "serial",  4,   1, 32,  64,    4), /* untimed */
     AWI_ROW(TOP_FILTER,           "",        4, 256,  8,   4,    4), /* untimed */

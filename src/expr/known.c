@@ -98,3 +98,8 @@ awi_progression awi_progression_of(const awi_range *range)
     const bool wraps = range->start > largest || range->capacity > largest - range->start + 1;
     return wraps ? unknown : (awi_progression){range->start, 1};
 }
+
+uint64_t awi_address_of(const awi_range *memory)
+{
+    return memory->memory->misalignment + (uint64_t)memory->memory->shift + memory->start;
+}

@@ -32,4 +32,7 @@ typedef struct awi_progression {
 
 awi_progression awi_progression_of(const awi_range *range);
 
+/* The device address of the first item of memory, modulo the alignment of any buffer. */
+uint64_t awi_address_of(const awi_range *memory);
+
 #endif

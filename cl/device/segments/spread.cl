@@ -1,25 +1,32 @@
 /* Load-balanced expansion: computes each item of each segment from the segment's number and the
- * item's rank in it. That is run-length decoding, or if SPREAD_COPIES, a batched copy. Packets are
- * one item, and the type `spread_index` can hold the sum of any two indices.
+ * item's rank in it. Packets are one item, and the type `spread_index` can hold the sum of any two
+ * indices.
+ *
+ * The including file defines the types `spread_piece` and `spread_loaded`, and then the three
+ * functions below. A piece is what an item needs to know of its segment: one lane finds it, and
+ * shares it through local memory.
  *
  * The offsets are the prefix sums of the lengths, clamped to the output's room. Slots, beside those
  * of load_balance.cl:
  *
  *   in, out
- *   total, most                the unclamped sum of the lengths, and the largest that is valid
- *   bad_length, truncated      fault sites
- *   count, ranks               for decoding; ranks only if SPREAD_HAS_RANKS
- *   starts, out_starts         for copies
- *   bad_start, bad_out_start   their fault sites
+ *   total, most, room       the unclamped sum of the lengths, the largest that is valid, and the
+ *                           largest that fits
+ *   bad_length, truncated   fault sites
  */
+#pragma once
+
 #include <anywarp/device/engine/load_balance.cl>
 
-/* What an item needs to know of its segment. One lane loads it, and shares it through local memory.
- * For decoding, it is the segment's number and first item. For copies, it is what to add to an
- * item's number to get its indices in `in` and `out`. */
-typedef struct spread_piece {
-    spread_index from, to;
-} __attribute__((aligned(2 * sizeof(spread_index)))) spread_piece;
+AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
+                                       balance_index begin);
+
+/* A read or write that is out of range leaves its fault site in `bad`, to be reported after the
+ * strip. An atomic at that point would keep the strip's loads from overlapping. */
+AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item,
+                           spread_loaded *loaded, uint *bad);
+AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item,
+                            spread_loaded loaded, uint *bad);
 
 /* One warp's. A segment's piece is stored at the place of its first item in the strip, and that
  * place's bit is set in `marks`. */
@@ -28,61 +35,10 @@ typedef struct spread_storage {
     uint marks[AW_LANES];
 } spread_storage;
 
-/* A read or write that is out of range leaves its fault site in `bad`, to be reported after the
- * strip. An atomic at that point would keep the strip's loads from overlapping. */
-#if SPREAD_COPIES
-
-/* A negative start converts to a huge one. Starts are clamped to the view's length, so that a bad
- * one stays out of range and no sum wraps back into it. */
-AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
-                                       balance_index begin)
-{
-    return (spread_piece){min(starts_load(env, segment), in_length(env)) - begin,
-                          min(out_starts_load(env, segment), out_length(env)) - begin};
-}
-
-AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item, in_t *loaded,
-                           uint *bad)
-{
-    if (piece.from + item < (spread_index)in_length(env))
-        *loaded = in_load(env, piece.from + item);
-    else
-        *bad = bad_start_load(env, 0);
-}
-
-AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item, in_t loaded,
-                            uint *bad)
-{
-    if (piece.to + item < (spread_index)out_length(env))
-        out_store(env, piece.to + item, loaded);
-    else
-        *bad = bad_out_start_load(env, 0);
-}
-
-#else
-
-AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
-                                       balance_index begin)
-{
-    return (spread_piece){segment, begin};
-}
-
-AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item, in_t *loaded,
-                           uint *bad)
-{
-    *loaded = in_load(env, piece.from);
-}
-
-AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item, in_t loaded,
-                            uint *bad)
-{
-    out_store(env, item, loaded);
-#if SPREAD_HAS_RANKS
-    ranks_store(env, item, item - piece.to);
-#endif
-}
-
-#endif
+typedef struct spread_group_storage {
+    spread_storage of_warp[AW_WARPS];
+    aw_lanes lanes;
+} spread_group_storage;
 
 /* Stores the piece of each segment that has items in `strip`, a segment a lane, and advances
  * `chunk` past the segments that end there. */
@@ -128,8 +84,8 @@ AW_INLINE void spread_strip(const aw_env *env, balance_strip strip,
                             const spread_piece pieces[AW_ROWS])
 {
     union {
-        char zeros[AW_ROWS * sizeof(in_t)];
-        in_t items[AW_ROWS];
+        char zeros[AW_ROWS * sizeof(spread_loaded)];
+        spread_loaded items[AW_ROWS];
     } loaded = {{0}};
     uint bad = 0;
     AW_EACH(row, AW_ROWS) {
@@ -148,31 +104,25 @@ AW_INLINE void spread_report(const aw_env *env)
     const ulong total = total_load(env, 0);
     if (total > most_load(env, 0))
         aw_fault(env, bad_length_load(env, 0));
-    else if (total > item_count_load(env, 0))
+    else if (total > room_load(env, 0))
         aw_fault(env, truncated_load(env, 0));
-#if !SPREAD_COPIES
-    count_store(env, 0, min(total, most_load(env, 0)));
-#endif
 }
 
-AW_KERNEL void spread(AW_BINDINGS)
+AW_INLINE void spread_chunk(const aw_env *env, local spread_group_storage *group)
 {
-    AW_OPEN_ENVIRONMENT(env);
-    local aw_lanes lanes;
-    local spread_storage of_warp[AW_WARPS];
-    local spread_storage *const storage = &of_warp[aw_warp()];
+    local aw_lanes *const lanes = &group->lanes;
+    local spread_storage *const storage = &group->of_warp[aw_warp()];
     storage->marks[aw_lane()] = 0;
     if (get_global_id(0) == 0)
         spread_report(env);
-    balance_chunk chunk =
-        balance_search(env, &lanes, balance_warps_path(env), balance_own_number());
+    balance_chunk chunk = balance_search(env, lanes, balance_warps_path(env), balance_own_number());
     while (chunk.item < chunk.end_item) {
         const balance_strip strip = balance_take_strip(&chunk);
         aw_warp_sync(); /* Clearing marks and reading pieces come before this strip's writes. */
-        spread_put_pieces(env, &lanes, storage, &chunk, strip);
+        spread_put_pieces(env, lanes, storage, &chunk, strip);
         aw_warp_sync(); /* All lanes write their pieces and marks before any lane reads them. */
         spread_piece pieces[AW_ROWS];
-        spread_get_pieces(&lanes, storage, strip, pieces);
+        spread_get_pieces(lanes, storage, strip, pieces);
         if (AW_NATIVE_LANES && balance_is_whole(strip))
             spread_strip(env, (balance_strip){strip.first, 0, AW_STRIP_ITEMS}, pieces);
         else

@@ -1,6 +1,7 @@
 /* Shares even segments among teams of work-items; see cl/device/segments/even_reduce.cl. */
 #include "primitives/segments/even.h"
 
+#include "expr/known.h"
 #include "primitives/engine/chain.h"
 #include "primitives/engine/tile.h"
 #include "primitives/segments/sums.h"
@@ -43,10 +44,7 @@ static void align_items(awi_call *call, division *d)
     const awi_range *const items = d->items;
     if (!awi_is_contiguous(items))
         return;
-    const uint64_t bytes = awi_size_of(items->type);
-    const uint64_t address =
-        items->memory->misalignment + (uint64_t)items->memory->shift + items->start;
-    const uint64_t added = address / bytes % d->tile.packet;
+    const uint64_t added = awi_address_of(items) / awi_size_of(items->type) % d->tile.packet;
     d->items = awi_slice(call, items, -added, items->capacity + added);
     d->layout.first += added;
 }

@@ -1,6 +1,7 @@
 /* Run-length decoding and batched copies. */
 #include <anywarp/segments.h>
 
+#include "expr/known.h"
 #include "expr/operand.h"
 #include "primitives/engine/accumulator.h"
 #include "primitives/engine/load_balance.h"
@@ -9,15 +10,35 @@
 #include "runtime/faults.h"
 #include "support/numbers.h"
 
+enum {
+    /* As in cl/device/segments/copy_words.cl. */
+    WORD_BYTES = 16,
+    /* A piece that starts anywhere touches up to this many words more than it could fill. */
+    EDGE_WORDS = 2,
+    /* The mean from which words are fewer than items, and better coalesced. */
+    MIN_PIECE_BYTES = 24
+};
+
 typedef struct spread {
     const awi_range *in, *lengths, *out;
     const awi_range *room; /* Its length limits the number of items written. */
     uint64_t most;         /* The largest sum of lengths that is not an error. */
+    const awi_range *sums; /* 0, and then the inclusive sums of the lengths. */
 } spread;
 
-/* 0, and then the inclusive sums of the lengths. A negative length converts to a huge one, and the
- * sums saturate, so that it shows in the total. */
-static const awi_range *plan_offsets(awi_call *call, const awi_range *lengths)
+/* What a kernel on spread.cl shares out: items, or words. */
+typedef struct spread_work {
+    const char *file;
+    awi_family family;
+    const awi_range *offsets;
+    const awi_range *units; /* Only their number is used. */
+    uint32_t unit_bytes, indices_a_piece;
+    uint64_t largest_index;
+} spread_work;
+
+/* A negative length converts to a huge one, and the sums saturate, so that it shows in the total.
+ */
+static const awi_range *plan_sums(awi_call *call, const awi_range *lengths)
 {
     const awi_range *const sums = awi_scratch(call, AW_U64, lengths->capacity);
     awi_plan_scan(call,
@@ -29,27 +50,57 @@ static const awi_range *plan_offsets(awi_call *call, const awi_range *lengths)
                    AWI_RANGES(awi_counting(call, AW_U64, 0, lengths->capacity + 1)));
 }
 
-static awi_balance new_spread_program(awi_call *call, spread s, const awi_range *sums)
+static spread_work in_items(awi_call *call, spread s, const char *file)
 {
-    const awi_range *const room = awi_constant(call, awi_length(call, s.room), sums->capacity);
-    const awi_segments segments = {
-        awi_map(call, AW_U64, awi_builtin(call, AW_OPERATOR_MIN), AWI_RANGES(sums, room)),
-        s.lengths};
-    const aw_type index =
-        awi_index_type(awi_max(s.in->capacity, s.lengths->capacity + s.out->capacity));
-    const awi_tile tile = awi_balance_tile(call, AWI_FAMILY_SPREAD,
-                                           (awi_demand){.item_bytes = awi_size_of(s.out->type),
-                                                        .local_per_item = 2 * awi_size_of(index),
-                                                        .local_per_warp = awi_marks_bytes(call),
-                                                        .max_packet = 1});
-    const awi_balance balance = awi_balance_of(
-        call, awi_program_new(call, "device/segments/spread.cl", tile), tile, segments, s.room);
+    const awi_range *const room = awi_constant(call, awi_length(call, s.room), s.sums->capacity);
+    return (spread_work){
+        .file = file,
+        .family = AWI_FAMILY_SPREAD,
+        .offsets =
+            awi_map(call, AW_U64, awi_builtin(call, AW_OPERATOR_MIN), AWI_RANGES(s.sums, room)),
+        .units = s.room,
+        .unit_bytes = awi_size_of(s.out->type),
+        .indices_a_piece = 2,
+        .largest_index = awi_max(s.in->capacity, s.lengths->capacity + s.out->capacity)};
+}
+
+static spread_work in_words(awi_call *call, spread s, spread_work items, uint32_t alignment)
+{
+    const uint64_t edge_words = alignment < WORD_BYTES ? EDGE_WORDS : 0;
+    const uint64_t words =
+        s.out->capacity * items.unit_bytes / WORD_BYTES + edge_words * s.lengths->capacity;
+    const uint64_t count = items.offsets->capacity;
+    return (spread_work){
+        .file = "device/segments/copy_words.cl",
+        .family = AWI_FAMILY_COPY_WORDS,
+        .offsets = awi_map(call, AW_U64, awi_expr(call, "a * b / 16 + c * i"),
+                           AWI_RANGES(items.offsets,
+                                      awi_constant(call, awi_number(call, items.unit_bytes), count),
+                                      awi_constant(call, awi_number(call, edge_words), count))),
+        .units = awi_discard(call, AW_U8, words),
+        .unit_bytes = WORD_BYTES,
+        .indices_a_piece = 4,
+        .largest_index = awi_max(s.in->capacity * items.unit_bytes, words * WORD_BYTES)};
+}
+
+static awi_balance new_spread_program(awi_call *call, spread s, spread_work work)
+{
+    const aw_type index = awi_index_type(work.largest_index);
+    const awi_tile tile =
+        awi_balance_tile(call, work.family,
+                         (awi_demand){.item_bytes = work.unit_bytes,
+                                      .local_per_item = work.indices_a_piece * awi_size_of(index),
+                                      .local_per_warp = awi_marks_bytes(call),
+                                      .max_packet = 1});
+    const awi_balance balance = awi_balance_of(call, awi_program_new(call, work.file, tile), tile,
+                                               (awi_segments){work.offsets, s.lengths}, work.units);
     awi_define_type(balance.program, "spread_index", index);
     awi_keep_resident(call, balance.program, tile);
     awi_range_slot(balance.program, "in", awi_convert(call, s.in, s.out->type));
     awi_range_slot(balance.program, "out", s.out);
-    awi_range_slot(balance.program, "total", awi_gather(call, sums, awi_length(call, s.lengths)));
+    awi_range_slot(balance.program, "total", awi_gather(call, s.sums, awi_length(call, s.lengths)));
     awi_range_slot(balance.program, "most", awi_number(call, awi_min(s.most, INT64_MAX)));
+    awi_range_slot(balance.program, "room", awi_length(call, s.room));
     awi_site_slot(call, balance.program, "bad_length",
                   awi_fault(call, AW_ERROR_DATA, s.lengths->label,
                             "a length is negative, or their sum is too large to count"));
@@ -59,8 +110,9 @@ static awi_balance new_spread_program(awi_call *call, spread s, const awi_range 
 
 static void plan_decoding(awi_call *call, spread s, const awi_range *count, const awi_range *ranks)
 {
-    const awi_balance balance = new_spread_program(call, s, plan_offsets(call, s.lengths));
-    awi_define(balance.program, "SPREAD_COPIES", false);
+    s.sums = plan_sums(call, s.lengths);
+    const awi_balance balance =
+        new_spread_program(call, s, in_items(call, s, "device/segments/decode.cl"));
     awi_define(balance.program, "SPREAD_HAS_RANKS", ranks != NULL);
     awi_range_slot(balance.program, "count", awi_convert(call, count, AW_U64));
     if (ranks)
@@ -92,15 +144,34 @@ aw_status aw_run_length_decode(aw_context *context, aw_view in, aw_view lengths,
     return awi_finish(&call);
 }
 
+/* What the addresses of all items are multiples of, as 1, 4 or 16; or 0 if pieces cannot be copied
+ * by words, or are too short to gain by it. */
+static uint32_t word_alignment(spread s)
+{
+    const uint64_t bytes = awi_size_of(s.out->type);
+    if (!awi_is_contiguous(s.in) || !awi_is_contiguous(s.out) ||
+        !awi_same_type(s.in->type, s.out->type) ||
+        s.out->capacity * bytes <= s.lengths->capacity * MIN_PIECE_BYTES)
+        return 0;
+    const uint64_t all = bytes | awi_address_of(s.in) | awi_address_of(s.out);
+    return all % WORD_BYTES == 0 ? WORD_BYTES : all % sizeof(uint32_t) == 0 ? sizeof(uint32_t) : 1;
+}
+
 static void plan_copies(awi_call *call, spread s, const awi_range *starts,
                         const awi_range *out_starts)
 {
-    const awi_range *const sums = plan_offsets(call, s.lengths);
-    const awi_balance balance = new_spread_program(call, s, sums);
-    awi_define(balance.program, "SPREAD_COPIES", true);
+    s.sums = plan_sums(call, s.lengths);
+    const spread_work items = in_items(call, s, "device/segments/copy_items.cl");
+    const uint32_t alignment = word_alignment(s);
+    const awi_balance balance =
+        new_spread_program(call, s, alignment ? in_words(call, s, items, alignment) : items);
+    if (alignment) {
+        awi_define(balance.program, "COPY_ALIGNMENT", alignment);
+        awi_range_slot(balance.program, "item_offsets", items.offsets);
+    }
     awi_range_slot(balance.program, "starts", awi_convert(call, starts, AW_U64));
     awi_range_slot(balance.program, "out_starts",
-                   awi_convert(call, out_starts ? out_starts : sums, AW_U64));
+                   awi_convert(call, out_starts ? out_starts : s.sums, AW_U64));
     awi_site_slot(call, balance.program, "bad_start",
                   awi_fault(call, AW_ERROR_DATA, "starts", "a piece is not within `in`"));
     awi_site_slot(call, balance.program, "bad_out_start",

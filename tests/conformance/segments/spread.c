@@ -50,41 +50,60 @@ static void decode(trial *t)
 }
 
 /* Pieces come from anywhere, and go to `out` from its end backwards. */
-static void batched_copy(trial *t)
+static void copy_layout(trial *t, aw_type type, layout_kind kind, uint64_t n)
 {
-    const uint64_t n = long_length(t);
-    const layout pieces = make_layout(t, MIXED_SEGMENTS, n);
+    const layout pieces = make_layout(t, kind, n);
     const int32_t *const lengths = lengths_of(t, pieces);
-    const uint8_t *const bytes = random_items(t, AW_U8, n, ANY_BITS);
+    const size_t size = aw_type_size(type);
+    const uint8_t *const bytes = random_items(t, type, n, ANY_BITS);
     uint64_t *const from = host_items(t, AW_U64, pieces.count);
     uint64_t *const to = host_items(t, AW_U64, pieces.count);
-    uint8_t *const placed = guard_items(t, AW_U8, n), *const packed = host_items(t, AW_U8, n);
+    uint8_t *const placed = guard_items(t, type, n), *const packed = host_items(t, type, n);
     uint64_t total = 0;
     for (uint64_t k = 0; k < pieces.count; k++) {
         from[k] = random_below(&t->random, n - (uint64_t)lengths[k] + 1);
         to[k] = n - pieces.offsets[k + 1];
-        for (uint64_t i = 0; i < (uint64_t)lengths[k]; i++)
-            packed[total++] = placed[to[k] + i] = bytes[from[k] + i];
+        for (uint64_t i = 0; i < (uint64_t)lengths[k] * size; i++)
+            packed[total * size + i] = placed[to[k] * size + i] = bytes[from[k] * size + i];
+        total += (uint64_t)lengths[k];
     }
-    const aw_view in = device_items(t, AW_U8, bytes, n);
+    const aw_view in = device_items_at(t, type, bytes, n, 1);
     const aw_view sizes = device_items(t, AW_I32, lengths, pieces.count);
     const aw_view starts = aw_host(AW_U64, from, pieces.count);
     const aw_batched_copy_options *const options =
         AW_BATCHED_COPY(.out_starts = aw_host(AW_U64, to, pieces.count));
-    aw_view out = device_output(t, AW_U8, n);
-    expect_ok(t, aw_batched_copy(t->aw, in, starts, sizes, out, NULL));
+    aw_view out = device_items_at(t, type, NULL, n, 3);
+    expect_launches(t, launches_of_a_sum(t) + 1,
+                    aw_batched_copy(t->aw, in, starts, sizes, out, NULL));
     expect_items(t, "pieces end to end", out, packed, total);
-    out = device_output(t, AW_U8, n);
+    out = device_items_at(t, type, NULL, n, 3);
     expect_ok(t, aw_batched_copy(t->aw, in, starts, sizes, out, options));
     expect_items(t, "placed pieces", out, placed, n);
 
-    to[3] = UINT64_MAX - 1;
+    uint64_t bad = 0;
+    while (lengths[bad] < 2)
+        bad++;
+    to[bad] = UINT64_MAX - 1;
     expect_error(t, aw_batched_copy(t->aw, in, starts, sizes, out, options), AW_ERROR_DATA,
                  "out_starts: a piece is not within `out`");
-    from[3] = n - 1;
+    from[bad] = n - 1;
     expect_error(t, aw_batched_copy(t->aw, in, starts, sizes, out, NULL), AW_ERROR_DATA,
                  "starts: a piece is not within `in`");
     download(t, out);
+}
+
+/* Tiny pieces go an item at a time, and others in words. */
+static void batched_copy(trial *t)
+{
+    copy_layout(t, AW_U8, TINY_SEGMENTS, long_length(t));
+    copy_layout(t, AW_U8, ALIGNED_SEGMENTS, long_length(t));
+    copy_layout(t, AW_U8, MIXED_SEGMENTS, long_length(t));
+}
+
+static void copy_wide_items(trial *t)
+{
+    copy_layout(t, words_type(33), MIXED_SEGMENTS, long_length(t) / 4);
+    copy_layout(t, words_type(64), TINY_SEGMENTS, long_length(t) / 16);
 }
 
 /* Only a start's low 32 bits would be within the shorter input. */
@@ -106,6 +125,7 @@ static void copy_from_afar(trial *t)
 static const conformance_case cases[] = {
     {"run-length-decode/ranks", decode, EVERY_SETTING},
     {"batched-copy/bytes", batched_copy, ANY_SETTING},
+    {"batched-copy/wide", copy_wide_items, ANY_SETTING},
     {"batched-copy/far-starts", copy_from_afar, ANY_SETTING},
 };
 SUITE(spread, cases);

@@ -1,0 +1,40 @@
+/* Run-length decoding. Slots: count, ranks if SPREAD_HAS_RANKS, and those of spread.cl. */
+
+/* A run's number, and its first item. */
+typedef struct spread_piece {
+    spread_index run, first;
+} __attribute__((aligned(2 * sizeof(spread_index)))) spread_piece;
+
+typedef in_t spread_loaded;
+
+#include "spread.cl"
+
+AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
+                                       balance_index begin)
+{
+    return (spread_piece){segment, begin};
+}
+
+AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item, in_t *loaded,
+                           uint *bad)
+{
+    *loaded = in_load(env, piece.run);
+}
+
+AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item, in_t loaded,
+                            uint *bad)
+{
+    out_store(env, item, loaded);
+#if SPREAD_HAS_RANKS
+    ranks_store(env, item, item - piece.first);
+#endif
+}
+
+AW_KERNEL void spread(AW_BINDINGS)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local spread_group_storage storage;
+    if (get_global_id(0) == 0)
+        count_store(env, 0, min(total_load(env, 0), most_load(env, 0)));
+    spread_chunk(env, &storage);
+}
