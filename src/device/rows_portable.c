@@ -55,6 +55,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SEGMENTED_SORT_LONG,  "",        4, 256,  8,   8,    2), /* untimed */
     AWI_ROW(SEGMENTED_SORT_LONG,  "serial",  4,   1,  8,  16,    1), /* untimed */
     AWI_ROW(EVEN_REDUCE,          "",        4, 256,  4,  16,    8), /* tuned, H100 row sums */
+    AWI_ROW(EVEN_REDUCE,          "",        1, 256,  4,   8,    8), /* tuned, H100 row sums */
+    AWI_ROW(EVEN_REDUCE,          "",        2, 256,  4,  16,    8), /* H100 row sums */
     AWI_ROW(EVEN_REDUCE,          "serial",  4,   1,  4,  64,    4), /* untimed */
     AWI_ROW(EVEN_SORT,            "",        4, 256, 16,   8,    1), /* untimed */
     AWI_ROW(SPREAD,               "",        4, 256,  4,  16,    8), /* untimed */

@@ -11,6 +11,9 @@
 
 #include "tile.cl"
 
+/* The search waits for memory, so each level of its tree reads several offsets at once. */
+#define BALANCE_FAN_OUT (AW_IS_CPU ? 2U : 8U)
+
 typedef struct balance_path {
     balance_index segments;
     balance_index first_item, items;
@@ -56,7 +59,7 @@ AW_INLINE balance_path balance_path_of(const aw_env *env, uint chunks)
     const balance_index first = segments ? balance_offset(env, 0) : 0;
     const balance_index last = segments ? balance_offset(env, segments) : 0;
     if (last > limit && get_global_id(0) == 0)
-        balance_complain(env);
+        aw_fault_against(env, bad_offsets_load(env, 0), offsets_load(env, segments), limit);
     const balance_index items = sub_sat(min(last, limit), first);
     const balance_index steps = AW_DIVIDE_UP(segments + items, chunks);
     return (balance_path){segments, min(first, limit), items,
@@ -87,13 +90,19 @@ AW_INLINE balance_cut balance_find_cut(const aw_env *env, balance_path path, uin
     const balance_index target = path.first_item + balance_steps_before(path, number);
     balance_cut low = {0, path.first_item}, high = {path.segments + 1, low.offset + path.items};
     while (high.segment - low.segment > 1) {
-        const balance_index segment = (low.segment + high.segment) / 2;
-        const balance_cut probe = {segment,
-                                   clamp(balance_offset(env, segment), low.offset, high.offset)};
-        if (probe.offset + probe.segment <= target)
-            low = probe;
-        else
-            high = probe;
+        const balance_index first = low.segment;
+        const balance_index stride = AW_DIVIDE_UP(high.segment - first, BALANCE_FAN_OUT);
+        balance_index offsets[BALANCE_FAN_OUT - 1];
+        AW_EACH(k, BALANCE_FAN_OUT - 1)
+            offsets[k] = balance_offset(env, min(first + (k + 1) * stride, high.segment - 1));
+        AW_EACH(k, BALANCE_FAN_OUT - 1) {
+            const balance_cut probe = {first + (k + 1) * stride,
+                                       clamp(offsets[k], low.offset, high.offset)};
+            if (probe.segment < high.segment && probe.offset + probe.segment <= target)
+                low = probe;
+            else if (probe.segment < high.segment)
+                high = probe;
+        }
     }
     return low;
 }

@@ -1,5 +1,4 @@
-/* A batched copy between any views, an item at a time. Slots: starts, out_starts, their fault sites
- * bad_start and bad_out_start, and those of spread.cl. */
+/* A batched copy between any views, an item at a time. Slots: those of copy.cl. */
 
 /* What to add to an item's number to get its indices in `in` and `out`. */
 typedef struct spread_piece {
@@ -8,15 +7,17 @@ typedef struct spread_piece {
 
 typedef in_t spread_loaded;
 
-#include "spread.cl"
+#include "copy.cl"
 
-/* A negative start converts to a huge one. Starts are clamped to the view's length, so that a bad
- * one stays out of range and no sum wraps back into it. */
+AW_INLINE ulong offsets_load(const aw_env *env, ulong segment)
+{
+    return spread_items_before(env, segment);
+}
+
 AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
                                        balance_index begin)
 {
-    return (spread_piece){min(starts_load(env, segment), in_length(env)) - begin,
-                          min(out_starts_load(env, segment), out_length(env)) - begin};
+    return (spread_piece){copy_start(env, segment) - begin, copy_out_start(env, segment) - begin};
 }
 
 AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item, in_t *loaded,
@@ -35,11 +36,4 @@ AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index
         out_store(env, piece.to + item, loaded);
     else
         *bad = bad_out_start_load(env, 0);
-}
-
-AW_KERNEL void spread(AW_BINDINGS)
-{
-    AW_OPEN_ENVIRONMENT(env);
-    local spread_group_storage storage;
-    spread_chunk(env, &storage);
 }

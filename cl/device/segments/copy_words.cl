@@ -1,6 +1,6 @@
 /* A batched copy between plain memory of one type, whatever its size. What spread.cl takes for
- * items are the aligned 16-byte words of the output, and a piece has a few more of them than it
- * touches. Slots: item_offsets, which has the offsets in true items, and those of copy_items.cl.
+ * items are the aligned 16-byte words of the output, and a piece has COPY_EDGE_WORDS more of them
+ * than it could fill. Slots: those of copy.cl.
  *
  * Positions are in bytes, from the aligned address at or before a view. Those of all items are
  * multiples of COPY_ALIGNMENT.
@@ -18,7 +18,13 @@ typedef struct spread_loaded {
     uint parts[COPY_ALIGNMENT < 4 ? 5 : 4];
 } spread_loaded;
 
-#include "spread.cl"
+#include "copy.cl"
+
+AW_INLINE ulong offsets_load(const aw_env *env, ulong segment)
+{
+    return spread_items_before(env, segment) * sizeof(in_t) / COPY_WORD_BYTES +
+           COPY_EDGE_WORDS * segment;
+}
 
 typedef uint __attribute__((may_alias)) copy_part;
 typedef uint4 __attribute__((may_alias)) copy_word;
@@ -27,14 +33,13 @@ typedef uint4 __attribute__((may_alias)) copy_word;
 #define COPY_AT(slot, position) \
     ((global uchar *)slot##_address(env, 0) - COPY_FIRST(slot) + (position))
 
-/* A piece is cut to what lies within both views. A negative start converts to a huge one. */
+/* A piece is cut to what lies within both views. */
 AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
                                        balance_index begin)
 {
-    const spread_index from = min(starts_load(env, segment), in_length(env));
-    const spread_index to = min(out_starts_load(env, segment), out_length(env));
+    const spread_index from = copy_start(env, segment), to = copy_out_start(env, segment);
     const spread_index asked =
-        item_offsets_load(env, segment + 1UL) - item_offsets_load(env, segment);
+        spread_items_before(env, segment + 1UL) - spread_items_before(env, segment);
     const spread_index readable = in_length(env) - from, writable = out_length(env) - to;
     const spread_index length = min(asked, min(readable, writable));
     if (length < asked)
@@ -106,11 +111,4 @@ AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index
             AW_EACH(byte, 4)
                 if (4 * k + byte - begin < end - begin)
                     to[4 * k + byte] = parts[k] >> 8 * byte;
-}
-
-AW_KERNEL void spread(AW_BINDINGS)
-{
-    AW_OPEN_ENVIRONMENT(env);
-    local spread_group_storage storage;
-    spread_chunk(env, &storage);
 }

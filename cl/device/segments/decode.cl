@@ -9,6 +9,11 @@ typedef in_t spread_loaded;
 
 #include "spread.cl"
 
+AW_INLINE ulong offsets_load(const aw_env *env, ulong segment)
+{
+    return spread_items_before(env, segment);
+}
+
 AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
                                        balance_index begin)
 {
@@ -34,7 +39,7 @@ AW_KERNEL void spread(AW_BINDINGS)
 {
     AW_OPEN_ENVIRONMENT(env);
     local spread_group_storage storage;
-    if (get_global_id(0) == 0)
-        count_store(env, 0, min(total_load(env, 0), most_load(env, 0)));
     spread_chunk(env, &storage);
+    if (get_global_id(0) == 0)
+        count_store(env, 0, min(spread_total(env), most_load(env, 0)));
 }

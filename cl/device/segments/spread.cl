@@ -2,19 +2,20 @@
  * item's rank in it. Packets are one item, and the type `spread_index` can hold the sum of any two
  * indices.
  *
- * The including file defines the types `spread_piece` and `spread_loaded`, and then the three
+ * The including file defines the types `spread_piece` and `spread_loaded`, and then the four
  * functions below. A piece is what an item needs to know of its segment: one lane finds it, and
  * shares it through local memory.
  *
- * The offsets are the prefix sums of the lengths, clamped to the output's room. Slots, beside those
- * of load_balance.cl:
- *
- *   in, out
- *   total, most, room       the unclamped sum of the lengths, the largest that is valid, and the
- *                           largest that fits
- *   bad_length, truncated   fault sites
+ * Slots: in, out, item_count, most (the largest sum of lengths that is valid), the fault sites
+ * bad_length and truncated, and those of spread_sums.cl.
  */
 #pragma once
+
+#include "spread_sums.cl"
+
+/* The offsets for load_balance.cl. They come from spread_items_before(), so they cannot be bad. */
+AW_INLINE ulong offsets_load(const aw_env *env, ulong segment);
+#define bad_offsets_load(env, i) 0
 
 #include <anywarp/device/engine/load_balance.cl>
 
@@ -37,6 +38,7 @@ typedef struct spread_storage {
 
 typedef struct spread_group_storage {
     spread_storage of_warp[AW_WARPS];
+    extent_block_storage lengths;
     aw_lanes lanes;
 } spread_group_storage;
 
@@ -101,11 +103,11 @@ AW_INLINE void spread_strip(const aw_env *env, balance_strip strip,
 
 AW_INLINE void spread_report(const aw_env *env)
 {
-    const ulong total = total_load(env, 0);
+    const ulong total = spread_total(env);
     if (total > most_load(env, 0))
         aw_fault(env, bad_length_load(env, 0));
     else if (total > room_load(env, 0))
-        aw_fault(env, truncated_load(env, 0));
+        aw_fault_against(env, truncated_load(env, 0), total, room_load(env, 0));
 }
 
 AW_INLINE void spread_chunk(const aw_env *env, local spread_group_storage *group)
@@ -113,6 +115,7 @@ AW_INLINE void spread_chunk(const aw_env *env, local spread_group_storage *group
     local aw_lanes *const lanes = &group->lanes;
     local spread_storage *const storage = &group->of_warp[aw_warp()];
     storage->marks[aw_lane()] = 0;
+    spread_add_lengths(env, lanes, &group->lengths);
     if (get_global_id(0) == 0)
         spread_report(env);
     balance_chunk chunk = balance_search(env, lanes, balance_warps_path(env), balance_own_number());

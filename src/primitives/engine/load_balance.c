@@ -36,17 +36,24 @@ awi_tile awi_balance_tile(awi_call *call, awi_family family, awi_demand demand)
     return tile;
 }
 
-awi_balance awi_balance_of(awi_call *call, awi_program *program, awi_tile tile,
-                           awi_segments segments, const awi_range *items)
+awi_balance awi_balance_counts(awi_call *call, awi_program *program, awi_tile tile,
+                               const awi_range *segments, const awi_range *items)
 {
-    const uint64_t steps = segments.each->capacity + items->capacity;
+    const uint64_t steps = segments->capacity + items->capacity;
     const uint64_t groups = awi_chunk_count(tile, steps);
     const awi_balance balance = {program, awi_index_type(steps), groups,
                                  groups * tile.group_size / awi_facts_of(call)->info.lane_width};
     awi_define_type(balance.program, "balance_index", balance.index);
-    awi_range_slot(balance.program, "offsets", awi_convert(call, segments.offsets, AW_U64));
-    awi_range_slot(balance.program, "segment_count", awi_length(call, segments.each));
+    awi_range_slot(balance.program, "segment_count", awi_length(call, segments));
     awi_range_slot(balance.program, "item_count", awi_length(call, items));
+    return balance;
+}
+
+awi_balance awi_balance_of(awi_call *call, awi_program *program, awi_tile tile,
+                           awi_segments segments, const awi_range *items)
+{
+    const awi_balance balance = awi_balance_counts(call, program, tile, segments.each, items);
+    awi_range_slot(balance.program, "offsets", awi_convert(call, segments.offsets, AW_U64));
     awi_site_slot(call, balance.program, "bad_offsets",
                   awi_fault(call, AW_ERROR_DATA, segments.offsets->label,
                             "an offset falls, or is outside the items"));

@@ -29,4 +29,9 @@ awi_tile awi_balance_tile(awi_call *call, awi_family family, awi_demand demand);
 awi_balance awi_balance_of(awi_call *call, awi_program *program, awi_tile tile,
                            awi_segments segments, const awi_range *items);
 
+/* The same for a kernel that defines offsets_load() and bad_offsets_load() itself. Only the lengths
+ * of the two ranges are used. */
+awi_balance awi_balance_counts(awi_call *call, awi_program *program, awi_tile tile,
+                               const awi_range *segments, const awi_range *items);
+
 #endif

@@ -62,8 +62,8 @@ static void choose_packets(division *d, uint32_t item_bytes)
     const uint32_t packet = (uint32_t)(d->has_edges ? with_edges : dividing);
     l->packets = (l->length - (d->has_edges ? packet - 1 : 0)) / packet;
     d->batch = tile->group_size > 1 ? (uint32_t)awi_min(tile->packet / packet, MAX_BATCH) : 1;
-    /* Loads narrower than a word coalesce without a wide team, so it is spared the shuffles. */
-    while (d->batch > 1 && packet * item_bytes < WORD_BYTES && l->packets > tile->rows) {
+    /* Loads of a word or less coalesce without a wide team, so it is spared the shuffles. */
+    while (d->batch > 1 && packet * item_bytes <= WORD_BYTES && l->packets > tile->rows) {
         d->batch /= 2;
         tile->rows *= 2;
     }

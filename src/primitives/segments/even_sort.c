@@ -10,8 +10,9 @@
 #include "support/numbers.h"
 
 enum {
-    /* Segments are merged up to this length for each pass that digits would take. */
-    MERGED_LENGTH_A_PASS = 128,
+    /* Segments are merged up to these lengths for each pass that digits would take. */
+    MERGED_LENGTH_A_PASS = 160,
+    MERGED_BARE_LENGTH_A_PASS = 1024,
     /* A tile for digits is cut to the segment: by halving its work-group, as long as each work-item
      * then has few enough keys, and then by rows. */
     MIN_GROUP_SIZE = 128,
@@ -96,7 +97,8 @@ static bool prefers_merges(const awi_radix_sort *sort, awi_tile tile, uint64_t l
 {
     const uint64_t passes = awi_divide_up(sort->end_bit - sort->begin_bit, AWI_RADIX_DIGIT_BITS);
     const uint64_t longest =
-        awi_max(passes, 1) * MERGED_LENGTH_A_PASS * (awi_keeps_places(sort) ? 1 : 2);
+        awi_max(passes, 1) *
+        (awi_keeps_places(sort) ? MERGED_LENGTH_A_PASS : MERGED_BARE_LENGTH_A_PASS);
     return length <= tile.items &&
            (length <= longest || tile.group_size == 1 || awi_has_large_values(sort->in));
 }

@@ -16,71 +16,68 @@ enum {
     /* A piece that starts anywhere touches up to this many words more than it could fill. */
     EDGE_WORDS = 2,
     /* The mean from which words are fewer than items, and better coalesced. */
-    MIN_PIECE_BYTES = 24
+    MIN_PIECE_BYTES = 24,
+    /* The lengths that a work-item adds up in less time than a launch takes: if its work-group is
+     * alone, and if the device is full of them. */
+    MAX_LENGTHS_EACH = 16,
+    MAX_LENGTHS_EACH_IF_FULL = 4
 };
 
 typedef struct spread {
     const awi_range *in, *lengths, *out;
     const awi_range *room; /* Its length limits the number of items written. */
     uint64_t most;         /* The largest sum of lengths that is not an error. */
-    const awi_range *sums; /* 0, and then the inclusive sums of the lengths. */
 } spread;
 
 /* What a kernel on spread.cl shares out: items, or words. */
 typedef struct spread_work {
     const char *file;
     awi_family family;
-    const awi_range *offsets;
     const awi_range *units; /* Only their number is used. */
     uint32_t unit_bytes, indices_a_piece;
     uint64_t largest_index;
 } spread_work;
 
-/* A negative length converts to a huge one, and the sums saturate, so that it shows in the total.
- */
-static const awi_range *plan_sums(awi_call *call, const awi_range *lengths)
+static spread_work in_items(spread s, const char *file)
 {
-    const awi_range *const sums = awi_scratch(call, AW_U64, lengths->capacity);
-    awi_plan_scan(call,
-                  (awi_scan){.in = lengths, .out = sums, .op = awi_expr(call, "add_sat(a, b)")});
-    const awi_function *const sum_before =
-        awi_bind(call, awi_expr(call, "a ? sums[a - 1] : 0"),
-                 (awi_binding){"sums", AWI_PART_BOUND_TABLE, sums});
-    return awi_map(call, AW_U64, sum_before,
-                   AWI_RANGES(awi_counting(call, AW_U64, 0, lengths->capacity + 1)));
+    return (spread_work){.file = file,
+                         .family = AWI_FAMILY_SPREAD,
+                         .units = s.room,
+                         .unit_bytes = awi_size_of(s.out->type),
+                         .indices_a_piece = 2,
+                         .largest_index =
+                             awi_max(s.in->capacity, s.lengths->capacity + s.out->capacity)};
 }
 
-static spread_work in_items(awi_call *call, spread s, const char *file)
+static spread_work in_words(awi_call *call, spread s, uint32_t edge_words)
 {
-    const awi_range *const room = awi_constant(call, awi_length(call, s.room), s.sums->capacity);
-    return (spread_work){
-        .file = file,
-        .family = AWI_FAMILY_SPREAD,
-        .offsets =
-            awi_map(call, AW_U64, awi_builtin(call, AW_OPERATOR_MIN), AWI_RANGES(s.sums, room)),
-        .units = s.room,
-        .unit_bytes = awi_size_of(s.out->type),
-        .indices_a_piece = 2,
-        .largest_index = awi_max(s.in->capacity, s.lengths->capacity + s.out->capacity)};
+    const uint64_t bytes = awi_size_of(s.out->type);
+    const uint64_t words = s.out->capacity * bytes / WORD_BYTES + edge_words * s.lengths->capacity;
+    return (spread_work){.file = "device/segments/copy_words.cl",
+                         .family = AWI_FAMILY_COPY_WORDS,
+                         .units = awi_discard(call, AW_U8, words),
+                         .unit_bytes = WORD_BYTES,
+                         .indices_a_piece = 4,
+                         .largest_index = awi_max(s.in->capacity * bytes, words * WORD_BYTES)};
 }
 
-static spread_work in_words(awi_call *call, spread s, spread_work items, uint32_t alignment)
+/* The slots of spread_sums.cl, and the scan that comes first if it needs one. */
+static void plan_sums(awi_call *call, spread s, awi_balance balance, awi_tile tile)
 {
-    const uint64_t edge_words = alignment < WORD_BYTES ? EDGE_WORDS : 0;
-    const uint64_t words =
-        s.out->capacity * items.unit_bytes / WORD_BYTES + edge_words * s.lengths->capacity;
-    const uint64_t count = items.offsets->capacity;
-    return (spread_work){
-        .file = "device/segments/copy_words.cl",
-        .family = AWI_FAMILY_COPY_WORDS,
-        .offsets = awi_map(call, AW_U64, awi_expr(call, "a * b / 16 + c * i"),
-                           AWI_RANGES(items.offsets,
-                                      awi_constant(call, awi_number(call, items.unit_bytes), count),
-                                      awi_constant(call, awi_number(call, edge_words), count))),
-        .units = awi_discard(call, AW_U8, words),
-        .unit_bytes = WORD_BYTES,
-        .indices_a_piece = 4,
-        .largest_index = awi_max(s.in->capacity * items.unit_bytes, words * WORD_BYTES)};
+    const uint64_t count = s.lengths->capacity, each = awi_divide_up(count, tile.group_size);
+    const bool adds_lengths =
+        each <= MAX_LENGTHS_EACH && count * balance.groups <= (uint64_t)MAX_LENGTHS_EACH_IF_FULL *
+                                                                  tile.max_groups * tile.group_size;
+    const awi_range *const sums =
+        awi_scratch(call, AW_U64, count * (adds_lengths ? balance.groups : 1));
+    awi_define(balance.program, "SPREAD_ADDS_LENGTHS", adds_lengths);
+    awi_range_slot(balance.program, "sums", sums);
+    awi_range_slot(balance.program, "room", awi_length(call, s.room));
+    if (adds_lengths)
+        awi_range_slot(balance.program, "lengths", awi_convert(call, s.lengths, AW_U64));
+    else
+        awi_plan_scan(
+            call, (awi_scan){.in = s.lengths, .out = sums, .op = awi_expr(call, "add_sat(a, b)")});
 }
 
 static awi_balance new_spread_program(awi_call *call, spread s, spread_work work)
@@ -90,17 +87,16 @@ static awi_balance new_spread_program(awi_call *call, spread s, spread_work work
         awi_balance_tile(call, work.family,
                          (awi_demand){.item_bytes = work.unit_bytes,
                                       .local_per_item = work.indices_a_piece * awi_size_of(index),
-                                      .local_per_warp = awi_marks_bytes(call),
+                                      .local_per_warp = awi_marks_bytes(call) + sizeof(uint64_t),
                                       .max_packet = 1});
-    const awi_balance balance = awi_balance_of(call, awi_program_new(call, work.file, tile), tile,
-                                               (awi_segments){work.offsets, s.lengths}, work.units);
+    const awi_balance balance = awi_balance_counts(call, awi_program_new(call, work.file, tile),
+                                                   tile, s.lengths, work.units);
+    plan_sums(call, s, balance, tile);
     awi_define_type(balance.program, "spread_index", index);
     awi_keep_resident(call, balance.program, tile);
     awi_range_slot(balance.program, "in", awi_convert(call, s.in, s.out->type));
     awi_range_slot(balance.program, "out", s.out);
-    awi_range_slot(balance.program, "total", awi_gather(call, s.sums, awi_length(call, s.lengths)));
     awi_range_slot(balance.program, "most", awi_number(call, awi_min(s.most, INT64_MAX)));
-    awi_range_slot(balance.program, "room", awi_length(call, s.room));
     awi_site_slot(call, balance.program, "bad_length",
                   awi_fault(call, AW_ERROR_DATA, s.lengths->label,
                             "a length is negative, or their sum is too large to count"));
@@ -110,9 +106,8 @@ static awi_balance new_spread_program(awi_call *call, spread s, spread_work work
 
 static void plan_decoding(awi_call *call, spread s, const awi_range *count, const awi_range *ranks)
 {
-    s.sums = plan_sums(call, s.lengths);
     const awi_balance balance =
-        new_spread_program(call, s, in_items(call, s, "device/segments/decode.cl"));
+        new_spread_program(call, s, in_items(s, "device/segments/decode.cl"));
     awi_define(balance.program, "SPREAD_HAS_RANKS", ranks != NULL);
     awi_range_slot(balance.program, "count", awi_convert(call, count, AW_U64));
     if (ranks)
@@ -160,18 +155,17 @@ static uint32_t word_alignment(spread s)
 static void plan_copies(awi_call *call, spread s, const awi_range *starts,
                         const awi_range *out_starts)
 {
-    s.sums = plan_sums(call, s.lengths);
-    const spread_work items = in_items(call, s, "device/segments/copy_items.cl");
-    const uint32_t alignment = word_alignment(s);
-    const awi_balance balance =
-        new_spread_program(call, s, alignment ? in_words(call, s, items, alignment) : items);
-    if (alignment) {
-        awi_define(balance.program, "COPY_ALIGNMENT", alignment);
-        awi_range_slot(balance.program, "item_offsets", items.offsets);
-    }
+    const uint32_t alignment = word_alignment(s),
+                   edge_words = alignment < WORD_BYTES ? EDGE_WORDS : 0;
+    const awi_balance balance = new_spread_program(
+        call, s,
+        alignment ? in_words(call, s, edge_words) : in_items(s, "device/segments/copy_items.cl"));
+    awi_define(balance.program, "COPY_ALIGNMENT", alignment);
+    awi_define(balance.program, "COPY_EDGE_WORDS", edge_words);
+    awi_define(balance.program, "COPY_HAS_OUT_STARTS", out_starts != NULL);
     awi_range_slot(balance.program, "starts", awi_convert(call, starts, AW_U64));
-    awi_range_slot(balance.program, "out_starts",
-                   awi_convert(call, out_starts ? out_starts : s.sums, AW_U64));
+    if (out_starts)
+        awi_range_slot(balance.program, "out_starts", awi_convert(call, out_starts, AW_U64));
     awi_site_slot(call, balance.program, "bad_start",
                   awi_fault(call, AW_ERROR_DATA, "starts", "a piece is not within `in`"));
     awi_site_slot(call, balance.program, "bad_out_start",

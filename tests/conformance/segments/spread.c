@@ -1,5 +1,11 @@
 #include "layouts.h"
 
+/* A few lengths need no scan of their own. */
+static uint64_t most_launches(const trial *t, layout runs)
+{
+    return runs.count <= 4 ? 1 : launches_of_a_sum(t) + 1;
+}
+
 static int32_t *lengths_of(trial *t, layout runs)
 {
     int32_t *const lengths = host_items(t, AW_I32, runs.count);
@@ -23,7 +29,7 @@ static void decode_layout(trial *t, layout_kind kind, uint64_t n, uint64_t room)
         }
     const aw_view out = device_output(t, AW_U32, room), places = device_output(t, AW_U32, room);
     const aw_view count = device_output(t, AW_U32, 1);
-    expect_launches(t, launches_of_a_sum(t) + 1,
+    expect_launches(t, most_launches(t, runs),
                     aw_run_length_decode(t->aw, device_items(t, AW_U32, items, runs.count),
                                          device_items(t, AW_I32, lengths, runs.count), out, count,
                                          AW_RUN_LENGTH_DECODE(.ranks = places)));
@@ -73,7 +79,7 @@ static void copy_layout(trial *t, aw_type type, layout_kind kind, uint64_t n)
     const aw_batched_copy_options *const options =
         AW_BATCHED_COPY(.out_starts = aw_host(AW_U64, to, pieces.count));
     aw_view out = device_items_at(t, type, NULL, n, 3);
-    expect_launches(t, launches_of_a_sum(t) + 1,
+    expect_launches(t, most_launches(t, pieces),
                     aw_batched_copy(t->aw, in, starts, sizes, out, NULL));
     expect_items(t, "pieces end to end", out, packed, total);
     out = device_items_at(t, type, NULL, n, 3);
@@ -95,6 +101,7 @@ static void copy_layout(trial *t, aw_type type, layout_kind kind, uint64_t n)
 /* Tiny pieces go an item at a time, and others in words. */
 static void batched_copy(trial *t)
 {
+    copy_layout(t, AW_U8, ONE_SEGMENT, long_length(t));
     copy_layout(t, AW_U8, TINY_SEGMENTS, long_length(t));
     copy_layout(t, AW_U8, ALIGNED_SEGMENTS, long_length(t));
     copy_layout(t, AW_U8, MIXED_SEGMENTS, long_length(t));
