@@ -149,7 +149,7 @@ AW_INLINE void even_join_parts(const aw_env *env, local even_storage *storage, e
         even_finish(env, layout, segment, own.value);
 }
 
-AW_KERNEL void even_reduce(AW_BINDINGS, EVEN_PARAMETERS)
+AW_KERNEL void even_reduce(AW_BINDINGS, even_layout layout)
 {
     AW_OPEN_ENVIRONMENT(env);
     local even_storage storage;

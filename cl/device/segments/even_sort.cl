@@ -3,6 +3,44 @@
  * instead, if SORT_HAS_CARGO; those do not overlap. */
 #include "sort_batch.cl"
 
+#if SORT_HAS_CARGO
+/* Plain memory moves in the widest words that suit it, and other views by whole values. */
+#if cargo_word_bytes >= 16 && sorted_cargo_word_bytes >= 16
+#define SORT_CARGO_WORD uint4
+#elif cargo_word_bytes >= 4 && sorted_cargo_word_bytes >= 4
+#define SORT_CARGO_WORD uint
+#elif cargo_word_bytes && sorted_cargo_word_bytes
+#define SORT_CARGO_WORD uchar
+#endif
+
+AW_INLINE void sort_move_cargo(const aw_env *env, local const runs_tile_storage *runs,
+                               sort_batch batch)
+{
+#ifdef SORT_CARGO_WORD
+    typedef SORT_CARGO_WORD __attribute__((may_alias)) word;
+    enum { WORDS = sizeof(cargo_t) / sizeof(word), AT_ONCE = sizeof(word) > 4 ? 4 : 8 };
+    const ulong first = (ulong)batch.first_item * WORDS;
+    global const word *const from = (global word *)cargo_bytes(env, 0) + first;
+    global word *const to = (global word *)sorted_cargo_bytes(env, 0) + first;
+    const uint count = batch.items * WORDS;
+    for (uint own = aw_local_id(); own < count; own += AT_ONCE * AW_GROUP_SIZE) {
+        word words[AT_ONCE];
+        AW_EACH(k, AT_ONCE) {
+            const uint i = min(own + k * AW_GROUP_SIZE, count - 1);
+            words[k] = from[runs->places[RUNS_PADDED(i / WORDS)] * WORDS + i % WORDS];
+        }
+        AW_EACH(k, AT_ONCE)
+            if (own + k * AW_GROUP_SIZE < count)
+                to[own + k * AW_GROUP_SIZE] = words[k];
+    }
+#else
+    for (uint place = aw_local_id(); place < batch.items; place += AW_GROUP_SIZE)
+        sorted_cargo_store(env, batch.first_item + place,
+                           cargo_load(env, batch.first_item + runs->places[RUNS_PADDED(place)]));
+#endif
+}
+#endif
+
 AW_KERNEL void even_sort(AW_BINDINGS, ulong sorted_bits, uint length)
 {
     AW_OPEN_ENVIRONMENT(env);
@@ -27,8 +65,6 @@ AW_KERNEL void even_sort(AW_BINDINGS, ulong sorted_bits, uint length)
     runs_sort(&runs, workers, length);
     sort_write_batch(env, &runs, batch);
 #if SORT_HAS_CARGO
-    for (uint place = aw_local_id(); place < batch.items; place += AW_GROUP_SIZE)
-        sorted_cargo_store(env, batch.first_item + place,
-                           cargo_load(env, batch.first_item + runs.places[RUNS_PADDED(place)]));
+    sort_move_cargo(env, &runs, batch);
 #endif
 }

@@ -54,8 +54,8 @@ static void choose_packets(division *d, uint32_t item_bytes)
 {
     layout *const l = &d->layout;
     awi_tile *const tile = &d->tile;
-    const uint64_t dividing =
-        awi_greatest_common_divisor(awi_greatest_common_divisor(l->first, l->length), tile->packet);
+    const uint64_t multiples = l->first | l->length | tile->packet;
+    const uint64_t dividing = awi_floor_power_of_two(multiples & -multiples);
     const uint64_t with_edges =
         awi_min(tile->packet, awi_floor_power_of_two(l->length / MIN_BODY_PACKETS));
     d->has_edges = with_edges > dividing && with_edges >= awi_min(MIN_BODY_PACKET, tile->packet);
@@ -78,10 +78,10 @@ static uint32_t choose_team(const awi_call *call, const division *d, uint32_t it
     const uint64_t work_items = (uint64_t)d->tile.max_groups * d->tile.group_size;
     uint32_t team = 1;
     for (; team < d->tile.group_size; team *= 2) {
-        const uint64_t steps = awi_divide_up(d->layout.packets, (uint64_t)team * d->tile.rows);
         const bool fills_device = d->count * team >= work_items;
         const bool is_costly = team >= lanes || item_bytes > MAX_NARROW_BYTES;
-        if (steps <= (fills_device && is_costly ? MAX_STEPS_ALONE : 1))
+        const uint64_t steps = fills_device && is_costly ? MAX_STEPS_ALONE : 1;
+        if (d->layout.packets <= steps * team * d->tile.rows)
             break;
     }
     return team;
@@ -129,9 +129,9 @@ static void launch(awi_call *call, awi_program *program, const division *d, aw_t
     const awi_argument arguments[] = {{sizeof *kept, kept}, state.words, state.epoch};
     if (parts == 1) {
         const uint64_t at_once = (uint64_t)(d->tile.group_size >> kept->team_bits) * d->batch;
-        awi_launch(program, "even_reduce",
+        AWI_LAUNCH(program, "even_reduce",
                    awi_min(awi_divide_up(d->count, at_once), (uint64_t)d->tile.max_groups * WAVES),
-                   arguments, AWI_COUNT_OF(arguments));
+                   arguments[0]);
         return;
     }
     awi_launch(program, "even_reduce_parts", parts, arguments, AWI_COUNT_OF(arguments));
