@@ -54,7 +54,7 @@ typedef struct aw_open_options {
 /** Opens a device. On error `*context` is NULL. */
 AW_API aw_status aw_open(aw_context **context, const aw_open_options *options);
 
-/** Frees the context and what aw_alloc() gave, whose views other contexts then refuse. It first
+/** Frees the context and the memory that it gave, whose views other contexts then refuse. It first
  * waits for queued work, unless the latest wait timed out. NULL is allowed. */
 AW_API void aw_close(aw_context *context);
 

@@ -1,5 +1,5 @@
 /** @file
- * Device memory, without touching OpenCL.
+ * Device memory and pinned host memory, without touching OpenCL.
  */
 #ifndef ANYWARP_MEMORY_H
 #define ANYWARP_MEMORY_H
@@ -25,7 +25,27 @@ AW_API aw_status aw_free(aw_context *context, aw_view view);
  */
 AW_API aw_status aw_copy(aw_context *context, aw_view in, aw_view out);
 
-/** @name Scratch memory
+/** @name Transfers that do not wait
+ * @{ */
+
+/** Allocates pinned host memory, which is aligned for any type. The device reads and writes it
+ * directly, so it is the fastest to copy. This is slow and waits for queued work, so keep what it
+ * gives. On error `*memory` is NULL. */
+AW_API aw_status aw_alloc_host(aw_context *context, uint64_t bytes, void **memory);
+
+/** Frees what this context's aw_alloc_host() gave, as aw_close() does. Copies that this context has
+ * queued may still be using it; those of any other must have ended. NULL is allowed. */
+AW_API aw_status aw_free_host(aw_context *context, void *memory);
+
+/** Queues a copy of the bytes of `in` to the start of `out`, and does not wait for it.
+ *
+ * One is host memory and the other the device's; both are contiguous, and of one type. The host
+ * memory is in use until a wait, or an event from aw_record_event(), shows that the copy has ended.
+ * If it is not pinned, a driver may wait after all. */
+AW_API aw_status aw_start_copy(aw_context *context, aw_view in, aw_view out);
+
+/** @}
+ * @name Scratch memory
  * Calls take temporary device memory, copies of host views included, from a pool that the context
  * keeps for later calls. Memory that leaves the pool is freed once queued work is done with it.
  * @{ */

@@ -1,5 +1,6 @@
 sources += files(
   'histogram.c',
+  'host_memory.c',
   'memory.c',
   'reduce.c',
   'scan.c',

@@ -206,10 +206,10 @@ static void fetch(awi_call *call, const output *out)
             return;
         items = awi_download_part(items, out->runs_backwards ? items.count - filled : 0, filled);
     }
-    if (items.before || awi_download_span(items) > items.count * items.size)
-        fetch_by_bounce(call, items);
-    else
+    if (!items.before && awi_download_span(items) == items.count * items.size)
         awi_plan_read(call, items.buffer, items.offset, items.count * items.size, items.host);
+    else if (!awi_plan_piped_read(call, items))
+        fetch_by_bounce(call, items);
 }
 
 void awi_fetch_outputs(awi_call *call)

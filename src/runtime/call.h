@@ -36,6 +36,8 @@ typedef struct awi_call {
     bool is_planned;       /* Its planner came to the end without an error. */
     bool began;            /* A step that may write an output has been queued. */
     bool reads_host;       /* Queued work refers to host memory, so the call must wait for it. */
+    bool has_piped;        /* Some of that work is in the pipe, which must be drained. */
+    bool streams;          /* It has used the pipe's own queue. */
 } awi_call;
 
 /* Refuses the call `name` if its context is NULL, or was inherited through a fork. */

@@ -8,6 +8,7 @@
 #include "runtime/allocations.h"
 #include "runtime/fault_words.h"
 #include "runtime/handle.h"
+#include "runtime/pinned.h"
 #include "runtime/pool.h"
 #include "runtime/programs.h"
 #include "runtime/shapes.h"
@@ -32,9 +33,10 @@ struct awi_context {
     awi_shapes shapes;
     awi_buffers buffers;
     awi_allocations allocations;
+    awi_pinned *pinned; /* What aw_alloc_host() gave. */
     awi_pool pool;
     awi_pool real_pool;    /* During a dry run, when `pool` is imaginary. */
-    struct awi_pipe *pipe; /* NULL until a call streams. */
+    struct awi_pipe *pipe; /* NULL until a call needs it. */
     awi_fault_words faults;
     awi_pending pending;
     awi_spoiled spoiled;

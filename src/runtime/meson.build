@@ -14,6 +14,7 @@ sources += files(
   'log.c',
   'open.c',
   'pending.c',
+  'pinned.c',
   'pipe.c',
   'pool.c',
   'probe.c',

@@ -149,6 +149,8 @@ static aw_status set_up(awi_context *context, const aw_open_options *options)
 
 static void close_context(awi_context *context)
 {
+    while (context->pinned)
+        awi_free_pinned(context->queue, &context->pinned);
     if (context->queue && !context->is_overdue)
         clFinish(context->queue);
     awi_free_span(&context->latest_span);

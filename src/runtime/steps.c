@@ -2,6 +2,7 @@
 
 #include "runtime/context.h"
 #include "runtime/idle.h"
+#include "runtime/pipe.h"
 #include "support/numbers.h"
 
 typedef enum step_kind {
@@ -10,7 +11,9 @@ typedef enum step_kind {
     STEP_FILL,
     STEP_COPY,
     STEP_WRITE,
-    STEP_READ
+    STEP_READ,
+    STEP_PIPED_WRITE,
+    STEP_PIPED_READ
 } step_kind;
 
 typedef struct transfer {
@@ -18,6 +21,7 @@ typedef struct transfer {
     uint64_t offset, source_offset, bytes;
     const void *from_host;
     void *to_host;
+    bool outlasts_call; /* The caller keeps the host memory until the transfer ends. */
 } transfer;
 
 typedef struct awi_step {
@@ -26,6 +30,7 @@ typedef struct awi_step {
     union {
         awi_launch_step launch;
         transfer transfer;
+        awi_download download; /* Of a piped read. */
     } as;
 } awi_step;
 
@@ -84,11 +89,17 @@ void awi_plan_buffer_copy(awi_call *call, cl_mem from, uint64_t from_offset, cl_
                              .bytes = bytes});
 }
 
+static bool is_pageable(const awi_call *call, const void *host)
+{
+    return awi_ok(call) && !awi_is_pinned(call->context->pinned, host);
+}
+
 void awi_plan_write(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes,
                     const void *host)
 {
     plan_transfer(
-        call, STEP_WRITE,
+        call,
+        is_pageable(call, host) && awi_choose_pipe(call, bytes) ? STEP_PIPED_WRITE : STEP_WRITE,
         (transfer){.buffer = buffer, .offset = offset, .bytes = bytes, .from_host = host});
 }
 
@@ -102,10 +113,33 @@ void awi_plan_inline_write(awi_call *call, cl_mem buffer, uint64_t bytes, const 
                                  .from_host = (const char *)host + at});
 }
 
+bool awi_plan_piped_read(awi_call *call, awi_download download)
+{
+    const bool is_piped = awi_choose_pipe(call, awi_download_span(download));
+    if (is_piped)
+        plan(call, (awi_step){.kind = STEP_PIPED_READ, .as.download = download});
+    return is_piped;
+}
+
 void awi_plan_read(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes, void *host)
 {
-    plan_transfer(call, STEP_READ,
-                  (transfer){.buffer = buffer, .offset = offset, .bytes = bytes, .to_host = host});
+    if (!bytes || !is_pageable(call, host) ||
+        !awi_plan_piped_read(call, (awi_download){buffer, offset, host, bytes, 1, 1}))
+        plan_transfer(
+            call, STEP_READ,
+            (transfer){.buffer = buffer, .offset = offset, .bytes = bytes, .to_host = host});
+}
+
+void awi_plan_unawaited(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes, void *host,
+                        bool is_upload)
+{
+    plan_transfer(call, is_upload ? STEP_WRITE : STEP_READ,
+                  (transfer){.buffer = buffer,
+                             .offset = offset,
+                             .bytes = bytes,
+                             .from_host = host,
+                             .to_host = host,
+                             .outlasts_call = true});
 }
 
 static aw_status enqueue_launch(awi_context *context, const awi_launch_step *launch,
@@ -171,6 +205,29 @@ static bool keep_order(awi_call *call)
                                    "clEnqueueBarrierWithWaitList"));
 }
 
+/* The pipe keeps its events, so markers stand for its transfers in a timed call's span. */
+static void mark_span(awi_call *call)
+{
+    cl_event marker = NULL;
+    if (awi_ok(call) && call->context->is_timed &&
+        awi_check(call,
+                  awi_cl_status(clEnqueueMarkerWithWaitList(call->context->queue, 0, NULL, &marker),
+                                "clEnqueueMarkerWithWaitList")))
+        awi_extend_span(&call->span, marker);
+}
+
+static void run_piped(awi_call *call, const awi_step *step)
+{
+    call->began = call->reads_host = call->has_piped = true;
+    mark_span(call);
+    const transfer *const t = &step->as.transfer;
+    if (step->kind == STEP_PIPED_WRITE)
+        awi_pipe_write(call, t->buffer, t->offset, (awi_stretch){t->from_host, t->bytes});
+    else
+        awi_pipe_read(call, step->as.download);
+    mark_span(call);
+}
+
 static void run_step(awi_call *call, const awi_step *step)
 {
     cl_event event = NULL;
@@ -180,7 +237,8 @@ static void run_step(awi_call *call, const awi_step *step)
         awi_extend_span(&call->span, event);
     call->began = true;
     call->context->faults.are_unread |= step->kind == STEP_LAUNCH && call->fault_word;
-    call->reads_host |= step->kind == STEP_WRITE || step->kind == STEP_READ;
+    call->reads_host |=
+        (step->kind == STEP_WRITE || step->kind == STEP_READ) && !step->as.transfer.outlasts_call;
 }
 
 /* Builds the requested programs, and gives their launches kernels. */
@@ -214,7 +272,10 @@ bool awi_run(awi_call *call)
     if (!step || !awi_ok(call))
         return awi_ok(call);
     for (; keep_order(call) && step; step = step->next)
-        run_step(call, step);
+        if (step->kind == STEP_PIPED_WRITE || step->kind == STEP_PIPED_READ)
+            run_piped(call, step);
+        else
+            run_step(call, step);
     awi_pool_settle(&call->context->pool);
     return awi_ok(call);
 }
@@ -226,7 +287,9 @@ bool awi_run_and_wait(awi_call *call)
     /* Even after an error, the driver must be done with host memory before the call returns. */
     if (call->mode != AWI_FOR_REAL || (had_error && !call->reads_host))
         return false;
-    call->reads_host = false;
+    if (call->has_piped)
+        awi_drain_pipe(call);
+    call->reads_host = call->has_piped = false;
     /* A driver reports a kernel's crash at some later call, under any code. What tells a lost
      * device from a passing failure is that waiting fails again. */
     const cl_int code = clFinish(call->context->queue);

@@ -3,6 +3,7 @@
 #define AWI_RUNTIME_STEPS_H
 
 #include "runtime/call.h"
+#include "runtime/download.h"
 #include "runtime/programs.h"
 
 /* One kernel argument: `size` bytes at `bytes`, or in `immediate` if that is NULL. */
@@ -63,6 +64,13 @@ void awi_plan_read(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t byte
  * steps are queued. */
 enum { AWI_INLINE_WRITE_BYTES = 128 };
 void awi_plan_inline_write(awi_call *call, cl_mem buffer, uint64_t bytes, const void *host);
+
+/* Either of those, for memory that the user keeps: the call does not wait for the transfer. */
+void awi_plan_unawaited(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes, void *host,
+                        bool is_upload);
+
+/* Plans a download through the pipe, if that is the faster way. Returns whether it is. */
+bool awi_plan_piped_read(awi_call *call, awi_download download);
 
 /* Queue the planned steps; the second also waits for them. Both return awi_ok(). */
 bool awi_run(awi_call *call);

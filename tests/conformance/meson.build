@@ -43,6 +43,7 @@ suites = {
   'kernel_files': 'kernel/files.c',
   'stream': 'stream/stream.c',
   'host_access': 'stream/host_access.c',
+  'transfers': 'stream/transfers.c',
   'context': 'contracts/context.c',
   'refusals': 'contracts/refusals.c',
   'spoiled': 'contracts/spoiled.c',

@@ -63,7 +63,7 @@ static uint64_t hash_of_stack(void)
 
 static bool may_write(const char *function)
 {
-    return strstr(function, "clEnqueue") &&
+    return strstr(function, "clEnqueue") && !strstr(function, "Map") &&
            (strstr(function, "Buffer") || strstr(function, "Kernel"));
 }
 

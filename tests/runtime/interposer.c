@@ -154,6 +154,18 @@ FALLIBLE(clFlush, (cl_command_queue queue), (queue))
 FALLIBLE(clFinish, (cl_command_queue queue), (queue))
 FALLIBLE(clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))
 
+void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
+                         size_t offset, size_t size, cl_uint waits, const cl_event *wait_list,
+                         cl_event *event, cl_int *errcode_ret)
+{
+    const cl_int code = VERDICT;
+    if (code == CL_SUCCESS)
+        return LOADERS(clEnqueueMapBuffer)(queue, buffer, blocks, flags, offset, size, waits,
+                                           wait_list, event, errcode_ret);
+    *errcode_ret = code;
+    return NULL;
+}
+
 ENQUEUER(clEnqueueMarkerWithWaitList, (), ())
 ENQUEUER(clEnqueueBarrierWithWaitList, (), ())
 ENQUEUER(clEnqueueMigrateMemObjects,

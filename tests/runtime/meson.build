@@ -23,6 +23,7 @@ runtime_tests = {
   'lifetimes': [runner, conformance, interposer],
   'nests': [runner, conformance],
   'queues': [runner, harness, pretence],
+  'transfers': [runner, conformance, interposer],
   'tuning': [runner, harness, released_tuning],
   'warm_up': [runner, harness],
 }
@@ -41,7 +42,7 @@ endforeach
 test(
   'failures',
   executable('test-failures', 'failures.c', dependencies: [cmocka, conformance, interposer]),
-  args: ['reduce/sum:u32', 'scan/inclusive:u32', 'select/pipeline', 'sort/pairs:u32'],
+  args: ['reduce/sum:u32', 'scan/inclusive:u32', 'select/pipeline', 'sort/pairs:u32', 'transfer/'],
   suite: 'runtime',
   timeout: 300,
 )
