@@ -72,6 +72,11 @@ AW_API aw_view aw_host_const(aw_type type, const void *items, uint64_t count);
 /** The first `count` items of your own buffer or sub-buffer. Nothing is copied, nothing waits. */
 AW_API aw_view aw_buffer(aw_type type, cl_mem buffer, uint64_t count);
 
+/** `count` items of shared virtual memory, anywhere within what clSVMAlloc() gave on the same
+ * OpenCL context. Nothing is copied, nothing waits. Coarse-grained memory must not be mapped while
+ * a call's work runs. A device without SVM refuses it with AW_ERROR_UNSUPPORTED. */
+AW_API aw_view aw_svm(aw_type type, void *items, uint64_t count);
+
 /** @}
  * @name Values
  * One-item views that hold their value, for `.init`, aw_constant() and aw_bind().
@@ -175,7 +180,7 @@ AW_API uint64_t aw_view_capacity(aw_view view);
 /** The item type; 0 for a zip or an invalid view. */
 AW_API aw_type aw_view_type(aw_view view);
 
-/** The buffer behind a view of device memory, or NULL for any other view. Not retained.
+/** The buffer behind a view of device memory, or NULL for SVM or any other view. Not retained.
  * `byte_offset`, unless NULL, gets the place of the first item. */
 AW_API cl_mem aw_view_buffer(aw_view view, uint64_t *byte_offset);
 

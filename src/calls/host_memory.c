@@ -4,6 +4,7 @@
 #include "expr/operand.h"
 #include "runtime/context.h"
 #include "runtime/steps.h"
+#include "runtime/svm.h"
 #include "support/numbers.h"
 
 #include <stdlib.h>
@@ -87,7 +88,7 @@ static void plan_transfer(awi_call *call, const awi_range *device, char *host, u
                           bool is_upload)
 {
     cl_mem buffer = device->memory->buffer;
-    if (!is_closed_to_host(call, buffer, is_upload)) {
+    if (awi_svm_address(call, buffer) || !is_closed_to_host(call, buffer, is_upload)) {
         awi_plan_unawaited(call, buffer, device->start, bytes, host, is_upload);
         return;
     }

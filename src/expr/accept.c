@@ -1,9 +1,11 @@
 /* What concerns a call's operands together: overlap, and the way to the device and back. */
+#include "expr/copy.h"
 #include "expr/effects.h"
 #include "expr/operand.h"
 #include "expr/staging.h"
 #include "runtime/faults.h"
 #include "runtime/steps.h"
+#include "runtime/svm.h"
 #include "runtime/touches.h"
 
 /* An input that an output may overlap. */
@@ -100,8 +102,18 @@ static void snapshot(awi_call *call, const awi_footprint *value)
     awi_memory *const memory = value->leaf->memory;
     const uint64_t begin = awi_footprint_begin(value);
     const uint64_t bytes = awi_footprint_span(value);
-    cl_mem copy = awi_device_memory(call, bytes);
-    awi_plan_buffer_copy(call, memory->buffer, (uint64_t)memory->shift + begin, copy, 0, bytes);
+    const awi_range *const scratch = awi_scratch(call, AW_U8, bytes);
+    if (!awi_ok(call))
+        return;
+    cl_mem copy = scratch->memory->buffer;
+    if (awi_svm_address(call, memory->buffer)) {
+        awi_range source = *scratch;
+        source.memory = memory;
+        source.start = begin;
+        awi_plan_copy(call, awi_keep_range(call, source), scratch);
+    } else {
+        awi_plan_buffer_copy(call, memory->buffer, (uint64_t)memory->shift + begin, copy, 0, bytes);
+    }
     *memory =
         (awi_memory){.buffer = copy, .shift = -(int64_t)begin, .space = copy, .origin = -begin};
 }

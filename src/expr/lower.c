@@ -3,6 +3,7 @@
 #include "expr/touch.h"
 #include "runtime/context.h"
 #include "runtime/holds.h"
+#include "runtime/svm.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>
@@ -73,6 +74,17 @@ static aw_status admit_buffer(const awi_context *context, awi_range *range)
     return AW_OK;
 }
 
+static aw_status admit_svm(awi_call *call, void *address, awi_range *range)
+{
+    awi_memory *const memory = range->memory;
+    memory->origin = (uintptr_t)address;
+    memory->misalignment = memory->origin % WIDEST_ALIGNMENT;
+    if (memory->misalignment % awi_alignment_of(range->type))
+        return awi_fail(AW_ERROR_ARGUMENT, "the SVM pointer is not aligned for %s",
+                        awi_name_of(range->type).chars);
+    return awi_svm_buffer(call, address, &memory->buffer);
+}
+
 static aw_status admit_memory(awi_call *call, const aw_part *part, awi_range *range)
 {
     awi_memory *const memory = range->memory;
@@ -83,6 +95,8 @@ static aw_status admit_memory(awi_call *call, const aw_part *part, awi_range *ra
     }
     if (!part->capacity)
         return AW_OK;
+    if (part->kind == AWI_PART_SVM)
+        return admit_svm(call, awi_writable_address(part), range);
     memory->buffer = memory->space = awi_writable_address(part);
     return part->value ? awi_hold_allocation(call, part->value, memory->buffer)
                        : admit_buffer(call->context, range);

@@ -10,6 +10,7 @@ typedef enum awi_part_kind {
     /* `start` and `step` are in bytes. A buffer's `value` is its allocation handle, or 0. */
     AWI_PART_BUFFER = 1,
     AWI_PART_HOST,
+    AWI_PART_SVM,
 
     AWI_PART_VALUE,    /* `value` holds its bytes. */
     AWI_PART_COUNTING, /* From `start`. */
@@ -50,7 +51,7 @@ static inline const aw_part *awi_root(const aw_parts *parts)
 
 static inline bool awi_is_memory_part(const aw_part *part)
 {
-    return part->kind == AWI_PART_BUFFER || part->kind == AWI_PART_HOST;
+    return part->kind >= AWI_PART_BUFFER && part->kind <= AWI_PART_SVM;
 }
 
 /* A part keeps every address as const, though a buffer or writable host memory is not. */

@@ -15,10 +15,10 @@
 typedef struct awi_memory {
     cl_mem buffer;
     int64_t shift;
-    cl_mem space; /* The outermost buffer; NULL for the host. */
+    cl_mem space; /* The outermost buffer; NULL for the host and SVM, which share addresses. */
     uint64_t origin;
     char *host;
-    uint32_t misalignment; /* Of the buffer itself, where it wraps host memory. */
+    uint32_t misalignment; /* Of the buffer itself, where it wraps host memory or is SVM. */
 } awi_memory;
 
 typedef enum awi_range_kind {

@@ -133,7 +133,7 @@ static void add_output(awi_call *call, const awi_operand *operand, const awi_foo
         added->items.before = plan_to_remember(call, added->items);
     /* The host may not be allowed to read the caller's buffer, so the count goes through scratch.
      */
-    if (operand->filled_count && !operand->filled_count->memory->host)
+    if (operand->filled_count && operand->filled_count->memory->space)
         added->count_copy = awi_scratch(call, operand->filled_count->type, 1);
 }
 

@@ -43,7 +43,7 @@ static void touch_memory(awi_call *call, const aw_part *part, awi_touch at)
         return;
     at = through_window(part, at);
     at.size = awi_size_of(part->type);
-    if (part->kind == AWI_PART_HOST) {
+    if (part->kind != AWI_PART_BUFFER) {
         at.start += (uintptr_t)part->address;
     } else {
         at.buffer = awi_writable_address(part);

@@ -64,6 +64,11 @@ aw_view aw_buffer(aw_type type, cl_mem buffer, uint64_t count)
     return memory(__func__, AWI_PART_BUFFER, ACCESS, type, buffer, count);
 }
 
+aw_view aw_svm(aw_type type, void *items, uint64_t count)
+{
+    return memory(__func__, AWI_PART_SVM, ACCESS, type, items, count);
+}
+
 static aw_view value_of(aw_type type, const void *bytes)
 {
     aw_part part = {.kind = AWI_PART_VALUE, .flags = AWI_READABLE, .type = type, .capacity = 1};

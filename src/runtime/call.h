@@ -27,6 +27,7 @@ typedef struct awi_call {
     struct awi_operand *operands;            /* The caller's views; see expr/operand.h. */
     struct awi_region *regions;              /* Host memory on the device; see expr/staging.h. */
     struct awi_hold *holds;                  /* Buffers to release as the call closes. */
+    struct awi_svm *svm;                     /* Its SVM pointers; see svm.h. */
     struct awi_touch *touches;               /* The caller's memory; see touches.h. */
     const struct awi_cause *cause;           /* Why an input is spoiled, or NULL; see spoiled.h. */
     awi_span span;                           /* If the context is timed. */

@@ -27,6 +27,7 @@ sources += files(
   'span.c',
   'spoiled.c',
   'steps.c',
+  'svm.c',
   'tile_state.c',
   'touches.c',
   'tuning.c',

@@ -11,6 +11,12 @@ typedef struct named_kernel {
     char name[];
 } named_kernel;
 
+typedef struct awi_twin {
+    struct awi_twin *next;
+    cl_kernel original, kernel;
+    uint64_t tag;
+} awi_twin;
+
 struct awi_built {
     awi_built *next;
     uint64_t key;
@@ -148,6 +154,40 @@ aw_status awi_get_kernel(awi_programs *programs, awi_built *built, const char *n
     return AW_OK;
 }
 
+/* A second kernel object for the function of `original`, which is one of the context's. */
+static cl_kernel duplicate(const awi_programs *programs, cl_kernel original, cl_int *code)
+{
+    for (size_t i = 0; i < AWI_PROGRAM_BUCKETS; i++)
+        for (const awi_built *built = programs->buckets[i]; built; built = built->next)
+            for (const named_kernel *known = built->kernels; known; known = known->next)
+                if (known->kernel == original)
+                    return clCreateKernel(awi_program_of(built), known->name, code);
+    *code = CL_INVALID_KERNEL;
+    return NULL;
+}
+
+aw_status awi_get_twin(awi_programs *programs, uint64_t tag, cl_kernel *kernel)
+{
+    awi_twin *twin = programs->twins;
+    while (twin && (twin->original != *kernel || twin->tag != tag))
+        twin = twin->next;
+    if (!twin) {
+        twin = malloc(sizeof *twin);
+        if (!twin)
+            return awi_out_of_memory();
+        cl_int code;
+        *twin = (awi_twin){programs->twins, *kernel, duplicate(programs, *kernel, &code), tag};
+        if (code != CL_SUCCESS) {
+            free(twin);
+            return awi_cl_status(code, "clCreateKernel");
+        }
+        programs->twins = twin;
+        programs->statistics->kernels_created++;
+    }
+    *kernel = twin->kernel;
+    return AW_OK;
+}
+
 static void free_program(awi_built *built)
 {
     while (built->kernels) {
@@ -162,6 +202,12 @@ static void free_program(awi_built *built)
 
 void awi_free_programs(awi_programs *programs)
 {
+    while (programs->twins) {
+        awi_twin *const first = programs->twins;
+        programs->twins = first->next;
+        clReleaseKernel(first->kernel);
+        free(first);
+    }
     for (size_t i = 0; i < AWI_PROGRAM_BUCKETS; i++)
         while (programs->buckets[i]) {
             awi_built *const first = programs->buckets[i];

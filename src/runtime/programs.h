@@ -14,6 +14,7 @@ typedef struct awi_programs {
     const awi_logger *log;
     aw_statistics *statistics;
 
+    struct awi_twin *twins;
     awi_built *buckets[AWI_PROGRAM_BUCKETS];
 } awi_programs;
 
@@ -41,6 +42,9 @@ cl_program awi_program_of(const awi_built *built);
 /* The program's kernel object, made on first use. It belongs to the program. */
 aw_status awi_get_kernel(awi_programs *programs, awi_built *built, const char *name,
                          cl_kernel *kernel);
+
+/* Replaces such a kernel object by another for the same function: there is one for each `tag`. */
+aw_status awi_get_twin(awi_programs *programs, uint64_t tag, cl_kernel *kernel);
 
 void awi_free_programs(awi_programs *programs);
 

@@ -3,6 +3,8 @@
 #include "runtime/context.h"
 #include "runtime/idle.h"
 #include "runtime/pipe.h"
+#include "runtime/svm.h"
+#include "support/hash.h"
 #include "support/numbers.h"
 
 typedef enum step_kind {
@@ -89,9 +91,10 @@ void awi_plan_buffer_copy(awi_call *call, cl_mem from, uint64_t from_offset, cl_
                              .bytes = bytes});
 }
 
-static bool is_pageable(const awi_call *call, const void *host)
+static bool may_pipe(const awi_call *call, cl_mem buffer, const void *host)
 {
-    return awi_ok(call) && !awi_is_pinned(call->context->pinned, host);
+    return awi_ok(call) && !awi_svm_address(call, buffer) &&
+           !awi_is_pinned(call->context->pinned, host);
 }
 
 void awi_plan_write(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes,
@@ -99,7 +102,8 @@ void awi_plan_write(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t byt
 {
     plan_transfer(
         call,
-        is_pageable(call, host) && awi_choose_pipe(call, bytes) ? STEP_PIPED_WRITE : STEP_WRITE,
+        may_pipe(call, buffer, host) && awi_choose_pipe(call, bytes) ? STEP_PIPED_WRITE
+                                                                     : STEP_WRITE,
         (transfer){.buffer = buffer, .offset = offset, .bytes = bytes, .from_host = host});
 }
 
@@ -123,7 +127,7 @@ bool awi_plan_piped_read(awi_call *call, awi_download download)
 
 void awi_plan_read(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes, void *host)
 {
-    if (!bytes || !is_pageable(call, host) ||
+    if (!bytes || !may_pipe(call, buffer, host) ||
         !awi_plan_piped_read(call, (awi_download){buffer, offset, host, bytes, 1, 1}))
         plan_transfer(
             call, STEP_READ,
@@ -142,32 +146,72 @@ void awi_plan_unawaited(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t
                              .outlasts_call = true});
 }
 
-static aw_status enqueue_launch(awi_context *context, const awi_launch_step *launch,
+static aw_status set_argument(const awi_call *call, cl_kernel kernel, cl_uint index,
+                              const awi_argument *argument)
+{
+    const void *const svm = call->svm ? awi_svm_address(call, argument->immediate.buffer) : NULL;
+    if (svm)
+        return awi_set_svm_argument(kernel, index, svm);
+    const void *const value = argument->bytes ? argument->bytes : &argument->immediate;
+    const cl_int code =
+        clSetKernelArg(kernel, index, argument->size, argument->is_local ? NULL : value);
+    return code == CL_SUCCESS ? AW_OK : awi_cl_status(code, "clSetKernelArg");
+}
+
+/* Once a parameter has had an SVM pointer, NVIDIA's driver (580) refuses launches that give it a
+ * buffer. So each choice of the parameters that take SVM has a kernel object of its own. */
+static aw_status choose_kernel(const awi_call *call, const awi_launch_step *launch,
+                               cl_kernel *kernel)
+{
+    uint64_t choice = 0;
+    for (size_t i = 0; call->svm && i < launch->argument_count; i++)
+        if (awi_svm_address(call, launch->arguments[i].immediate.buffer))
+            choice = awi_hash_number(choice, i + 1);
+    *kernel = launch->kernel;
+    return choice ? awi_get_twin(&call->context->programs, choice, kernel) : AW_OK;
+}
+
+static aw_status enqueue_launch(const awi_call *call, const awi_launch_step *launch,
                                 cl_event *event)
 {
-    for (cl_uint i = 0; i < launch->argument_count; i++) {
-        const awi_argument *const argument = &launch->arguments[i];
-        const void *const value = argument->bytes ? argument->bytes : &argument->immediate;
-        const cl_int code =
-            clSetKernelArg(launch->kernel, i, argument->size, argument->is_local ? NULL : value);
-        if (code != CL_SUCCESS)
-            return awi_cl_status(code, "clSetKernelArg");
-    }
+    cl_kernel kernel;
+    aw_status status = choose_kernel(call, launch, &kernel);
+    for (cl_uint i = 0; i < launch->argument_count && status == AW_OK; i++)
+        status = set_argument(call, kernel, i, &launch->arguments[i]);
+    if (status != AW_OK)
+        return status;
+    awi_context *const context = call->context;
     context->statistics.launches++;
-    return awi_cl_status(clEnqueueNDRangeKernel(context->queue, launch->kernel, launch->dimensions,
-                                                NULL, launch->global_size, launch->group_size, 0,
-                                                NULL, event),
+    return awi_cl_status(clEnqueueNDRangeKernel(context->queue, kernel, launch->dimensions, NULL,
+                                                launch->global_size, launch->group_size, 0, NULL,
+                                                event),
                          "clEnqueueNDRangeKernel");
 }
 
-static aw_status enqueue(awi_context *context, const awi_step *step, cl_event *event)
+static aw_status enqueue_on_svm(const awi_call *call, step_kind kind, const transfer *t,
+                                cl_event *event)
+{
+    cl_command_queue queue = call->context->queue;
+    char *const items = awi_svm_address(call, t->buffer) + t->offset;
+    if (kind == STEP_CLEAR)
+        return awi_enqueue_svm_clear(queue, items, t->bytes, event);
+    if (kind == STEP_READ)
+        return awi_enqueue_svm_copy(queue, items, t->to_host, t->bytes, event);
+    const char *const from =
+        kind == STEP_COPY ? awi_svm_address(call, t->source) + t->source_offset : t->from_host;
+    return awi_enqueue_svm_copy(queue, from, items, t->bytes, event);
+}
+
+static aw_status enqueue(const awi_call *call, const awi_step *step, cl_event *event)
 {
     static const cl_uint zero = 0;
-    cl_command_queue queue = context->queue;
+    cl_command_queue queue = call->context->queue;
     const transfer *const t = &step->as.transfer;
+    if (step->kind != STEP_LAUNCH && awi_svm_address(call, t->buffer))
+        return enqueue_on_svm(call, step->kind, t, event);
     switch (step->kind) {
     case STEP_LAUNCH:
-        return enqueue_launch(context, &step->as.launch, event);
+        return enqueue_launch(call, &step->as.launch, event);
     case STEP_CLEAR: {
         const size_t pattern_size = (t->offset | t->bytes) % sizeof zero ? 1 : sizeof zero;
         return awi_cl_status(clEnqueueFillBuffer(queue, t->buffer, &zero, pattern_size, t->offset,
@@ -231,7 +275,7 @@ static void run_piped(awi_call *call, const awi_step *step)
 static void run_step(awi_call *call, const awi_step *step)
 {
     cl_event event = NULL;
-    if (!awi_check(call, enqueue(call->context, step, call->context->is_timed ? &event : NULL)))
+    if (!awi_check(call, enqueue(call, step, call->context->is_timed ? &event : NULL)))
         return;
     if (event)
         awi_extend_span(&call->span, event);

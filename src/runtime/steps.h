@@ -51,6 +51,8 @@ void awi_request_program(awi_call *call, awi_request request);
 
 void awi_plan_launch(awi_call *call, awi_launch_step launch);
 void awi_plan_clear(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes);
+
+/* Both are real buffers, or both stand for SVM: OpenCL has no copy from one kind to the other. */
 void awi_plan_buffer_copy(awi_call *call, cl_mem from, uint64_t from_offset, cl_mem to,
                           uint64_t to_offset, uint64_t bytes);
 

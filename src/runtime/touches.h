@@ -18,7 +18,7 @@ typedef enum awi_coverage {
 typedef struct awi_touch {
     struct awi_touch *next;
     const char *label;
-    cl_mem buffer; /* NULL for the host, where `start` is an address. */
+    cl_mem buffer; /* NULL for the host and SVM, where `start` is an address. */
     uint64_t start, count, size;
     int64_t step;
     bool may_be_sub_buffer;

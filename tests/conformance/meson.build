@@ -1,6 +1,7 @@
 # The name in each file's SUITE(), and the file.
 suites = {
   'view': 'expr/view.c',
+  'svm': 'expr/svm.c',
   'item': 'expr/item.c',
   'padding': 'expr/padding.c',
   'function': 'expr/function.c',

@@ -64,7 +64,7 @@ static uint64_t hash_of_stack(void)
 static bool may_write(const char *function)
 {
     return strstr(function, "clEnqueue") && !strstr(function, "Map") &&
-           (strstr(function, "Buffer") || strstr(function, "Kernel"));
+           (strstr(function, "Buffer") || strstr(function, "Kernel") || strstr(function, "SVM"));
 }
 
 static cl_int fail_the_first_new_site(const char *function)

@@ -1,3 +1,5 @@
+#define CL_TARGET_OPENCL_VERSION 200
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include "interposer.h"
 
 #include "../devices/pretend.h"
@@ -150,6 +152,8 @@ FALLIBLE(clBuildProgram,
          (program, count, devices, options, notify, data))
 FALLIBLE(clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value),
          (kernel, index, size, value))
+FALLIBLE(clSetKernelArgSVMPointer, (cl_kernel kernel, cl_uint index, const void *address),
+         (kernel, index, address))
 FALLIBLE(clFlush, (cl_command_queue queue), (queue))
 FALLIBLE(clFinish, (cl_command_queue queue), (queue))
 FALLIBLE(clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))
@@ -187,5 +191,10 @@ ENQUEUER(clEnqueueWriteBuffer,
 ENQUEUER(clEnqueueReadBuffer,
          (, cl_mem buffer, cl_bool blocks, size_t offset, size_t size, void *host),
          (, buffer, blocks, offset, size, host))
+ENQUEUER(clEnqueueSVMMemFill,
+         (, void *address, const void *pattern, size_t pattern_size, size_t size),
+         (, address, pattern, pattern_size, size))
+ENQUEUER(clEnqueueSVMMemcpy, (, cl_bool blocks, void *to, const void *from, size_t size),
+         (, blocks, to, from, size))
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

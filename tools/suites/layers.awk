@@ -7,7 +7,7 @@ BEGIN {
     add_layers("src/runtime/", "handle log span extent download settings source disk_cache " \
         "shared_programs compiler " \
         "programs shapes tuning_file buffers pinned allocations pool pending spoiled fault_words context " \
-        "call holds pipe steps touches faults tile_state rehearsal close probe open describe tuning wait")
+        "call holds svm pipe steps touches faults tile_state rehearsal close probe open describe tuning wait")
     add_layers("src/", "expr")
     add_layers("src/primitives/", families)
     add_layers("src/", "kernel stream calls mpi")

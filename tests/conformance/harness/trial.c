@@ -1,3 +1,5 @@
+#define CL_TARGET_OPENCL_VERSION 200
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include "trial.h"
 
 #include <inttypes.h>
@@ -9,13 +11,15 @@
 
 enum { GUARD_ITEMS = 256, SHOWN_BYTES = 16 };
 
-/* Host memory, with the buffer that was made from it, if any; or a context. */
+/* Host memory, with the buffer that was made from it, if any; or a context; or SVM. */
 typedef struct holding {
     struct holding *next;
     char *bytes;
     size_t size;
     cl_mem buffer;
     aw_context *context;
+    void *svm;
+    aw_context *svm_user;
 } holding;
 
 typedef struct trial_state {
@@ -110,6 +114,10 @@ static void release_since(trial_state *state, const holding *kept)
         aw_close(held->context);
         if (held->buffer)
             clReleaseMemObject(held->buffer);
+        if (held->svm) {
+            clFinish(aw_cl_queue(held->svm_user));
+            clSVMFree(aw_cl_context(held->svm_user), held->svm);
+        }
         free(held->bytes);
         free(held);
     }
@@ -188,6 +196,32 @@ cl_mem plain_buffer(trial *t, cl_mem_flags flags, size_t bytes)
     held->buffer = clCreateBuffer(aw_cl_context(t->aw), flags, bytes, NULL, &code);
     expect_cl(t, code);
     return held->buffer;
+}
+
+void *svm_memory(trial *t, const void *bytes, size_t size)
+{
+    cl_device_svm_capabilities kinds = 0;
+    clGetDeviceInfo(t->device.id, CL_DEVICE_SVM_CAPABILITIES, sizeof kinds, &kinds, NULL);
+    if (!kinds)
+        return NULL;
+    holding *const held = hold(t, 0);
+    held->svm_user = t->aw;
+    held->svm = clSVMAlloc(aw_cl_context(t->aw), CL_MEM_READ_WRITE, size, 0);
+    if (!held->svm)
+        fail_trial(t, "out of SVM");
+    expect_cl(
+        t, clEnqueueSVMMemcpy(aw_cl_queue(t->aw), CL_TRUE, held->svm, bytes, size, 0, NULL, NULL));
+    return held->svm;
+}
+
+void expect_svm(trial *t, const char *what, aw_type type, const void *svm, const void *expected,
+                uint64_t count)
+{
+    void *const items = host_items(t, type, count);
+    expect_ok(t, aw_wait(t->aw));
+    expect_cl(t, clEnqueueSVMMemcpy(aw_cl_queue(t->aw), CL_TRUE, items, svm,
+                                    count * aw_type_size(type), 0, NULL, NULL));
+    expect_same(t, what, type, items, expected, count);
 }
 
 aw_view device_blank(trial *t, aw_type type, uint64_t count)

@@ -96,6 +96,11 @@ aw_view device_blank(trial *t, aw_type type, uint64_t count);
 /* A plain buffer with `flags`, which the trial releases. */
 cl_mem plain_buffer(trial *t, cl_mem_flags flags, size_t bytes);
 
+/* A copy of `bytes` in SVM, which the trial frees; NULL if the device has none. */
+void *svm_memory(trial *t, const void *bytes, size_t size);
+void expect_svm(trial *t, const char *what, aw_type type, const void *svm, const void *expected,
+                uint64_t count);
+
 /* The view starts with `count` items that are `expected` bit for bit, and its other items are as
  * they were when it was made. */
 void expect_items(trial *t, const char *what, aw_view view, const void *expected, uint64_t count);
