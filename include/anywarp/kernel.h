@@ -30,6 +30,10 @@ typedef struct aw_build_options {
 
     /** Structs that the source uses but does not declare; the list ends with 0. */
     const aw_type *types;
+
+    /** More options for clBuildProgram(), such as "-D SIDE=16 -I kernels -cl-mad-enable". They
+     * apply to the library's headers too. A `-cl-std=` here replaces the library's. */
+    const char *flags;
 } aw_build_options;
 
 #define AW_BUILD(...) AW_OPTIONS(aw_build_options, __VA_ARGS__)
@@ -37,11 +41,31 @@ typedef struct aw_build_options {
 /** Compiles `text`, `file` or both, after `<anywarp/kernel.cl>`, or finds them in the cache.
  *
  * `#include "name"` finds a file beside the one that names it, or from `text`, in the working
- * directory. Every call reads the files again. With its includes, a source may have 16 MiB.
+ * directory; and failing that, in each `-I` directory of `flags`. Every call reads the files again.
+ * With its includes, a source may have 16 MiB.
  * On error `*program` is zeroed, and calls that take it are refused.
  */
 AW_API aw_status aw_build(aw_context *context, aw_program *program,
                           const aw_build_options *options);
+
+/** The OpenCL program, to make and launch kernels of by your own calls. It is not retained.
+ * NULL if `context` did not build `program`. */
+AW_API cl_program aw_cl_program(aw_context *context, aw_program program);
+
+/** What to build a program from by your own calls. Set `size` before passing one in. */
+typedef struct aw_source {
+    uint64_t size;
+    const char *text;    /**< For clCreateProgramWithSource(). It includes no file. */
+    const char *flags;   /**< For clBuildProgram(), on the context's device. */
+    uint32_t group[3];   /**< The local size to launch each AW_KERNEL with. */
+    uint32_t group_size; /**< The product of those. */
+} aw_source;
+
+/** Gives what aw_build() would compile, and compiles nothing. The strings last until aw_close(),
+ * and what you build from them needs no context of the library's. On error `*source` is untouched.
+ */
+AW_API aw_status aw_get_source(aw_context *context, aw_source *source,
+                               const aw_build_options *options);
 
 /** @}
  * @name Launches
@@ -77,10 +101,13 @@ typedef struct aw_argument {
  *
  * Contiguous memory, or an aw_take() of it, is passed as it lies. Any other view is first copied to
  * scratch memory. A length on the device is checked, and is fixed before the kernel starts.
+ *
+ * A plain `global` or `constant` pointer takes a view too, and gets its first item but no length.
+ * Items that do not start their buffer are then copied as well, unless they are SVM.
  */
 AW_API aw_argument aw_arg_in(aw_view view);
 
-/** A view for an `AW_VIEW(T, name)` parameter to read and write.
+/** A view for an `AW_VIEW(T, name)` parameter, or a plain `global` pointer, to read and write.
  *
  * A copy is copied back whole. It starts with the view's items, or with zeros where those cannot be
  * read, as in a sink or an aw_map_output(). */
@@ -92,6 +119,11 @@ AW_API aw_argument aw_arg_value(aw_view item);
 
 /** `bytes` of local memory, for a `local T *` parameter. */
 AW_API aw_argument aw_arg_local(uint64_t bytes);
+
+/** Your own image or sampler, of the same OpenCL context. It must last until the launch returns,
+ * and is not checked for overlap. */
+AW_API aw_argument aw_arg_image(cl_mem image);
+AW_API aw_argument aw_arg_sampler(cl_sampler sampler);
 
 /** Runs the kernel `name` of `program` over `grid`, which may be empty.
  *
@@ -105,9 +137,8 @@ AW_API aw_status aw_launch_n(aw_context *context, aw_program program, const char
                              aw_grid grid, const aw_argument *arguments, size_t count);
 
 /** aw_launch_n() with the arguments listed. */
-#define aw_launch(context, program, name, grid, ...)                              \
-    aw_launch_n(context, program, name, grid, (const aw_argument[]){__VA_ARGS__}, \
-                sizeof((const aw_argument[]){__VA_ARGS__}) / sizeof(aw_argument))
+#define aw_launch(context, program, name, grid, ...) \
+    aw_launch_n(context, program, name, grid, AW_LIST(aw_argument, __VA_ARGS__))
 
 /** @}
  * @name Occupancy

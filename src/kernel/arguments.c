@@ -5,6 +5,7 @@
 #include "expr/lower.h"
 #include "expr/operand.h"
 #include "expr/program.h"
+#include "runtime/svm.h"
 #include "runtime/touches.h"
 
 aw_argument aw_arg_in(aw_view view)
@@ -25,6 +26,23 @@ aw_argument aw_arg_value(aw_view item)
 aw_argument aw_arg_local(uint64_t bytes)
 {
     return (aw_argument){.kind = AWI_ARGUMENT_LOCAL, .bytes = bytes};
+}
+
+static aw_argument of_object(awi_argument_kind kind, const void *object)
+{
+    aw_argument argument = {.kind = kind};
+    argument.view.parts.as.list[0].address = object;
+    return argument;
+}
+
+aw_argument aw_arg_image(cl_mem image)
+{
+    return of_object(AWI_ARGUMENT_IMAGE, image);
+}
+
+aw_argument aw_arg_sampler(cl_sampler sampler)
+{
+    return of_object(AWI_ARGUMENT_SAMPLER, sampler);
 }
 
 #define LABELS(a, b, c, d, e, f, g, h)                                              \
@@ -64,6 +82,12 @@ static awi_given_argument take_argument(awi_call *call, const char *label, const
         taken.local_bytes = given->bytes ? given->bytes : 1;
         awi_require_local_bytes(call, label, given->bytes);
         break;
+    case AWI_ARGUMENT_IMAGE:
+    case AWI_ARGUMENT_SAMPLER:
+        taken.object = awi_writable_address(&given->view.parts.as.list[0]);
+        if (!taken.object)
+            awi_refuse(call, AW_ERROR_ARGUMENT, "%s: is NULL", label);
+        break;
     default:
         awi_refuse(call, AW_ERROR_ARGUMENT, "%s: was not made by an aw_arg_ function", label);
     }
@@ -80,11 +104,8 @@ void awi_take_arguments(awi_call *call, const aw_argument *given, size_t count,
         awi_refuse(call, AW_ERROR_ARGUMENT, "arguments: is NULL");
     arguments->count = arguments->parameter_count = 0;
     /* Even a call that is already refused takes its outputs, to mark them as spoiled. */
-    for (size_t i = 0; given && i < count && count <= AW_MAX_ARGUMENTS; i++) {
-        awi_given_argument *const taken = &arguments->list[arguments->count++];
-        *taken = take_argument(call, labels[i], &given[i]);
-        arguments->parameter_count += awi_is_view_argument(taken) ? AWI_VIEW_PARAMETERS : 1;
-    }
+    for (size_t i = 0; given && i < count && count <= AW_MAX_ARGUMENTS; i++)
+        arguments->list[arguments->count++] = take_argument(call, labels[i], &given[i]);
     for (size_t in = 0; in < arguments->count; in++)
         for (size_t out = 0; out < arguments->count; out++)
             if (arguments->list[in].kind == AWI_ARGUMENT_IN &&
@@ -110,13 +131,24 @@ static const awi_range *contents_of(awi_call *call, const awi_range *out)
     return awi_keep_range(call, contents);
 }
 
+static uint64_t offset_of(const awi_range *memory)
+{
+    return (uint64_t)memory->memory->shift + memory->start;
+}
+
+/* A plain pointer can point into SVM, but only to the start of a buffer. */
+static bool can_point_to(const awi_call *call, const awi_range *memory)
+{
+    return !offset_of(memory) || awi_svm_address(call, memory->memory->buffer);
+}
+
 /* The contiguous memory whose first items the kernel works on. */
 static const awi_range *plan_memory(awi_call *call, awi_given_argument *argument)
 {
     const awi_range *const range = argument->range, *whole = range;
     while (whole->kind == AWI_TAKE)
         whole = whole->children[0];
-    if (awi_is_contiguous(whole))
+    if (awi_is_contiguous(whole) && (!argument->is_pointer || can_point_to(call, whole)))
         return whole;
     const awi_range *const scratch = awi_scratch(call, range->type, range->capacity);
     argument->copy = awi_as_long_as(call, scratch, argument->range);
@@ -133,10 +165,20 @@ static void plan_view(awi_call *call, awi_given_argument *argument,
     cl_ulong *const offset_and_capacity = awi_host_memory(call, sizeof(cl_ulong2));
     if (!offset_and_capacity)
         return;
-    offset_and_capacity[0] = (uint64_t)memory->memory->shift + memory->start;
+    offset_and_capacity[0] = offset_of(memory);
     offset_and_capacity[1] = range->capacity;
     parameters[0] = awi_arg_buffer(memory->memory->buffer);
     parameters[2] = (awi_argument){.size = sizeof(cl_ulong2), .bytes = offset_and_capacity};
+}
+
+static awi_argument plan_pointer(awi_call *call, awi_given_argument *argument)
+{
+    const awi_range *const memory = plan_memory(call, argument);
+    cl_mem buffer = awi_ok(call) ? memory->memory->buffer : NULL;
+    if (buffer && offset_of(memory))
+        awi_check(call,
+                  awi_svm_buffer(call, awi_svm_address(call, buffer) + offset_of(memory), &buffer));
+    return awi_arg_buffer(buffer);
 }
 
 const awi_argument *awi_plan_parameters(awi_call *call, awi_argument_list *arguments)
@@ -144,12 +186,13 @@ const awi_argument *awi_plan_parameters(awi_call *call, awi_argument_list *argum
     awi_argument *const all = awi_host_memory(call, arguments->parameter_count * sizeof *all);
     for (size_t i = 0, next = 0; i < arguments->count && awi_ok(call); i++) {
         awi_given_argument *const argument = &arguments->list[i];
-        if (awi_is_view_argument(argument)) {
+        if (!awi_is_view_argument(argument))
+            all[next] = awi_sole_parameter(argument);
+        else if (argument->is_pointer)
+            all[next] = plan_pointer(call, argument);
+        else
             plan_view(call, argument, &all[next]);
-            next += AWI_VIEW_PARAMETERS;
-        } else {
-            all[next++] = awi_sole_parameter(argument);
-        }
+        next += awi_parameters_of(argument);
     }
     return all;
 }
@@ -158,6 +201,9 @@ awi_argument awi_sole_parameter(const awi_given_argument *argument)
 {
     if (argument->kind == AWI_ARGUMENT_LOCAL)
         return (awi_argument){.size = argument->local_bytes, .is_local = true};
+    if (argument->object)
+        return (awi_argument){.size = sizeof argument->object,
+                              .bytes = (const void *)&argument->object};
     return (awi_argument){.size = awi_size_of(argument->range->type),
                           .bytes = argument->range->bytes};
 }

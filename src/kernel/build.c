@@ -53,8 +53,10 @@ static aw_status print_types(const aw_type *types, awi_text *source)
     return AW_OK;
 }
 
-static aw_status expand_file(const awi_programs *programs, const char *path, awi_text *source)
+static aw_status expand_file(const awi_programs *programs, const aw_build_options *options,
+                             awi_text *source)
 {
+    const char *const path = options->file;
     awi_text text = {0};
     const int error = awi_read_file(path, AWI_MAX_SOURCE_BYTES, &text);
     /* Without the dot, a directory of this name would be taken for the library's. */
@@ -70,7 +72,8 @@ static aw_status expand_file(const awi_programs *programs, const char *path, awi
         status = awi_fail(AW_ERROR_ARGUMENT, "file: \"%s\": %s", path,
                           error ? strerror(error) : "it is not UTF-8 text");
     else
-        status = awi_expand_source(programs->compiler.kernel_dir, name, awi_chars(&text), source);
+        status = awi_expand_with_flags(programs->compiler.kernel_dir, options->flags, name,
+                                       awi_chars(&text), source);
     free(name);
     awi_text_free(&text);
     return status;
@@ -78,31 +81,36 @@ static aw_status expand_file(const awi_programs *programs, const char *path, awi
 
 /* The user's includes are expanded here, so that the program's key covers them. */
 static aw_status print_source(const awi_programs *programs, const aw_build_options *options,
-                              const aw_program *program, awi_text *source)
+                              aw_program *program, awi_text *source)
 {
+    if (!options->text && !options->file)
+        return awi_fail(AW_ERROR_ARGUMENT, "options: give `text`, `file` or both");
+    aw_status status = choose_group(programs->compiler.facts, options->group, program);
+    if (status != AW_OK)
+        return status;
     print_group(&programs->compiler.facts->info, program, source);
     awi_print(source, "#include <anywarp/kernel.cl>\n");
-    aw_status status = print_types(options->types, source);
+    status = print_types(options->types, source);
     if (status == AW_OK && options->text)
-        status = awi_expand_source(programs->compiler.kernel_dir, "text", options->text, source);
+        status = awi_expand_with_flags(programs->compiler.kernel_dir, options->flags, "text",
+                                       options->text, source);
     if (status == AW_OK && options->file)
-        status = expand_file(programs, options->file, source);
+        status = expand_file(programs, options, source);
     return status == AW_OK && source->failed ? awi_out_of_memory() : status;
+}
+
+static awi_recipe recipe_for(const awi_text *source, const aw_build_options *options)
+{
+    return (awi_recipe){"prelude", source->chars, AWI_BUILD_WITH_PARAMETER_INFO, options->flags};
 }
 
 static aw_status build(awi_programs *programs, const aw_build_options *options, aw_program *program)
 {
-    if (!options->text && !options->file)
-        return awi_fail(AW_ERROR_ARGUMENT, "options: give `text`, `file` or both");
     awi_text source = {0};
-    aw_status status = choose_group(programs->compiler.facts, options->group, program);
-    if (status == AW_OK)
-        status = print_source(programs, options, program, &source);
-    program->key = awi_hash_string(0, awi_chars(&source));
+    aw_status status = print_source(programs, options, program, &source);
+    program->key = awi_hash_string(awi_hash_string(0, awi_chars(&source)), options->flags);
     if (status == AW_OK && !awi_find_program(programs, program->key))
-        status =
-            awi_build_recipe(programs, program->key,
-                             (awi_recipe){"prelude", source.chars, AWI_BUILD_WITH_PARAMETER_INFO});
+        status = awi_build_recipe(programs, program->key, recipe_for(&source, options));
     awi_text_free(&source);
     return status;
 }
@@ -120,6 +128,55 @@ aw_status aw_build(aw_context *context, aw_program *program, const aw_build_opti
     if (program)
         *program = awi_ok(&call) ? built : (aw_program){0};
     return awi_call_close(&call);
+}
+
+static aw_status get_source(awi_programs *programs, const aw_build_options *options,
+                            aw_source *given)
+{
+    /* Where the driver picks each kernel's width, only a program that we build can be checked. */
+    awi_facts facts = *programs->compiler.facts;
+    if (facts.terms.width_rule == AWI_WIDTH_VARIES)
+        facts.info.backend = AW_BACKEND_PLAIN;
+    aw_program program = {0};
+    awi_text source = {0}, whole = {0}, flags = {0};
+    aw_status status = print_source(programs, options, &program, &source);
+    const awi_recipe recipe = recipe_for(&source, options);
+    if (status == AW_OK)
+        status = awi_print_recipe(&programs->compiler, &facts, &recipe, &whole, &flags);
+    if (status == AW_OK) {
+        const aw_source own = {sizeof own,
+                               awi_keep_string(programs, whole.chars),
+                               awi_keep_string(programs, flags.chars),
+                               {program.group[0], program.group[1], program.group[2]},
+                               program.group_size};
+        status = own.text && own.flags
+                     ? awi_blame(awi_write_result(given, &own, sizeof own), "source")
+                     : awi_out_of_memory();
+    }
+    awi_text_free(&source);
+    awi_text_free(&whole);
+    awi_text_free(&flags);
+    return status;
+}
+
+aw_status aw_get_source(aw_context *context, aw_source *source, const aw_build_options *options)
+{
+    awi_call call = awi_call_open(context, __func__);
+    aw_build_options own;
+    awi_options(&call, &own, sizeof own, options);
+    if (awi_ok(&call))
+        awi_check(&call, get_source(&call.context->programs, &own, source));
+    return awi_call_close(&call);
+}
+
+cl_program aw_cl_program(aw_context *context, aw_program program)
+{
+    awi_call call = awi_call_open(awi_real(context), __func__);
+    const awi_built *const built =
+        awi_ok(&call) ? awi_find_program(&call.context->programs, program.key) : NULL;
+    cl_program found = built ? awi_program_of(built) : NULL;
+    awi_call_close(&call);
+    return found;
 }
 
 cl_kernel awi_user_kernel(awi_call *call, const aw_program *program, const char *name)

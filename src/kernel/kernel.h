@@ -11,7 +11,9 @@ typedef enum awi_argument_kind {
     AWI_ARGUMENT_IN = 1,
     AWI_ARGUMENT_OUT,
     AWI_ARGUMENT_VALUE,
-    AWI_ARGUMENT_LOCAL
+    AWI_ARGUMENT_LOCAL,
+    AWI_ARGUMENT_IMAGE,
+    AWI_ARGUMENT_SAMPLER
 } awi_argument_kind;
 
 /* AW_VIEW() in cl/kernel.cl declares this many parameters. */
@@ -21,8 +23,10 @@ enum { AWI_VIEW_PARAMETERS = 3 };
 typedef struct awi_given_argument {
     const char *label;
     awi_argument_kind kind;
-    const awi_range *range; /* NULL for local memory. */
+    const awi_range *range; /* Of a view or value. */
     uint64_t local_bytes;
+    void *object;          /* An image or sampler. */
+    bool is_pointer;       /* A view for a plain pointer, not for an AW_VIEW(). */
     const awi_range *copy; /* What the kernel is given in place of `range`, or NULL. */
     const char *declared;  /* The type of its parameter's items, as the source names it; or NULL. */
 } awi_given_argument;
@@ -38,6 +42,11 @@ static inline bool awi_is_view_argument(const awi_given_argument *argument)
     return argument->kind == AWI_ARGUMENT_IN || argument->kind == AWI_ARGUMENT_OUT;
 }
 
+static inline cl_uint awi_parameters_of(const awi_given_argument *argument)
+{
+    return awi_is_view_argument(argument) && !argument->is_pointer ? AWI_VIEW_PARAMETERS : 1;
+}
+
 /* The kernel `name` of a user's program; NULL after an error. */
 cl_kernel awi_user_kernel(awi_call *call, const aw_program *program, const char *name);
 
@@ -51,10 +60,11 @@ void awi_require_local_bytes(awi_call *call, const char *label, uint64_t bytes);
 void awi_take_arguments(awi_call *call, const aw_argument *given, size_t count,
                         awi_argument_list *arguments);
 
-/* The parameter for a value, or for local memory. */
+/* The parameter for an argument that is not a view. */
 awi_argument awi_sole_parameter(const awi_given_argument *argument);
 
-/* Refuses arguments of a number or kind that `kernel` does not take, and fills in `declared`. */
+/* Refuses arguments of a number or kind that `kernel` does not take, and fills in `declared`,
+ * `is_pointer` and `parameter_count`. */
 void awi_check_signature(awi_call *call, cl_kernel kernel, const char *name,
                          awi_argument_list *arguments);
 

@@ -21,6 +21,7 @@ typedef struct claim {
 
 typedef struct inquiry {
     awi_call *call;
+    const aw_program *program;
     cl_kernel kernel;
     uint64_t key; /* Of the program and all the claims. */
     claim claims[2 * AW_MAX_ARGUMENTS];
@@ -146,7 +147,9 @@ static bool compiles(const inquiry *asked, uint64_t key, size_t first, size_t co
     awi_print(&source, "#include <anywarp/expr/parameter_types.cl>\n");
     for (size_t i = first; i < first + count; i++)
         print_claim(call, asked->claims[i], i, are_denied, &source);
-    const awi_recipe recipe = {"claims", source.chars, AWI_BUILD_WITH_PARAMETER_INFO};
+    const awi_recipe recipe = {
+        "claims", source.chars, AWI_BUILD_WITH_PARAMETER_INFO,
+        awi_flags_of(awi_find_program(&call->context->programs, asked->program->key))};
     if (status == AW_OK)
         status = source.failed ? awi_out_of_memory()
                                : awi_build_recipe(&call->context->programs, key, recipe);
@@ -181,7 +184,7 @@ static bool is_claimed(const inquiry *asked, const awi_given_argument *argument)
 void awi_check_item_types(awi_call *call, const aw_program *program, cl_kernel kernel,
                           const awi_argument_list *arguments)
 {
-    inquiry asked = {.call = call, .kernel = kernel, .key = program->key};
+    inquiry asked = {.call = call, .program = program, .kernel = kernel, .key = program->key};
     for (size_t i = 0; i < arguments->count && awi_ok(call); i++) {
         const awi_given_argument *const argument = &arguments->list[i];
         if (!argument->declared || is_claimed(&asked, argument))

@@ -113,9 +113,11 @@ static aw_status compile(const awi_compiler *compiler, const char *source, const
     code = build_with(compiler, *program, options);
     if (code == CL_SUCCESS)
         return AW_OK;
-    const aw_status status = code == CL_BUILD_PROGRAM_FAILURE
-                                 ? report_build_log(compiler, *program, source)
-                                 : awi_cl_status(code, "clBuildProgram");
+    aw_status status = awi_cl_status(code, "clBuildProgram");
+    if (code == CL_BUILD_PROGRAM_FAILURE)
+        status = report_build_log(compiler, *program, source);
+    else if (code == CL_INVALID_BUILD_OPTIONS)
+        status = awi_fail(AW_ERROR_BUILD, "flags: the compiler does not take \"%s\"", options);
     clReleaseProgram(*program);
     *program = NULL;
     return status;
@@ -185,18 +187,29 @@ static aw_status find_or_make(const awi_compiler *compiler, const awi_text *sour
     return status;
 }
 
+aw_status awi_print_recipe(const awi_compiler *compiler, const awi_facts *facts,
+                           const awi_recipe *recipe, awi_text *source, awi_text *options)
+{
+    /* Our options start with the standard, and drivers disagree on which of two counts. */
+    const char *ours = facts->build_options;
+    if (recipe->flags && strstr(recipe->flags, "-cl-std="))
+        ours += strcspn(ours, " ");
+    awi_print(options, "%s%s", ours,
+              recipe->kind == AWI_BUILD_WITH_PARAMETER_INFO ? " -cl-kernel-arg-info" : "");
+    if (recipe->flags && *recipe->flags)
+        awi_print(options, " %s", recipe->flags);
+    awi_print_facts(facts, source);
+    return options->failed
+               ? awi_out_of_memory()
+               : awi_expand_source(compiler->kernel_dir, recipe->name, recipe->source, source);
+}
+
 static aw_status build_for(const awi_compiler *compiler, const awi_facts *facts, awi_build *build)
 {
-    const awi_recipe *const recipe = &build->recipe;
     awi_text source = {0}, options = {0};
-    awi_print_facts(facts, &source);
-    awi_print(&options, "%s%s", facts->build_options,
-              recipe->kind == AWI_BUILD_WITH_PARAMETER_INFO ? " -cl-kernel-arg-info" : "");
-    aw_status status =
-        awi_expand_source(compiler->kernel_dir, recipe->name, recipe->source, &source);
+    aw_status status = awi_print_recipe(compiler, facts, &build->recipe, &source, &options);
     if (status == AW_OK)
-        status = options.failed ? awi_out_of_memory()
-                                : find_or_make(compiler, &source, options.chars, build);
+        status = find_or_make(compiler, &source, options.chars, build);
     awi_text_free(&source);
     awi_text_free(&options);
     return status;

@@ -25,6 +25,7 @@ typedef struct awi_recipe {
     const char *name;   /* The source's file name in messages. */
     const char *source; /* The device's facts go ahead of it, as macros. */
     awi_build_kind kind;
+    const char *flags; /* The user's, or NULL. */
 } awi_recipe;
 
 /* A recipe, and what came of it. */
@@ -36,6 +37,10 @@ typedef struct awi_build {
     uint32_t compiled, loaded;   /* For the statistics. */
     awi_text notes;              /* For awi_replay_log(); to be freed. */
 } awi_build;
+
+/* Appends the whole source and options that the driver is given, for a device with `facts`. */
+aw_status awi_print_recipe(const awi_compiler *compiler, const awi_facts *facts,
+                           const awi_recipe *recipe, awi_text *source, awi_text *options);
 
 /* Changes nothing of a context's, so several threads may run it at once. */
 void awi_compile(const awi_compiler *compiler, awi_build *build);

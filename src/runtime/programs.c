@@ -17,11 +17,17 @@ typedef struct awi_twin {
     uint64_t tag;
 } awi_twin;
 
+typedef struct awi_kept_string {
+    struct awi_kept_string *next;
+    char chars[];
+} awi_kept_string;
+
 struct awi_built {
     awi_built *next;
     uint64_t key;
     awi_shared_program *shared;
     named_kernel *kernels;
+    char flags[];
 };
 
 awi_built *awi_find_program(const awi_programs *programs, uint64_t key)
@@ -42,13 +48,16 @@ static aw_status keep(awi_programs *programs, uint64_t key, awi_build *build)
         awi_restore_message(&build->message);
         return build->status;
     }
-    awi_built *const added = malloc(sizeof *added);
+    const char *const flags = build->recipe.flags ? build->recipe.flags : "";
+    const size_t flags_size = strlen(flags) + 1;
+    awi_built *const added = malloc(sizeof *added + flags_size);
     if (!added) {
         awi_drop_shared(build->program);
         return awi_out_of_memory();
     }
     awi_built **const bucket = &programs->buckets[key % AWI_PROGRAM_BUCKETS];
     *added = (awi_built){*bucket, key, build->program};
+    memcpy(added->flags, flags, flags_size);
     *bucket = added;
     return AW_OK;
 }
@@ -125,6 +134,25 @@ aw_status awi_build_requests(awi_programs *programs, const awi_request *requests
 cl_program awi_program_of(const awi_built *built)
 {
     return built->shared->program;
+}
+
+const char *awi_flags_of(const awi_built *built)
+{
+    return built->flags;
+}
+
+const char *awi_keep_string(awi_programs *programs, const char *chars)
+{
+    for (const awi_kept_string *kept = programs->strings; kept; kept = kept->next)
+        if (strcmp(kept->chars, chars) == 0)
+            return kept->chars;
+    const size_t size = strlen(chars) + 1;
+    awi_kept_string *const added = malloc(sizeof *added + size);
+    if (!added)
+        return NULL;
+    added->next = programs->strings;
+    programs->strings = added;
+    return memcpy(added->chars, chars, size);
 }
 
 aw_status awi_get_kernel(awi_programs *programs, awi_built *built, const char *name,
@@ -214,6 +242,11 @@ void awi_free_programs(awi_programs *programs)
             programs->buckets[i] = first->next;
             free_program(first);
         }
+    while (programs->strings) {
+        awi_kept_string *const first = programs->strings;
+        programs->strings = first->next;
+        free(first);
+    }
     free(programs->compiler.kernel_dir);
     free(programs->compiler.cache_dir);
     free(programs->compiler.dump_dir);

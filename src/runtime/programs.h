@@ -16,6 +16,7 @@ typedef struct awi_programs {
 
     struct awi_twin *twins;
     awi_built *buckets[AWI_PROGRAM_BUCKETS];
+    struct awi_kept_string *strings;
 } awi_programs;
 
 /* A generated program that a call needs, and the context has yet to build. */
@@ -38,6 +39,10 @@ aw_status awi_build_recipe(awi_programs *programs, uint64_t key, awi_recipe reci
 aw_status awi_build_requests(awi_programs *programs, const awi_request *requests);
 
 cl_program awi_program_of(const awi_built *built);
+const char *awi_flags_of(const awi_built *built);
+
+/* A copy that lasts as long as the programs, made once for each text; NULL if memory ran out. */
+const char *awi_keep_string(awi_programs *programs, const char *chars);
 
 /* The program's kernel object, made on first use. It belongs to the program. */
 aw_status awi_get_kernel(awi_programs *programs, awi_built *built, const char *name,

@@ -15,6 +15,7 @@ enum { MAX_ONCE_FILES = 512 };
 
 typedef struct expansion {
     const char *kernel_dir;
+    const char *flags; /* Never NULL. */
     awi_text *out;
     uint32_t open_conditions;
     /* Files with #pragma once that the compiler is sure to have seen, so need no second copy. */
@@ -145,6 +146,43 @@ static void include_file(expansion *state, const file *includer, const char *nam
     awi_text_free(&text);
 }
 
+/* Appends the next word of compiler flags, in which quotes keep blanks. Returns what follows it. */
+static const char *take_word(const char *flags, awi_text *word)
+{
+    bool is_quoted = false;
+    for (flags += strspn(flags, BLANKS "\r\n");
+         *flags && (is_quoted || !strchr(BLANKS "\r\n", *flags)); flags++)
+        if (*flags == '"')
+            is_quoted = !is_quoted;
+        else
+            awi_append(word, flags, 1);
+    return flags;
+}
+
+/* Unless `path` exists, points it at the first -I directory that has the file `name`. */
+static void search(const char *flags, const char *name, size_t length, awi_text *path)
+{
+    while (*flags && !path->failed && !awi_file_exists(awi_chars(path))) {
+        awi_text word = {0}, candidate = {0};
+        flags = take_word(flags, &word);
+        if (strcmp(awi_chars(&word), "-I") == 0)
+            flags = take_word(flags, &word);
+        if (awi_starts_with(awi_chars(&word), "-I")) {
+            const char *const dir = word.chars + strlen("-I");
+            /* Without the dot, a directory called anywarp would be taken for the library's. */
+            awi_print(&candidate, "%s%s/%.*s", awi_starts_with(dir, "anywarp") ? "./" : "", dir,
+                      (int)length, name);
+        }
+        if (candidate.length && awi_file_exists(candidate.chars)) {
+            awi_text_free(path);
+            awi_print(path, "%s", candidate.chars);
+        }
+        path->failed |= word.failed || candidate.failed;
+        awi_text_free(&word);
+        awi_text_free(&candidate);
+    }
+}
+
 /* Handles the operand of an #include. Returns what follows it, or NULL if it names no file. */
 static const char *include(expansion *state, const file *includer, const char *operand)
 {
@@ -160,6 +198,8 @@ static const char *include(expansion *state, const file *includer, const char *o
     if (slash && *name != '/' && !awi_starts_with(name, LIBRARY_PREFIX))
         awi_append(&path, includer->name, (size_t)(slash + 1 - includer->name));
     awi_append(&path, name, length);
+    if (*name != '/' && !awi_starts_with(awi_chars(&path), LIBRARY_PREFIX))
+        search(state->flags, name, length, &path);
     if (path.failed)
         state->status = awi_out_of_memory();
     else
@@ -266,10 +306,16 @@ static void expand(expansion *state, const file *includer, const char *name, con
     awi_text_free(&current.label);
 }
 
+aw_status awi_expand_with_flags(const char *kernel_dir, const char *flags, const char *name,
+                                const char *text, awi_text *expanded)
+{
+    expansion state = {.kernel_dir = kernel_dir, .flags = flags ? flags : "", .out = expanded};
+    expand(&state, NULL, name, text);
+    return state.status == AW_OK && expanded->failed ? awi_out_of_memory() : state.status;
+}
+
 aw_status awi_expand_source(const char *kernel_dir, const char *name, const char *text,
                             awi_text *expanded)
 {
-    expansion state = {.kernel_dir = kernel_dir, .out = expanded};
-    expand(&state, NULL, name, text);
-    return state.status == AW_OK && expanded->failed ? awi_out_of_memory() : state.status;
+    return awi_expand_with_flags(kernel_dir, NULL, name, text, expanded);
 }

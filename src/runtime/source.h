@@ -29,4 +29,8 @@ aw_status awi_find_kernel_dir(const char *asked, char **dir);
 aw_status awi_expand_source(const char *kernel_dir, const char *name, const char *text,
                             awi_text *expanded);
 
+/* The same, looking for files in the -I directories of compiler `flags` too, which may be NULL. */
+aw_status awi_expand_with_flags(const char *kernel_dir, const char *flags, const char *name,
+                                const char *text, awi_text *expanded);
+
 #endif

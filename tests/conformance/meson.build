@@ -41,6 +41,7 @@ suites = {
   'collectives': 'kernel/collectives.c',
   'launch': 'kernel/launch.c',
   'parameters': 'kernel/parameters.c',
+  'foreign': 'kernel/foreign.c',
   'kernel_files': 'kernel/files.c',
   'stream': 'stream/stream.c',
   'host_access': 'stream/host_access.c',
@@ -82,6 +83,7 @@ embed_source = generator(
 )
 embedded_sources = embed_source.process(
   'kernel/collectives.cl',
+  'kernel/foreign.cl',
   'kernel/launch.cl',
   'kernel/parameters.cl',
   'random/generator.cl',

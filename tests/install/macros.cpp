@@ -15,4 +15,5 @@ void use(aw_context *aw, aw_view x, aw_program program, bool is_odd)
     aw_copy(aw, aw_map(AW_PACKED_F32X3, AW_PLUS, aw_zip(x), aw_map(AW_F32, AW_MIN, x, x)), x);
     aw_copy(aw, aw_zip(x, x, x, x, x, x, x, x), aw_discard(aw_struct(&layout), 1));
     aw_build(aw, &program, AW_BUILD(.text = "", .group = {16, 16}));
+    aw_launch(aw, program, "step", aw_over_items(1, 1, 1), aw_arg_in(x), aw_arg_local(4));
 }

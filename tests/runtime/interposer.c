@@ -143,6 +143,7 @@ CREATOR(cl_kernel, clCreateKernel, (cl_program program, const char *name), (prog
 
 QUERY(clGetCommandQueueInfo, cl_command_queue, cl_command_queue_info)
 QUERY(clGetMemObjectInfo, cl_mem, cl_mem_info)
+QUERY(clGetSamplerInfo, cl_sampler, cl_sampler_info)
 QUERY(clGetEventInfo, cl_event, cl_event_info)
 QUERY(clGetEventProfilingInfo, cl_event, cl_profiling_info)
 

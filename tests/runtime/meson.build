@@ -42,7 +42,7 @@ endforeach
 test(
   'failures',
   executable('test-failures', 'failures.c', dependencies: [cmocka, conformance, interposer]),
-  args: ['reduce/sum:u32', 'scan/inclusive:u32', 'select/pipeline', 'sort/pairs:u32', 'transfer/', 'svm/'],
+  args: ['reduce/sum:u32', 'scan/inclusive:u32', 'select/pipeline', 'sort/pairs:u32', 'transfer/', 'svm/', 'foreign/'],
   suite: 'runtime',
   timeout: 300,
 )

@@ -11,13 +11,14 @@
 
 enum { GUARD_ITEMS = 256, SHOWN_BYTES = 16 };
 
-/* Host memory, with the buffer that was made from it, if any; or a context; or SVM. */
+/* Host memory, with the buffer that was made from it, if any; or a context, sampler or SVM. */
 typedef struct holding {
     struct holding *next;
     char *bytes;
     size_t size;
     cl_mem buffer;
     aw_context *context;
+    cl_sampler sampler;
     void *svm;
     aw_context *svm_user;
 } holding;
@@ -114,6 +115,8 @@ static void release_since(trial_state *state, const holding *kept)
         aw_close(held->context);
         if (held->buffer)
             clReleaseMemObject(held->buffer);
+        if (held->sampler)
+            clReleaseSampler(held->sampler);
         if (held->svm) {
             clFinish(aw_cl_queue(held->svm_user));
             clSVMFree(aw_cl_context(held->svm_user), held->svm);
@@ -196,6 +199,31 @@ cl_mem plain_buffer(trial *t, cl_mem_flags flags, size_t bytes)
     held->buffer = clCreateBuffer(aw_cl_context(t->aw), flags, bytes, NULL, &code);
     expect_cl(t, code);
     return held->buffer;
+}
+
+cl_mem plain_image(trial *t, cl_image_desc shape, cl_uint4 *pixels)
+{
+    cl_bool has_images = CL_FALSE;
+    clGetDeviceInfo(t->device.id, CL_DEVICE_IMAGE_SUPPORT, sizeof has_images, &has_images, NULL);
+    if (!has_images)
+        skip_trial(t, "the device has no images");
+    holding *const held = hold(t, 0);
+    cl_int code;
+    held->buffer =
+        clCreateImage(aw_cl_context(t->aw), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                      &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT32}, &shape, pixels, &code);
+    expect_cl(t, code);
+    return held->buffer;
+}
+
+cl_sampler plain_sampler(trial *t, cl_addressing_mode edges)
+{
+    holding *const held = hold(t, 0);
+    cl_int code;
+    held->sampler =
+        clCreateSampler(aw_cl_context(t->aw), CL_FALSE, edges, CL_FILTER_NEAREST, &code);
+    expect_cl(t, code);
+    return held->sampler;
 }
 
 void *svm_memory(trial *t, const void *bytes, size_t size)

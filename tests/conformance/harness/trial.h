@@ -96,6 +96,10 @@ aw_view device_blank(trial *t, aw_type type, uint64_t count);
 /* A plain buffer with `flags`, which the trial releases. */
 cl_mem plain_buffer(trial *t, cl_mem_flags flags, size_t bytes);
 
+/* The same for an image and a sampler. The first skips the trial if the device has no images. */
+cl_mem plain_image(trial *t, cl_image_desc shape, cl_uint4 *pixels);
+cl_sampler plain_sampler(trial *t, cl_addressing_mode edges);
+
 /* A copy of `bytes` in SVM, which the trial frees; NULL if the device has none. */
 void *svm_memory(trial *t, const void *bytes, size_t size);
 void expect_svm(trial *t, const char *what, aw_type type, const void *svm, const void *expected,

@@ -158,8 +158,6 @@ static void wrong_arguments(trial *t)
                      aw_launch_n(t->aw, program, "add_scaled", grid, mistakes[i].arguments,
                                  mistakes[i].count),
                      mistakes[i].status, mistakes[i].words);
-    expect_error(t, aw_launch(t->aw, program, "plain_pointer", grid, out), AW_ERROR_ARGUMENT,
-                 "with AW_VIEW()");
     expect_error(t, aw_launch(t->aw, program, "absent", grid, out), AW_ERROR_ARGUMENT,
                  "no kernel \"absent\"");
     expect_error(t, aw_launch(t->aw, (aw_program){0}, "ids", grid, out), AW_ERROR_ARGUMENT,

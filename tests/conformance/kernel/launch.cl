@@ -31,11 +31,6 @@ AW_KERNEL void duplicate(AW_VIEW(const uint, live), AW_VIEW(uint, all), AW_VIEW(
     }
 }
 
-AW_KERNEL void plain_pointer(global uint *out)
-{
-    *out = 0;
-}
-
 /* `out` has the sum, least and greatest of `in` by global atomics, then the same by way of local
  * ones, then a counter. `tickets[t]` counts the work-items to which that counter returned t. */
 #define DEFINE_ATOMICS(real, suffix)                                                          \
