@@ -16,6 +16,7 @@ examples = [
   'write_kernels/own_kernels',
   'write_kernels/ray_tracer',
   'write_kernels/subdivision',
+  'integrate/application',
   'integrate/shared_queue',
 ]
 # Where the examples in write_kernels/ find their .cl files.
