@@ -47,29 +47,25 @@ void awi_allocations_free(awi_allocations *all)
         *link = all->next;
     awi_lock_release(awi_process_lock());
     for (const awi_allocation *slot = all->slots; all->count--; slot++)
-        if (slot->buffer) {
-            clReleaseEvent(slot->made);
+        if (slot->buffer)
             clReleaseMemObject(slot->buffer);
-        }
     free(all->slots);
 }
 
-aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, cl_event made, uint64_t bytes,
-                             uint64_t *handle)
+aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, uint64_t bytes, uint64_t *handle)
 {
     awi_lock_acquire(awi_process_lock());
     const bool has_slot = all->first_free || add_free_slot(all);
     if (has_slot) {
         const uint32_t index = all->first_free - 1, serial = (uint32_t)(serials++ % UINT32_MAX + 1);
         all->first_free = all->slots[index].next_free;
-        all->slots[index] = (awi_allocation){buffer, made, bytes, serial};
+        all->slots[index] = (awi_allocation){buffer, bytes, serial};
         all->bytes += bytes;
         *handle = (uint64_t)serial << 32 | index;
     }
     awi_lock_release(awi_process_lock());
     if (has_slot)
         return AW_OK;
-    clReleaseEvent(made);
     clReleaseMemObject(buffer);
     return awi_out_of_memory();
 }
@@ -88,37 +84,18 @@ void awi_allocation_remove(awi_allocations *all, uint64_t handle, awi_buffers *b
     awi_lock_release(awi_process_lock());
     all->first_free = slot_of(handle) + 1;
     all->bytes -= removed.bytes;
-    clReleaseEvent(removed.made);
     awi_retire(buffers, removed.buffer, removed.bytes);
 }
 
-/* The migration discards the buffer's contents, so it must not follow another queue's writes. */
-static aw_status follow_migration(cl_command_queue queue, cl_event made)
-{
-    cl_int state = CL_QUEUED;
-    const cl_int code =
-        clGetEventInfo(made, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-    if (code != CL_SUCCESS || state == CL_COMPLETE)
-        return awi_cl_status(code, "clGetEventInfo");
-    return awi_cl_status(clEnqueueBarrierWithWaitList(queue, 1, &made, NULL),
-                         "clEnqueueBarrierWithWaitList");
-}
-
-aw_status awi_allocation_borrow(cl_context cl, uint64_t handle, cl_mem buffer,
-                                cl_command_queue queue)
+aw_status awi_allocation_borrow(cl_context cl, uint64_t handle, cl_mem buffer)
 {
     awi_lock_acquire(awi_process_lock());
     const awi_allocations *owner = tables;
     while (owner && !(owner->cl == cl && awi_allocation_exists(owner, handle, buffer)))
         owner = owner->next;
-    aw_status status = AW_OK;
-    if (!owner)
-        status = awi_fail(AW_ERROR_ARGUMENT,
-                          "the memory was freed, or belongs to another OpenCL context");
-    else if (queue)
-        status = follow_migration(queue, owner->slots[slot_of(handle)].made);
-    if (status == AW_OK)
-        status = awi_cl_status(clRetainMemObject(buffer), "clRetainMemObject");
+    const cl_int code = owner ? clRetainMemObject(buffer) : CL_SUCCESS;
     awi_lock_release(awi_process_lock());
-    return status;
+    return owner ? awi_cl_status(code, "clRetainMemObject")
+                 : awi_fail(AW_ERROR_ARGUMENT,
+                            "the memory was freed, or belongs to another OpenCL context");
 }

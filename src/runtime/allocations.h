@@ -10,7 +10,6 @@
 
 typedef struct awi_allocation {
     cl_mem buffer; /* NULL in a free slot. */
-    cl_event made; /* The end of the migration that awi_create_buffer() queued. */
     uint64_t bytes;
     uint32_t serial;    /* Counts the allocations of all contexts. */
     uint32_t next_free; /* One more than the next free slot; 0 for none. */
@@ -28,15 +27,13 @@ typedef struct awi_allocations {
 void awi_allocations_open(awi_allocations *all, cl_context cl);
 void awi_allocations_free(awi_allocations *all);
 
-/* Takes ownership of `buffer` and `made`, even on error. No handle is 0. */
-aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, cl_event made, uint64_t bytes,
-                             uint64_t *handle);
+/* Takes ownership of `buffer`, even on error. No handle is 0. */
+aw_status awi_allocation_add(awi_allocations *all, cl_mem buffer, uint64_t bytes, uint64_t *handle);
 bool awi_allocation_exists(const awi_allocations *all, uint64_t handle, const void *buffer);
 void awi_allocation_remove(awi_allocations *all, uint64_t handle, awi_buffers *buffers);
 
 /* Retains a buffer of any context on `cl`, so that its owner's thread cannot free it under the
- * caller. `queue`, unless NULL, is made to wait until the buffer is ready for use. */
-aw_status awi_allocation_borrow(cl_context cl, uint64_t handle, cl_mem buffer,
-                                cl_command_queue queue);
+ * caller. */
+aw_status awi_allocation_borrow(cl_context cl, uint64_t handle, cl_mem buffer);
 
 #endif

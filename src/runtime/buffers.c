@@ -65,23 +65,15 @@ void awi_forget_retired(awi_buffers *buffers)
     buffers->unmarked_bytes = 0;
 }
 
-static aw_status find_memory(const awi_buffers *buffers, cl_mem buffer, cl_event *made)
+static aw_status find_memory(const awi_buffers *buffers, cl_command_queue queue, cl_mem buffer)
 {
     const cl_int code = clEnqueueMigrateMemObjects(
-        buffers->queue, 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, made);
-    if (code != CL_SUCCESS)
+        queue, 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+    if (code != CL_SUCCESS || queue != buffers->queue || !buffers->out_of_order)
         return awi_cl_status(code, "clEnqueueMigrateMemObjects");
-    aw_status status = AW_OK;
     /* The migration discards the contents, so it must end before the buffer's first use. */
-    if (buffers->out_of_order)
-        status = awi_cl_status(clEnqueueBarrierWithWaitList(buffers->queue, 0, NULL, NULL),
-                               "clEnqueueBarrierWithWaitList");
-    /* Another queue may wait for an event only once the event's own has been flushed. */
-    if (made && status == AW_OK)
-        status = awi_cl_status(clFlush(buffers->queue), "clFlush");
-    if (made && status != AW_OK)
-        clReleaseEvent(*made);
-    return status;
+    return awi_cl_status(clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL),
+                         "clEnqueueBarrierWithWaitList");
 }
 
 aw_status awi_check_buffer_size(const awi_buffers *buffers, uint64_t bytes)
@@ -94,7 +86,8 @@ aw_status awi_check_buffer_size(const awi_buffers *buffers, uint64_t bytes)
                           bytes, limit);
 }
 
-aw_status awi_create_buffer(awi_buffers *buffers, uint64_t bytes, cl_mem *buffer, cl_event *made)
+aw_status awi_create_buffer(awi_buffers *buffers, cl_command_queue queue, uint64_t bytes,
+                            cl_mem *buffer)
 {
     aw_status status = awi_check_buffer_size(buffers, bytes);
     if (status == AW_OK)
@@ -105,7 +98,7 @@ aw_status awi_create_buffer(awi_buffers *buffers, uint64_t bytes, cl_mem *buffer
     *buffer = clCreateBuffer(buffers->cl, CL_MEM_READ_WRITE, bytes, NULL, &code);
     if (code != CL_SUCCESS)
         return awi_cl_status(code, "clCreateBuffer");
-    status = find_memory(buffers, *buffer, made);
+    status = find_memory(buffers, queue, *buffer);
     if (status != AW_OK) {
         clReleaseMemObject(*buffer);
         *buffer = NULL;

@@ -30,9 +30,10 @@ typedef struct awi_buffers {
 
 aw_status awi_check_buffer_size(const awi_buffers *buffers, uint64_t bytes);
 
-/* Has the driver find the buffer's memory at once, and not at its first use. `made`, unless NULL,
- * gets an event for the end of that, to be released. */
-aw_status awi_create_buffer(awi_buffers *buffers, uint64_t bytes, cl_mem *buffer, cl_event *made);
+/* Has the driver find the buffer's memory at once, and not at its first use. That takes a
+ * command in `queue`, which any other queue must wait for. */
+aw_status awi_create_buffer(awi_buffers *buffers, cl_command_queue queue, uint64_t bytes,
+                            cl_mem *buffer);
 
 /* Releases a buffer of `bytes`. */
 void awi_retire(awi_buffers *buffers, cl_mem buffer, uint64_t bytes);

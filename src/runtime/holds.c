@@ -31,9 +31,7 @@ aw_status awi_hold_allocation(awi_call *call, uint64_t handle, cl_mem buffer)
         if (hold->handle == handle && hold->buffer == buffer)
             return AW_OK;
     const awi_saved_message saved = awi_save_message();
-    const bool may_run = awi_ok(call) && call->mode == AWI_FOR_REAL;
-    aw_status status =
-        awi_allocation_borrow(context->cl, handle, buffer, may_run ? context->queue : NULL);
+    aw_status status = awi_allocation_borrow(context->cl, handle, buffer);
     if (status == AW_OK)
         status = add_hold(call, (awi_hold){.buffer = buffer, .handle = handle});
     if (!awi_ok(call))

@@ -161,6 +161,8 @@ static void close_context(awi_context *context)
     awi_forget_retired(&context->buffers);
     awi_close_fault_words(&context->faults);
     awi_free_spoiled(&context->spoiled);
+    if (context->idle_queue)
+        clReleaseCommandQueue(context->idle_queue);
     if (context->queue)
         clReleaseCommandQueue(context->queue);
     if (context->cl)

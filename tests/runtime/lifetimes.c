@@ -83,14 +83,20 @@ static void CL_CALLBACK count_as_gone(cl_mem buffer, void *bytes)
 
 static cl_event closed_gate;
 
-/* The device starts only when the library is about to wait for it. */
-static cl_int open_gate_at_a_wait(const char *function)
+static void open_gate(void)
 {
-    if (closed_gate && strstr("clWaitForEvents clFinish", function)) {
+    if (closed_gate) {
         clSetUserEventStatus(closed_gate, CL_COMPLETE);
         clReleaseEvent(closed_gate);
-        closed_gate = NULL;
     }
+    closed_gate = NULL;
+}
+
+/* The device starts only when the library is about to wait for retired memory. */
+static cl_int open_gate_at_a_wait(const char *function)
+{
+    if (strcmp(function, "clWaitForEvents") == 0)
+        open_gate();
     return CL_SUCCESS;
 }
 
@@ -117,6 +123,7 @@ static void freed_memory_is_bounded(trial *t)
         most_held = held > most_held ? held : most_held;
         before_waiting = closed_gate ? made : before_waiting;
     }
+    open_gate();
     const aw_status status = aw_wait(t->aw);
     intercept = NULL;
     expect_ok(t, status);
@@ -132,6 +139,7 @@ static void trimmed_scratch_is_bounded(trial *t)
         aw_sort(t->aw, keys, keys, NULL);
         aw_trim_scratch(t->aw);
     }
+    open_gate();
     const aw_status status = aw_wait(t->aw);
     intercept = NULL;
     expect_ok(t, status);
@@ -329,8 +337,8 @@ static void idle_programs_are_not_built(trial *t)
     expect(t, aw_transform(aw, none, none, aw_expr("no_such_name"), NULL) == AW_ERROR_BUILD);
 }
 
-/* Memory that is allocated in a queue that is held up is not yet ready for another queue. */
-static void borrowers_await_the_allocation(trial *t)
+/* Memory that is allocated in a queue that is held up is ready for another queue all the same. */
+static void borrowers_await_no_owner(trial *t)
 {
     aw_context *const owner = open_beside(t, 0, (aw_open_options){0});
     aw_context *const user = open_beside(t, 0, (aw_open_options){0});
@@ -339,10 +347,13 @@ static void borrowers_await_the_allocation(trial *t)
     aw_view memory;
     aw_alloc(owner, AW_U32, 3, &memory);
     aw_copy(user, aw_counting(AW_U32, 0, 3), memory);
-    const aw_status early = aw_wait_for(user, 0.5);
+    const aw_status early = aw_wait_for(user, 60);
     clSetUserEventStatus(gate, CL_COMPLETE);
     clReleaseEvent(gate);
-    expect(t, early == AW_ERROR_TIMEOUT && aw_wait(user) == AW_OK);
+    uint32_t sum = 0;
+    expect_ok(t, early);
+    expect_ok(t, aw_reduce(owner, memory, aw_host(AW_U32, &sum, 1), NULL));
+    expect(t, sum == 3);
 }
 
 static const conformance_case cases[] = {
@@ -357,7 +368,7 @@ static const conformance_case cases[] = {
     {"trimmed", trimmed_scratch_is_bounded},
     {"racing", racing_contexts_build_once},
     {"idle", idle_programs_are_not_built},
-    {"borrowed", borrowers_await_the_allocation},
+    {"borrowed", borrowers_await_no_owner},
     {"spoiled", refusals_keep_no_buffers},
 };
 SUITE(runtime, cases);
