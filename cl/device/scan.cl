@@ -1,18 +1,16 @@
 /* Inclusive and exclusive scan, on the engine of chain.cl.
  * Slots: in, out, op, and init if SCAN_HAS_INIT, which SCAN_IS_EXCLUSIVE implies. */
-#include <anywarp/device/engine/tile.cl>
+#include <anywarp/device/engine/write.cl>
 
 #include <anywarp/port/stores.cl>
 
 typedef out_t carry_t;
 #define carry_op op_apply
 
+AW_STAGED_ROW_TYPE(aw_staged_row, out);
+
 typedef struct chain_stash {
-#if AW_STORES_STRIPED(out)
-    carry_t exchange[AW_WARPS][AW_ROW_ITEMS];
-#else
-    char unused;
-#endif
+    aw_staged_row of_warp[AW_WARPS];
 } chain_stash;
 
 #include <anywarp/device/engine/chain.cl>
@@ -101,11 +99,7 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
             items[row][k] = SCAN_IS_EXCLUSIVE ? before : sum.value;
         }
     }
-#if AW_STORES_STRIPED(out)
-    AW_STORE_STRIP_STRIPED(out, env, strip, items, link->storage->stash.exchange[aw_warp()]);
-#else
-    AW_STORE_STRIP(out, env, strip, items);
-#endif
+    AW_WRITE_STRIP(out, env, strip, items, &link->storage->stash.of_warp[aw_warp()]);
 }
 
 #endif

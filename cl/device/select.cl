@@ -1,12 +1,14 @@
 /* Select (stream compaction), on the engine of chain.cl. Each warp compacts the items that it keeps
  * in local memory, so that its stores coalesce.
  * Slots: in, out, count, predicate, truncated (a fault site), and stencil if SELECT_HAS_STENCIL. */
-#include <anywarp/device/engine/tile.cl>
+#include <anywarp/device/engine/write.cl>
 
 #define carry_op(env, a, b) ((a) + (b))
 
+AW_STAGED_TYPE(aw_staged_item, in_t);
+
 typedef struct chain_stash {
-    in_t kept[AW_WARPS][AW_STRIP_ITEMS];
+    aw_staged_item kept[AW_WARPS][AW_STRIP_ITEMS];
 } chain_stash;
 
 #include <anywarp/device/engine/chain.cl>
@@ -36,14 +38,14 @@ AW_INLINE void select_flag(const aw_env *env, aw_strip strip, in_t items[AW_ROWS
 }
 
 AW_INLINE void select_compact(local aw_lanes *lanes, in_t items[AW_ROWS][AW_PACKET],
-                              const uint keeps[AW_ROWS], local in_t *kept)
+                              const uint keeps[AW_ROWS], local aw_staged_item *kept)
 {
     uint places[AW_ROWS];
     AW_EACH(row, AW_ROWS)
         places[row] = popcount(keeps[row]);
     strip_count_up(lanes, places);
     AW_EACH(row, AW_ROWS) {
-        local in_t *place = kept + places[row];
+        local aw_staged_item *place = kept + places[row];
         AW_EACH(k, AW_PACKET) {
             const bool is_kept = keeps[row] >> k & 1;
             /* With one lane, store every item and let the next overwrite a rejected one. That
@@ -66,23 +68,18 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
         own += popcount(keeps[row] = aw_opaque(keeps[row]));
     const uint count = aw_shuffle(lanes, strip_tally_warp_reduce(lanes, own, AW_LANES), 0);
     chain_post(env, link, strip, count);
-    local in_t *const kept = link->storage->stash.kept[aw_warp()];
+    local aw_staged_item *const kept = link->storage->stash.kept[aw_warp()];
     if (link->emits)
         select_compact(lanes, items, keeps, kept);
     const ulong first = chain_prefix(env, link).value;
     if (!link->emits)
         return;
 
-    const ulong room = out_length(env);
-    const int fitting = aw_items_from(first, room, count);
-    /* Starts at a multiple of AW_LANES in `out`, so that each of the warp's stores is aligned. */
-    for (int i = (int)aw_lane() - (int)(first % AW_LANES); i < fitting; i += AW_LANES)
-        if (i >= 0)
-            out_store(env, first + i, kept[i]);
+    AW_WRITE_STAGED(out, env, first, count, kept);
     aw_warp_sync(); /* Every lane's reads of `kept` come before the next tile's writes. */
     if (chain_closes(link)) {
         count_store(env, 0, first + count);
-        if (first + count > room)
-            aw_fault(env, truncated_load(env, 0));
+        if (first + count > out_length(env))
+            aw_fault_against(env, truncated_load(env, 0), first + count, out_length(env));
     }
 }

@@ -11,8 +11,7 @@ typedef enum awi_family {
     AWI_FAMILY_DIFFERENCES,
     AWI_FAMILY_REDUCE,
     AWI_FAMILY_SCAN,
-    /* Scans whose sums round, as floats do. To repeat bit for bit they look back through only one
-       window of tiles, so they need longer tiles. */
+    /* Scans whose sums round, as floats do. */
     AWI_FAMILY_SCAN_ROUNDING,
     AWI_FAMILY_SELECT,
     AWI_FAMILY_EXTREMES,
@@ -20,8 +19,8 @@ typedef enum awi_family {
     AWI_FAMILY_UNIQUE,
     AWI_FAMILY_UNIQUE_PAIRS,
     AWI_FAMILY_RUN_LENGTHS,
-    /* Long packets mean fewer sums across lanes, but only packets of 16 bytes are stored at full
-       speed. */
+    /* Long packets mean fewer sums across lanes, but a scan stores those of over 16 bytes through
+       local memory. */
     AWI_FAMILY_REDUCE_BY_KEY,
     AWI_FAMILY_SCAN_BY_KEY,
     /* A packet is one node of the search tree. A work-item takes `rows` needles at once. */

@@ -2,6 +2,7 @@
  *
  * Beside each row is the evidence for it:
  *     H200 NAME    The benchmark NAME ran with this row for its figure in docs/performance.md.
+ *     H100 WORK    It was timed on that work, or on items of that type: f32x3 is three floats.
  *     tuned        The row was also set by tuning. For the others, no search is on record.
  *     untimed      No timing of its own is on record. It is derived "from" the family's row for
  *                  4-byte items, or serves the GPUs that the "sm_90" rows leave out, or is a copy
@@ -13,13 +14,32 @@
 static const awi_tuning_row rows[] = {
     AWI_ROW(REDUCE,               "nvidia",  4,  512,  8, 16,  2), /* tuned, H200 reduce/u32 */
     AWI_ROW(REDUCE,               "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(REDUCE,               "nvidia",  2,  256,  4, 16,  4), /* H100 i16 */
+    AWI_ROW(REDUCE,               "nvidia", 16,  256,  2, 64,  3), /* H100 f32x3 */
+    AWI_ROW(REDUCE,               "nvidia", 32,  256,  1,128,  3), /* tuned, H100 f32x8 */
+    AWI_ROW(REDUCE,               "nvidia", 64,  128,  1,256,  3), /* H100 f64x8 */
+    AWI_ROW(REDUCE,               "nvidia", 96,  128,  1,256,  3), /* tuned, H100 f32x25 */
+    AWI_ROW(REDUCE,               "nvidia",128,  128,  1,256,  2), /* H100 f64x16 */
     AWI_ROW(SCAN,                 "nvidia",  4,  256,  9, 16,  4), /* tuned, H200 scan/u32 */
     AWI_ROW(SCAN,                 "nvidia",  2,  256,  5, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(SCAN,                 "nvidia",  1,  256,  4, 16,  3), /* tuned, H200 scan/u8 */
+    AWI_ROW(SCAN,                 "nvidia",  8,  256,  3, 64,  3), /* H100 i64 */
+    AWI_ROW(SCAN,                 "nvidia", 16,  256,  2,128,  2), /* untimed; as for floats */
+    AWI_ROW(SCAN,                 "nvidia", 32,  256,  1,128,  2), /* untimed; as for floats */
+    AWI_ROW(SCAN,                 "nvidia", 64,  128,  1,256,  3), /* untimed; as for floats */
+    AWI_ROW(SCAN,                 "nvidia", 96,  128,  1,256,  2), /* untimed; as for floats */
     AWI_ROW(SCAN_ROUNDING,        "nvidia",  4,  256, 12, 16,  3), /* tuned, H200 scan/f32 */
     AWI_ROW(SCAN_ROUNDING,        "nvidia",  2,  256,  4, 16,  3), /* untimed; from 4 bytes */
+    AWI_ROW(SCAN_ROUNDING,        "nvidia",  8,  256,  3, 64,  3), /* tuned, H100 f64 */
+    AWI_ROW(SCAN_ROUNDING,        "nvidia", 16,  256,  2,128,  2), /* tuned, H100 f32x4 */
+    AWI_ROW(SCAN_ROUNDING,        "nvidia", 32,  256,  1,128,  2), /* H100 f32x8 */
+    AWI_ROW(SCAN_ROUNDING,        "nvidia", 64,  128,  1,256,  3), /* untimed; from 96 bytes */
+    AWI_ROW(SCAN_ROUNDING,        "nvidia", 96,  128,  1,256,  2), /* H100 f32x25 */
     AWI_ROW(SELECT,               "sm_90",   4,  256, 20, 16,  2), /* tuned, H200 select/half */
     AWI_ROW(SELECT,               "sm_90",   1,  256,  2, 16,  4), /* untimed; copy of "nvidia" */
+    AWI_ROW(SELECT,               "sm_90",   2,  256,  6, 16,  4), /* H100 i16 */
+    AWI_ROW(SELECT,               "sm_90",   3,  256,  3, 16,  4), /* H100 u8x3 */
+    AWI_ROW(SELECT,               "sm_90",   8,  256,  8, 32,  2), /* H100 f64 */
     AWI_ROW(SELECT,               "nvidia",  4,  256,  8, 16,  4), /* untimed; was sm_90's shape */
     AWI_ROW(SELECT,               "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(EXTREMES,             "nvidia",  4,  512,  8, 16,  2), /* tuned, H200 argmin/u32 */
@@ -27,20 +47,37 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(FIND,                 "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(UNIQUE,               "sm_90",   4,  256,  8, 32,  3), /* H200 unique */
     AWI_ROW(UNIQUE,               "sm_90",   1,  256,  2, 16,  4), /* untimed; copy of "nvidia" */
+    AWI_ROW(UNIQUE,               "sm_90",   2,  256,  6, 16,  4), /* H100 i16 */
+    AWI_ROW(UNIQUE,               "sm_90",  16,  256,  3, 64,  3), /* H100 u32x4 */
     AWI_ROW(UNIQUE,               "nvidia",  4,  256,  8, 16,  4), /* untimed; was sm_90's shape */
     AWI_ROW(UNIQUE,               "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(UNIQUE_PAIRS,         "sm_90",   4,  256,  8, 16,  2), /* untimed */
+    AWI_ROW(UNIQUE_PAIRS,         "sm_90",   8,  256,  6, 32,  2), /* H100 i64 with f64 */
     AWI_ROW(UNIQUE_PAIRS,         "nvidia",  4,  256,  4, 16,  4), /* untimed; sm_90's, smaller */
-    AWI_ROW(RUN_LENGTHS,          "nvidia",  4,  256,  8, 16,  4), /* H200 run-lengths */
+    AWI_ROW(RUN_LENGTHS,          "sm_90",   4,  256,  8, 16,  4), /* H200 run-lengths */
+    AWI_ROW(RUN_LENGTHS,          "sm_90",   1,  256,  2, 16,  4), /* untimed; copy of "nvidia" */
+    AWI_ROW(RUN_LENGTHS,          "nvidia",  4,  256,  8, 16,  4), /* untimed; copy of "sm_90" */
+    AWI_ROW(RUN_LENGTHS,          "sm_90",   2,  256,  4, 16,  4), /* H100 i16 */
+    AWI_ROW(RUN_LENGTHS,          "sm_90",   8,  256,  6, 32,  3), /* H100 u64 */
     AWI_ROW(RUN_LENGTHS,          "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(REDUCE_BY_KEY,        "sm_90",   4,  512,  4, 32,  2), /* tuned, H200 reduce-by-key */
-    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   8,  256,  4, 32,  3), /* untimed; from 4 bytes */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   8,  256,  4, 64,  2), /* tuned, H100 f64 values */
     AWI_ROW(REDUCE_BY_KEY,        "sm_90",   1,  256,  2, 16,  4), /* untimed; copy of "nvidia" */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   2,  256,  2, 32,  4), /* H100 i16 values */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",  12,  256,  2,128,  2), /* H100 f32x3 values */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",  32,  256,  1,128,  2), /* H100 f64x4 values */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",  64,  128,  1,256,  3), /* H100 f64x8 values */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",  96,  128,  1,256,  2), /* untimed; from 64 bytes */
     AWI_ROW(REDUCE_BY_KEY,        "nvidia",  4,  256,  4, 32,  4), /* untimed; was sm_90's shape */
     AWI_ROW(REDUCE_BY_KEY,        "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
-    AWI_ROW(SCAN_BY_KEY,          "nvidia",  4,  256, 10, 16,  3), /* tuned, H200 scan-by-key */
-    AWI_ROW(SCAN_BY_KEY,          "nvidia",  8,  256,  6, 16,  3), /* untimed; from 4 bytes */
+    AWI_ROW(SCAN_BY_KEY,          "nvidia",  4,  256,  5, 32,  3), /* tuned, H100 scan-by-key */
+    AWI_ROW(SCAN_BY_KEY,          "nvidia",  8,  256,  4, 64,  2), /* tuned, H100 f64 values */
     AWI_ROW(SCAN_BY_KEY,          "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(SCAN_BY_KEY,          "nvidia",  2,  256,  5, 16,  3), /* H100 i16 values */
+    AWI_ROW(SCAN_BY_KEY,          "nvidia", 12,  256,  2,128,  2), /* H100 f32x3 values */
+    AWI_ROW(SCAN_BY_KEY,          "nvidia", 32,  256,  1,128,  2), /* untimed; as for reduce */
+    AWI_ROW(SCAN_BY_KEY,          "nvidia", 64,  128,  1,256,  3), /* H100 f64x8 values */
+    AWI_ROW(SCAN_BY_KEY,          "nvidia", 96,  128,  1,256,  2), /* untimed; from 64 bytes */
     AWI_ROW(SEARCH,               "nvidia",  4,  512,  6, 32,  3), /* H100 search/lower-bound */
     AWI_ROW(SEARCH,               "nvidia",  8,  512,  4, 32,  4), /* H100, sorted u64 needles */
     AWI_ROW(SEARCH,               "nvidia", 16,  512,  2, 64,  2), /* untimed; from 4 bytes */
@@ -76,6 +113,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(MERGE_SORT_PASS,      "nvidia", 32,  256,  5, 32,  4), /* untimed; from 4 bytes */
     AWI_ROW(PARTITION,            "sm_90",   4,  256, 12, 16,  3), /* H200 partition/half */
     AWI_ROW(PARTITION,            "sm_90",   1,  256,  2, 16,  4), /* untimed; copy of "nvidia" */
+    AWI_ROW(PARTITION,            "sm_90",   2,  256,  5, 16,  4), /* H100 i16 */
     AWI_ROW(PARTITION,            "nvidia",  4,  256,  8, 16,  4), /* untimed; was sm_90's shape */
     AWI_ROW(PARTITION,            "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(PARTITION_HEAVY,      "nvidia",  4,  256,  8, 16,  3), /* H200 partition/three-ways */

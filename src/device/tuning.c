@@ -9,6 +9,9 @@ enum {
     MAX_PRIVATE_BYTES = 512,
     MAX_SERIAL_BYTES = 2048, /* The same for a CPU's L1 cache. */
     MAX_UNROLLED_BYTES = 64,
+    FEW_SCALARS = 32,
+    SPARE_REGISTERS = 40,      /* That any shape leaves a work-item for its items. */
+    PACKET_PADDING_BYTES = 16, /* See cl/device/engine/write.cl. */
     /* Local memory that the look-back and the compiler may add to a demand. */
     RESERVED_LOCAL_BYTES = 1536,
     /* The serial path has no lanes to coalesce, and lets the compiler vectorise a packet. */
@@ -90,11 +93,33 @@ static bool fits_local_memory(const awi_facts *facts, const awi_tile *tile, awi_
     const uint64_t warps = tile->group_size / facts->info.lane_width;
     const uint64_t row_items = (uint64_t)tile->group_size * tile->packet;
     const uint64_t lane_bytes = lanes_use_local_memory(facts) ? sizeof(uint32_t) : 0;
-    const uint64_t bytes =
-        row_items * tile->rows * demand.local_per_item + tile->group_size * lane_bytes +
-        (tile->packet > 1 ? row_items * demand.local_per_packet_item : 0) +
-        warps * demand.local_per_warp + demand.local_fixed + RESERVED_LOCAL_BYTES;
+    const uint64_t packet_bytes =
+        demand.local_per_packet_item && !tile->is_bulky
+            ? (uint64_t)tile->packet * demand.local_per_packet_item + PACKET_PADDING_BYTES
+            : 0;
+    const uint64_t bytes = row_items * tile->rows * demand.local_per_item +
+                           tile->group_size * (lane_bytes + packet_bytes) +
+                           warps * demand.local_per_warp + demand.local_fixed +
+                           RESERVED_LOCAL_BYTES;
     return bytes <= facts->info.local_bytes;
+}
+
+static bool is_bulky(awi_demand demand)
+{
+    const bool has_few_scalars = demand.item_scalars && demand.item_scalars <= FEW_SCALARS;
+    return demand.item_bytes > MAX_UNROLLED_BYTES * (has_few_scalars ? 2U : 1U);
+}
+
+/* Each member of a struct takes a register, however narrow it is. */
+static void fit_narrow_members(awi_tile *tile, uint64_t private_bytes, awi_demand demand)
+{
+    const uint64_t scalars = demand.item_scalars;
+    if (scalars < 2 || scalars * sizeof(uint32_t) <= demand.item_bytes)
+        return;
+    const uint64_t items =
+        awi_max(1, awi_max(private_bytes / sizeof(uint32_t), SPARE_REGISTERS) / scalars);
+    tile->packet = (uint32_t)awi_min(tile->packet, awi_floor_power_of_two(items));
+    tile->rows = (uint32_t)awi_min(tile->rows, items / tile->packet);
 }
 
 awi_tile awi_fit_shape(const awi_facts *facts, aw_tile_shape shape, awi_demand demand)
@@ -111,7 +136,7 @@ awi_tile awi_fit_shape(const awi_facts *facts, aw_tile_shape shape, awi_demand d
         .packet = (uint32_t)awi_floor_power_of_two(
             awi_min(shape.packet_bytes / demand.item_bytes, max_packet)),
         .max_groups = shape.groups_per_unit * info->compute_units,
-        .is_bulky = demand.item_bytes > MAX_UNROLLED_BYTES,
+        .is_bulky = is_bulky(demand),
     };
     /* Items wider than the packet get fewer rows, so that a work-item holds no more bytes. */
     const uint64_t private_bytes =
@@ -119,6 +144,8 @@ awi_tile awi_fit_shape(const awi_facts *facts, aw_tile_shape shape, awi_demand d
                 (uint64_t)shape.rows * awi_max(shape.packet_bytes, sizeof(uint32_t)));
     const uint64_t row_bytes = (uint64_t)tile.packet * demand.item_bytes;
     tile.rows = (uint32_t)awi_max(1, awi_min(shape.rows, private_bytes / row_bytes));
+    if (!serial)
+        fit_narrow_members(&tile, private_bytes, demand);
 
     while (!fits_local_memory(facts, &tile, demand)) {
         if (tile.rows > 1)

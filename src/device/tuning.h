@@ -15,6 +15,9 @@ typedef struct awi_demand {
     uint32_t local_per_warp;        /* for each warp, */
     uint32_t local_fixed;           /* and for the work-group. */
     uint32_t max_packet;            /* In items; 0 for no limit. */
+    /* The scalars in an item, or 0. A kernel that gives it holds few items at once, so that one of
+     * few scalars is bulky only from twice the usual size. */
+    uint32_t item_scalars;
 } awi_demand;
 
 /* A shape that the device can run. The group is a whole number of warps. */

@@ -11,9 +11,11 @@ void awi_plan_reduce(awi_call *call, const awi_range *in, const awi_range *out,
     const awi_range *const first = awi_empty_sum(call, (awi_scan){in, out, init, op});
 
     const uint32_t bytes = awi_size_of(type);
-    const awi_tile tile = awi_choose_tile(
-        call, AWI_FAMILY_REDUCE,
-        (awi_demand){.item_bytes = bytes, .local_per_warp = 2 * bytes + awi_alignment_of(type)});
+    const awi_tile tile =
+        awi_choose_tile(call, AWI_FAMILY_REDUCE,
+                        (awi_demand){.item_bytes = bytes,
+                                     .local_per_warp = 2 * bytes + awi_alignment_of(type),
+                                     .item_scalars = awi_scalar_count(type)});
     awi_program *const program = awi_program_new(call, "device/reduce.cl", tile);
     awi_range_slot(program, "in", awi_convert(call, in, type));
     awi_range_slot(program, "out", out);
@@ -29,9 +31,12 @@ void awi_plan_reduce(awi_call *call, const awi_range *in, const awi_range *out,
     const uint64_t groups = awi_is_exact(op, type)
                                 ? awi_chunk_count(tile, in->capacity)
                                 : awi_rounding_chunk_count(tile, in->capacity, 1);
-    const awi_tile_slots state = awi_carry_tile_state(call, program, type, groups);
+    /* Only one work-group waits, and only once, so a wide sum holds nothing up. */
+    const bool is_single_pass = awi_is_single_pass(call, tile.is_bulky ? bytes : 0);
+    const awi_tile_slots state =
+        awi_tile_state_on_path(call, program, type, groups, is_single_pass);
     AWI_LAUNCH(program, "reduce", groups, state.words, state.epoch);
-    if (groups > 1 && !awi_is_single_pass(call, bytes))
+    if (groups > 1 && !is_single_pass)
         AWI_LAUNCH(program, "reduce_groups", 1, state.words, state.epoch,
                    awi_arg_u32((uint32_t)groups));
 }

@@ -2,7 +2,6 @@
 
 #include "primitives/engine/chain.h"
 #include "primitives/engine/tile.h"
-#include "support/numbers.h"
 
 /* A packet's selection flags are the bits of one word. */
 enum { MAX_PACKET = 16 };
@@ -16,11 +15,12 @@ void awi_plan_select(awi_call *call, awi_select select)
     select.stencil = awi_plan_packed_input(call, &chain, select.stencil, select.out);
     const awi_range *const tested = select.stencil ? select.stencil : select.in;
     const uint32_t bytes = awi_size_of(select.in->type);
-    chain.tile = awi_choose_tile(
-        call, AWI_FAMILY_SELECT,
-        (awi_demand){.item_bytes = (uint32_t)awi_max(bytes, awi_size_of(tested->type)),
-                     .local_per_item = bytes,
-                     .max_packet = MAX_PACKET});
+    const aw_type widest = awi_wider_type(select.in->type, tested->type);
+    chain.tile = awi_choose_tile(call, AWI_FAMILY_SELECT,
+                                 (awi_demand){.item_bytes = awi_size_of(widest),
+                                              .local_per_item = bytes,
+                                              .max_packet = MAX_PACKET,
+                                              .item_scalars = awi_scalar_count(widest)});
     awi_program *const program = awi_program_new(call, "device/select.cl", chain.tile);
     awi_define_type(program, "carry_t", chain.carry);
     awi_range_slot(program, "in", select.in);

@@ -96,17 +96,27 @@ static void fuses_a_map(trial *t)
     expect(t, dot == expected);
 }
 
+static void sum_words(trial *t, uint32_t words, uint64_t launches)
+{
+    const aw_type type = words_type(words);
+    const uint64_t n = long_length(t) / 20;
+    const uint32_t *const items = random_items(t, type, n, ANY_BITS);
+    uint32_t *const sum = host_items(t, type, 1);
+    for (uint64_t i = 0; i < n * words; i++)
+        sum[i % words] += items[i];
+    const aw_view in = device_items(t, type, items, n), out = device_output(t, type, 1);
+    expect_launches(t, launches, aw_reduce(t->aw, in, out, NULL));
+    expect_items(t, "the sum", out, sum, 1);
+}
+
+static void sums_wide_structs(trial *t)
+{
+    sum_words(t, 25, t->device.path == AW_PATH_SINGLE_PASS ? 1 : 2);
+}
+
 static void sums_large_structs(trial *t)
 {
-    enum { WORDS = 33 };
-    const uint64_t n = long_length(t) / 20;
-    const uint32_t *const items = random_items(t, words_type(WORDS), n, ANY_BITS);
-    uint32_t sum[WORDS] = {0};
-    for (uint64_t i = 0; i < n * WORDS; i++)
-        sum[i % WORDS] += items[i];
-    const aw_view out = device_output(t, words_type(WORDS), 1);
-    expect_ok(t, aw_reduce(t->aw, device_items(t, words_type(WORDS), items, n), out, NULL));
-    expect_items(t, "the sum", out, sum, 1);
+    sum_words(t, 33, 2);
 }
 
 static const conformance_case cases[] = {
@@ -116,6 +126,7 @@ static const conformance_case cases[] = {
     {"reduce/in-order", keeps_order_and_sees_no_padding, EVERY_SETTING},
     {"reduce/widening", accumulates_in_the_output_type, FIRST_SETTING},
     {"reduce/fused", fuses_a_map, ANY_SETTING},
+    {"reduce/wide-struct", sums_wide_structs, EVERY_SETTING},
     {"reduce/large-struct", sums_large_structs, ANY_SETTING},
 };
 SUITE(reduce, cases);

@@ -184,22 +184,53 @@ static void reduces_in_place(trial *t)
     expect_items(t, "sums", both, sums, runs.count);
 }
 
-static void reduces_large_structs(trial *t)
+static void reduce_words(trial *t, uint32_t words, uint64_t n)
 {
-    enum { WORDS = 64 };
-    const uint64_t n = long_length(t) / 40;
-    const aw_type type = words_type(WORDS);
+    const aw_type type = words_type(words);
     const keyed runs = random_runs(t, AW_U32, n);
     const uint32_t *const values = random_items(t, type, n, ANY_BITS);
     uint32_t *const sums = host_items(t, type, n);
     for (uint64_t run = 0; run < runs.count; run++)
-        for (uint32_t i = runs.starts[run] * WORDS; i < runs.starts[run + 1] * WORDS; i++)
-            sums[run * WORDS + i % WORDS] += values[i];
+        for (uint32_t i = runs.starts[run] * words; i < runs.starts[run + 1] * words; i++)
+            sums[run * words + i % words] += values[i];
+    const aw_view keys = device_items(t, AW_U32, runs.keys, n),
+                  in = device_items(t, type, values, n);
     const aw_view out = device_output(t, type, n);
-    expect_ok(t, aw_reduce_by_key(t->aw, device_items(t, AW_U32, runs.keys, n),
-                                  device_items(t, type, values, n), aw_discard(AW_U32, n), out,
+    expect_ok(t, aw_reduce_by_key(t->aw, keys, in, aw_discard(AW_U32, n), out,
                                   aw_discard(AW_U32, 1), NULL));
     expect_items(t, "sums", out, sums, runs.count);
+}
+
+static void reduces_wide_structs(trial *t)
+{
+    reduce_words(t, 25, long_length(t) / 20);
+}
+
+static void reduces_large_structs(trial *t)
+{
+    reduce_words(t, 64, long_length(t) / 40);
+}
+
+/* Each run's sum is the last of its scan. Small whole numbers add exactly, in any order. */
+static void sums_doubles(trial *t)
+{
+    const uint64_t n = long_length(t);
+    const keyed runs = random_runs(t, AW_U32, n);
+    double *const values = random_items(t, AW_F64, n, SMALL_NUMBERS), *const sums =
+                                                                          host_items(t, AW_F64, n);
+    const aw_view keys = device_items(t, AW_U32, runs.keys, n),
+                  in = device_items(t, AW_F64, values, n);
+    for (uint64_t run = 0; run < runs.count; run++) {
+        for (uint32_t i = runs.starts[run] + 1; i < runs.starts[run + 1]; i++)
+            values[i] += values[i - 1];
+        sums[run] = values[runs.starts[run + 1] - 1];
+    }
+    const aw_view scanned = device_output(t, AW_F64, n), reduced = device_output(t, AW_F64, n);
+    expect_ok(t, aw_scan_by_key(t->aw, keys, in, scanned, NULL));
+    expect_items(t, "the scan", scanned, values, n);
+    expect_ok(t, aw_reduce_by_key(t->aw, keys, in, aw_discard(AW_U32, n), reduced,
+                                  aw_discard(AW_U32, 1), NULL));
+    expect_items(t, "sums", reduced, sums, runs.count);
 }
 
 static void scans_in_order(trial *t)
@@ -290,10 +321,12 @@ static const conformance_case cases[] = {
     {"unique/past-32-bits", counts_past_32_bits, LARGE},
     {"reduce-by-key/in-order", reduces_in_order, EVERY_SETTING},
     {"reduce-by-key/in-place", reduces_in_place, ANY_SETTING},
+    {"reduce-by-key/wide-struct", reduces_wide_structs, ANY_SETTING},
     {"reduce-by-key/large-struct", reduces_large_structs, FIRST_SETTING},
     {"scan-by-key/in-order", scans_in_order, EVERY_SETTING},
     {"scan-by-key/exclusive-onto-keys", scans_onto_the_keys, ANY_SETTING},
     {"scan-by-key/repeatable", float_sums_repeat, FIRST_SETTING},
+    {"runs/doubles", sums_doubles, ANY_SETTING},
     {"runs/refusals", refuses_bad_arguments, FIRST_SETTING},
 };
 SUITE(runs, cases);

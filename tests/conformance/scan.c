@@ -125,13 +125,14 @@ static void outgrows_the_caches(trial *t)
     expect_items(t, "sums", out, prefix_sums(t, t->type, items, n, false), n);
 }
 
-static void scan_words(trial *t, uint32_t words)
+static void scan_words(trial *t, uint32_t words, uint64_t offset)
 {
     const aw_type type = words_type(words);
     const uint64_t n = long_length(t) / words;
     uint32_t *const items = random_items(t, type, n, ANY_BITS);
-    const aw_view out = device_output(t, type, n);
-    expect_ok(t, aw_scan(t->aw, device_items(t, type, items, n), out, NULL));
+    const aw_view in = device_items(t, type, items, n),
+                  out = device_items_at(t, type, NULL, n, offset);
+    expect_ok(t, aw_scan(t->aw, in, out, NULL));
     for (uint64_t i = words; i < n * words; i++)
         items[i] += items[i - words];
     expect_items(t, "sums", out, items, n);
@@ -139,12 +140,22 @@ static void scan_words(trial *t, uint32_t words)
 
 static void structs_of_12_bytes(trial *t)
 {
-    scan_words(t, 3);
+    scan_words(t, 3, 0);
+}
+
+static void structs_of_16_bytes(trial *t)
+{
+    scan_words(t, 4, 0);
+}
+
+static void unaligned_structs_of_100_bytes(trial *t)
+{
+    scan_words(t, 25, 1);
 }
 
 static void structs_of_256_bytes(trial *t)
 {
-    scan_words(t, 64);
+    scan_words(t, 64, 0);
 }
 
 static const conformance_case cases[] = {
@@ -157,6 +168,8 @@ static const conformance_case cases[] = {
     {"scan/fresh", never_reads_a_stale_value, FIRST_SETTING},
     {"scan/uncached", outgrows_the_caches, FIRST_SETTING, TYPES(AW_U32, AW_F64)},
     {"scan/small-struct", structs_of_12_bytes, ANY_SETTING},
+    {"scan/word-struct", structs_of_16_bytes, ANY_SETTING},
+    {"scan/wide-struct", unaligned_structs_of_100_bytes, ANY_SETTING},
     {"scan/large-struct", structs_of_256_bytes, ANY_SETTING},
 };
 SUITE(scan, cases);

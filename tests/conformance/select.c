@@ -60,18 +60,31 @@ static void by_inverted_stencil(trial *t)
     }
 }
 
-static void large_structs_by_index(trial *t)
+static void select_every_third(trial *t, aw_type type, uint64_t n)
 {
-    const aw_type type = words_type(33);
-    const uint64_t n = long_length(t) / 20, kept = (n + 2) / 3;
+    const uint64_t kept = (n + 2) / 3;
     const void *const items = random_items(t, type, n, ANY_BITS);
     uint32_t *const indices = index_items(t, kept);
     for (uint64_t i = 0; i < kept; i++)
         indices[i] *= 3;
-    const aw_view out = device_output(t, type, n);
+    const aw_view out = device_items_at(t, type, NULL, n, 1);
     expect_ok(t, aw_select(t->aw, device_items(t, type, items, n), out, aw_discard(AW_U64, 1),
                            aw_expr("i % 3 == 0"), NULL));
     expect_items(t, "kept", out, reordered(t, type, items, indices, kept), kept);
+}
+
+static void large_structs_by_index(trial *t)
+{
+    select_every_third(t, words_type(33), long_length(t) / 20);
+}
+
+/* Kept items are copied in the widest words that they are made of. */
+static void structs_of_narrow_and_wide_words(trial *t)
+{
+    static const aw_member bytes[] = {{"byte", AW_U8, 0, 3, 3}};
+    static const aw_layout three_bytes = {"three_bytes", 3, bytes, 1};
+    select_every_third(t, aw_struct(&three_bytes), long_length(t));
+    select_every_third(t, words_type(4), long_length(t));
 }
 
 static void short_output_gets_what_fits(trial *t)
@@ -111,6 +124,7 @@ static const conformance_case cases[] = {
     {"select/in-place", in_place, EVERY_SETTING, TYPES(AW_U32)},
     {"select/stencil", by_inverted_stencil, ANY_SETTING},
     {"select/large-struct", large_structs_by_index, ANY_SETTING},
+    {"select/words", structs_of_narrow_and_wide_words, ANY_SETTING},
     {"select/short-output", short_output_gets_what_fits, ANY_SETTING},
     {"select/pipeline", feeds_sort_and_reduce_on_the_device, ANY_SETTING},
 };

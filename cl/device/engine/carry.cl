@@ -14,10 +14,14 @@
 #define AW_OP(a, b) carry_op(context, a, b)
 #include <anywarp/block.cl>
 
-/* An operator need have no identity, so a flag says whether a sum has any items. */
+/* An operator need have no identity, so a flag says whether a sum has any items.
+ *
+ * NVIDIA's compiler keeps a struct that has padding in memory, if it is copied whole. So the flag
+ * is long enough to leave none after a value of 8-byte scalars. A value can have padding of its
+ * own, so the chain changes its sums in place, by carry_append() and carry_prepend(). */
 typedef struct carry_sum {
     carry_t value;
-    uint exists;
+    __typeof__(__builtin_choose_expr(__alignof__(carry_t) > sizeof(uint), 0UL, 0U)) exists;
 } carry_sum;
 
 AW_INLINE carry_sum carry_none(void)
@@ -44,6 +48,22 @@ AW_INLINE carry_sum carry_join(const aw_env *env, carry_sum sum, carry_sum next)
     if (next.exists)
         sum = carry_then(env, sum, next.value);
     return sum;
+}
+
+AW_INLINE void carry_append(const aw_env *env, carry_sum *sum, carry_t next)
+{
+    if (sum->exists)
+        next = carry_op(env, sum->value, next);
+    sum->value = next;
+    sum->exists = true;
+}
+
+AW_INLINE void carry_prepend(const aw_env *env, carry_t earlier, carry_sum *sum)
+{
+    if (sum->exists)
+        earlier = carry_op(env, earlier, sum->value);
+    sum->value = earlier;
+    sum->exists = true;
 }
 
 typedef struct carry_tile_state {
@@ -78,6 +98,6 @@ AW_INLINE carry_t carry_fold_published(const aw_env *env, local aw_lanes *lanes,
     const uint each = AW_DIVIDE_UP(count, AW_GROUP_SIZE), begin = aw_local_id() * each;
     carry_sum own = carry_none();
     for (uint slot = begin; slot < min(begin + each, count); slot++)
-        own = carry_then(env, own, carry_await(state, slot));
+        carry_append(env, &own, carry_await(state, slot));
     return carry_block_reduce(env, lanes, storage, own.value, AW_DIVIDE_UP(count, each));
 }

@@ -11,15 +11,17 @@
 #pragma once
 
 #include "carry.cl"
+#if CARRY_IS_SINGLE_PASS
+#include "look_back.cl"
+#endif
 
 typedef struct chain_storage {
     chain_stash stash;
     aw_lanes lanes;
     carry_block_storage strips;
 #if CARRY_IS_SINGLE_PASS
-    carry_sum before_tile;
+    carry_t parts[LOOK_BACK_PARTS];
     uint ticket;
-    carry_t before_span;
 #endif
 } chain_storage;
 
@@ -29,8 +31,8 @@ typedef struct chain_link {
     ulong length, tile;
     bool emits;
     carry_sum before_tile;
-    uint strips; /* How many of the tile's strips have items. */
-    carry_sum tile_sum;
+    uint strips;      /* How many of the tile's strips have items. */
+    carry_t tile_sum; /* In a single pass, only work-item 0 has it. */
 } chain_link;
 
 /* What comes before the first item, if anything. */
@@ -55,13 +57,13 @@ AW_INLINE bool chain_closes(const chain_link *link)
     return chain_is_last_tile(link) && aw_local_id() == AW_GROUP_SIZE - 1;
 }
 
-/* The sum of the tile's first `warps` strips. */
-AW_INLINE carry_sum chain_fold_strips(const aw_env *env, const chain_link *link, uint warps)
+/* The sum of the tile's first `warps` strips, at least one; unspecified if the tile is empty. */
+AW_INLINE carry_t chain_fold_strips(const aw_env *env, const chain_link *link, uint warps)
 {
-    carry_sum sum = carry_none();
-    AW_EACH(warp, AW_WARPS)
-        if (warp < min(warps, link->strips))
-            sum = carry_then(env, sum, link->storage->strips.totals[warp]);
+    carry_t sum = link->storage->strips.totals[0];
+    AW_EACH(warp, AW_WARPS - 1)
+        if (warp + 1 < min(warps, link->strips))
+            sum = carry_op(env, sum, link->storage->strips.totals[warp + 1]);
     return sum;
 }
 
@@ -78,12 +80,11 @@ AW_INLINE void chain_share_strips(chain_link *link, aw_strip strip, carry_t sum)
                        : AW_DIVIDE_UP(aw_items_in_tile(link->tile, link->length), AW_STRIP_ITEMS);
 }
 
-AW_INLINE carry_sum chain_earlier_strips(const aw_env *env, const chain_link *link)
+/* Appends the sum of the tile's strips before this warp's. */
+AW_INLINE void chain_append_strips(const aw_env *env, const chain_link *link, carry_sum *sum)
 {
-    carry_sum sum = carry_none();
-    if (aw_warp() > 0)
-        sum = chain_fold_strips(env, link, aw_warp());
-    return sum;
+    if (aw_warp() > 0 && link->strips > 0)
+        carry_append(env, sum, chain_fold_strips(env, link, aw_warp()));
 }
 
 AW_INLINE void chain_run(const aw_env *env, chain_link *link, ulong tile)

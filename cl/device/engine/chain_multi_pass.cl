@@ -9,11 +9,12 @@ AW_INLINE void chain_post(const aw_env *env, chain_link *link, aw_strip strip, c
 
 AW_INLINE carry_sum chain_prefix(const aw_env *env, chain_link *link)
 {
-    const carry_sum before_strip = chain_earlier_strips(env, link);
+    carry_sum before = {link->before_tile.value, link->before_tile.exists};
+    chain_append_strips(env, link, &before);
     aw_group_sync(); /* The strips' sums have been read, so the next tile may overwrite them. */
-    const carry_sum before = link->before_tile;
-    link->before_tile = carry_join(env, before, link->tile_sum);
-    return carry_join(env, before, before_strip);
+    if (link->strips > 0)
+        carry_append(env, &link->before_tile, link->tile_sum);
+    return (carry_sum){before.value, before.exists};
 }
 
 AW_KERNEL void chain_count(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
@@ -41,7 +42,7 @@ AW_KERNEL void chain_emit(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
     if (chunk.begin > 0) {
         const carry_t earlier =
             carry_fold_published(env, &storage.lanes, &storage.strips, link.state, get_group_id(0));
-        link.before_tile = carry_then(env, link.before_tile, earlier);
+        carry_append(env, &link.before_tile, earlier);
         aw_group_sync(); /* The fold's storage is free for the strips' sums. */
     }
     for (ulong tile = chunk.begin; tile < chunk.end; tile++)

@@ -1,81 +1,96 @@
-/* Decoupled look-back (Merrill and Garland, 2016): the sum of all tiles before `tile`, which is not
- * the first, from what they have posted. The first warp calls it, and lane 0 gets the result.
+/* A look-back through a tree of sums, whose shape the tiles' numbers alone fix.
  *
- * How far back the nearest inclusive sum lies depends on timing. Unless CARRY_IS_EXACT, values are
- * folded one by one from the left, as every inclusive sum was, so that timing changes no bit.
+ * The nodes of level 0 are the tiles. A node of the next level is the sum of 32 of them, and so on
+ * up. Each is posted once, by its last tile. So each base-32 digit of a tile's number counts the
+ * nodes of one level that lie before it within their parent, and together those are all earlier
+ * tiles. Such a row of siblings is a *part*, and a warp reads each.
+ *
+ * A node is posted a hand-over later than its children. So the nearest LOOK_BACK_LAG nodes of level
+ * 1 are not waited for: their tiles are read, as parts of their own.
+ *
+ * Decoupled look-back (Merrill and Garland, 2016) goes back to whichever running sum is ready. Here
+ * timing changes no bit of a float, rounding errors grow only with the tree's height, and all the
+ * parts can be read at the same time.
  */
 #pragma once
 
 #include "carry.cl"
 
-#if AW_BACKEND == AW_BACKEND_PLAIN
+enum {
+    LOOK_BACK_DIGIT_BITS = 5,
+    LOOK_BACK_RADIX = 1 << LOOK_BACK_DIGIT_BITS,
+    LOOK_BACK_LEVELS = AW_DIVIDE_UP(32, LOOK_BACK_DIGIT_BITS),
+    LOOK_BACK_LAG = 2, /* On an H100, none costs up to 15%, one 3%, and three gain little. */
+    LOOK_BACK_PARTS = LOOK_BACK_LAG + LOOK_BACK_LEVELS
+};
 
-/* Emulated lanes cannot work while other warps wait, so lane 0 looks back alone. */
-AW_INLINE carry_t carry_look_back(const aw_env *env, local aw_lanes *lanes, carry_tile_state state,
-                                  uint tile)
+/* Emulated lanes cannot work while other warps wait, so there lane 0 reads alone. */
+#define LOOK_BACK_LANES (AW_NATIVE_LANES ? AW_LANES : 1)
+
+/* The node of `level` that `tile` belongs to. */
+AW_INLINE uint look_back_node(uint tile, uint level)
 {
-    carry_t sum;
-    if (aw_lane() != 0)
-        return carry_none().value;
-    uint slot = tile - 1;
-    for (carry_status status; (status = carry_peek(state, slot, &sum)) != CARRY_INCLUSIVE;)
-        slot -= status == CARRY_AGGREGATE;
-    while (++slot < tile) {
-        carry_t value;
-        carry_status status;
-        do
-            status = carry_peek(state, slot, &value);
-        while (status == CARRY_PENDING);
-        sum = status == CARRY_INCLUSIVE ? value : carry_op(env, sum, value);
-    }
-    return sum;
+    return level < LOOK_BACK_LEVELS ? tile >> level * LOOK_BACK_DIGIT_BITS : 0;
 }
 
-#else
-
-/* Reads the AW_LANES slots before `end`, one a lane, until all from the nearest inclusive sum on
- * are posted. Returns the lanes that hold an inclusive sum. */
-AW_INLINE aw_mask carry_read_window(local aw_lanes *lanes, carry_tile_state state, uint end,
-                                    carry_t *value)
+/* Whether `tile` is the last of its node of `level`, which it must then post. */
+AW_INLINE bool look_back_completes(uint tile, uint level)
 {
-    for (;;) {
-        const bool has_slot = end + aw_lane() >= AW_LANES;
-        const carry_status status =
-            has_slot ? carry_peek(state, end + aw_lane() - AW_LANES, value) : CARRY_PENDING;
-        const aw_mask inclusive = aw_ballot(lanes, status == CARRY_INCLUSIVE);
-        const aw_mask pending = aw_ballot(lanes, status == CARRY_PENDING);
-        /* The masks are disjoint, so the greater has the highest lane: the nearest slot. */
-        if (inclusive > pending || (CARRY_IS_EXACT && !pending))
-            return inclusive;
-    }
+    return look_back_node(tile + 1, level) != look_back_node(tile, level);
 }
 
-AW_INLINE carry_t carry_look_back(const aw_env *env, local aw_lanes *lanes, carry_tile_state state,
-                                  uint tile)
+/* The levels lie one after another in the tile state; there is a work-group for each tile. */
+AW_INLINE uint look_back_slot(uint level, uint node)
 {
-    carry_t value = carry_none().value;
-#if CARRY_IS_EXACT
+    AW_ROLLED
+    for (uint below = 0; below < level; below++)
+        node += look_back_node(get_num_groups(0), below);
+    return node;
+}
+
+AW_INLINE void look_back_post(carry_tile_state state, uint tile, uint level, carry_t sum)
+{
+    carry_publish(state, look_back_slot(level, look_back_node(tile, level)), sum);
+}
+
+/* `count` nodes of a level from `first` on. There may be none. */
+typedef struct look_back_part {
+    uint level, first, count;
+} look_back_part;
+
+/* Parts are numbered from the nearest. */
+AW_INLINE look_back_part look_back_part_of(uint tile, uint part)
+{
+    const uint start = tile & -LOOK_BACK_RADIX;
+    if (part == 0)
+        return (look_back_part){0, start, tile - start};
+    if (part <= LOOK_BACK_LAG) {
+        const uint distance = part * LOOK_BACK_RADIX;
+        return (look_back_part){0, start - distance, start >= distance ? LOOK_BACK_RADIX : 0};
+    }
+    const uint level = part - LOOK_BACK_LAG;
+    const uint end = look_back_node(sub_sat(start, (uint)LOOK_BACK_LAG * LOOK_BACK_RADIX), level);
+    return (look_back_part){level, end & -LOOK_BACK_RADIX, end % LOOK_BACK_RADIX};
+}
+
+/* The parts from this one on have no nodes. */
+AW_INLINE uint look_back_part_count(uint tile)
+{
+    return LOOK_BACK_LAG + AW_DIVIDE_UP(32 - clz(tile), LOOK_BACK_DIGIT_BITS);
+}
+
+/* Waits for the nodes of a part that has some. A whole warp calls it, and lane 0 gets their sum. */
+AW_INLINE carry_t look_back_read(const aw_env *env, local aw_lanes *lanes, carry_tile_state state,
+                                 look_back_part part)
+{
+    const uint each = AW_DIVIDE_UP(LOOK_BACK_RADIX, LOOK_BACK_LANES), own = aw_lane() * each;
+    const uint first = look_back_slot(part.level, part.first) + own;
     carry_sum sum = carry_none();
-    for (uint end = tile;; end -= AW_LANES) {
-        const aw_mask inclusive = carry_read_window(lanes, state, end, &value);
-        const uint first = aw_last_lane(inclusive | 1);
-        value = carry_shuffle(lanes, value, (aw_lane() + first) % AW_LANES);
-        const carry_t window = carry_warp_reduce(env, lanes, value, AW_LANES - first);
-        if (aw_lane() == 0)
-            sum = carry_join(env, carry_some(window), sum);
-        if (inclusive)
-            return sum.value;
-    }
-#else
-    const uint first = aw_last_lane(carry_read_window(lanes, state, tile, &value));
-    carry_t sum = carry_shuffle(lanes, value, first);
-    AW_EACH(lane, AW_LANES) {
-        const carry_t next = carry_shuffle(lanes, value, lane);
-        if (lane > first)
-            sum = carry_op(env, sum, next);
-    }
-    return sum;
-#endif
+    AW_ROLLED
+    for (uint k = 0; k < each; k++)
+        if (own + k < part.count)
+            carry_append(env, &sum, carry_await(state, first + k));
+    if (LOOK_BACK_LANES == 1)
+        return sum.value;
+    return carry_warp_reduce(env, lanes, sum.value, AW_DIVIDE_UP(part.count, each));
 }
-
-#endif

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "strip_count.cl"
+#include "write.cl"
 
 enum { MARKS_ROWS_A_WORD = 32 / AW_PACKET, MARKS_WORDS = AW_DIVIDE_UP(AW_ROWS, MARKS_ROWS_A_WORD) };
 
@@ -74,23 +75,9 @@ AW_INLINE void marks_rank(local aw_lanes *lanes, const strip_marks *marks, uint 
         AW_EACH(k, AW_PACKET) { MARKS_APPEND(next, item, marks_has(marks, row, k)); } \
     }
 
-/* The warp writes `item`, an expression in `i`, to index `first` + `i` of `slot` for each `i` below
- * `count` that there is room for. Lanes start from the multiple of AW_LANES below `first`, so that
- * every store is aligned. */
-#define MARKS_WRITE(slot, env, first, count, item) \
-    { \
-        const int fitting = aw_items_from(first, slot##_length(env), count); \
-        int i = (int)aw_lane() - (int)((first) % AW_LANES); \
-        if (i >= 0 && i < fitting) \
-            slot##_store(env, (first) + i, item); \
-        _Pragma("unroll 2") \
-        while ((i += AW_LANES) < fitting) \
-            slot##_store(env, (first) + i, item); \
-    }
-
 /* Reports an output with no room for `total` items; see AWI_COUNTED_OUTPUT_SLOT(). */
 #define MARKS_CHECK_ROOM(slot, env, total) \
     if ((total) > slot##_length(env)) \
-        aw_fault(env, slot##_site_load(env, 0))
+        aw_fault_against(env, slot##_site_load(env, 0), total, slot##_length(env))
 
 /* clang-format on */

@@ -120,12 +120,20 @@ AW_INLINE uint aw_lanes_in_row(aw_strip strip, uint row)
     AW_EACH(row, AW_ROWS) AW_EACH(k, AW_PACKET) if (aw_holds(strip, row, k))
 
 /* Load and store a strip of a range slot as `items[AW_ROWS][AW_PACKET]`. In a partial strip, the
- * items past the end are not touched. */
+ * items past the end are not touched. Long packets are far apart, so that each access takes a cycle
+ * a lane: those that are whole are loaded in wide words even there. */
 #define AW_LOAD_STRIP(slot, env, strip, items) \
     if (strip.is_whole) { \
         AW_EACH(row, AW_ROWS) slot##_load_packet(env, aw_index(strip, row, 0), items[row]); \
     } else { \
-        AW_EACH_HELD(strip, row, k) items[row][k] = slot##_load(env, aw_index(strip, row, k)); \
+        const bool is_long = !AW_IS_SERIAL && AW_PACKET * sizeof(slot##_t) > 32; \
+        AW_EACH(row, AW_ROWS) \
+            if (is_long && aw_holds(strip, row, AW_PACKET - 1)) \
+                slot##_load_packet(env, aw_index(strip, row, 0), items[row]); \
+            else \
+                AW_EACH(k, AW_PACKET - is_long) \
+                    if (aw_holds(strip, row, k)) \
+                        items[row][k] = slot##_load(env, aw_index(strip, row, k)); \
     }
 
 #define AW_STORE_STRIP(slot, env, strip, items) \

@@ -22,8 +22,10 @@
 #define PARTITION_MIDDLES(sizes) 0
 #endif
 
+AW_STAGED_TYPE(aw_staged_item, in_t);
+
 typedef struct chain_stash {
-    in_t sorted[AW_WARPS][AW_STRIP_ITEMS];
+    aw_staged_item sorted[AW_WARPS][AW_STRIP_ITEMS];
 } chain_stash;
 
 #include <anywarp/device/engine/chain.cl>
@@ -68,7 +70,7 @@ AW_INLINE void partition_flag(const aw_env *env, local aw_lanes *lanes, aw_strip
 /* Scatters the strip into `sorted`: the first part, then the middle, then the rest. */
 AW_INLINE void partition_sort(local aw_lanes *lanes, aw_strip strip, in_t items[AW_ROWS][AW_PACKET],
                               const partition_part *first, const partition_part *middle,
-                              local in_t *sorted)
+                              local aw_staged_item *sorted)
 {
     uint first_ranks[AW_ROWS], middle_ranks[AW_ROWS] = {0};
     marks_rank(lanes, &first->marks, first_ranks);
@@ -103,7 +105,7 @@ AW_INLINE void partition_write_counts(const aw_env *env, carry_t sizes, ulong le
 
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
-    local in_t *const sorted = link->storage->stash.sorted[aw_warp()];
+    local aw_staged_item *const sorted = link->storage->stash.sorted[aw_warp()];
     in_t items[AW_ROWS][AW_PACKET];
     AW_LOAD_STRIP(in, env, strip, items);
     partition_part first = {{{0}}}, middle = {{{0}}};
@@ -117,14 +119,14 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
         return;
 
     const ulong firsts = PARTITION_FIRSTS(before), middles = PARTITION_MIDDLES(before);
-    MARKS_WRITE(out, env, firsts, first.count, sorted[i]);
+    AW_WRITE_STAGED(out, env, firsts, first.count, sorted);
 #if PARTITION_HAS_MIDDLE
     const ulong middle_index = middle_start_load(env, 0) + middles;
-    MARKS_WRITE(middle, env, middle_index, middle.count, sorted[first.count + i]);
+    AW_WRITE_STAGED(middle, env, middle_index, middle.count, sorted + first.count);
 #endif
     const ulong rest_index = rest_start_load(env, 0) + strip.first - firsts - middles;
     const uint chosen = first.count + middle.count;
-    MARKS_WRITE(rest, env, rest_index, strip.count - chosen, sorted[chosen + i]);
+    AW_WRITE_STAGED(rest, env, rest_index, strip.count - chosen, sorted + chosen);
     if (chain_closes(link))
         partition_write_counts(env, before + own, link->length);
 }

@@ -7,10 +7,13 @@
  */
 #include "sums.cl"
 
+AW_STAGED_TYPE(aw_staged_key, in_t);
+AW_STAGED_TYPE(aw_staged_value, values_t);
+
 /* What a warp packs for each head: first its key, and later the sum of the run that it ends. */
 typedef union reduce_packed {
-    in_t keys[AW_STRIP_ITEMS];
-    values_t ended[AW_STRIP_ITEMS];
+    aw_staged_key keys[AW_STRIP_ITEMS];
+    aw_staged_value ended[AW_STRIP_ITEMS];
 } reduce_packed;
 
 typedef struct chain_stash {
@@ -27,10 +30,10 @@ AW_INLINE carry_sum chain_seed(const aw_env *env)
 /* Packs, for each head, the sum of the run before it. The first lacks what earlier strips hold. */
 AW_INLINE void reduce_pack_sums(const aw_env *env, const strip_marks *heads,
                                 const uint ranks[AW_ROWS], values_t values[AW_ROWS][AW_PACKET],
-                                const runs_sums *sums, local values_t *ended)
+                                const runs_sums *sums, local aw_staged_value *ended)
 {
     AW_EACH(row, AW_ROWS) {
-        local values_t *next = ended + ranks[row];
+        local aw_staged_value *next = ended + ranks[row];
         values_t sum = sums->before[row];
         AW_EACH(k, AW_PACKET) {
             const bool is_head = marks_has(heads, row, k);
@@ -49,14 +52,13 @@ AW_INLINE void reduce_end_run(const aw_env *env, carry_t whole)
 
 /* Writes the count. A partial last strip has a false head after its last item, which has ended the
  * last run and is not counted. After a whole one, the last run is ended here. */
-AW_INLINE void reduce_close(const aw_env *env, carry_sum total, ulong length)
+AW_INLINE void reduce_close(const aw_env *env, carry_t runs, ulong length)
 {
-    carry_t runs = total.value;
-    runs.s0 = total.exists ? runs.s0 - (length % AW_STRIP_ITEMS != 0) : 0;
+    runs.s0 = length > 0 ? runs.s0 - (length % AW_STRIP_ITEMS != 0) : 0;
     count_store(env, 0, runs.s0);
     MARKS_CHECK_ROOM(out, env, runs.s0);
     MARKS_CHECK_ROOM(values_out, env, runs.s0);
-    if (total.exists && length % AW_STRIP_ITEMS == 0)
+    if (length > 0 && length % AW_STRIP_ITEMS == 0)
         reduce_end_run(env, runs);
 }
 
@@ -88,19 +90,25 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
         return;
 
     const ulong first = before.exists ? before.value.s0 : 0;
-    MARKS_WRITE(out, env, first, count, packed->keys[i]);
+    AW_WRITE_STAGED(out, env, first, count, packed->keys);
     aw_warp_sync(); /* All lanes have read the keys before the sums overwrite them. */
     marks_seal(&heads);
     reduce_pack_sums(env, &heads, ranks, values, &sums, packed->ended);
     aw_warp_sync(); /* All lanes have packed their sums before any is read. */
-    MARKS_WRITE(values_out, env, first, sub_sat(ends, 1U), packed->ended[i + 1]);
+    AW_WRITE_STAGED(values_out, env, first, sub_sat(ends, 1U), packed->ended + 1);
     if (aw_lane() == 0 && ends > 0 && before.exists) {
         carry_t earlier = before.value;
         if (!marks_has(&heads, 0, 0))
             earlier.s1 = op_apply(env, earlier.s1, packed->ended[0]);
         reduce_end_run(env, earlier);
     }
-    if (chain_closes(link))
-        reduce_close(env, carry_join(env, before, (carry_sum){own, strip.count > 0}), link->length);
+    if (chain_closes(link)) {
+        carry_t total = own;
+        if (strip.count == 0)
+            total = before.value;
+        if (strip.count > 0 && before.exists)
+            total = carry_op(env, before.value, own);
+        reduce_close(env, total, link->length);
+    }
     aw_warp_sync(); /* All lanes have read the sums before the next tile packs its keys. */
 }

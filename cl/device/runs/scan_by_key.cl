@@ -2,8 +2,10 @@
  * equal, and init if SCAN_HAS_INIT, which SCAN_IS_EXCLUSIVE implies. */
 #include "sums.cl"
 
+AW_STAGED_ROW_TYPE(aw_staged_row, out);
+
 typedef struct chain_stash {
-    values_t exchange[AW_WARPS][AW_STORES_STRIPED(out) ? AW_ROW_ITEMS : 1];
+    aw_staged_row of_warp[AW_WARPS];
 } chain_stash;
 
 #include <anywarp/device/engine/chain.cl>
@@ -28,10 +30,15 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
     neighbour_strip keys;
     neighbour_load(env, strip, &keys);
-    strip_marks heads = runs_find_heads(env, &link->storage->lanes, strip, &keys);
     values_t values[AW_ROWS][AW_PACKET];
+    /* Keys much narrower than their values leave registers to load both at once. */
+    const bool loads_early = strip.is_whole && sizeof(values_t) >= 2 * max((uint)sizeof(in_t), 4U);
+    if (loads_early)
+        runs_load_values(env, strip, values);
+    strip_marks heads = runs_find_heads(env, &link->storage->lanes, strip, &keys);
     runs_mark_empty_places(strip, &heads);
-    runs_load_values(env, strip, values);
+    if (!loads_early)
+        runs_load_values(env, strip, values);
 #if SCAN_HAS_INIT
     const values_t init = init_load(env, 0);
     AW_EACH_HELD(strip, row, k)
@@ -62,9 +69,5 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     }
     if (!strip.is_whole)
         strip.count = aw_opaque(strip.count);
-#if AW_STORES_STRIPED(out)
-    AW_STORE_STRIP_STRIPED(out, env, strip, values, link->storage->stash.exchange[aw_warp()]);
-#else
-    AW_STORE_STRIP(out, env, strip, values);
-#endif
+    AW_WRITE_STRIP(out, env, strip, values, &link->storage->stash.of_warp[aw_warp()]);
 }

@@ -19,11 +19,16 @@ AW_INLINE carry_t carry_op(const aw_env *env, carry_t a, carry_t b)
     return a;
 }
 
+AW_STAGED_TYPE(aw_staged_key, in_t);
+#if UNIQUE_HAS_VALUES
+AW_STAGED_TYPE(aw_staged_value, values_t);
+#endif
+
 /* What one warp keeps of each head. */
 typedef struct unique_heads {
-    in_t keys[AW_STRIP_ITEMS];
+    aw_staged_key keys[AW_STRIP_ITEMS];
 #if UNIQUE_HAS_VALUES
-    values_t values[AW_STRIP_ITEMS];
+    aw_staged_value values[AW_STRIP_ITEMS];
 #endif
 #if UNIQUE_HAS_PLACES
     ushort places[AW_STRIP_ITEMS];
@@ -71,15 +76,16 @@ AW_INLINE void unique_write(const aw_env *env, aw_strip strip, local const uniqu
                             carry_t before, uint count)
 {
     const ulong first = before.s0;
-    MARKS_WRITE(out, env, first, count, packed->keys[i]);
+    AW_WRITE_STAGED(out, env, first, count, packed->keys);
 #if UNIQUE_HAS_VALUES
-    MARKS_WRITE(values_out, env, first, count, packed->values[i]);
+    AW_WRITE_STAGED(values_out, env, first, count, packed->values);
 #endif
 #if UNIQUE_HAS_STARTS
-    MARKS_WRITE(starts, env, first, count, strip.first + packed->places[i]);
+    AW_WRITE_EACH(starts, env, first, count, strip.first + packed->places[i]);
 #endif
 #if UNIQUE_HAS_LENGTHS
-    MARKS_WRITE(lengths, env, first, sub_sat(count, 1U), packed->places[i + 1] - packed->places[i]);
+    AW_WRITE_EACH(lengths, env, first, sub_sat(count, 1U),
+                  packed->places[i + 1] - packed->places[i]);
     if (count > 0 && aw_lane() == 0)
         unique_end_run(env, before, strip.first + packed->places[0]);
 #endif

@@ -4,16 +4,22 @@
 #include "expr/footprint.h"
 #include "primitives/engine/tile.h"
 
-awi_tile_slots awi_carry_tile_state(awi_call *call, awi_program *program, aw_type carry,
-                                    uint64_t slots)
+awi_tile_slots awi_tile_state_on_path(awi_call *call, awi_program *program, aw_type carry,
+                                      uint64_t slots, bool is_single_pass)
 {
-    const bool is_single_pass = awi_is_single_pass(call, awi_size_of(carry));
     awi_define(program, "CARRY_IS_SINGLE_PASS", is_single_pass);
     if (slots == 1)
         return (awi_tile_slots){awi_arg_buffer(NULL), awi_arg_u32(0)};
     if (is_single_pass)
         return awi_take_tile_slots(call, slots, awi_size_of(carry));
     return (awi_tile_slots){awi_arg_scratch(awi_scratch(call, carry, slots)), awi_arg_u32(0)};
+}
+
+awi_tile_slots awi_carry_tile_state(awi_call *call, awi_program *program, aw_type carry,
+                                    uint64_t slots)
+{
+    return awi_tile_state_on_path(call, program, carry, slots,
+                                  awi_is_single_pass(call, awi_size_of(carry)));
 }
 
 const awi_range *awi_plan_packed_input(awi_call *call, awi_chain *chain, const awi_range *in,
@@ -26,6 +32,12 @@ const awi_range *awi_plan_packed_input(awi_call *call, awi_chain *chain, const a
     return chain->packs_in_place ? in : awi_plan_stash(call, in);
 }
 
+/* At least as many as the tree of look_back.cl has, in which a level is 1/32 of the one below. */
+static uint64_t look_back_nodes(uint64_t tiles)
+{
+    return tiles + tiles / 31;
+}
+
 void awi_launch_chain(awi_call *call, awi_program *program, awi_chain chain)
 {
     const bool is_single_pass = awi_is_single_pass(call, awi_size_of(chain.carry));
@@ -33,8 +45,8 @@ void awi_launch_chain(awi_call *call, awi_program *program, awi_chain chain)
                             : chain.is_exact
                                 ? awi_chunk_count(chain.tile, chain.capacity)
                                 : awi_rounding_chunk_count(chain.tile, chain.capacity, 1);
-    const awi_tile_slots state = awi_carry_tile_state(call, program, chain.carry, groups);
-    awi_define(program, "CARRY_IS_EXACT", chain.is_exact);
+    const awi_tile_slots state = awi_carry_tile_state(
+        call, program, chain.carry, is_single_pass ? look_back_nodes(groups) : groups);
     if (chain.packs_in_place)
         awi_define(program, "CARRY_ORDERS_MEMORY", true);
     if (!is_single_pass && groups > 1)

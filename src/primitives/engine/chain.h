@@ -10,6 +10,10 @@
 awi_tile_slots awi_carry_tile_state(awi_call *call, awi_program *program, aw_type carry,
                                     uint64_t slots);
 
+/* The same, for a kernel that has chosen for itself whether work-groups wait for each other. */
+awi_tile_slots awi_tile_state_on_path(awi_call *call, awi_program *program, aw_type carry,
+                                      uint64_t slots, bool is_single_pass);
+
 typedef struct awi_chain {
     awi_tile tile;
     uint64_t capacity; /* Of the slot `in`. */

@@ -4,6 +4,12 @@
 
 #include "expr/program.h"
 
+/* Of two kinds of item that a tile holds, the one that decides its shape. */
+static inline aw_type awi_wider_type(aw_type a, aw_type b)
+{
+    return awi_size_of(b) > awi_size_of(a) ? b : a;
+}
+
 /* Whether `capacity` items give most compute units no `tile`. A launch then takes as long as one
  * tile does, however few there are, so a shorter tile is faster. */
 bool awi_leaves_units_idle(const awi_call *call, awi_tile tile, uint64_t capacity);

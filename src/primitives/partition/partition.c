@@ -8,7 +8,6 @@
 #include "primitives/engine/marks.h"
 #include "primitives/engine/tile.h"
 #include "primitives/reduce.h"
-#include "support/numbers.h"
 
 /* The arguments of the kernel. Those of the middle part are NULL if there is none. */
 typedef struct partition {
@@ -34,12 +33,14 @@ static void plan_split(awi_call *call, const partition *split)
     const aw_type tested_type = tested(split)->type, carry = sizes_type(split);
     const uint32_t bytes = awi_size_of(split->in->type);
     const uint64_t most = split->in->capacity;
+    const aw_type widest = awi_wider_type(split->in->type, tested_type);
     const awi_tile tile = awi_choose_tile(
         call, split->stencil || split->second ? AWI_FAMILY_PARTITION_HEAVY : AWI_FAMILY_PARTITION,
-        (awi_demand){.item_bytes = (uint32_t)awi_max(bytes, awi_size_of(tested_type)),
+        (awi_demand){.item_bytes = awi_size_of(widest),
                      .local_per_item = bytes,
                      .local_per_warp = awi_size_of(carry),
-                     .max_packet = AWI_MAX_MARKED_PACKET});
+                     .max_packet = AWI_MAX_MARKED_PACKET,
+                     .item_scalars = awi_scalar_count(widest)});
     awi_chain chain = {tile, most, carry, true};
     const awi_range *const in = awi_plan_packed_input(call, &chain, split->in, split->out);
     const awi_range *const stencil =

@@ -10,7 +10,6 @@
 #include "primitives/engine/tile.h"
 #include "primitives/runs/heads.h"
 #include "primitives/runs/runs.h"
-#include "support/numbers.h"
 
 /* What sums.cl needs to add up `values`, in the type of `out`, by the runs of `keys`. */
 typedef struct run_sums {
@@ -25,15 +24,17 @@ static run_sums describe_sums(awi_call *call, awi_pairs in, const awi_range *out
 {
     const aw_type carry =
         awi_zip_type(call, (aw_type[]){awi_count_type(in.keys->capacity), out->type}, 2);
+    const aw_type widest = awi_wider_type(in.keys->type, out->type);
     op = op ? op : awi_builtin(call, AW_OPERATOR_PLUS);
     return (run_sums){
         awi_convert(call, in.values, out->type),
         op,
         {.capacity = in.keys->capacity, .carry = carry, .is_exact = awi_is_exact(op, out->type)},
-        {.item_bytes = (uint32_t)awi_max(awi_size_of(in.keys->type), awi_size_of(out->type)),
+        {.item_bytes = awi_size_of(widest),
          .local_per_warp = 2 * awi_size_of(carry),
          .local_fixed = awi_size_of(carry),
-         .max_packet = AWI_MAX_MARKED_PACKET}};
+         .max_packet = AWI_MAX_MARKED_PACKET,
+         .item_scalars = awi_scalar_count(widest)}};
 }
 
 static void launch_sums(awi_call *call, awi_program *program, const run_sums *sums)
@@ -53,8 +54,10 @@ void awi_plan_reduce_by_key(awi_call *call, awi_reduce_by_key reduce)
         awi_plan_packed_input(call, &sums.chain, reduce.in.keys, reduce.out.keys);
     sums.values = awi_plan_packed_input(call, &sums.chain, sums.values, reduce.out.values);
     sums.demand.local_per_item = sums.demand.item_bytes;
-    const awi_tile tile = sums.chain.tile =
-        awi_choose_tile(call, AWI_FAMILY_REDUCE_BY_KEY, sums.demand);
+    awi_tile tile = awi_choose_tile(call, AWI_FAMILY_REDUCE_BY_KEY, sums.demand);
+    if (awi_leaves_units_idle(call, tile, keys->capacity))
+        tile = awi_shorten_tile(call, tile);
+    sums.chain.tile = tile;
 
     awi_program *const program = awi_program_new(call, "device/runs/reduce_by_key.cl", tile);
     awi_head_slots(call, program, tile, keys, reduce.equal, reduce.out.keys);

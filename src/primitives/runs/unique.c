@@ -14,16 +14,18 @@
 static awi_tile choose_tile(awi_call *call, const awi_unique *unique, aw_type carry)
 {
     const uint32_t key_bytes = awi_size_of(unique->in.keys->type);
-    const uint32_t value_bytes = unique->in.values ? awi_size_of(unique->in.values->type) : 0;
+    const uint32_t value_bytes = awi_value_bytes(unique->in);
+    const aw_type widest = (value_bytes > key_bytes ? unique->in.values : unique->in.keys)->type;
     const uint32_t place_bytes = unique->starts || unique->lengths ? sizeof(uint16_t) : 0;
     return awi_choose_tile(call,
                            value_bytes   ? AWI_FAMILY_UNIQUE_PAIRS
                            : place_bytes ? AWI_FAMILY_RUN_LENGTHS
                                          : AWI_FAMILY_UNIQUE,
-                           (awi_demand){.item_bytes = (uint32_t)awi_max(key_bytes, value_bytes),
+                           (awi_demand){.item_bytes = awi_size_of(widest),
                                         .local_per_item = key_bytes + value_bytes + place_bytes,
                                         .local_per_warp = awi_size_of(carry),
-                                        .max_packet = AWI_MAX_MARKED_PACKET});
+                                        .max_packet = AWI_MAX_MARKED_PACKET,
+                                        .item_scalars = awi_scalar_count(widest)});
 }
 
 void awi_plan_unique(awi_call *call, awi_unique unique)

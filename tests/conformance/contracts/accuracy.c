@@ -147,9 +147,9 @@ static void look_back_stays_short(trial *t)
                1 + (double)(n - 1) * CRUMB);
 }
 
-/* Maps x -> ±x + k compose exactly in floats, and do not commute. There are three spans of the
+/* Maps x -> ±x + k compose exactly in floats, and do not commute. There are three levels of the
  * look-back, and two warps in a tile. */
-static void spans_keep_their_order(trial *t)
+static void levels_keep_their_order(trial *t)
 {
     const uint32_t width = t->device.lane_width > 1 ? t->device.lane_width : 32;
     const uint64_t n = UINT64_C(8300) * 2 * width;
@@ -217,7 +217,7 @@ static const conformance_case cases[] = {
     {"accuracy/short-members", short_floats_as_members, FIRST_SETTING},
     {"accuracy/chunks", chunks_stay_short, FIRST_SETTING},
     {"accuracy/look-back", look_back_stays_short, FIRST_SETTING},
-    {"accuracy/spans", spans_keep_their_order, FIRST_SETTING},
+    {"accuracy/levels", levels_keep_their_order, FIRST_SETTING},
     {"accuracy/pieces", pieces_round_once, FIRST_SETTING},
     {"accuracy/long", long_sums, LARGE},
 };

@@ -42,7 +42,8 @@ aw_function compose_function(aw_view flag)
         name, (count) * sizeof(uint32_t),                                                  \
             (const aw_member[]){{"word", AW_U32, 0, (count) * sizeof(uint32_t), count}}, 1 \
     }
-static const aw_layout words_layouts[] = {WORDS_LAYOUT("words3", 3), WORDS_LAYOUT("words33", 33),
+static const aw_layout words_layouts[] = {WORDS_LAYOUT("words3", 3), WORDS_LAYOUT("words4", 4),
+                                          WORDS_LAYOUT("words25", 25), WORDS_LAYOUT("words33", 33),
                                           WORDS_LAYOUT("words64", 64)};
 
 aw_type words_type(uint32_t words)

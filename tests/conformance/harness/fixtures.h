@@ -27,7 +27,7 @@ aw_function with_flag(aw_function function, aw_view flag);
 /* compose() on the device. An even scale, which the input never has, sets the u32 `flag`. */
 aw_function compose_function(aw_view flag);
 
-/* Structs of `words` (3, 33 or 64) u32 in an array member `word`. */
+/* Structs of `words` (3, 4, 25, 33 or 64) u32 in an array member `word`. */
 aw_type words_type(uint32_t words);
 
 /* The indices of `keys` in the order of a stable sort. */
