@@ -127,7 +127,10 @@ def measure(bench, results, options):
         own = [name for name in lacking() if name in listed]
         # A name selects every row that it begins.
         own = [name for name in own if not any(name != other and name.startswith(other) for other in own)]
-        batches = [own[first::jobs] for first in range(min(jobs, len(own)))]
+        # Its peer alone takes as long as a batch does.
+        slow = [name for name in own if name == "text/suffix-array" and jobs > 1]
+        own = [name for name in own if name not in slow]
+        batches = [[name] for name in slow] + [own[first::jobs] for first in range(min(jobs, len(own)))]
         side_by_side(
             ("portable", lambda: bench.run(*plain, "boost/")),
             *(("rows", lambda batch=batch: bench.run(*batch)) for batch in batches),
@@ -286,8 +289,9 @@ def main():
     if options.bench:
         if "sweep" in options.only and results.get("seed") != options.seed:
             results.pop("sweep", None)
-        # What went wrong is lacking, so is tried again.
-        results["troubles"] = []
+        # What went wrong is lacking, so a run of all parts tries it again.
+        if options.only == PARTS:
+            results["troubles"] = []
         with tempfile.TemporaryDirectory() as work_dir:
             lacking = measure(Bench(options.bench.resolve(), Path(work_dir), options.seconds), results, options)
     elif not results.get("heading"):
