@@ -12,6 +12,7 @@ enum { AW_TEAMED(most_buckets) = AW_MOST_BUCKETS(AW_TEAMED(tile_items)) };
 /* One team's storage. */
 typedef struct {
     AW_TYPE cells[AW_TEAMED(tile_items)];
+    AW_TYPE splitters[AW_IS_TOTAL_ORDER ? AW_TEAMED(most_buckets) : 1];      /* Copies, in order. */
     ushort by_bucket[AW_TEAMED(tile_items)], by_rank[AW_TEAMED(tile_items)]; /* Places. */
     uchar buckets[AW_TEAMED(tile_items)];                                    /* Of each place. */
     uint counts[AW_TEAMED(most_buckets)], starts[AW_TEAMED(most_buckets) + 1];
@@ -55,7 +56,7 @@ AW_INLINE void AW_TEAMED(clear_claims)(local AW_TEAMED(pool) * pool, uint end)
         pool->has_clash = false;
 }
 
-AW_INLINE void AW_TEAMED(rank_in_run)(AW_CONTEXT_PARAMETER local AW_TEAMED(pool) * pool, uint place,
+AW_INLINE uint AW_TEAMED(rank_in_run)(AW_CONTEXT_PARAMETER local AW_TEAMED(pool) * pool, uint place,
                                       uint begin, uint end, bool is_listed)
 {
     const AW_TYPE own = pool->cells[place];
@@ -69,6 +70,7 @@ AW_INLINE void AW_TEAMED(rank_in_run)(AW_CONTEXT_PARAMETER local AW_TEAMED(pool)
         atomic_xchg(&pool->has_clash, true);
     else
         pool->by_rank[rank] = place;
+    return rank;
 }
 
 /* After a clash the first `end` ranks go to the first `end` places, so that no item comes twice. */
@@ -102,8 +104,13 @@ AW_INLINE void AW_TEAMED(choose_splitters)(AW_CONTEXT_PARAMETER local AW_TEAMED(
         pool->counts[i] = 0;
     }
     AW_TEAM_SYNC(); /* The cells are filled, and the splitters listed. */
-    AW_EACH_SHARED(i, 0, splitters)
-        AW_TEAMED(rank_in_run)(AW_CONTEXT_ARGUMENT pool, pool->by_bucket[i], 0, splitters, true);
+    AW_EACH_SHARED(i, 0, splitters) {
+        const uint place = pool->by_bucket[i];
+        const uint rank =
+            AW_TEAMED(rank_in_run)(AW_CONTEXT_ARGUMENT pool, place, 0, splitters, true);
+        if (AW_IS_TOTAL_ORDER)
+            pool->splitters[rank] = pool->cells[place];
+    }
     AW_TEAMED(settle_ranks)(pool, splitters);
 }
 
@@ -113,11 +120,20 @@ AW_INLINE void AW_TEAMED(count_buckets)(AW_CONTEXT_PARAMETER local AW_TEAMED(poo
     AW_EACH_SHARED(place, 0, count) {
         const AW_TYPE own = pool->cells[place];
         uint bucket = 0;
-        AW_ROLLED
-        for (uint step = (1U << bits) / 2; step; step /= 2) {
-            const uint splitter = pool->by_rank[bucket + step - 1];
-            if (AW_TEAMED(outranks)(AW_CONTEXT_ARGUMENT pool, splitter, own, place))
-                bucket += step;
+        if (AW_IS_TOTAL_ORDER) {
+            /* Unrolled, and with no places to look up, a step is one load and a comparison. */
+            AW_UNROLL
+            for (uint step = AW_TEAMED(most_buckets) / 2; step; step /= 2)
+                if (step < 1U << bits &&
+                    AW_NAMED(goes_before)(AW_CONTEXT_ARGUMENT pool->splitters[bucket + step - 1],
+                                          own))
+                    bucket += step;
+        } else {
+            AW_ROLLED
+            for (uint step = (1U << bits) / 2; step; step /= 2)
+                if (AW_TEAMED(outranks)(AW_CONTEXT_ARGUMENT pool, pool->by_rank[bucket + step - 1],
+                                        own, place))
+                    bucket += step;
         }
         pool->buckets[place] = bucket;
         aw_local_increment(&pool->counts[bucket]);

@@ -7,7 +7,8 @@
 enum { AW_FEW_ITEMS = 64 };
 
 /* A bucket's number is a byte. */
-#define AW_MOST_BUCKETS(items) ((items) > 1024 ? 256 : (items) > 256 ? 64 : 32)
+#define AW_MOST_BUCKETS(items) \
+    ((items) >= 4096 ? 256 : (items) >= 2048 ? 128 : (items) >= 512 ? 64 : 32)
 
 #if AW_IS_CPU || defined(AW_HAS_BULKY_ITEMS)
 #define AW_UNROLL_BY_FOUR AW_ROLLED

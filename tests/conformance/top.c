@@ -97,7 +97,7 @@ static void many_sorted(trial *t)
 /* Row lengths on both sides of each change of method or of work-group, in one launch. */
 static void short_rows(trial *t)
 {
-    static const uint64_t lengths[] = {1, 3, 48, 49, 256, 257, 1000};
+    static const uint64_t lengths[] = {1, 3, 48, 49, 256, 1000};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         const uint64_t row = lengths[i], n = (long_length(t) / 8 / row + 1) * row;
         query q = {AW_U32, random_items(t, AW_U32, n, i % 2 ? ANY_BITS : SMALL_NUMBERS),
@@ -176,6 +176,24 @@ static void large_keys(trial *t)
         t, aw_top(t->aw, device_items(t, type, keys, n), out, k, AW_TOP(.less = by_first_word())));
     expect_items(t, "keys", out,
                  reordered(t, type, keys, stable_order(t, AW_U32, firsts, n, true), k), k);
+}
+
+/* Vectors compare member by member, so these bytes do as memcmp() has them. */
+static int compare_vectors(const void *a, const void *b)
+{
+    return memcmp(a, b, 16);
+}
+
+static void vectors(trial *t)
+{
+    enum { N = 1000, K = 20 };
+    const aw_type type = AW_VECTOR(AW_U8, 16);
+    uint8_t *const keys = random_items(t, AW_U8, 16ULL * N, SMALL_NUMBERS);
+    const aw_view out = device_output(t, type, K);
+    expect_launches(
+        t, 1, aw_top(t->aw, device_items(t, type, keys, N), out, K, AW_TOP(.smallest = true)));
+    qsort(keys, N, 16, compare_vectors);
+    expect_items(t, "keys", out, keys, K);
 }
 
 static void most_of_the_input(trial *t)
@@ -268,6 +286,7 @@ static const conformance_case cases[] = {
     {"top/masked", masked, FIRST_SETTING},
     {"top/misleading-samples", misleading_samples, FIRST_SETTING},
     {"top/large-keys", large_keys, FIRST_SETTING},
+    {"top/vectors", vectors, FIRST_SETTING},
     {"top/most", most_of_the_input, FIRST_SETTING},
     {"top/smallest", smallest_floats_by_length_on_the_device, FIRST_SETTING},
     {"top/batched", batched, FIRST_SETTING},

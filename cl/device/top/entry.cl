@@ -62,6 +62,17 @@ AW_INLINE top_index top_index_of(top_entry entry)
 #endif
 }
 
+AW_INLINE top_entry top_with_index(top_entry entry, top_index index)
+{
+#if TOP_ENTRY_FORM == TOP_WORD
+    return upsample((uint)(entry >> 32), index);
+#elif TOP_ENTRY_FORM == TOP_PAIR
+    return (top_entry){entry.s0, index};
+#else
+    return index;
+#endif
+}
+
 /* Radix bits give the key back, unless it is a zero or a NaN, each of which has several forms. */
 AW_INLINE keys_t top_key_of(top_row row, top_entry entry)
 {

@@ -28,6 +28,10 @@ AW_KERNEL void top_one_tile(AW_BINDINGS, ulong first_row, ulong row_length, uint
     if (aw_local_id() == 0)
         cursor = 0;
     top_block_rank_pool(row, &pool, min(row.length, (uint)AW_GROUP_SIZE), sub_sat(k, 1U), k);
+    /* Working the indices out again spares a register each while the leaders are ranked. */
+    const uint own = aw_opaque(aw_local_id());
+    AW_EACH(j, AW_ROWS)
+        entries[j] = top_with_index(entries[j], own + j * AW_GROUP_SIZE);
     if (k > 0)
         set = top_up_to(row, entries, set, top_block_ranked(&pool, k - 1));
     aw_group_sync(); /* All have read the k-th leader. */

@@ -36,12 +36,13 @@ static buckets choose_buckets(const awi_top *top, uint32_t pool_items)
     buckets b = {.spacing = awi_divide_up(length, samples)};
     const double rank = (double)top->k / (double)b.spacing;
     const uint64_t last_rank = (uint64_t)safe_bound(rank);
-    /* Results that one work-group sorts need one bucket. Otherwise a k-th entry in the first bucket
-     * only leaves that work-group more to do, so the margin below can be smaller. */
-    b.first_rank = top->sorts ? last_rank : (uint64_t)fmax(rank - 4 * sqrt(rank) - 1, 0);
+    /* A k-th entry in the first bucket only leaves more to select from, so this margin is smaller.
+     */
+    b.first_rank = (uint64_t)fmax(rank - 4 * sqrt(rank) - 1, 0);
     b.rank_step = awi_max(awi_divide_up(last_rank - b.first_rank, MOST_BUCKETS - 1), 1);
     b.count = 1 + awi_divide_up(last_rank - b.first_rank, b.rank_step);
-    b.first_capacity = capacity_for(b.first_rank + 1, b.spacing, length);
+    /* To be sorted, the results all move to the first bucket. */
+    b.first_capacity = capacity_for((top->sorts ? last_rank : b.first_rank) + 1, b.spacing, length);
     b.capacity = capacity_for(b.rank_step, b.spacing, length);
     return b;
 }
@@ -82,7 +83,7 @@ void awi_plan_top_buckets(awi_call *call, const awi_top *top, awi_top_team team)
     const uint64_t wanted =
         awi_divide_up(top->k, (uint64_t)RESULTS_A_WORK_ITEM * team.tile.group_size);
     const uint64_t writers =
-        1 + (b.count > 1 ? awi_min(wanted, team.tile.max_groups / rows - 1) : 0);
+        1 + (top->sorts ? 0 : awi_min(wanted, team.tile.max_groups / rows - 1));
     awi_program *const finish = awi_top_pool_program(call, top, "device/top/finish.cl", team);
     awi_top_result_slots(call, top, finish);
     AWI_LAUNCH(finish, "top_finish", rows * writers, BUCKET_ARGUMENTS,

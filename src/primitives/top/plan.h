@@ -36,6 +36,9 @@ typedef struct awi_top_team {
     uint32_t pool_items;
 } awi_top_team;
 
+/* The most entries that local memory lets a pool have. */
+uint32_t awi_top_pool_room(awi_call *call, const awi_top *top, uint32_t group_size);
+
 awi_top_team awi_largest_top_team(awi_call *call, const awi_top *top);
 
 /* `team` with work-groups of `size`, and as many more of them as they are smaller. */

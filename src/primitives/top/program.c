@@ -58,18 +58,28 @@ awi_tile awi_top_tile(awi_call *call, const awi_top *top, awi_family family, awi
     return tile;
 }
 
+/* A pool's bytes for each entry: itself, its places, and its share of the splitters. */
+static uint32_t cell_bytes(awi_call *call, const awi_top *top)
+{
+    const uint32_t bytes = awi_size_of(awi_top_entry_type(call, top));
+    return bytes + PLACE_BYTES + (uint32_t)awi_divide_up(bytes, 8);
+}
+
+uint32_t awi_top_pool_room(awi_call *call, const awi_top *top, uint32_t group_size)
+{
+    const uint64_t bytes = awi_what_is_left(awi_facts_of(call)->info.local_bytes,
+                                            OTHER_LOCAL_BYTES + group_size * sizeof(uint32_t));
+    return (uint32_t)awi_min(bytes / cell_bytes(call, top), MAX_POOL_ITEMS);
+}
+
 awi_top_team awi_resize_top_team(awi_call *call, const awi_top *top, awi_top_team team,
                                  uint32_t size)
 {
-    const aw_device_info *const device = &awi_facts_of(call)->info;
-    const uint64_t room =
-        awi_what_is_left(device->local_bytes, OTHER_LOCAL_BYTES + size * sizeof(uint32_t)) /
-        (awi_size_of(awi_top_entry_type(call, top)) + PLACE_BYTES);
-    const uint64_t wanted = device->path == AW_PATH_SERIAL
+    const uint64_t wanted = awi_facts_of(call)->info.path == AW_PATH_SERIAL
                                 ? SERIAL_POOL_ITEMS
                                 : awi_max((uint64_t)POOL_ROWS * size, MIN_POOL_ITEMS);
-    const uint64_t pool_rows = awi_max(awi_min(awi_min(wanted, room), MAX_POOL_ITEMS) / size, 1);
-    team.pool_items = (uint32_t)pool_rows * size;
+    const uint64_t pool_rows = awi_min(wanted, awi_top_pool_room(call, top, size)) / size;
+    team.pool_items = (uint32_t)awi_max(pool_rows, 1) * size;
     team.tile.max_groups *= team.tile.group_size / size;
     team.tile.group_size = size;
     team.tile.items = size * team.tile.rows;
@@ -78,11 +88,10 @@ awi_top_team awi_resize_top_team(awi_call *call, const awi_top *top, awi_top_tea
 
 awi_top_team awi_largest_top_team(awi_call *call, const awi_top *top)
 {
-    const uint32_t cell_bytes = awi_size_of(awi_top_entry_type(call, top)) + PLACE_BYTES;
     const uint32_t lanes = awi_facts_of(call)->info.lane_width;
-    const awi_tile tile = awi_top_tile(
-        call, top, AWI_FAMILY_TOP,
-        (awi_demand){.local_per_warp = lanes * cell_bytes, .local_fixed = OTHER_LOCAL_BYTES});
+    const awi_tile tile = awi_top_tile(call, top, AWI_FAMILY_TOP,
+                                       (awi_demand){.local_per_warp = lanes * cell_bytes(call, top),
+                                                    .local_fixed = OTHER_LOCAL_BYTES});
     return awi_resize_top_team(call, top, (awi_top_team){tile}, tile.group_size);
 }
 

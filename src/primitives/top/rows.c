@@ -13,9 +13,11 @@ enum {
     /* Leaders suit a k of up to this part of the pool; see cl/device/top/sample.cl. */
     POOL_ITEMS_A_RESULT = 16,
     /* A smaller team has less overhead, but its small pool limits how few keys it can sample. */
-    MAX_POOLS_A_ROW = 16,
-    /* A work-group gets through this many pools' worth of keys before more launches would pay. */
-    MAX_POOLS_ALONE = 4,
+    MAX_POOLS_A_ROW = 32,
+    MAX_POOLS_A_SAMPLED_ROW = 8,
+    /* A work-group gets through this many pools' worth of keys before more launches would pay,
+     * or half as many if the results take a second pass. */
+    MAX_POOLS_ALONE = 8,
     /* Some drivers refuse a launch of 2^32 work-items. */
     MAX_WORK_ITEMS = INT32_MAX,
     /* Places among a row's results are 32-bit, with room for a sample's margins. */
@@ -37,45 +39,75 @@ static void plan_short_rows(awi_call *call, const awi_top *top, awi_top_team lar
                awi_arg_u32((uint32_t)each));
 }
 
-/* The keys of each work-item, if cl/device/top/one_tile.cl suits `team`; otherwise 0. */
-static uint32_t one_tile_rows(const awi_top *top, awi_top_team team)
+/* Whether cl/device/top/one_tile.cl suits the rows. If so, fits `team` to it. */
+static bool fit_to_one_tile(awi_call *call, const awi_top *top, awi_top_team *team)
 {
-    const uint64_t size = team.tile.group_size, length = awi_longest_row(top);
-    uint32_t rows = (uint32_t)awi_min(2ULL * team.tile.rows, AWI_TOP_MAX_ROWS);
-    const bool fits = length <= rows * size;
-    while (rows > team.tile.rows / 2 && rows / 2 * size >= length)
+    const uint32_t size = team->tile.group_size;
+    const uint64_t length = awi_longest_row(top);
+    /* It holds up to twice the keys that a pass loads at once, and at least half. */
+    uint32_t rows = (uint32_t)awi_min(2ULL * team->tile.rows, AWI_TOP_MAX_ROWS);
+    while (rows > team->tile.rows / 2 && (uint64_t)size * (rows / 2) >= length)
         rows /= 2;
-    const bool is_few = 2 * top->k <= size && top->k * rows <= team.pool_items;
-    return fits && is_few && length > 2 * size && awi_is_builtin_order(top->less) ? rows : 0;
+    const uint64_t pool_items =
+        top->k * rows <= team->pool_items ? team->pool_items : awi_round_up(rows, 2) / 2 * size;
+    if (!awi_is_builtin_order(top->less) || 2 * top->k > size || length <= size ||
+        length > (uint64_t)size * rows || pool_items > awi_top_pool_room(call, top, size))
+        return false;
+    team->tile.rows = rows;
+    team->tile.items = size * rows;
+    team->pool_items = (uint32_t)pool_items;
+    return true;
 }
 
-/* The smallest team that suits a row, unless there are too few rows to fill the device with it. */
+/* The longest row that a small team should search. Its pool needs room for the results that it
+ * sorts, and for what a sample's error lets pass. */
+static uint64_t longest_searched(const awi_top *top, uint64_t pool_items)
+{
+    if (top->k <= pool_items / POOL_ITEMS_A_RESULT)
+        return MAX_POOLS_A_ROW * pool_items;
+    return (top->k <= pool_items / 2 || !top->sorts ? MAX_POOLS_A_SAMPLED_ROW : 1) * pool_items;
+}
+
+/* The smallest team that suits a row has the least overhead, if there are rows enough to fill the
+ * device with it. */
 static awi_top_team team_for_rows(awi_call *call, const awi_top *top, awi_top_team largest)
 {
-    const uint64_t length = awi_longest_row(top);
     for (uint32_t size = awi_facts_of(call)->info.lane_width; size < largest.tile.group_size;
          size *= TEAM_GROWTH) {
         const awi_top_team team = awi_resize_top_team(call, top, largest, size);
-        const bool has_leaders = top->k <= team.pool_items / POOL_ITEMS_A_RESULT;
-        if (length <= (uint64_t)team.pool_items * (has_leaders ? MAX_POOLS_A_ROW : 1) &&
+        if (awi_longest_row(top) <= longest_searched(top, team.pool_items) &&
             2 * awi_top_rows(top) >= team.tile.max_groups)
             return team;
     }
     return largest;
 }
 
+/* Holding a row in registers is worth the next size of team too, if the row keeps that busy and
+ * it is not the largest. */
+static bool grow_to_one_tile(awi_call *call, const awi_top *top, awi_top_team largest,
+                             awi_top_team *team)
+{
+    const uint32_t size = TEAM_GROWTH * team->tile.group_size;
+    if (size >= largest.tile.group_size || awi_longest_row(top) <= (uint64_t)TEAM_GROWTH * size)
+        return false;
+    awi_top_team next = awi_resize_top_team(call, top, largest, size);
+    if (!fit_to_one_tile(call, top, &next))
+        return false;
+    *team = next;
+    return true;
+}
+
 static void plan_whole_rows(awi_call *call, const awi_top *top, awi_top_team largest)
 {
     awi_top_team team = team_for_rows(call, top, largest);
-    const uint32_t held = one_tile_rows(top, team);
-    if (held)
-        team.tile.rows = held;
+    const bool is_one_tile =
+        fit_to_one_tile(call, top, &team) || grow_to_one_tile(call, top, largest, &team);
     awi_program *const program = awi_top_pool_program(
-        call, top, held ? "device/top/one_tile.cl" : "device/top/rows.cl", team);
+        call, top, is_one_tile ? "device/top/one_tile.cl" : "device/top/rows.cl", team);
     awi_top_result_slots(call, top, program);
     const uint64_t rows = awi_top_rows(top), most = MAX_WORK_ITEMS / team.tile.group_size;
     for (uint64_t first = 0; first < rows; first += most)
-        AWI_LAUNCH(program, held ? "top_one_tile" : "top_rows", awi_min(rows - first, most),
+        AWI_LAUNCH(program, is_one_tile ? "top_one_tile" : "top_rows", awi_min(rows - first, most),
                    awi_arg_u64(first), awi_arg_u64(top->row_length), awi_arg_u32((uint32_t)top->k),
                    awi_arg_u32(top->sorts));
 }
@@ -109,13 +141,14 @@ void awi_plan_selection(awi_call *call, const awi_top *top)
 {
     const awi_top_team team = awi_largest_top_team(call, top);
     const uint64_t length = awi_longest_row(top), tiles = awi_tile_count(team.tile, length);
-    /* Pieces fill the device. They suit a k for which leaders do, and that leaves few finalists. */
+    /* Pieces fill the device. They suit a small k, which leaves few finalists. */
     const uint64_t pieces = awi_min(tiles, team.tile.max_groups / awi_top_rows(top));
-    const bool is_few = top->k <= team.pool_items / POOL_ITEMS_A_RESULT &&
+    const bool is_few = 2 * top->k <= team.pool_items / POOL_ITEMS_A_RESULT &&
                         pieces * top->k <= awi_min(2ULL * team.pool_items, length);
+    const uint64_t passes = top->k <= team.pool_items / 2 ? 1 : 2;
     if (top->row_length && length <= MAX_SHORT_ROW)
         plan_short_rows(call, top, team);
-    else if (length <= (uint64_t)MAX_POOLS_ALONE * team.pool_items || pieces < 2)
+    else if (passes * length <= (uint64_t)MAX_POOLS_ALONE * team.pool_items || pieces < 2)
         plan_whole_rows(call, top, team);
     else if (is_few)
         plan_pieces(call, top, team, pieces);
