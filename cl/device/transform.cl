@@ -1,10 +1,13 @@
 /* Adjacent differences: out[i] = op(in[i], in[i - 1]), and out[0] = in[0]. Slots: in, out, op.
  * Other transforms are copies; see engine/copy.cl. */
 #include <anywarp/device/engine/neighbours.cl>
+#include <anywarp/device/engine/write.cl>
+
+AW_STAGED_ROW_TYPE(aw_staged_row, out);
 
 typedef struct differences_storage {
     aw_lanes lanes;
-    in_t exchange[AW_WARPS][AW_STORES_STRIPED(out) ? AW_ROW_ITEMS : 1];
+    aw_staged_row of_warp[AW_WARPS];
 } differences_storage;
 
 AW_INLINE void differences_strip(const aw_env *env, local differences_storage *storage,
@@ -26,11 +29,7 @@ AW_INLINE void differences_strip(const aw_env *env, local differences_storage *s
             before = item;
         }
     }
-#if AW_STORES_STRIPED(out)
-    AW_STORE_STRIP_STRIPED(out, env, strip, results, storage->exchange[aw_warp()]);
-#else
-    AW_STORE_STRIP(out, env, strip, results);
-#endif
+    AW_WRITE_STRIP(out, env, strip, results, &storage->of_warp[aw_warp()]);
 }
 
 AW_KERNEL void differences(AW_BINDINGS)

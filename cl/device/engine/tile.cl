@@ -143,20 +143,4 @@ AW_INLINE uint aw_lanes_in_row(aw_strip strip, uint row)
         AW_EACH_HELD(strip, row, k) slot##_store(env, aw_index(strip, row, k), items[row][k]); \
     }
 
-/* If a slot has no vector stores, lanes that each stored their own packet would write partial cache
- * sectors. So this transposes each row from blocked to striped, through `exchange[AW_ROW_ITEMS]`,
- * the warp's own local memory, and the stores coalesce. */
-#define AW_STORES_STRIPED(slot) (!slot##_moves_packets && AW_PACKET > 1 && AW_BACKEND != AW_BACKEND_PLAIN)
-#define AW_STORE_STRIP_STRIPED(slot, env, strip, items, exchange) \
-    AW_EACH(row, AW_ROWS) { \
-        AW_EACH(k, AW_PACKET) (exchange)[aw_place(0, k)] = items[row][k]; \
-        aw_warp_sync(); /* Every lane's writes to `exchange` come before any lane's reads. */ \
-        AW_EACH(k, AW_PACKET) { \
-            const uint place = k * AW_LANES + aw_lane(); \
-            if (strip.is_whole || row * AW_ROW_ITEMS + place < strip.count) \
-                slot##_store(env, strip.first + place + row * AW_ROW_ITEMS, (exchange)[place]); \
-        } \
-        aw_warp_sync(); /* Those reads come before the next row's writes. */ \
-    }
-
 /* clang-format on */
