@@ -78,7 +78,8 @@ awi_top_team awi_resize_top_team(awi_call *call, const awi_top *top, awi_top_tea
     const uint64_t wanted = awi_facts_of(call)->info.path == AW_PATH_SERIAL
                                 ? SERIAL_POOL_ITEMS
                                 : awi_max((uint64_t)POOL_ROWS * size, MIN_POOL_ITEMS);
-    const uint64_t pool_rows = awi_min(wanted, awi_top_pool_room(call, top, size)) / size;
+    const uint64_t pool_rows =
+        awi_min(awi_divide_up(wanted, size), awi_top_pool_room(call, top, size) / size);
     team.pool_items = (uint32_t)awi_max(pool_rows, 1) * size;
     team.tile.max_groups *= team.tile.group_size / size;
     team.tile.group_size = size;
