@@ -124,7 +124,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(MULTISPLIT,           "nvidia",  4,  256, 24,  4,  3), /* untimed; was sm_90's shape */
     AWI_ROW(MULTISPLIT,           "nvidia",  8,  256, 12,  8,  4), /* untimed; from 4 bytes */
     AWI_ROW(MULTISPLIT,           "nvidia", 16,  256,  6, 16,  4), /* untimed; from 4 bytes */
-    AWI_ROW(SEGMENTED_REDUCE,     "nvidia",  4,  256,  4, 16,  8), /* H200 segmented-reduce */
+    AWI_ROW(SEGMENTED_REDUCE,     "nvidia",  4,  256,  4, 16,  4), /* tuned, H100 segmented-reduce */
     AWI_ROW(SEGMENTED_SCAN,       "nvidia",  4,  256,  4, 16,  8), /* H200 segmented-scan */
     AWI_ROW(SEGMENTED_SORT_SHORT, "nvidia",  4,  256,  1, 64,  4), /* H200 segmented-sort/16 */
     AWI_ROW(SEGMENTED_SORT_LONG,  "sm_90",   4,  512, 32,  4,  1), /* H200 segmented-sort/2^22 */
