@@ -109,7 +109,9 @@ static division divide(awi_call *call, awi_scan sum, awi_even even)
                   even.each->capacity,
                   {even.first, even.length},
                   awi_choose_tile(call, AWI_FAMILY_EVEN_REDUCE,
-                                  (awi_demand){.item_bytes = bytes, .local_per_warp = bytes})};
+                                  (awi_demand){.item_bytes = bytes,
+                                               .local_per_warp = bytes,
+                                               .item_scalars = awi_scalar_count(sum.out->type)})};
     d.tile.group_size = (uint32_t)awi_floor_power_of_two(d.tile.group_size);
     align_items(call, &d);
     choose_packets(&d, bytes);

@@ -11,7 +11,8 @@ awi_balance awi_sums_new(awi_call *call, const char *file, awi_family family, aw
     awi_tile tile = awi_balance_tile(call, family,
                                      (awi_demand){.item_bytes = bytes,
                                                   .local_per_item = bytes,
-                                                  .local_per_warp = awi_marks_bytes(call) + bytes});
+                                                  .local_per_warp = awi_marks_bytes(call) + bytes,
+                                                  .item_scalars = awi_scalar_count(items->type)});
     const bool is_exact = awi_is_exact(op, items->type);
     /* A warp adds to its running sum once a row. */
     if (!is_exact)
