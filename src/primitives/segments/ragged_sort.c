@@ -59,10 +59,14 @@ static awi_balance new_program(awi_call *call, const ragged_sort *r, const char 
     return awi_balance_of(call, program, share, r->segments, r->sort->in.keys);
 }
 
+static uint64_t most_stretches(const ragged_sort *r, uint32_t stretch_items)
+{
+    return r->capacity / (r->tile.items + 1) + r->capacity / stretch_items;
+}
+
 static const awi_range *new_list(awi_call *call, const ragged_sort *r, uint32_t stretch_items)
 {
-    const uint64_t long_segments = r->capacity / (r->tile.items + 1);
-    return awi_scratch(call, AWI_STRETCH_TYPE, long_segments + r->capacity / stretch_items);
+    return awi_scratch(call, AWI_STRETCH_TYPE, most_stretches(r, stretch_items));
 }
 
 /* Sorts the short segments, and returns the header of the `list` of the others. */
@@ -127,13 +131,15 @@ static bool prefers_merges(awi_call *call, const ragged_sort *r)
 {
     const uint64_t tiles = awi_tile_count(r->tile, r->capacity), a_wave = r->tile.max_groups;
     const uint64_t passes = awi_stretch_passes(r->sort);
-    const uint64_t room =
-        awi_min(awi_scratch_room(call) / 2, awi_facts_of(call)->info.max_buffer_bytes);
+    const uint64_t spare = spare_bytes(call, r);
+    const uint64_t list = most_stretches(r, r->tile.items) * awi_size_of(AWI_STRETCH_TYPE);
+    const bool has_room = spare + list <= awi_scratch_room(call) &&
+                          spare <= awi_facts_of(call)->info.max_buffer_bytes;
     const bool saves_launches =
         r->has_phases || merge_rounds(r, r->capacity) < LAUNCHES_A_PASS * passes;
     const uint64_t extra_moves = awi_what_is_left(merge_rounds(r, r->mean_length), passes);
     return saves_launches && tiles <= MAX_MERGED_WAVES * a_wave &&
-           tiles * extra_moves <= passes * a_wave && spare_bytes(call, r) <= room;
+           tiles * extra_moves <= passes * a_wave && has_room;
 }
 
 bool awi_merges_long_segments(awi_call *call, const awi_radix_sort *sort, awi_segments segments)
