@@ -222,58 +222,33 @@ typedef struct aw_env {
 
 #define AW_GATHER_LENGTH(n, source, indices) AW_LENGTH(n) { return indices##_length(env); }
 
-#define AW_CHECK_INDEX(n, indices, index, limit) \
-    if ((ulong)(index) >= limit) \
-        aw_fault_against(env, env->n##_site, (indices##_t)(index), limit)
-
-/* Runs `access` for each index `places[k]` of a packet; `limit` is the source's length. Only the
- * highest index is checked, afterwards, so that no report stands between the accesses. */
-#define AW_FOR_PLACES(n, source, indices, access) \
-    indices##_t places[AW_PACKET]; \
-    indices##_load_packet(env, i, places); \
-    const ulong limit = source##_length(env); \
-    ulong highest = 0; \
-    AW_EACH(k, AW_PACKET) access; \
-    AW_EACH(k, AW_PACKET) highest = max(highest, (ulong)places[k]); \
-    AW_CHECK_INDEX(n, indices, highest, limit)
-
 #define AW_GATHER_READER(n, source, indices) \
-    AW_INLINE n##_t n##_fetch(const aw_env *env, ulong index, ulong limit) \
+    AW_INLINE n##_t n##_fetch(const aw_env *env, ulong index) \
     { \
-        if (index < limit) \
+        if (index < source##_length(env)) \
             return source##_load(env, index); \
+        aw_fault_against(env, env->n##_site, (indices##_t)index, source##_length(env)); \
         /* A vector cannot be initialised from {0}, but a struct's later members are zeroed. */ \
         const struct { char first; n##_t item; } zeros = {0}; \
         return zeros.item; \
     } \
-    AW_LOAD(n) \
-    { \
-        const indices##_t place = indices##_load(env, i); \
-        const ulong limit = source##_length(env); \
-        AW_CHECK_INDEX(n, indices, place, limit); \
-        return n##_fetch(env, place, limit); \
-    } \
+    AW_LOAD(n) { return n##_fetch(env, indices##_load(env, i)); } \
     AW_LOAD_PACKET(n) \
     { \
-        AW_FOR_PLACES(n, source, indices, items[k] = n##_fetch(env, places[k], limit)); \
+        indices##_t places[AW_PACKET]; \
+        indices##_load_packet(env, i, places); \
+        AW_EACH(k, AW_PACKET) items[k] = n##_fetch(env, places[k]); \
     }
 #define AW_GATHER_WRITER(n, source, indices) \
-    AW_INLINE void n##_put(const aw_env *env, ulong index, ulong limit, n##_t item) \
-    { \
-        if (index < limit) \
-            source##_store(env, index, item); \
-    } \
     AW_STORE(n) \
     { \
-        const indices##_t place = indices##_load(env, i); \
-        const ulong limit = source##_length(env); \
-        AW_CHECK_INDEX(n, indices, place, limit); \
-        n##_put(env, place, limit, item); \
+        const ulong index = indices##_load(env, i); \
+        if (index < source##_length(env)) \
+            source##_store(env, index, item); \
+        else \
+            aw_fault_against(env, env->n##_site, (indices##_t)index, source##_length(env)); \
     } \
-    AW_STORE_PACKET(n) \
-    { \
-        AW_FOR_PLACES(n, source, indices, n##_put(env, places[k], limit, items[k])); \
-    }
+    AW_STORE_PACKET_BY_ITEM(n)
 
 /* Outputs that go through a function. */
 
