@@ -17,6 +17,16 @@ typedef struct aw_bit_range {
 /** Bits `begin` to `end` - 1, where bit 0 is the least significant. It may be empty. */
 AW_API aw_bit_range aw_bits(uint32_t begin, uint32_t end);
 
+/** How a sort did its work, which may depend on the keys. The result does not. */
+typedef enum aw_sort_method {
+    AW_SORT_BY_MERGING,  /**< A merge sort. */
+    AW_SORT_BY_TILES,    /**< One launch or two, for few keys. */
+    AW_SORT_BY_DIGITS,   /**< A radix pass for each byte; on the single-pass path, that varies. */
+    AW_SORT_BY_BUCKETS,  /**< Three moves, however wide the keys. */
+    AW_SORT_BY_COUNTING, /**< One read and one write, for integers that take few values. */
+    AW_SORT_BY_COPYING   /**< The keys were in order. */
+} aw_sort_method;
+
 typedef struct aw_sort_options {
     uint64_t size;
     aw_flag descending;
@@ -36,6 +46,9 @@ typedef struct aw_sort_options {
     /** Gets the index in the input of each item of the output. Integers wide enough for any such
      * index. If these are all you need, make `out` an aw_discard(). */
     aw_view indices;
+    /** One integer, which gets the aw_sort_method; of the last piece, if there are several. With
+     * it, host views must fit on the device. */
+    aw_view method;
 } aw_sort_options;
 
 #define AW_SORT(...) AW_OPTIONS(aw_sort_options, __VA_ARGS__)
@@ -45,8 +58,9 @@ typedef struct aw_sort_options {
  * Without `less`, -0 equals +0, NaNs come last in either direction, and vectors, zips and structs
  * compare member by member. Keys keep their bits.
  *
- * Scalar keys, and keys of several integers that fit in 32 bits, take a radix sort. Others, and any
- * with `less`, take a merge sort.
+ * Scalar keys, and keys of several integers that fit in 32 bits, are sorted by their bits. A long
+ * sort looks at them on the device to choose its aw_sort_method. Other keys, and any with `less`,
+ * take a merge sort.
  *
  * Under a scratch limit (see aw_limit_scratch()) scalar keys are sorted in up to 32 pieces that are
  * then merged, if the outputs are memory that is exactly, or apart from, the inputs.

@@ -89,11 +89,17 @@ static awi_sort as_pairs(awi_call *call, operands o)
     return sort;
 }
 
+/* Returns false after an error, or after sorting host views that are too large for the device. */
+static bool is_on_device(awi_call *call, awi_sort sort, const awi_radix_sort *by_bits)
+{
+    return (sort.method || !awi_stream_sort(call, sort, by_bits)) && awi_accept(call);
+}
+
 static void sort_scalars(awi_call *call, awi_sort sort, aw_bit_range bits)
 {
-    awi_radix_sort by_bits = {sort.in, sort.out, awi_descends(sort)};
+    awi_radix_sort by_bits = {sort.in, sort.out, awi_descends(sort), .method = sort.method};
     awi_take_bits(call, bits, &by_bits);
-    if (!awi_stream_sort(call, sort, &by_bits) && awi_accept(call))
+    if (is_on_device(call, sort, &by_bits))
         awi_plan_bounded_sort(call, by_bits);
 }
 
@@ -105,6 +111,8 @@ aw_status aw_sort(aw_context *context, aw_view in, aw_view out, const aw_sort_op
     awi_sort sort = as_pairs(&call, take_operands(&call, &in, &out, &own));
     sort.less = awi_optional_function(&call, "less", &own.less, AW_OPERATOR_LESS);
     sort.descending = own.descending;
+    if (awi_given(&own.method.parts))
+        sort.method = awi_count_output(&call, "method", &own.method, AW_SORT_BY_COPYING);
     if (awi_takes_scalar_sort(sort))
         sort_scalars(&call, sort, own.bits);
     else if (awi_are_bits_given(own.bits) && !awi_is_builtin_order(sort.less))
@@ -112,7 +120,7 @@ aw_status aw_sort(aw_context *context, aw_view in, aw_view out, const aw_sort_op
     else if (awi_are_bits_given(own.bits))
         awi_refuse(&call, AW_ERROR_TYPE, "bits: the keys are %s, not scalars",
                    awi_name_of(sort.in.keys->type).chars);
-    else if (!awi_stream_sort(&call, sort, NULL) && awi_accept(&call))
+    else if (is_on_device(&call, sort, NULL))
         awi_plan_sort(&call, sort);
     return awi_finish(&call);
 }

@@ -123,6 +123,12 @@ static aw_status sort_pairs(const operands *o)
         AW_SORT(.descending = o->flips, .values_in = o->values, .values_out = o->out[VALUES]));
 }
 
+static aw_status sort_indices(const operands *o)
+{
+    return aw_sort(o->aw, o->keys, aw_discard(aw_view_type(o->keys), o->length),
+                   AW_SORT(.descending = o->flips, .indices = o->out[PLACES]));
+}
+
 static aw_status sort_by_comparator(const operands *o)
 {
     return aw_sort(o->aw, o->keys, o->out[KEYS],
@@ -247,6 +253,7 @@ const form forms[] = {
     {"find", find, C, ONLY_APART},
     {"sort/keys", sort_keys, K},
     {"sort/pairs", sort_pairs, K | V},
+    {"sort/indices", sort_indices, P},
     {"sort/comparator", sort_by_comparator, K | P},
     {"multisplit", multisplit, K},
     {"top", top, K | P, ONLY_APART},

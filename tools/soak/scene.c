@@ -10,6 +10,8 @@ const distribution distributions[] = {
     {"runs", "i / scale", 1},
     {"falling", "-i * scale", 1},
     {"low-entropy", "a & rotate(a, 21UL) & rotate(a, 42UL)", 1},
+    {"bell", "(a & 0xfffff) + (a >> 20 & 0xfffff) + (a >> 44) << scale % 40", 1},
+    {"crowd", "a % (scale + 1) ? a : 0x1234567800000000 >> scale % 2 * 32 | a >> 54", 1 << 8},
 };
 const size_t distribution_count = sizeof distributions / sizeof *distributions;
 

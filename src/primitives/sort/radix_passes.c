@@ -8,7 +8,7 @@
 #include "runtime/tile_state.h"
 #include "support/numbers.h"
 
-enum { MAX_PASSES = 64 / AWI_RADIX_DIGIT_BITS, TAG_BITS = 2, SIGN_BITS = 1, MAX_BURST = 64 };
+enum { TAG_BITS = 2, SIGN_BITS = 1, MAX_BURST = 64, ROW_STEPS = 6 };
 
 typedef struct plan {
     const awi_radix_sort *sort;
@@ -44,7 +44,6 @@ static void plan_digit_histogram(awi_call *call, const plan *p)
         new_program(call, p, "device/sort/radix/digit_histogram.cl", tile, keys);
     awi_define(program, "RADIX_PASSES", p->passes);
     awi_define(program, "RADIX_COPIES", (int64_t)copies);
-    awi_plan_zero(call, p->onesweep_state);
     AWI_LAUNCH(program, "radix_digit_histogram", awi_chunk_count(tile, keys->capacity),
                awi_arg_u32(p->sort->begin_bit), awi_arg_u32(p->sort->end_bit),
                awi_arg_scratch(p->onesweep_state), awi_arg_scratch(p->table),
@@ -59,7 +58,7 @@ static bool are_joined(const plan *p, awi_pairs pairs)
 static void plan_pass(awi_call *call, const plan *p, uint32_t number, awi_pairs from, awi_pairs to)
 {
     const char *const file =
-        p->onesweep_state ? "device/sort/radix/onesweep.cl" : "device/sort/radix/multi_pass.cl";
+        p->onesweep_state ? "device/sort/radix/single_pass.cl" : "device/sort/radix/multi_pass.cl";
     /* On a side that is joined, the slots for keys and values only give the types. */
     const awi_pairs in = are_joined(p, from) ? p->sort->in : from;
     awi_program *const program = new_program(call, p, file, p->tile, in.keys);
@@ -89,7 +88,25 @@ static uint64_t choose_burst(awi_call *call, awi_tile tile, awi_pairs pairs)
     return tile.group_size == 1 && fitting && burst >= tile.rows ? burst : 0;
 }
 
-static plan prepare(awi_call *call, const awi_radix_sort *sort)
+/* Where a compute unit takes one tile at a time, a pass lasts as long as its rounds of tiles, full
+ * or not. So tiles lose the rows that those rounds can spare, in a few steps, each a program. */
+static awi_tile fit_to_length(awi_call *call, awi_tile tile, awi_pairs pairs, bool is_long)
+{
+    const uint64_t capacity = pairs.keys->capacity, units = awi_facts_of(call)->info.compute_units;
+    const uint64_t rounds = awi_divide_up(awi_tile_count(tile, capacity), units);
+    const uint64_t step = awi_divide_up(tile.rows, ROW_STEPS);
+    const uint64_t steps = awi_divide_up(capacity, rounds * units * tile.group_size * step);
+    const bool has_rounds = tile.max_groups == units;
+    if (has_rounds ? rounds == 1 && steps <= 1 : !is_long)
+        return awi_radix_tile(call, AWI_FAMILY_RADIX_SHORT_PASS, pairs);
+    if (has_rounds && steps * step < tile.rows) {
+        tile.rows = (uint32_t)(steps * step);
+        tile.items = tile.group_size * tile.rows;
+    }
+    return tile;
+}
+
+static plan prepare(awi_call *call, const awi_radix_sort *sort, const awi_range *zeros)
 {
     const uint64_t capacity = sort->in.keys->capacity;
     const bool is_single_pass = awi_is_single_pass(call, sizeof(uint64_t));
@@ -99,15 +116,17 @@ static plan prepare(awi_call *call, const awi_radix_sort *sort)
               .tile = awi_radix_tile(call, AWI_FAMILY_RADIX_PASS, sort->in),
               .count_type = awi_count_type(capacity << (is_single_pass ? TAG_BITS : SIGN_BITS))};
     p.is_long = 2 * awi_tile_count(p.tile, capacity) >= awi_facts_of(call)->info.compute_units;
-    if (is_single_pass && !p.is_long)
-        p.tile = awi_radix_tile(call, AWI_FAMILY_RADIX_SHORT_PASS, sort->in);
+    if (is_single_pass)
+        p.tile = fit_to_length(call, p.tile, sort->in, p.is_long);
     p.groups = awi_chunk_count(p.tile, capacity);
     p.burst = is_single_pass ? 0 : choose_burst(call, p.tile, sort->in);
     const uint64_t columns = is_single_pass ? awi_tile_count(p.tile, capacity) : p.groups;
     p.table = awi_scratch(call, p.count_type, columns * AWI_RADIX_DIGITS);
     if (is_single_pass) {
         p.onesweep_state =
-            awi_scratch(call, p.count_type, (uint64_t)MAX_PASSES * (AWI_RADIX_DIGITS + 1));
+            zeros ? zeros : awi_scratch(call, p.count_type, AWI_ONESWEEP_STATE_COUNTS);
+        if (!zeros)
+            awi_plan_zero(call, p.onesweep_state);
         plan_digit_histogram(call, &p);
     }
     return p;
@@ -124,9 +143,9 @@ static bool should_join(awi_call *call, const plan *p)
            in.keys->capacity <= awi_facts_of(call)->info.max_buffer_bytes / sizeof(uint64_t);
 }
 
-void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort)
+void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort, const awi_range *zeros)
 {
-    const plan p = prepare(call, sort);
+    const plan p = prepare(call, sort, zeros);
     /* With an odd number of moves, the first would write the output. If that overlaps the input, a
      * final copy makes the number even. */
     const bool ends_with_copy = p.passes % 2 && awi_pairs_overlap(call, sort->in, sort->out);

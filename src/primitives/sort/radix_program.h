@@ -6,7 +6,12 @@
 #include "primitives/engine/pairs.h"
 #include "primitives/sort/radix.h"
 
-enum { AWI_RADIX_DIGIT_BITS = 8, AWI_RADIX_DIGITS = 1 << AWI_RADIX_DIGIT_BITS };
+enum {
+    AWI_RADIX_DIGIT_BITS = 8,
+    AWI_RADIX_DIGITS = 1 << AWI_RADIX_DIGIT_BITS,
+    /* No fewer than make up the state of cl/device/sort/radix/onesweep_state.cl. */
+    AWI_ONESWEEP_STATE_COUNTS = 64 / AWI_RADIX_DIGIT_BITS * (AWI_RADIX_DIGITS + 4)
+};
 
 /* A program for a file that includes cl/device/sort/radix/key.cl, with the slots `keys` and
  * `length`. */
@@ -37,11 +42,17 @@ void awi_plan_tile_sorts(awi_call *call, const awi_radix_sort *sort, awi_tile ti
 /* If the keys are few enough for one launch or two, plans their sort and returns true. */
 bool awi_plan_if_few(awi_call *call, const awi_radix_sort *sort);
 
-/* If the bucket sort of cl/device/sort/bucket/plan.cl may suit the keys, plans it, and cuts the
- * input of `sort` to what it leaves for the stable sort. */
-void awi_plan_buckets(awi_call *call, awi_radix_sort *sort);
+typedef struct awi_bucket_outcome {
+    /* One u32: the aw_sort_method that the device chose. AW_SORT_BY_DIGITS leaves the keys
+     * unsorted. */
+    const awi_range *method;
+    const awi_range *zeros; /* Scratch that starts with a zeroed state for the passes. */
+} awi_bucket_outcome;
 
-/* The stable sort of any length, a digit a pass. */
-void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort);
+/* Plans the methods of cl/device/sort/bucket/plan.cl. If none can suit the keys, returns NULLs. */
+awi_bucket_outcome awi_plan_buckets(awi_call *call, const awi_radix_sort *sort);
+
+/* The stable sort of any length, a digit a pass. `zeros` may be NULL. */
+void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort, const awi_range *zeros);
 
 #endif

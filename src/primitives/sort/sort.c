@@ -75,8 +75,14 @@ static void plan_packed(awi_call *call, awi_sort sort)
                           carries_keys ? awi_entries(call, sort.in) : sort.in.values};
     const awi_pairs out = {awi_discard(call, AW_U32, keys->capacity),
                            carries_keys ? awi_entries(call, sort.out) : sort.out.values};
-    awi_plan_radix_sort(call,
-                        (awi_radix_sort){in, out, awi_descends(sort), 0, packed_bits(keys->type)});
+    awi_plan_radix_sort(call, (awi_radix_sort){in, out, awi_descends(sort), 0,
+                                               packed_bits(keys->type), .method = sort.method});
+}
+
+static void plan_by_merging(awi_call *call, awi_sort sort)
+{
+    awi_plan_merge_sort(call, sort);
+    awi_plan_report_method(call, AW_SORT_BY_MERGING, sort.method);
 }
 
 void awi_plan_sort(awi_call *call, awi_sort sort)
@@ -84,11 +90,11 @@ void awi_plan_sort(awi_call *call, awi_sort sort)
     const aw_type type = sort.in.keys->type;
     if (awi_takes_scalar_sort(sort))
         awi_plan_radix_sort(call, (awi_radix_sort){sort.in, sort.out, awi_descends(sort), 0,
-                                                   8 * awi_size_of(type)});
+                                                   8 * awi_size_of(type), .method = sort.method});
     else if (awi_is_builtin_order(sort.less) && packed_bits(type))
         plan_packed(call, sort);
     else
-        awi_plan_merge_sort(call, sort);
+        plan_by_merging(call, sort);
 }
 
 bool awi_are_bits_given(aw_bit_range bits)

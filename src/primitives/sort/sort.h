@@ -12,6 +12,7 @@ typedef struct awi_sort {
     awi_pairs in, out;
     const awi_function *less; /* NULL for AW_LESS. */
     bool descending;
+    const awi_range *method; /* Gets an aw_sort_method, unless it is NULL. */
 } awi_sort;
 
 /* Whether `less` is NULL, AW_LESS or AW_GREATER; and for such a sort, whether the keys fall. */

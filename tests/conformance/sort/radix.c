@@ -141,6 +141,21 @@ static void joined_pairs_take_any_passes(trial *t)
     }
 }
 
+/* Passes drop out in pairs, from an odd or an even number of them. */
+static void constant_digits_are_skipped(trial *t)
+{
+    static const uint64_t varying[] = {0, 0x100, 0xff00000000ff00, 0x10001000100, 0xffffffffff00};
+    const uint64_t n = long_length(t) / 5;
+    uint64_t *const keys = host_items(t, AW_U64, n);
+    for (size_t v = 0; v < COUNT_OF(varying); v++) {
+        for (uint64_t i = 0; i < n; i++)
+            keys[i] = 0x123456789abcdef ^ (random_bits(&t->random) & varying[v]);
+        keys[n - 1] ^= (uint64_t)(v % 2) << 63;
+        expect_order_apart(t, keys, n, 0);
+        expect_order_apart(t, keys, n, 8);
+    }
+}
+
 static void carry_words(trial *t, uint32_t words)
 {
     const aw_type type = words_type(words);
@@ -152,6 +167,21 @@ static void carry_words(trial *t, uint32_t words)
                          AW_SORT(.values_in = both, .values_out = both)));
     expect_items(t, "values", both,
                  reordered(t, type, values, stable_order(t, AW_U16, keys, n, false), n), n);
+}
+
+static void short_sorts_name_their_method(trial *t)
+{
+    const aw_view keys = device_items(t, AW_U32, random_items(t, AW_U32, 50, ANY_BITS), 50);
+    const aw_view method = device_output(t, AW_U8, 1);
+    expect_ok(t, aw_sort(t->aw, keys, keys, AW_SORT(.method = method)));
+    const bool has_lanes = t->device.path != AW_PATH_SERIAL && t->device.max_group_size > 1;
+    expect_number(t, "method", method, has_lanes ? AW_SORT_BY_TILES : AW_SORT_BY_DIGITS);
+    expect_ok(t, aw_sort(t->aw, keys, keys, AW_SORT(.bits = aw_bits(3, 3), .method = method)));
+    expect_number(t, "method", method, AW_SORT_BY_COPYING);
+    expect_ok(t, aw_sort(t->aw, keys, keys, AW_SORT(.less = aw_expr("a < b"), .method = method)));
+    expect_number(t, "method", method, AW_SORT_BY_MERGING);
+    expect_error(t, aw_sort(t->aw, keys, keys, AW_SORT(.method = device_output(t, AW_F32, 1))),
+                 AW_ERROR_TYPE, "method");
 }
 
 static void struct_values(trial *t)
@@ -182,6 +212,8 @@ static const conformance_case cases[] = {
     {"sort/few", every_method_is_stable, EVERY_SETTING},
     {"sort/tile-edges", passes_end_at_any_place, EVERY_SETTING},
     {"sort/joined-pairs", joined_pairs_take_any_passes, EVERY_SETTING},
+    {"sort/constant-digits", constant_digits_are_skipped, EVERY_SETTING},
+    {"sort/method", short_sorts_name_their_method, FIRST_SETTING},
     {"sort/struct-values", struct_values, ANY_SETTING},
     {"sort/overlap", output_overlaps_input, ANY_SETTING, TYPES(AW_U32, AW_U8)},
 };

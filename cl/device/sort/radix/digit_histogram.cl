@@ -1,7 +1,8 @@
 /* The first kernel of a onesweep sort: counts the digits of all RADIX_PASSES passes in one read of
- * the keys, and zeroes the tiles' posts. Slots: keys, length.
+ * the keys, finds which of them vary, and zeroes the tiles' posts. Slots: keys, length.
  *
  * Lanes spread over RADIX_COPIES copies of each counter, to avoid bank conflicts. */
+#include "key.cl"
 #include "onesweep_state.cl"
 
 #define RADIX_COUNTERS (RADIX_PASSES * RADIX_DIGITS)
@@ -23,10 +24,14 @@ AW_KERNEL void radix_digit_histogram(AW_BINDINGS, RADIX_BIT_PARAMETERS,
                                      uint pass_tile_items)
 {
     AW_OPEN_ENVIRONMENT(env);
-    local uint counts[RADIX_COUNTERS][RADIX_COPIES];
+    local uint counts[RADIX_COUNTERS][RADIX_COPIES], varying_digits;
     const ulong length = length_load(env, 0);
-    const uint counters = length ? RADIX_COUNTERS : 0;
-    for (uint i = aw_local_id(); i < counters * RADIX_COPIES; i += AW_GROUP_SIZE)
+    if (length == 0)
+        return;
+    const keys_t first_key = keys_load(env, 0);
+    if (aw_local_id() == 0)
+        varying_digits = 0;
+    for (uint i = aw_local_id(); i < RADIX_COUNTERS * RADIX_COPIES; i += AW_GROUP_SIZE)
         counts[i / RADIX_COPIES][i % RADIX_COPIES] = 0;
     const ulong post_count = AW_DIVIDE_UP(length, pass_tile_items) * RADIX_DIGITS;
     for (ulong i = get_global_id(0); i < post_count; i += get_global_size(0))
@@ -39,11 +44,17 @@ AW_KERNEL void radix_digit_histogram(AW_BINDINGS, RADIX_BIT_PARAMETERS,
     }
     aw_group_sync(); /* The counters are final. */
 
-    for (uint i = aw_local_id(); i < counters; i += AW_GROUP_SIZE) {
+    for (uint i = aw_local_id(); i < RADIX_COUNTERS; i += AW_GROUP_SIZE) {
+        const uint pass = i / RADIX_DIGITS, digit = i % RADIX_DIGITS;
         uint total = 0;
         AW_EACH(copy, RADIX_COPIES)
             total += counts[i][(copy + i) % RADIX_COPIES];
         if (total)
-            radix_add(&state->histograms[i / RADIX_DIGITS][i % RADIX_DIGITS], (radix_count)total);
+            radix_add(&state->histograms[pass][digit], (radix_count)total);
+        if (total && digit != radix_digit(first_key, radix_field_of(pass, begin_bit, end_bit)))
+            atomic_or(&varying_digits, 1 << pass);
     }
+    aw_group_sync(); /* All have noted the digits that vary. */
+    if (aw_local_id() == 0)
+        atomic_or(&state->varying_digits, varying_digits);
 }

@@ -1,37 +1,7 @@
-/* A key's radix bits: an unsigned number that rises in the order sought.
- * Needs the slot `keys`, the type `radix_bits`, and RADIX_DESCENDS, RADIX_IS_SIGNED and
- * RADIX_FRACTION_BITS, which is 0 for integers. */
+/* The digits of a key's radix bits. Needs what bits.cl does. */
 #pragma once
 
-#include <anywarp/device/engine/tile.cl>
-
-#define RADIX_DIGIT_BITS 8
-#define RADIX_DIGITS (1 << RADIX_DIGIT_BITS)
-
-#define RADIX_KEY_BITS (8 * (uint)sizeof(keys_t))
-#define RADIX_SIGN ((radix_bits)1 << (RADIX_KEY_BITS - 1))
-#define RADIX_HIGHEST_BITS (RADIX_SIGN | (RADIX_SIGN - 1))
-#define RADIX_INFINITY (RADIX_SIGN - ((radix_bits)1 << RADIX_FRACTION_BITS))
-
-AW_INLINE radix_bits radix_raw_bits(keys_t key)
-{
-    union {
-        radix_bits bits;
-        keys_t key;
-    } both = {0};
-    both.key = key;
-    return both.bits;
-}
-
-AW_INLINE radix_bits radix_bits_of(keys_t key)
-{
-    const radix_bits bits = radix_raw_bits(key), reversal = RADIX_DESCENDS ? RADIX_HIGHEST_BITS : 0;
-    if (!RADIX_FRACTION_BITS)
-        return bits ^ (RADIX_IS_SIGNED ? RADIX_SIGN : 0) ^ reversal;
-    /* -0 is not above the sign bit, so it ties with +0. */
-    const radix_bits rising = bits > RADIX_SIGN ? bits ^ RADIX_HIGHEST_BITS : bits | RADIX_SIGN;
-    return (bits & ~RADIX_SIGN) > RADIX_INFINITY ? RADIX_HIGHEST_BITS : rising ^ reversal;
-}
+#include "bits.cl"
 
 /* The radix bits that one pass sorts by. */
 typedef struct radix_field {
@@ -47,14 +17,4 @@ AW_INLINE radix_field radix_field_of(uint pass, uint begin_bit, uint end_bit)
 AW_INLINE uint radix_digit(keys_t key, radix_field field)
 {
     return (uint)(radix_bits_of(key) >> field.shift) & field.mask;
-}
-
-/* The parameters that every kernel of a stable sort takes. */
-#define RADIX_BIT_PARAMETERS uint begin_bit, uint end_bit
-
-/* A key's radix bits with those that the sort ignores cleared, for sorts that compare keys. */
-AW_INLINE radix_bits radix_sorted_bits(keys_t key, RADIX_BIT_PARAMETERS)
-{
-    const radix_bits all = RADIX_HIGHEST_BITS;
-    return radix_bits_of(key) & all << begin_bit & all >> (RADIX_KEY_BITS - end_bit);
 }

@@ -5,6 +5,8 @@
  * are resident to hide each other's latency, so each reads its next tile while it writes the last.
  * Tiles are taken in order, by an atomic ticket.
  */
+#pragma once
+
 #include "onesweep_state.cl"
 #include "tile_sort.cl"
 
@@ -23,7 +25,8 @@ typedef struct onesweep {
     local onesweep_storage *storage;
     global onesweep_state *state;
     global radix_count *posts;
-    uint pass;
+    uint pass; /* How many have gone before. */
+    global const radix_count *histogram;
     radix_field field;
 } onesweep;
 
@@ -35,15 +38,14 @@ AW_INLINE uint onesweep_take_ticket(const onesweep *s)
 /* Where each of this work-item's own digits starts in the whole output. */
 AW_INLINE void onesweep_scan_histogram(const onesweep *s, radix_count firsts[radix_own_digits])
 {
-    global const radix_count *const histogram = s->state->histograms[s->pass];
     radix_count own = 0;
     AW_EACH_OWN_DIGIT(radix, k, digit)
-        own += histogram[digit];
+        own += s->histogram[digit];
     radix_count first =
         radix_total_block_exclusive_scan(&s->storage->pass.lanes, &s->storage->scan, own, 0);
     AW_EACH_OWN_DIGIT(radix, k, digit) {
         firsts[k] = first;
-        first += histogram[digit];
+        first += s->histogram[digit];
     }
 }
 
@@ -88,22 +90,17 @@ AW_INLINE uint onesweep_read_next(const aw_env *env, const onesweep *s, ulong le
     return tile;
 }
 
-AW_KERNEL void radix_onesweep(AW_BINDINGS, RADIX_BIT_PARAMETERS, uint pass,
-                              global onesweep_state *state, global radix_count *posts)
+AW_INLINE void onesweep_run(const aw_env *env, const onesweep *s, ulong length)
 {
-    AW_OPEN_ENVIRONMENT(env);
-    local onesweep_storage storage;
-    const onesweep s = {&storage, state, posts, pass, radix_field_of(pass, begin_bit, end_bit)};
-    const ulong length = length_load(env, 0);
-    const uint tiles = AW_DIVIDE_UP(length, AW_TILE_ITEMS), ticket = onesweep_take_ticket(&s);
+    const uint tiles = AW_DIVIDE_UP(length, AW_TILE_ITEMS), ticket = onesweep_take_ticket(s);
     if (aw_local_id() == 0)
-        storage.ticket = ticket;
+        s->storage->ticket = ticket;
     radix_rows rows;
-    for (uint tile = onesweep_read_next(env, &s, length, &rows); tile < tiles;) {
+    for (uint tile = onesweep_read_next(env, s, length, &rows); tile < tiles;) {
         aw_strip strip = aw_strip_of(tile, length);
-        AW_SPECIALISE(strip, onesweep_sort_tile(&s, tile, strip, &rows));
+        AW_SPECIALISE(strip, onesweep_sort_tile(s, tile, strip, &rows));
         const uint count = aw_items_in_tile(tile, length);
-        tile = onesweep_read_next(env, &s, length, &rows);
-        AW_SPECIALISE(strip, radix_write_tile(env, &storage.pass, strip, count, s.field));
+        tile = onesweep_read_next(env, s, length, &rows);
+        AW_SPECIALISE(strip, radix_write_tile(env, &s->storage->pass, strip, count, s->field));
     }
 }

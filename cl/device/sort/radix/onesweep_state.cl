@@ -1,14 +1,15 @@
 /* What the work-groups of a onesweep sort share, in words of the type `radix_count`. */
 #pragma once
 
-#include "key.cl"
+#include "bits.cl"
 
 enum { RADIX_MAX_PASSES = 64 / RADIX_DIGIT_BITS };
 
-/* The host zeroes this before the sort. */
+/* It is zero before the sort. */
 typedef struct onesweep_state {
     radix_count histograms[RADIX_MAX_PASSES][RADIX_DIGITS];
     uint tickets[RADIX_MAX_PASSES];
+    uint varying_digits; /* A bit for each digit on which the keys do not all agree. */
 } onesweep_state;
 
 /* For each digit a tile posts one word: its own count, and later the inclusive prefix, with a tag

@@ -1,0 +1,65 @@
+/* A key's radix bits: an unsigned number that rises in the order sought.
+ * Needs the slot `keys`, the type `radix_bits`, and RADIX_DESCENDS, RADIX_IS_SIGNED and
+ * RADIX_FRACTION_BITS, which is 0 for integers. */
+#pragma once
+
+#include <anywarp/device/engine/tile.cl>
+
+#define RADIX_DIGIT_BITS 8
+#define RADIX_DIGITS (1 << RADIX_DIGIT_BITS)
+
+#define RADIX_KEY_BITS (8 * (uint)sizeof(keys_t))
+#define RADIX_SIGN ((radix_bits)1 << (RADIX_KEY_BITS - 1))
+#define RADIX_HIGHEST_BITS (RADIX_SIGN | (RADIX_SIGN - 1))
+#define RADIX_INFINITY (RADIX_SIGN - ((radix_bits)1 << RADIX_FRACTION_BITS))
+
+AW_INLINE radix_bits radix_raw_bits(keys_t key)
+{
+    union {
+        radix_bits bits;
+        keys_t key;
+    } both = {0};
+    both.key = key;
+    return both.bits;
+}
+
+AW_INLINE radix_bits radix_bits_of(keys_t key)
+{
+    const radix_bits bits = radix_raw_bits(key), reversal = RADIX_DESCENDS ? RADIX_HIGHEST_BITS : 0;
+    if (!RADIX_FRACTION_BITS)
+        return bits ^ (RADIX_IS_SIGNED ? RADIX_SIGN : 0) ^ reversal;
+    /* -0 is not above the sign bit, so it ties with +0. */
+    const radix_bits rising = bits > RADIX_SIGN ? bits ^ RADIX_HIGHEST_BITS : bits | RADIX_SIGN;
+    return (bits & ~RADIX_SIGN) > RADIX_INFINITY ? RADIX_HIGHEST_BITS : rising ^ reversal;
+}
+
+/* The parameters that every kernel of a stable sort takes. */
+#define RADIX_BIT_PARAMETERS uint begin_bit, uint end_bit
+
+AW_INLINE radix_bits radix_sorted_mask(RADIX_BIT_PARAMETERS)
+{
+    const radix_bits all = RADIX_HIGHEST_BITS;
+    return all << begin_bit & all >> (RADIX_KEY_BITS - end_bit);
+}
+
+/* A key's radix bits with those that the sort ignores cleared, for sorts that compare keys. */
+AW_INLINE radix_bits radix_sorted_bits(keys_t key, RADIX_BIT_PARAMETERS)
+{
+    return radix_bits_of(key) & radix_sorted_mask(begin_bit, end_bit);
+}
+
+/* The key that has these radix bits. For a float that is +0 for either zero, and for any NaN the
+ * one that is stored as `nan`. */
+AW_INLINE keys_t radix_key_of(radix_bits bits, radix_bits nan)
+{
+    const radix_bits rising = bits ^ (RADIX_DESCENDS ? RADIX_HIGHEST_BITS : 0);
+    union {
+        radix_bits bits;
+        keys_t key;
+    } both = {rising ^ (RADIX_IS_SIGNED ? RADIX_SIGN : 0)};
+    if (RADIX_FRACTION_BITS)
+        both.bits = bits == RADIX_HIGHEST_BITS
+                        ? nan
+                        : rising ^ (rising & RADIX_SIGN ? RADIX_SIGN : RADIX_HIGHEST_BITS);
+    return both.key;
+}
