@@ -44,7 +44,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SELECT,               "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(EXTREMES,             "nvidia",  4,  512,  8, 16,  2), /* tuned, H200 argmin/u32 */
     AWI_ROW(FIND,                 "nvidia",  4,  256,  8, 16,  4), /* tuned, H100 find/last */
-    AWI_ROW(FIND,                 "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(FIND,                 "nvidia",  1,  256,  4, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(UNIQUE,               "sm_90",   4,  256,  8, 32,  3), /* H200 unique */
     AWI_ROW(UNIQUE,               "sm_90",   1,  256,  2, 16,  4), /* untimed; copy of "nvidia" */
     AWI_ROW(UNIQUE,               "sm_90",   2,  256,  6, 16,  4), /* H100 i16 */

@@ -10,7 +10,7 @@
 
 enum {
     /* A batch should be long enough to amortise the atomic that claims it. */
-    FEWEST_BATCH_ITEMS = 1 << 14,
+    FEWEST_BATCH_BYTES = 1 << 16,
     /* One 32-bit counter holds the tickets, a flag, and the number of work-groups that are done. */
     TICKET_BITS = 19,
     MOST_GROUPS = UINT32_MAX >> (TICKET_BITS + 1),
@@ -27,9 +27,10 @@ typedef struct search {
 
 static void plan_search(awi_call *call, search find)
 {
-    const awi_tile tile = awi_choose_tile(call, AWI_FAMILY_FIND,
-                                          (awi_demand){.item_bytes = awi_widest_item(find.truths),
-                                                       .local_per_warp = 2 * sizeof(uint64_t)});
+    const uint32_t item_bytes = awi_widest_item(find.truths);
+    const awi_tile tile = awi_choose_tile(
+        call, AWI_FAMILY_FIND,
+        (awi_demand){.item_bytes = item_bytes, .local_per_warp = 2 * sizeof(uint64_t)});
     awi_program *const program = awi_program_new(call, "device/query/find.cl", tile);
     awi_range_slot(program, "in", find.truths);
     awi_range_slot(program, "index", find.index ? find.index : awi_discard(call, AW_U64, 1));
@@ -40,7 +41,8 @@ static void plan_search(awi_call *call, search find)
     awi_keep_resident(call, program, tile);
 
     const uint64_t capacity = awi_max(find.truths->capacity, 1);
-    const uint64_t share = awi_min(FEWEST_BATCH_ITEMS, awi_divide_up(capacity, tile.max_groups));
+    const uint64_t share =
+        awi_min(FEWEST_BATCH_BYTES / item_bytes, awi_divide_up(capacity, tile.max_groups));
     const uint64_t batch_items =
         awi_round_up(awi_max(share, awi_divide_up(capacity, MOST_BATCHES)), tile.items);
     const uint64_t batches = awi_divide_up(capacity, batch_items);
