@@ -19,7 +19,7 @@
 
 /* A window is worth searching if it stays in the cache, beside those of the other warps. If the
  * needles are nearly as many as the keys, wide windows overlap, and so may be wider still. */
-#define SEARCH_WINDOW_BYTES 3584
+#define SEARCH_WINDOW_BYTES (28 * SEARCH_STRIP_NEEDLES)
 #define SEARCH_SHARED_WINDOW_BYTES 32768
 #define SEARCH_MOST_KEYS_A_DENSE_NEEDLE 3
 
