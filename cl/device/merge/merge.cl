@@ -37,5 +37,5 @@ AW_KERNEL void merge_tiles(AW_BINDINGS, ulong first_tile)
     const uint fitting = aw_items_from(tile * AW_TILE_ITEMS, out_length(env), count);
     merge_store_stage(env, &stage, tile * AW_TILE_ITEMS, fitting);
     if (fitting < count && aw_local_id() == 0)
-        aw_fault(env, truncated_load(env, 0));
+        aw_fault_against(env, truncated_load(env, 0), merge_length(env), out_length(env));
 }

@@ -233,7 +233,7 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     if (link->emits && chain_closes(link)) {
         count_store(env, 0, first + count);
         if (first + count > room)
-            aw_fault(env, truncated_load(env, 0));
+            aw_fault_against(env, truncated_load(env, 0), first + count, room);
     }
     aw_group_sync(); /* The places have been read, so the next tile may be staged. */
 }
