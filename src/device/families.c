@@ -52,6 +52,7 @@ const char *awi_family_name(awi_family family)
         [AWI_FAMILY_TRIDIAGONAL] = "tridiagonal",
         [AWI_FAMILY_HASH_BUILD] = "hash_build",
         [AWI_FAMILY_HASH_SORT] = "hash_sort",
+        [AWI_FAMILY_HASH_LONG_SORT] = "hash_long_sort",
         [AWI_FAMILY_RANDOM] = "random",
         [AWI_FAMILY_HUFFMAN] = "huffman",
         [AWI_FAMILY_MOVE_TO_FRONT] = "move_to_front",

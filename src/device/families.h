@@ -63,8 +63,9 @@ typedef enum awi_family {
     AWI_FAMILY_TRANSPOSE,
     AWI_FAMILY_TRIDIAGONAL,
     AWI_FAMILY_HASH_BUILD,
-    /* Longer tiles, to sort more keys than HASH_BUILD's can. */
+    /* Ever longer tiles, for more keys: a shape sorts up to `group_size` tiles of them. */
     AWI_FAMILY_HASH_SORT,
+    AWI_FAMILY_HASH_LONG_SORT,
     AWI_FAMILY_RANDOM,
     AWI_FAMILY_HUFFMAN,
     AWI_FAMILY_MOVE_TO_FRONT,

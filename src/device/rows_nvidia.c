@@ -144,6 +144,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(CSR_MULTIPLY,         "nvidia",  8,  256,  4, 16,  8), /* H200 sparse/stencil-f64 */
     AWI_ROW(MULTIPLY,             "nvidia",  4,  256,  4, 16,  2), /* H200 multiply/f32 */
     AWI_ROW(MULTIPLY,             "nvidia",  8,  256,  8, 16,  1), /* H200 multiply/f64 */
+    AWI_ROW(HASH_LONG_SORT,       "sm_90",   4, 1024,  9,  8,  1), /* H100 4M u32 keys */
+    AWI_ROW(HASH_LONG_SORT,       "sm_90",   8, 1024,  7,  8,  1), /* H100 4M u64 keys */
     AWI_ROW(RANDOM,               "nvidia",  4,  256, 16, 16, 1024), /* H200 random/u32 */
     AWI_ROW(RANDOM,               "nvidia",  8,  256,  8, 16, 1024), /* H200 random/uniform-f64 */
 };

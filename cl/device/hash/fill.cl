@@ -1,165 +1,14 @@
 /* Fills a hash table from its keys' codes and values, in the order of the codes.
  * Slots: keys, distinct, count, truncated and full (fault sites), and grouped if
- * HASH_IS_MULTI_VALUE. If HASH_SORTS_KEYS, they are one tile, which tile_sort.cl sorts here.
+ * HASH_IS_MULTI_VALUE. If HASH_SORTS_KEYS, the keys are one tile, and this launch also sorts and
+ * surveys them.
  *
- * Each run of equal codes makes one entry. Entry e goes to slot e + its shift, which is the running
- * maximum of (home slot - e). That is the first free slot at or after its home. Entries that would
- * fall off the end of the table are packed against the end instead.
- *
- * A work-group takes a chunk of the codes. `hash_survey` sums up each chunk, so that `hash_fill`
- * knows where a chunk starts, and whether all entries fit, before it writes anything.
+ * For each tile of its chunk, a work-group lists the entries in local memory, and then writes the
+ * buckets that they span.
  */
-#include "table.cl"
+#include "survey.cl"
 
 #include <anywarp/warp/merge_path.cl>
-
-#if HASH_SORTS_KEYS
-#include "tile_sort.cl"
-#endif
-
-/* A table with few entries uses only its first quarter, or sixteenth, and so on. Which of these
- * sizes it will be depends on all chunks, so each chunk finds its shift for every one. */
-#define HASH_SHRINK_BITS 2
-
-/* `summaries` has a column for each chunk. It holds those shifts, then its number of entries. */
-#define HASH_ENTRIES_ROW HASH_SIZES
-
-#define AW_NAME hash_greatest
-#define AW_TYPE uint
-#define AW_OP(a, b) max(a, b)
-#include <anywarp/block.cl>
-
-typedef struct hash_storage {
-    aw_lanes lanes;
-    aw_tally tally;
-    hash_greatest_block_storage shifts, entries;
-    uint summary[HASH_SIZES];
-    union {
-        struct { /* The entries that start in a tile. */
-            hash_code codes[AW_TILE_ITEMS];
-            uint slots[AW_TILE_ITEMS];
-            uint starts[AW_TILE_ITEMS + 1]; /* Of their runs of codes. */
-        } listed;
-#if HASH_SORTS_KEYS
-        hash_tile sorting;
-#endif
-    };
-} hash_storage;
-
-typedef struct hash_sorted {
-    global const hash_code *codes;
-    global const hash_sorted_value *values;
-    uint length;
-} hash_sorted;
-
-/* How the entries lie in the table. */
-typedef struct hash_plan {
-    uint entries, shrink, spare_slots;
-} hash_plan;
-
-/* The number of entries so far, and the shift of the last. */
-typedef struct hash_progress {
-    uint entries, shift;
-} hash_progress;
-
-/* A work-item's consecutive codes, after the one before them. */
-typedef struct hash_share {
-    hash_code codes[1 + AW_ROWS];
-    uint first, count;
-} hash_share;
-
-AW_INLINE bool hash_starts_entry(const hash_share *share, uint row)
-{
-    return row < share->count && share->codes[row] != share->codes[1 + row];
-}
-
-/* Loads this work-item's share of `tile`, and returns how many entries start before it there. */
-AW_INLINE uint hash_load_share(local hash_storage *storage, hash_sorted sorted, uint tile,
-                               hash_share *share)
-{
-    share->first = tile * AW_TILE_ITEMS + aw_local_id() * AW_ROWS;
-    share->count = aw_items_from(share->first, sorted.length, AW_ROWS);
-    AW_EACH(row, AW_ROWS)
-        if (row < share->count)
-            share->codes[1 + row] = sorted.codes[share->first + row];
-    if (share->count > 0)
-        share->codes[0] = share->first > 0 ? sorted.codes[share->first - 1] : ~share->codes[1];
-    uint entries = 0;
-    AW_EACH(row, AW_ROWS)
-        entries += hash_starts_entry(share, row);
-    aw_group_sync(); /* The previous tile's storage is read before this one's is written. */
-    return aw_block_sum_before(&storage->lanes, &storage->tally, entries);
-}
-
-AW_INLINE uint hash_least_shift(hash_table table, uint shrink, hash_code code, uint entry)
-{
-    return sub_sat(hash_home(table, shrink, code) * HASH_BUCKET_SLOTS, entry);
-}
-
-AW_INLINE global uint *hash_summary(global uint *summaries, uint row, uint chunk)
-{
-    return &summaries[row * (uint)get_num_groups(0) + chunk];
-}
-
-/* Sums up this work-group's chunk, with its entries numbered from 0. */
-AW_INLINE void hash_survey_chunk(local hash_storage *storage, hash_table table, hash_sorted sorted,
-                                 global uint *summaries)
-{
-    const aw_chunk chunk = aw_own_chunk(sorted.length);
-    for (uint row = aw_local_id(); row < HASH_SIZES; row += AW_GROUP_SIZE)
-        storage->summary[row] = 0;
-    uint entries = 0, shifts[HASH_SIZES] = {0};
-    uint tile = chunk.begin; /* If the chunk is empty, so is this tile. */
-    do {
-        hash_share share;
-        uint entry = entries + hash_load_share(storage, sorted, tile, &share);
-        AW_EACH(row, AW_ROWS)
-            if (hash_starts_entry(&share, row)) {
-                AW_EACH(size, HASH_SIZES)
-                    shifts[size] =
-                        max(shifts[size], hash_least_shift(table, size * HASH_SHRINK_BITS,
-                                                           share.codes[1 + row], entry));
-                entry++;
-            }
-        entries += aw_tally_total(&storage->tally);
-    } while (++tile < chunk.end);
-    AW_EACH(size, HASH_SIZES)
-        atomic_max(&storage->summary[size], shifts[size]);
-    aw_group_sync(); /* The shifts are combined before they are read. */
-    for (uint row = aw_local_id(); row <= HASH_ENTRIES_ROW; row += AW_GROUP_SIZE)
-        *hash_summary(summaries, row, get_group_id(0)) =
-            row == HASH_ENTRIES_ROW ? entries : storage->summary[row];
-}
-
-/* Combines all chunks' summaries, and returns the progress that is made before this chunk. */
-AW_INLINE hash_progress hash_make_plan(local hash_storage *storage, hash_table table,
-                                       global uint *summaries, hash_plan *plan)
-{
-    const uint chunks = get_num_groups(0), each = AW_DIVIDE_UP(chunks, AW_GROUP_SIZE);
-    const uint first = aw_local_id() * each;
-    uint own = 0;
-    for (uint chunk = first; chunk < min(first + each, chunks); chunk++)
-        own += *hash_summary(summaries, HASH_ENTRIES_ROW, chunk);
-    uint entry = aw_block_sum_before(&storage->lanes, &storage->tally, own);
-
-    /* The least size that has a bucket for each entry, or else the whole table. */
-    const uint entries = aw_tally_total(&storage->tally);
-    uint size = 0;
-    while (size + 1 < HASH_SIZES && table.bucket_count >> (size + 1) * HASH_SHRINK_BITS >= entries)
-        size++;
-    *plan = (hash_plan){entries, size * HASH_SHRINK_BITS,
-                        table.bucket_count * HASH_BUCKET_SLOTS - entries};
-
-    hash_progress before = {0, 0};
-    for (uint chunk = first; chunk < min(first + each, (uint)get_group_id(0)); chunk++) {
-        before.shift = max(before.shift, sub_sat(*hash_summary(summaries, size, chunk), entry));
-        before.entries = entry += *hash_summary(summaries, HASH_ENTRIES_ROW, chunk);
-    }
-    return (hash_progress){
-        hash_greatest_block_reduce(&storage->lanes, &storage->entries, before.entries,
-                                   AW_GROUP_SIZE),
-        hash_greatest_block_reduce(&storage->lanes, &storage->shifts, before.shift, AW_GROUP_SIZE)};
-}
 
 /* The slot after that of the last entry so far. */
 AW_INLINE uint hash_slots_taken(hash_plan plan, hash_progress progress)
@@ -244,22 +93,26 @@ AW_INLINE uint hash_seek_entry(local const hash_storage *storage, uint count, ui
     return min(listed, count - 1);
 }
 
+/* A bucket is stored in wide words, padding and all, so that no sector is left part written. */
+typedef union hash_bucket_words {
+    uint4 words[HASH_BUCKET_BYTES / sizeof(uint4)];
+    hash_bucket bucket;
+} hash_bucket_words;
+
 /* Writes those of a bucket's slots that are from `first` to `end`. */
-AW_INLINE void hash_store_bucket(hash_table table, uint number, const hash_bucket *bucket,
+AW_INLINE void hash_store_bucket(hash_table table, uint number, const hash_bucket_words *made,
                                  uint first, uint end)
 {
     global hash_bucket *const place = &table.buckets[number];
     const uint slot = number * HASH_BUCKET_SLOTS;
     if (first <= slot && slot + HASH_BUCKET_SLOTS <= end) {
-        const hash_code *const codes = bucket->codes.each;
-        place->codes.all = (hash_codes)(codes[0], codes[1], codes[2], codes[3]);
-        AW_EACH(k, HASH_BUCKET_SLOTS)
-            place->values[k] = bucket->values[k];
+        AW_EACH(w, HASH_BUCKET_BYTES / sizeof(uint4))
+            ((global uint4 *)place)[w] = made->words[w];
     } else {
         AW_EACH(k, HASH_BUCKET_SLOTS)
             if (first <= slot + k && slot + k < end) {
-                place->codes.each[k] = bucket->codes.each[k];
-                place->values[k] = bucket->values[k];
+                place->codes.each[k] = made->bucket.codes.each[k];
+                place->values[k] = made->bucket.values[k];
             }
     }
 }
@@ -276,42 +129,33 @@ AW_INLINE void hash_write_slots(local const hash_storage *storage, hash_table ta
     uint listed = 0;
     for (uint number = first / HASH_BUCKET_SLOTS + aw_local_id(); number < buckets;
          number += AW_GROUP_SIZE) {
-        hash_bucket bucket;
+        hash_bucket_words made = {{0}};
         AW_EACH(k, HASH_BUCKET_SLOTS) {
             /* No more entries than slots lie between this slot and the work-item's previous one. */
             listed = hash_seek_entry(storage, count, number * HASH_BUCKET_SLOTS + k, listed,
                                      k > 0 ? 1 : (AW_GROUP_SIZE - 1) * HASH_BUCKET_SLOTS + 1);
-            bucket.codes.each[k] = storage->listed.codes[listed];
-            bucket.values[k] =
+            made.bucket.codes.each[k] = storage->listed.codes[listed];
+            made.bucket.values[k] =
                 hash_value_of(sorted, before.entries + listed, &storage->listed.starts[listed]);
         }
-        hash_store_bucket(table, number, &bucket, first, end);
+        hash_store_bucket(table, number, &made, first, end);
     }
 }
 
 /* For one work-item of the launch. */
-AW_INLINE void hash_report(const aw_env *env, hash_table table, hash_plan plan, bool fits)
+AW_INLINE void hash_report(const aw_env *env, hash_table table, hash_plan plan, uint capacity)
 {
+    const bool fits = plan.entries <= capacity;
     count_store(env, 0, plan.entries);
     if (!fits)
-        aw_fault(env, full_load(env, 0));
+        aw_fault_against(env, full_load(env, 0), plan.entries, capacity);
     else if (plan.entries > distinct_length(env))
-        aw_fault(env, truncated_load(env, 0));
+        aw_fault_against(env, truncated_load(env, 0), plan.entries, distinct_length(env));
     if (plan.entries == 0)
         *table.header = (hash_header){0};
     else if (fits)
         table.header->shrink = plan.shrink;
 }
-
-#if !HASH_SORTS_KEYS
-AW_KERNEL void hash_survey(AW_BINDINGS, HASH_TABLE_PARAMETERS, global const hash_code *codes,
-                           global uint *summaries)
-{
-    AW_OPEN_ENVIRONMENT(env);
-    local hash_storage storage;
-    hash_survey_chunk(&storage, HASH_TABLE, (hash_sorted){codes, 0, keys_length(env)}, summaries);
-}
-#endif
 
 AW_KERNEL void hash_fill(AW_BINDINGS, HASH_TABLE_PARAMETERS, global hash_code *codes,
                          global hash_sorted_value *values, global uint *summaries, uint capacity)
@@ -331,7 +175,7 @@ AW_KERNEL void hash_fill(AW_BINDINGS, HASH_TABLE_PARAMETERS, global hash_code *c
     hash_progress before = hash_make_plan(&storage, table, summaries, &plan);
     const bool fits = plan.entries <= capacity;
     if (aw_leads_launch())
-        hash_report(env, table, plan, fits);
+        hash_report(env, table, plan, capacity);
 #if HASH_IS_MULTI_VALUE
     AW_EACH_OWN(i, fits || !HASH_GROUPS_IN_PLACE ? sorted.length : 0)
         grouped_store(env, i, values[i]);

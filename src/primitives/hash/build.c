@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-/* The sizes that a table with few entries may shrink to; see cl/device/hash/fill.cl. */
+/* The sizes that a table with few entries may shrink to; see cl/device/hash/survey.cl. */
 enum { TABLE_SIZES = 7 };
 
 typedef struct build {

@@ -7,6 +7,8 @@
 enum {
     /* Small work-groups get more rows, so that a few hundred keys are one tile on any device. */
     FEWEST_TILE_ITEMS = 500,
+    /* What a warp needs for the work-group's scans and reductions. */
+    WARP_TOTALS_BYTES = 80,
     /* A part's cuts may miss their ranks by this share of a tile, between them. */
     SLACK_DIVISOR = 8
 };
@@ -20,7 +22,6 @@ awi_tile awi_hash_tile(awi_call *call, awi_family family, const awi_hash_table *
 {
     const uint32_t lanes = awi_facts_of(call)->info.lane_width, largest_so_far = call->tile_items;
     const uint32_t cell_bytes = awi_size_of(cell_type(table));
-    enum { WARP_TOTALS_BYTES = 80 };
     awi_tile tile = awi_choose_tile(
         call, family,
         (awi_demand){.item_bytes = awi_size_of(table->code_type),
@@ -84,11 +85,12 @@ static void plan_by_digits(awi_call *call, const awi_hash_table *table, awi_pair
 
 void awi_plan_sorted_codes(awi_call *call, const awi_hash_table *table, awi_pairs in, awi_pairs out)
 {
-    awi_tile tile = awi_hash_tile(call, AWI_FAMILY_HASH_BUILD, table);
-    if (awi_tile_count(tile, in.keys->capacity) > tile.group_size)
-        tile = awi_hash_tile(call, AWI_FAMILY_HASH_SORT, table);
-    if (awi_tile_count(tile, in.keys->capacity) <= tile.group_size)
-        plan_by_parts(call, tile, table, in, out);
-    else
-        plan_by_digits(call, table, in, out);
+    for (awi_family family = AWI_FAMILY_HASH_BUILD; family <= AWI_FAMILY_HASH_LONG_SORT; family++) {
+        const awi_tile tile = awi_hash_tile(call, family, table);
+        if (awi_tile_count(tile, in.keys->capacity) <= tile.group_size) {
+            plan_by_parts(call, tile, table, in, out);
+            return;
+        }
+    }
+    plan_by_digits(call, table, in, out);
 }
