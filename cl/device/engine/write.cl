@@ -60,6 +60,11 @@ AW_INLINE void aw_copy_word(global char *to, local const char *from, uint word_b
 
 AW_INLINE void aw_write_words(global char *to, local const char *from, uint words, uint word_bytes)
 {
+    /* Otherwise Oclgrind takes the offsets for indices into the first item's array of bytes. */
+    if (AW_BACKEND == AW_BACKEND_PLAIN && word_bytes == 1) {
+        local const char *volatile hidden = from;
+        from = hidden;
+    }
     AW_EACH_ALIGNED(i, (size_t)to / word_bytes, words,
                     aw_copy_word(to + (long)i * word_bytes, from + i * word_bytes, word_bytes));
 }
