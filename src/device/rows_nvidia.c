@@ -14,10 +14,10 @@
 static const awi_tuning_row rows[] = {
     AWI_ROW(REDUCE,               "nvidia",  4,  512,  8, 16,  2), /* tuned, H200 reduce/u32 */
     AWI_ROW(REDUCE,               "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
-    AWI_ROW(REDUCE,               "nvidia",  2,  256,  4, 16,  4), /* H100 i16 */
+    AWI_ROW(REDUCE,               "nvidia",  2,  256,  2, 32,  4), /* tuned, H100 maximum of f16 */
     AWI_ROW(REDUCE,               "nvidia", 16,  256,  2, 64,  3), /* H100 f32x3 */
     AWI_ROW(REDUCE,               "nvidia", 32,  256,  1,128,  3), /* tuned, H100 f32x8 */
-    AWI_ROW(REDUCE,               "nvidia", 64,  128,  1,256,  3), /* H100 f64x8 */
+    AWI_ROW(REDUCE,               "nvidia", 64,  128,  1,256,  3), /* untimed; from 96 bytes */
     AWI_ROW(REDUCE,               "nvidia", 96,  128,  1,256,  3), /* tuned, H100 f32x25 */
     AWI_ROW(REDUCE,               "nvidia",128,  128,  1,256,  2), /* H100 f64x16 */
     AWI_ROW(SCAN,                 "nvidia",  4,  256,  9, 16,  4), /* tuned, H200 scan/u32 */
@@ -38,7 +38,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SELECT,               "sm_90",   4,  256, 20, 16,  2), /* tuned, H200 select/half */
     AWI_ROW(SELECT,               "sm_90",   1,  256,  2, 16,  4), /* untimed; copy of "nvidia" */
     AWI_ROW(SELECT,               "sm_90",   2,  256,  6, 16,  4), /* H100 i16 */
-    AWI_ROW(SELECT,               "sm_90",   3,  256,  3, 16,  4), /* H100 u8x3 */
+    AWI_ROW(SELECT,               "sm_90",   3,  256,  3, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(SELECT,               "sm_90",   8,  256,  8, 32,  2), /* H100 f64 */
     AWI_ROW(SELECT,               "nvidia",  4,  256,  8, 16,  4), /* untimed; was sm_90's shape */
     AWI_ROW(SELECT,               "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
