@@ -14,6 +14,16 @@ AW_INLINE void aw_issue_loads(void)
 #endif
 }
 
+/* The work-group asks for `bytes` of memory to be brought into the device's shared cache. */
+AW_INLINE void aw_prefetch(global const char *start, uint bytes)
+{
+#if AW_BACKEND == AW_BACKEND_NVIDIA
+    enum { LINE_BYTES = 128 };
+    for (uint i = aw_local_id() * LINE_BYTES; i < bytes; i += AW_GROUP_SIZE * LINE_BYTES)
+        __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(start + i));
+#endif
+}
+
 /* Loads one wide word of a packet. If the program defines AW_READS_PACKETS_ONCE, it is a streaming
  * (evict-first) load, which leaves the caches to the data that the program gathers. */
 #if defined(AW_READS_PACKETS_ONCE) && AW_BACKEND == AW_BACKEND_NVIDIA

@@ -3,6 +3,7 @@
  * The including file defines what carry.cl needs, a struct `chain_stash` for its own local memory,
  * and then, after including this file, chain_seed() and chain_tile(). The latter
  * loads a strip, calls chain_post() and chain_prefix(), and if `link->emits`, writes its output.
+ * It may define CHAIN_PREFETCH(env, first), to ask for a whole tile while a ticket is awaited.
  *
  * If CARRY_IS_SINGLE_PASS that is one launch, in which each work-group takes one tile and looks
  * back. Otherwise each takes a chunk of tiles: `chain_count` sums each chunk, and `chain_emit`

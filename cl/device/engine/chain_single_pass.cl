@@ -80,6 +80,12 @@ AW_KERNEL void chain_emit(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
     local chain_storage storage;
+#ifdef CHAIN_PREFETCH
+    /* Tickets are taken in nearly the work-groups' order, so one of them soon reads this tile. */
+    const ulong likely_first = (ulong)get_group_id(0) * AW_TILE_ITEMS;
+    if (likely_first + AW_TILE_ITEMS <= in_length(env))
+        CHAIN_PREFETCH(env, likely_first);
+#endif
     if (aw_local_id() == 0)
         storage.ticket = get_num_groups(0) == 1 ? 0 : carry_take_ticket(CARRY_TILE_STATE);
     chain_link link = {&storage, CARRY_TILE_STATE, in_length(env), 0, true, chain_seed(env)};
