@@ -39,6 +39,7 @@ static void copy_answers(const awi_answers *answers, awi_facts *facts)
         .max_parameter_bytes = (uint32_t)answers->max_parameter_bytes,
         .caches_binaries = is_pocl(answers),
         .compiles_at_launch = is_pocl(answers),
+        .builds_in_turn = strstr(answers->platform, "Oclgrind") != NULL,
     };
     aw_device_info *const info = &facts->info;
     memcpy(info->name, answers->name, sizeof info->name);

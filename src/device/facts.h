@@ -19,6 +19,7 @@ typedef struct awi_facts {
     uint32_t max_parameter_bytes;
     bool caches_binaries;    /* The driver has a cache that ours would only slow down. */
     bool compiles_at_launch; /* A kernel gets its machine code at its first launch. */
+    bool builds_in_turn;     /* Its compiler crashes if two threads use it at once. */
 } awi_facts;
 
 /* What the user forces; zero leaves the choice to us. */

@@ -117,7 +117,8 @@ aw_status awi_build_requests(awi_programs *programs, const awi_request *requests
     for (const awi_request *request = requests; request; request = request->next)
         count++;
     batch *const all = calloc(1, sizeof *all + count * sizeof *all->entries);
-    awi_workers *const workers = all ? awi_workers_new(count) : NULL;
+    const size_t threads = programs->compiler.facts->builds_in_turn ? 1 : count;
+    awi_workers *const workers = all ? awi_workers_new(threads) : NULL;
     aw_status status = workers ? generate_sources(all, requests) : awi_out_of_memory();
     if (workers && status == AW_OK) {
         all->compiler = &programs->compiler;
