@@ -131,14 +131,16 @@ AW_INLINE void histogram_add_strip(const aw_env *env, histogram_channel *channel
 /* An f32 cell would drift, and at last stop growing, if it took all of a work-group's weights. So
  * after each strip, one sample in HISTOGRAM_FLUSH_PERIOD is drawn, and its cell and its run move
  * into the f64 total. Drawing by a hash needs no counter for each cell and no register in the main
- * loop, and does not fall in step with a pattern in the samples. */
+ * loop, and does not fall in step with a pattern in the samples. Lanes that share no cell draw
+ * alike, so that a warp seldom diverges. */
 enum { HISTOGRAM_FLUSH_PERIOD = 1024 };
 
 AW_INLINE void histogram_flush_drawn(const aw_env *env, histogram_channel *channel, uint number,
                                      aw_strip strip)
 {
 #if CELLS_ARE_F32
-    const uint drawn = aw_scramble32((uint)aw_index(strip, 0, 0)) % HISTOGRAM_FLUSH_PERIOD;
+    const uint seed = (uint)strip.first + aw_lane() / TABLE_COPIES;
+    const uint drawn = aw_scramble32(seed) % HISTOGRAM_FLUSH_PERIOD;
     const uint row = drawn / AW_PACKET, k = drawn % AW_PACKET;
     if (row >= AW_ROWS || !aw_holds(strip, row, k))
         return;
