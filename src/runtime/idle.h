@@ -2,7 +2,7 @@
 #ifndef AWI_RUNTIME_IDLE_H
 #define AWI_RUNTIME_IDLE_H
 
-#include "runtime/steps.h"
+#include "runtime/launch.h"
 
 /* On such a driver, runs the kernel of `launch` so that it returns at once, and waits for that
  * alone. Only the library's kernels can, in work-groups of one: see AW_IS_IDLE in cl/expr/nodes.cl.

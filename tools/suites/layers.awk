@@ -4,10 +4,10 @@ BEGIN {
     families = "engine transform reduce scan select query runs search merge sort partition " \
         "segments top histogram sparse dense hash list random text"
     add_layers("src/", "support device")
-    add_layers("src/runtime/", "handle log span extent download settings source disk_cache " \
-        "shared_programs compiler " \
-        "programs shapes tuning_file buffers pinned allocations pool pending spoiled fault_words context " \
-        "call holds svm pipe steps touches faults tile_state rehearsal close probe open describe tuning wait")
+    add_layers("src/runtime/", "handle log span extent tally download settings source disk_cache " \
+        "shared_programs compiler programs shapes tuning_file buffers pinned allocations pool " \
+        "pending spoiled fault_words context call launch holds svm pipe idle steps touches " \
+        "faults tile_state rehearsal close probe open describe tuning wait")
     add_layers("src/", "expr")
     add_layers("src/primitives/", families)
     add_layers("src/", "kernel stream calls mpi")
