@@ -1,12 +1,12 @@
 /* Fills a hash table from its keys' codes and values, in the order of the codes.
  * Slots: keys, distinct, count, truncated and full (fault sites), and grouped if
  * HASH_IS_MULTI_VALUE. If HASH_SORTS_KEYS, the keys are one tile, and this launch also sorts and
- * surveys them.
+ * summarises them.
  *
  * For each tile of its chunk, a work-group lists the entries in local memory, and then writes the
  * buckets that they span.
  */
-#include "survey.cl"
+#include "layout.cl"
 
 #include <anywarp/warp/merge_path.cl>
 
@@ -168,7 +168,7 @@ AW_KERNEL void hash_fill(AW_BINDINGS, HASH_TABLE_PARAMETERS, global hash_code *c
     hash_sort_keys(env, &storage.lanes, &storage.sorting, 0, sorted.length);
     hash_store_sorted(env, &storage.sorting, sorted.length, codes, values);
     aw_group_sync_global(); /* The codes and values are written before they are read. */
-    hash_survey_chunk(&storage, table, sorted, summaries);
+    hash_summarise_chunk(&storage, table, sorted, summaries);
     aw_group_sync_global(); /* And so is the summary. */
 #endif
     hash_plan plan;

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-/* The sizes that a table with few entries may shrink to; see cl/device/hash/survey.cl. */
+/* The sizes that a table with few entries may shrink to; see cl/device/hash/layout.cl. */
 enum { TABLE_SIZES = 7 };
 
 typedef struct build {
@@ -70,7 +70,7 @@ static void plan_build(awi_call *call, const build *b)
     const awi_argument summaries =
         awi_arg_scratch(awi_scratch(call, AW_U32, chunks * (1 + TABLE_SIZES)));
     if (!is_one_tile)
-        AWI_LAUNCH(program, "hash_survey", chunks, AWI_HASH_ARGUMENTS(table), codes, summaries);
+        AWI_LAUNCH(program, "hash_summarise", chunks, AWI_HASH_ARGUMENTS(table), codes, summaries);
     AWI_LAUNCH(program, "hash_fill", chunks, AWI_HASH_ARGUMENTS(table), codes,
                sorted.values ? awi_arg_scratch(sorted.values) : codes, summaries,
                awi_arg_u32(table->capacity));

@@ -33,7 +33,7 @@ typedef struct buckets {
     bool is_stable, looks_back;
     bool may_move; /* If not, the keys are so narrow that only counting beats the passes. */
     bool may_have_cells;
-    awi_tile survey, partition, finish;
+    awi_tile histogram, partition, local_sort;
     uint32_t fanout;
     uint32_t local_counters, counter_limit;
     uint32_t load; /* The keys in a tile of the local sort, on average. */
@@ -100,23 +100,33 @@ static awi_tile choose_local_sort(awi_call *call, const buckets *b)
                      .max_packet = 1});
 }
 
+/* Whether buckets would beat the passes on keys that are not evenly spread. */
+static bool suits_cells(const aw_device_info *device, const buckets *b, uint64_t tiles_a_unit)
+{
+    const awi_range *const keys = b->sort->in.keys;
+    const bool is_wide = awi_size_of(keys->type) > 4;
+    /* Buckets near the size of a tile would fill tiles badly, or overflow. */
+    const uint64_t tiles = keys->capacity / b->load + 1;
+    const uint64_t most = awi_min(b->counter_limit, (uint64_t)b->fanout * b->fanout);
+    /* Launches cost a CPU little beside its work. */
+    return 3 * tiles <= (is_wide ? 2 : 1) * most &&
+           (is_wide || tiles_a_unit >= LEAST_TILES_FOR_CELLS ||
+            device->device_class == AW_DEVICE_CPU);
+}
+
 /* Returns whether the keys are enough, and the device has room. */
 static bool choose_sizes(awi_call *call, buckets *b)
 {
     const aw_device_info *const device = &awi_facts_of(call)->info;
     const uint64_t capacity = b->sort->in.keys->capacity;
     const awi_tile local_sort = choose_local_sort(call, b);
-    const aw_type type = b->sort->in.keys->type;
     const uint64_t tiles_a_unit = capacity / local_sort.items / device->compute_units;
-    /* Launches cost a CPU little beside its work. */
-    b->may_have_cells = awi_size_of(type) > 4 || tiles_a_unit >= LEAST_TILES_FOR_CELLS ||
-                        device->device_class == AW_DEVICE_CPU;
-    if (tiles_a_unit < LEAST_TILES_A_UNIT || (!b->may_have_cells && !awi_is_integer(type)))
+    if (tiles_a_unit < LEAST_TILES_A_UNIT)
         return false;
-    b->survey = awi_choose_tile(call, AWI_FAMILY_BUCKET_HISTOGRAM,
-                                (awi_demand){.item_bytes = awi_size_of(b->sort->in.keys->type)});
-    b->partition = b->may_move ? choose_partition(call, b) : b->survey;
-    b->finish = b->may_move ? local_sort : b->survey;
+    b->histogram = awi_choose_tile(call, AWI_FAMILY_BUCKET_HISTOGRAM,
+                                   (awi_demand){.item_bytes = awi_size_of(b->sort->in.keys->type)});
+    b->partition = b->may_move ? choose_partition(call, b) : b->histogram;
+    b->local_sort = b->may_move ? local_sort : b->histogram;
     b->fanout = (uint32_t)awi_floor_power_of_two(awi_min(b->partition.group_size, MOST_FANOUT));
     b->local_counters = (uint32_t)awi_min(
         awi_round_up(device->local_bytes * 3 / 4 / sizeof(uint16_t), 2), MOST_LOCAL_COUNTERS);
@@ -128,8 +138,10 @@ static bool choose_sizes(awi_call *call, buckets *b)
         4 * (capacity / b->load + 1 + (uint64_t)CELLS_A_FANOUT * b->fanout);
     b->counter_limit = (uint32_t)awi_min(awi_max(capacity / KEYS_A_COUNTER, for_buckets),
                                          (uint64_t)MOST_SWEEPS * b->local_counters);
-    return b->fanout >= LEAST_FANOUT && b->finish.group_size >= LEAST_FANOUT &&
-           b->survey.group_size >= LEAST_FANOUT && room <= UINT16_MAX;
+    b->may_have_cells = suits_cells(device, b, tiles_a_unit);
+    return (b->may_have_cells || awi_is_integer(b->sort->in.keys->type)) &&
+           b->fanout >= LEAST_FANOUT && b->local_sort.group_size >= LEAST_FANOUT &&
+           b->histogram.group_size >= LEAST_FANOUT && room <= UINT16_MAX;
 }
 
 static awi_program *new_program(awi_call *call, const buckets *b, const char *file, awi_tile tile,
@@ -147,27 +159,28 @@ static awi_program *new_program(awi_call *call, const buckets *b, const char *fi
     return program;
 }
 
-static void plan_survey(awi_call *call, buckets *b)
+static void plan_choice(awi_call *call, buckets *b)
 {
     const awi_radix_sort *const sort = b->sort;
     const uint64_t capacity = sort->in.keys->capacity, quads = b->counter_limit / 4 + 1;
     /* Two tiles in a row are more than full between them, unless a span of buckets ends there. */
-    const uint64_t spans = b->counter_limit / (b->survey.group_size % 16 ? 4 : 64) + 1;
-    const uint64_t pieces = b->may_move ? 2 * capacity / b->finish.items + 2 : 1;
+    const uint64_t spans = b->counter_limit / (b->histogram.group_size % 16 ? 4 : 64) + 1;
+    const uint64_t pieces = b->may_move ? 2 * capacity / b->local_sort.items + 2 : 1;
     b->counts = awi_scratch(call, AW_U32, 4 * quads);
     b->starts = awi_scratch(call, AW_U32, 4 * quads);
     b->tiles = awi_scratch(call, AW_U8, (pieces + spans + 1) * TILE_BYTES);
     b->pieces = awi_scratch(call, AW_U8, pieces * TILE_BYTES);
     awi_program *const program =
-        new_program(call, b, "device/sort/bucket/survey.cl", b->survey, sort->in.keys);
-    awi_define(program, "BUCKET_CAPACITY", b->finish.items);
+        new_program(call, b, "device/sort/bucket/planning.cl", b->histogram, sort->in.keys);
+    awi_define(program, "BUCKET_CAPACITY", b->local_sort.items);
     const awi_argument plan = awi_arg_scratch(b->plan), counts = awi_arg_scratch(b->counts);
     AWI_LAUNCH(program, "bucket_sample", 1, plan, counts, awi_arg_u32(sort->begin_bit),
                awi_arg_u32(sort->end_bit), awi_arg_u32(b->counter_limit), awi_arg_u32(b->load),
                awi_arg_u32(b->may_have_cells));
-    AWI_LAUNCH(program, "bucket_histogram", awi_chunk_count(b->survey, capacity), plan, counts);
-    AWI_LAUNCH(program, "bucket_lay_out", awi_divide_up(quads, b->survey.group_size), plan, counts,
-               awi_arg_scratch(b->starts), awi_arg_scratch(b->tiles), awi_arg_scratch(b->pieces));
+    AWI_LAUNCH(program, "bucket_histogram", awi_chunk_count(b->histogram, capacity), plan, counts);
+    AWI_LAUNCH(program, "bucket_lay_out", awi_divide_up(quads, b->histogram.group_size), plan,
+               counts, awi_arg_scratch(b->starts), awi_arg_scratch(b->tiles),
+               awi_arg_scratch(b->pieces));
 }
 
 static void plan_partitions(awi_call *call, const buckets *b, const char *file, const char *kernel,
@@ -219,11 +232,11 @@ static awi_ping_pong plan_moves(awi_call *call, const buckets *b)
     return buffers;
 }
 
-static void plan_finish(awi_call *call, const buckets *b, awi_ping_pong buffers)
+static void plan_output(awi_call *call, const buckets *b, awi_ping_pong buffers)
 {
     const awi_pairs from = buffers.rest, out = b->sort->out;
     awi_program *const program =
-        new_program(call, b, "device/sort/bucket/finish.cl", b->finish, from.keys);
+        new_program(call, b, "device/sort/bucket/output.cl", b->local_sort, from.keys);
     awi_radix_move_slots(program, from, out);
     awi_define(program, "BUCKET_SORTS_IN_PLACE",
                from.keys == out.keys && from.values == out.values);
@@ -232,10 +245,10 @@ static void plan_finish(awi_call *call, const buckets *b, awi_ping_pong buffers)
     if (from.values)
         awi_range_slot(program, "spare_values", awi_uncut(buffers.spare.values));
     const awi_argument plan = awi_arg_scratch(b->plan), pieces = awi_arg_scratch(b->pieces);
-    AWI_LAUNCH(program, "bucket_finish", b->finish.max_groups, plan, awi_arg_scratch(b->starts),
+    AWI_LAUNCH(program, "bucket_output", b->local_sort.max_groups, plan, awi_arg_scratch(b->starts),
                awi_arg_scratch(b->tiles), pieces);
     if (b->may_move)
-        AWI_LAUNCH(program, "bucket_merge_pieces", 4 * (uint64_t)b->finish.max_groups, plan,
+        AWI_LAUNCH(program, "bucket_merge_pieces", 4 * (uint64_t)b->local_sort.max_groups, plan,
                    pieces);
     if (!b->is_stable && !awi_is_integer(out.keys->type))
         AWI_LAUNCH(program, "bucket_restore_ties", 1, plan);
@@ -248,8 +261,8 @@ awi_bucket_outcome awi_plan_buckets(awi_call *call, const awi_radix_sort *sort)
         return (awi_bucket_outcome){0};
     b.plan = awi_scratch(call, AW_U32, PLAN_BYTES / sizeof(uint32_t));
     const uint64_t mark = awi_scratch_mark(call);
-    plan_survey(call, &b);
-    plan_finish(call, &b, b.may_move ? plan_moves(call, &b) : (awi_ping_pong){.rest = sort->out});
+    plan_choice(call, &b);
+    plan_output(call, &b, b.may_move ? plan_moves(call, &b) : (awi_ping_pong){.rest = sort->out});
     awi_scratch_release(call, mark);
     return (awi_bucket_outcome){awi_slice(call, b.plan, ZERO_WORDS, 1), b.plan};
 }

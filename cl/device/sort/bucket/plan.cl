@@ -10,9 +10,9 @@
  *   sample.cl      guesses the method from a sample, and lays buckets over its distribution
  *   histogram.cl   counts the keys of each bucket or value, or checks that they are in order
  *   lay_out.cl     finds where each bucket starts, and gathers buckets into tiles
- *   partition.cl   moves the keys to their buckets, or if BUCKET_IS_STABLE, stable_partition.cl
- * does finish.cl      sorts each tile, or writes the values that were counted overfull.cl    merges
- * the pieces of any bucket that was too full for one tile
+ *   partition.cl   moves the keys to their buckets; so do its even_ and stable_ forms
+ *   output.cl      sorts each tile, or writes the values that were counted
+ *   overfull.cl    merges the pieces of any bucket that was too full for one tile
  *
  * The second and third check the guess against all the keys, before any has moved. So a misleading
  * sample costs one read of the keys.

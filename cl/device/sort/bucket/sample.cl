@@ -331,9 +331,7 @@ AW_KERNEL void bucket_sample(AW_BINDINGS, global bucket_plan *plan, global uint 
         if (sample_count_cells(&s, extent)) {
             bucket_count = 2 * tiles <= limit ? 2 * tiles : tiles;
             s.map = sample_even_map(&s, extent, bucket_count);
-        } else if (!may_have_cells ||
-                   (RADIX_KEY_BITS > 32 ? 3 * tiles > 2 * limit : 3 * tiles > limit)) {
-            /* Buckets near the size of a tile would fill tiles badly, or overflow. */
+        } else if (!may_have_cells) {
             guess = BUCKET_BY_DIGITS;
         }
         if (!s.map.is_even)

@@ -7,14 +7,14 @@
 #include "local_sort.cl"
 #include "overfull.cl"
 
-AW_INLINE void finish_copy_common(const aw_env *env, global const bucket_plan *plan)
+AW_INLINE void output_copy_common(const aw_env *env, global const bucket_plan *plan)
 {
     for (uint i = get_global_id(0); i < plan->common_count; i += get_global_size(0))
         radix_store(env, plan->common_first + i, radix_entry_at(env, plan->common_first + i));
 }
 #endif
 
-AW_KERNEL void bucket_finish(AW_BINDINGS, global bucket_plan *plan, global const uint *starts,
+AW_KERNEL void bucket_output(AW_BINDINGS, global bucket_plan *plan, global const uint *starts,
                              global const bucket_tile *tiles, global const bucket_tile *pieces)
 {
     AW_OPEN_ENVIRONMENT(env);
@@ -26,7 +26,7 @@ AW_KERNEL void bucket_finish(AW_BINDINGS, global bucket_plan *plan, global const
     if (method != BUCKET_BY_BUCKETS)
         return;
     if (!BUCKET_SORTS_IN_PLACE)
-        finish_copy_common(env, plan);
+        output_copy_common(env, plan);
     bucket_load_chart(plan, &storage.chart);
     if (aw_local_id() == 0)
         storage.nan = BUCKET_HAS_TIES ? plan->ties.usual_nan : 0;

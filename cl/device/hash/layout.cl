@@ -100,8 +100,8 @@ AW_INLINE global uint *hash_summary(global uint *summaries, uint row, uint chunk
 }
 
 /* Sums up this work-group's chunk, with its entries numbered from 0. */
-AW_INLINE void hash_survey_chunk(local hash_storage *storage, hash_table table, hash_sorted sorted,
-                                 global uint *summaries)
+AW_INLINE void hash_summarise_chunk(local hash_storage *storage, hash_table table,
+                                    hash_sorted sorted, global uint *summaries)
 {
     const aw_chunk chunk = aw_own_chunk(sorted.length);
     for (uint row = aw_local_id(); row < HASH_SIZES; row += AW_GROUP_SIZE)
@@ -160,11 +160,12 @@ AW_INLINE hash_progress hash_make_plan(local hash_storage *storage, hash_table t
 }
 
 #if !HASH_SORTS_KEYS
-AW_KERNEL void hash_survey(AW_BINDINGS, HASH_TABLE_PARAMETERS, global const hash_code *codes,
-                           global uint *summaries)
+AW_KERNEL void hash_summarise(AW_BINDINGS, HASH_TABLE_PARAMETERS, global const hash_code *codes,
+                              global uint *summaries)
 {
     AW_OPEN_ENVIRONMENT(env);
     local hash_storage storage;
-    hash_survey_chunk(&storage, HASH_TABLE, (hash_sorted){codes, 0, keys_length(env)}, summaries);
+    hash_summarise_chunk(&storage, HASH_TABLE, (hash_sorted){codes, 0, keys_length(env)},
+                         summaries);
 }
 #endif
