@@ -58,7 +58,7 @@ bench_sources = [
     'harness/order.c',
     'harness/peer_job.c',
     'harness/ranking.c',
-    'harness/session.c',
+    'harness/testbed.c',
     'harness/sums.c',
     'harness/sweep.c',
     'harness/tune.c',

@@ -1,6 +1,6 @@
 #include "draw_text.h"
 
-#include "session.h"
+#include "testbed.h"
 
 #include <ctype.h>
 #include <inttypes.h>

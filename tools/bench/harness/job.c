@@ -1,7 +1,7 @@
 #include "job.h"
 
 #include "draw_text.h"
-#include "session.h"
+#include "testbed.h"
 #include "turns.h"
 
 #include <stdio.h>

@@ -56,7 +56,7 @@ typedef struct named_shape {
 } named_shape;
 
 typedef struct bench_run {
-    session session;
+    testbed testbed;
     sweep sweep;
     bool lists;
     const char *sweep_option; /* One that was given, and is only for a sweep. */
@@ -121,9 +121,9 @@ static void parse(int argc, char **argv, bench_run *s)
             exit(EXIT_SUCCESS);
         }
         parse_sweep_option(s, option);
-        s->session.tunes |= option == TUNE;
-        s->session.skips_peers |= option == NO_PEERS;
-        s->session.skips_checks |= option == NO_CHECK;
+        s->testbed.tunes |= option == TUNE;
+        s->testbed.skips_peers |= option == NO_PEERS;
+        s->testbed.skips_checks |= option == NO_CHECK;
         s->lists |= option == LIST;
     }
     s->names = argv + optind;
@@ -133,7 +133,7 @@ static void parse(int argc, char **argv, bench_run *s)
     if (s->sweep_option && !s->sweep.draws)
         quit(&tool, EXIT_USAGE, "%s: goes with --sweep", s->sweep_option);
     if (s->sweep.draws &&
-        (s->draw_count || s->session.tunes || s->shape_count || s->size_count > 1))
+        (s->draw_count || s->testbed.tunes || s->shape_count || s->size_count > 1))
         quit(&tool, EXIT_USAGE, "--sweep: takes no --draw, --tune or --shape, and one --items");
 }
 
@@ -159,7 +159,7 @@ static void list_name(bench_run *s, const char *name)
 
 static void report(bench_run *s, const char *name, const result *r)
 {
-    const heading *const h = &s->session.heading;
+    const heading *const h = &s->testbed.heading;
     const double rate = r->own.seconds > 0 ? (double)r->bytes / r->own.seconds : 0;
     const char *const trouble = trouble_of(r);
     s->wrong += *trouble != '\0';
@@ -179,13 +179,13 @@ static void report(bench_run *s, const char *name, const result *r)
 
 static void run_at_size(bench_run *s, const row *r, uint64_t n)
 {
-    aw_context *const aw = s->session.aw;
+    aw_context *const aw = s->testbed.aw;
     job j;
-    result found = measure_row(&s->session, r, n, &j);
+    result found = measure_row(&s->testbed, r, n, &j);
     const bool works = found.own.seconds > 0;
     report(s, r->name, &found);
 
-    if (s->session.tunes && works) {
+    if (s->testbed.tunes && works) {
         found.own = tune_row(&j, r, found.own);
         report(s, "  tuned", &found);
         if (aw_save_tuning(aw) != AW_OK)
@@ -212,17 +212,17 @@ static void run_row(bench_run *s, const row *listed)
         list_name(s, listed->name);
         return;
     }
-    if (!s->session.aw) {
-        open_session(&s->session);
-        add_copy_rate(&s->session);
-        print_heading(&s->session.heading);
+    if (!s->testbed.aw) {
+        open_testbed(&s->testbed);
+        add_copy_rate(&s->testbed);
+        print_heading(&s->testbed.heading);
         if (!tool.json)
             printf("%-32s %10s %10s %7s %5s %8s %10s %6s\n", "row", "items", "ms", "GB/s", "copy",
                    "launches", "peer ms", "gain");
     }
     const row r = complete_row(listed);
     if (!s->size_count)
-        run_at_size(s, &r, s->draw_count ? r.items : default_size(&s->session, r.items));
+        run_at_size(s, &r, s->draw_count ? r.items : default_size(&s->testbed, r.items));
     for (size_t i = 0; i < s->size_count; i++)
         run_at_size(s, &r, s->sizes[i]);
 }
@@ -265,7 +265,7 @@ static int run_or_list_sweep(bench_run *s)
         write_draw(&d, s->draws[0]);
         list_name(s, s->draws[0]);
     }
-    const int status = s->lists ? EXIT_SUCCESS : run_sweep(plan, &s->session);
+    const int status = s->lists ? EXIT_SUCCESS : run_sweep(plan, &s->testbed);
     free((void *)named);
     return status;
 }
@@ -280,7 +280,7 @@ static int run_rows(bench_run *s)
         run_row(s, &(row){s->draws[i], .draw = s->draws[i]});
     if (tool.json && !s->lists)
         puts("\n]}");
-    close_session(&s->session);
+    close_testbed(&s->testbed);
     return s->wrong ? EXIT_WRONG : EXIT_SUCCESS;
 }
 

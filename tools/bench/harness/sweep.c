@@ -28,7 +28,7 @@ typedef struct board {
 /* One pass over the board. */
 typedef struct pass {
     const sweep *plan;
-    session unopened;
+    testbed unopened;
     board *board;
     const char *turns;
     double deadline;
@@ -60,7 +60,7 @@ static board *open_board(const sweep *plan)
 }
 
 /* The draw is run from its text, so that the text repeats it. */
-static void run_draw(const session *s, outcome *o)
+static void run_draw(const testbed *s, outcome *o)
 {
     o->worker = getpid();
     const row r = complete_row(&(row){o->text, .draw = o->text});
@@ -97,9 +97,9 @@ static void start_worker(const pass *p)
     if (!take_turns_through(p->turns))
         fail_to("open the lock file");
     board *const b = p->board;
-    session s = p->unopened;
+    testbed s = p->unopened;
     s.skips_checks |= p->only_retimes;
-    open_session(&s);
+    open_testbed(&s);
     if (!atomic_exchange(&b->is_heading_taken, true)) {
         b->heading = s.heading;
         add_copy_rate(&s);
@@ -111,7 +111,7 @@ static void start_worker(const pass *p)
             run_draw(&s, o);
             o->awaits_quiet = !p->only_retimes && p->plan->jobs > QUIET_JOBS && is_host_bound(o);
         }
-    close_session(&s);
+    close_testbed(&s);
     exit(EXIT_SUCCESS);
 }
 
@@ -141,7 +141,7 @@ static void run_pass(const pass *p, uint64_t jobs)
     }
 }
 
-int run_sweep(const sweep *plan, const session *unopened)
+int run_sweep(const sweep *plan, const testbed *unopened)
 {
     board *const b = open_board(plan);
     char own_turns[] = "/tmp/anywarp-bench-XXXXXX";

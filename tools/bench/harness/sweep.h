@@ -3,7 +3,7 @@
 #define BENCH_SWEEP_H
 
 #include "draw_text.h"
-#include "session.h"
+#include "testbed.h"
 
 typedef struct sweep {
     uint64_t draws, seed, longest;
@@ -25,7 +25,7 @@ typedef struct outcome {
 } outcome;
 
 /* Each process opens a copy of `unopened`. Returns the exit status. */
-int run_sweep(const sweep *plan, const session *unopened);
+int run_sweep(const sweep *plan, const testbed *unopened);
 
 /* Sorts and prints the outcomes, and returns how many failed. */
 size_t print_ranking(const sweep *plan, const heading *h, outcome *outcomes);

@@ -1,6 +1,6 @@
 /* One process's use of the device, and the report of the rows that it runs. */
-#ifndef BENCH_SESSION_H
-#define BENCH_SESSION_H
+#ifndef BENCH_TESTBED_H
+#define BENCH_TESTBED_H
 
 #include "common/cli.h"
 #include "measure.h"
@@ -15,20 +15,20 @@ typedef struct heading {
     double copy_rate;
 } heading;
 
-typedef struct session {
+typedef struct testbed {
     bool tunes, skips_peers, skips_checks;
     aw_context *aw;
     aw_device_info device;
     heading heading;
-} session;
+} testbed;
 
 /* These two fill the heading, and end the program if the device cannot be used. */
-void open_session(session *s);
-void add_copy_rate(session *s);
-void close_session(session *s);
+void open_testbed(testbed *s);
+void add_copy_rate(testbed *s);
+void close_testbed(testbed *s);
 
 /* The size of a row on this device, given its size on a large GPU or 0. */
-uint64_t default_size(const session *s, uint64_t on_gpu);
+uint64_t default_size(const testbed *s, uint64_t on_gpu);
 
 typedef struct result {
     uint64_t items, bytes;
@@ -37,7 +37,7 @@ typedef struct result {
 } result;
 
 /* Opens the job, which is then the caller's to close, and checks and times it. */
-result measure_row(const session *s, const row *r, uint64_t n, job *j);
+result measure_row(const testbed *s, const row *r, uint64_t n, job *j);
 
 /* The cause of either side's failure, or "". */
 const char *trouble_of(const result *r);

@@ -1,11 +1,11 @@
-#include "session.h"
+#include "testbed.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 enum { GPU_ITEMS = 1 << 28, CPU_SHRINKAGE = 64 };
 
-uint64_t default_size(const session *s, uint64_t on_gpu)
+uint64_t default_size(const testbed *s, uint64_t on_gpu)
 {
     const uint64_t full_memory = UINT64_C(16) << 30;
     on_gpu = on_gpu ? on_gpu : GPU_ITEMS;
@@ -16,7 +16,7 @@ uint64_t default_size(const session *s, uint64_t on_gpu)
     return on_gpu;
 }
 
-static void announce_tuning(const session *s)
+static void announce_tuning(const testbed *s)
 {
     aw_tuning_info tuning = {.size = sizeof tuning};
     aw_describe_tuning(s->aw, &tuning);
@@ -31,7 +31,7 @@ static void announce_tuning(const session *s)
                 tuning.path);
 }
 
-void open_session(session *s)
+void open_testbed(testbed *s)
 {
     heading *const h = &s->heading;
     hold_off_timing();
@@ -48,20 +48,20 @@ void open_session(session *s)
     h->path = s->device.path;
 }
 
-void add_copy_rate(session *s)
+void add_copy_rate(testbed *s)
 {
     s->heading.copy_rate = measure_copy_rate(s->aw, default_size(s, 0) * sizeof(uint32_t));
     if (s->heading.copy_rate == 0)
         quit(&tool, EXIT_WRONG, "the device could not copy a buffer: %s", aw_last_error());
 }
 
-void close_session(session *s)
+void close_testbed(testbed *s)
 {
     hold_off_timing();
     aw_close(s->aw);
 }
 
-result measure_row(const session *s, const row *r, uint64_t n, job *j)
+result measure_row(const testbed *s, const row *r, uint64_t n, job *j)
 {
     result found = {0};
     const bool has_peer =
