@@ -318,7 +318,7 @@ class Soak(ToolTest):
     def test_right_results_pass(self):
         output = self.run_program(tool("soak"), *self.DIFFERENCES).stdout
         self.assertIn("[14] differences: ", output)
-        self.assertIn("64 calls\n1 passed, 0 failed", output)
+        self.assertIn("80 calls\n1 passed, 0 failed", output)
 
     def test_a_fault_in_place_is_found(self):
         kernels = shutil.copytree(ROOT / "cl", self.scratch / "cl")
