@@ -420,6 +420,15 @@ static void request(const awi_program *program, bool is_launched)
                             (awi_request){NULL, program->key, program, generate, explain});
 }
 
+void awi_build_ahead(awi_program *program)
+{
+    if (!is_usable(program))
+        return;
+    awi_fit_parameters(program);
+    if (!awi_find_program(&program->call->context->programs, program->key))
+        request(program, true);
+}
+
 void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
                 const awi_argument *arguments, size_t argument_count)
 {

@@ -40,7 +40,7 @@ uint64_t awi_plan_huffman_write(awi_call *call, const awi_range *text, const awi
 awi_program *awi_huffman_reader(awi_call *call)
 {
     awi_program *const reader = new_program(call, "device/text/huffman_read.cl");
-    awi_launch(reader, "huffman_read", 0, NULL, 0);
+    awi_build_ahead(reader);
     return reader;
 }
 
