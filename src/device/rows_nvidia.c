@@ -84,7 +84,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(MERGE,                "nvidia",  4,  256, 31,  4,  8), /* tuned, H200 merge/keys */
     AWI_ROW(MERGE,                "nvidia",  8,  256, 15,  8,  8), /* H200 merge/pairs */
     AWI_ROW(MERGE,                "nvidia", 16,  256,  9, 16,  8), /* untimed; from 4 bytes */
-    AWI_ROW(SETS,                 "nvidia",  4,  256, 43,  4,  4), /* tuned, H200 sets */
+    AWI_ROW(SETS,                 "nvidia",  4,  256, 39,  4,  4), /* tuned, H100 sets */
     AWI_ROW(SETS,                 "nvidia",  8,  256, 19,  8,  4), /* untimed; from 4 bytes */
     AWI_ROW(SETS,                 "nvidia", 16,  256,  9, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(RADIX_SMALL,          "nvidia",  4,  512,  8, 16,  1), /* H200 sort/u32 at 2^16 */
@@ -120,7 +120,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(PARTITION,            "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(PARTITION_HEAVY,      "nvidia",  4,  256,  8, 16,  3), /* H200 partition/three-ways */
     AWI_ROW(PARTITION_HEAVY,      "nvidia",  1,  256,  2, 16,  3), /* untimed; from 4 bytes */
-    AWI_ROW(MULTISPLIT,           "sm_90",   4,  256, 40,  4,  2), /* tuned, H200 multisplit */
+    AWI_ROW(MULTISPLIT,           "sm_90",   4,  256, 32,  4,  2), /* tuned, H100 multisplit */
     AWI_ROW(MULTISPLIT,           "sm_90",   8,  256, 12,  8,  4), /* untimed; copy of "nvidia" */
     AWI_ROW(MULTISPLIT,           "sm_90",  16,  256,  6, 16,  4), /* untimed; copy of "nvidia" */
     AWI_ROW(MULTISPLIT,           "nvidia",  4,  256, 24,  4,  3), /* untimed; was sm_90's shape */
