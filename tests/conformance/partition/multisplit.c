@@ -46,7 +46,8 @@ static void fewest_and_most_buckets_of_one_pass(trial *t)
 static void a_tile_takes_one_launch(trial *t)
 {
     const aw_view items = device_items(t, AW_I32, (const int32_t[]){2, 0, 1, 5}, 4);
-    expect_launches(t, t->device.path == AW_PATH_SERIAL ? 4 : 1,
+    const bool works_alone = t->device.path == AW_PATH_SERIAL || t->device.max_group_size == 1;
+    expect_launches(t, works_alone ? 4 : 1,
                     aw_multisplit(t->aw, items, items, 3, remainder_by(3), NULL));
     expect_items(t, "items", items, (const int32_t[]){1, 0, 2, 5}, 4);
 }
