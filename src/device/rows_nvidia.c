@@ -1,7 +1,7 @@
 /* Tile shapes for NVIDIA's GPUs. None has been timed on any but Hopper.
  *
  * Beside each row is the evidence for it:
- *     H200 NAME    The benchmark NAME ran with this row for its figure in docs/performance.md.
+ *     H200 NAME    The benchmark NAME was timed with this row on that card.
  *     H100 WORK    It was timed on that work, or on items of that type: f32x3 is three floats.
  *     tuned        The row was also set by tuning. For the others, no search is on record.
  *     untimed      No timing of its own is on record. It is derived "from" the family's row for

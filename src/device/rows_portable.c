@@ -1,7 +1,8 @@
 /* Tile shapes for any GPU, and for the serial path.
  *
  * Beside each row is the evidence for it:
- *     H200 NAME    The benchmark NAME ran with this row for its figure in docs/performance.md.
+ *     H200 NAME    The benchmark NAME was timed with this row on that card.
+ *     H100 WORK    The same, for a benchmark or a kind of work.
  *     PoCL NAME    The same, on PoCL 3.1 with two cores of an AMD EPYC.
  *     untimed      No timing of its own is on record. It is a first estimate, or is derived "from"
  *                  the family's row for 4-byte items.
