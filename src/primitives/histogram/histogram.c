@@ -141,10 +141,10 @@ static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
         wave * awi_max(1, awi_divide_up(length, wave * max_group_items(t.kind, length)));
     const awi_memory *const memory = t.totals->memory;
     const uint64_t offset = (uint64_t)memory->shift + t.totals->start;
-    const bool kernel_clears = !adds_to_bins && is_all_local && cell != AW_F32 &&
-                               t.totals->capacity <= MAX_CLEARED_A_WORK_ITEM * tile.group_size &&
-                               awi_is_single_pass(call, sizeof(uint32_t)) &&
-                               awi_facts_of(call)->terms.has_acquire_release;
+    const bool kernel_clears =
+        !adds_to_bins && is_all_local && cell != AW_F32 &&
+        t.totals->capacity <= (uint64_t)MAX_CLEARED_A_WORK_ITEM * tile.group_size &&
+        awi_is_single_pass(call, sizeof(uint32_t)) && awi_facts_of(call)->terms.has_acquire_release;
     awi_tile_slots state = {awi_arg_buffer(NULL), awi_arg_u32(0)};
     awi_define(program, "HISTOGRAM_CLEARS_TOTALS", kernel_clears);
     if (kernel_clears)
