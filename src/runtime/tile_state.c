@@ -12,6 +12,11 @@ bool awi_is_single_pass(const awi_call *call, size_t value_bytes)
            value_bytes <= AWI_MAX_PUBLISHED_BYTES;
 }
 
+bool awi_posts_order_memory(const awi_call *call, size_t value_bytes)
+{
+    return awi_is_single_pass(call, value_bytes) && awi_facts_of(call)->terms.has_acquire_release;
+}
+
 awi_tile_slots awi_take_tile_slots(awi_call *call, uint64_t tiles, size_t value_bytes)
 {
     /* Every four bytes of a value travel with four bytes of tag. */

@@ -19,4 +19,7 @@ awi_tile_slots awi_take_tile_slots(awi_call *call, uint64_t tiles, size_t value_
 /* Whether work-groups may wait for each other's values of `value_bytes`. */
 bool awi_is_single_pass(const awi_call *call, size_t value_bytes);
 
+/* Whether their posts can also order other memory, by acquire and release. */
+bool awi_posts_order_memory(const awi_call *call, size_t value_bytes);
+
 #endif

@@ -27,8 +27,7 @@ const awi_range *awi_plan_packed_input(awi_call *call, awi_chain *chain, const a
 {
     if (!in || !awi_overlaps(call, in, out))
         return in;
-    chain->packs_in_place = awi_is_single_pass(call, awi_size_of(chain->carry)) &&
-                            awi_facts_of(call)->terms.has_acquire_release;
+    chain->packs_in_place = awi_posts_order_memory(call, awi_size_of(chain->carry));
     return chain->packs_in_place ? in : awi_plan_stash(call, in);
 }
 

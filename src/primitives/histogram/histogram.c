@@ -144,7 +144,7 @@ static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
     const bool kernel_clears =
         !adds_to_bins && is_all_local && cell != AW_F32 &&
         t.totals->capacity <= (uint64_t)MAX_CLEARED_A_WORK_ITEM * tile.group_size &&
-        awi_is_single_pass(call, sizeof(uint32_t)) && awi_facts_of(call)->terms.has_acquire_release;
+        awi_posts_order_memory(call, sizeof(uint32_t));
     awi_tile_slots state = {awi_arg_buffer(NULL), awi_arg_u32(0)};
     awi_define(program, "HISTOGRAM_CLEARS_TOTALS", kernel_clears);
     if (kernel_clears)

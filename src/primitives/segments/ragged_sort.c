@@ -34,7 +34,7 @@ static ragged_sort describe(awi_call *call, const awi_radix_sort *sort, awi_segm
 {
     ragged_sort r = {sort, segments, .capacity = sort->in.keys->capacity};
     r.mean_length = r.capacity / awi_max(segments.each->capacity, 1);
-    r.has_phases = awi_is_single_pass(call, 0) && awi_facts_of(call)->terms.has_acquire_release;
+    r.has_phases = awi_posts_order_memory(call, 0);
     /* Without phases, a tile that some segment might not fit costs launches. */
     const uint64_t longest =
         r.has_phases ? awi_min(SPREAD * r.mean_length, r.capacity) : r.capacity;
