@@ -395,6 +395,13 @@ const awi_function *awi_bind(awi_call *call, const awi_function *function, awi_b
     return awi_keep_function(call, bound);
 }
 
+const awi_function *awi_bind_number(awi_call *call, const awi_function *function, const char *name,
+                                    uint64_t value)
+{
+    return awi_bind(call, function,
+                    (awi_binding){name, AWI_PART_BOUND_VALUE, awi_number(call, value)});
+}
+
 static bool picks_an_operand(const awi_function *op)
 {
     return op->builtin == AW_OPERATOR_MIN || op->builtin == AW_OPERATOR_MAX;

@@ -172,6 +172,8 @@ const awi_function *awi_keep_function(awi_call *call, awi_function function);
 const awi_function *awi_builtin(awi_call *call, aw_operator which);
 const awi_function *awi_expr(awi_call *call, const char *expression);
 const awi_function *awi_bind(awi_call *call, const awi_function *function, awi_binding binding);
+const awi_function *awi_bind_number(awi_call *call, const awi_function *function, const char *name,
+                                    uint64_t value);
 
 /* Whether `op` gives the same bits however its operands are grouped, or also ordered. */
 bool awi_is_exact(const awi_function *op, aw_type type);

@@ -30,10 +30,8 @@ static void plan_integer_bins(awi_call *call, const awi_histogram *h, const awi_
     const uint64_t highest = awi_largest(type);
     const uint64_t lowest = awi_scalar_of(type)->kind == AWI_SIGNED ? ~highest : 0;
     const awi_function *test = of_i128(call, "i128_is_within(a, (long)lowest, highest)");
-    test = awi_bind(call, test,
-                    (awi_binding){"lowest", AWI_PART_BOUND_VALUE, awi_number(call, lowest)});
-    test = awi_bind(call, test,
-                    (awi_binding){"highest", AWI_PART_BOUND_VALUE, awi_number(call, highest)});
+    test = awi_bind_number(call, test, "lowest", lowest);
+    test = awi_bind_number(call, test, "highest", highest);
 
     sums = h->adds ? whole_sum(call, h->bins, sums) : as_i128(call, sums);
     const awi_range *const fits = awi_map(call, AW_BOOL, test, &sums, 1);

@@ -77,13 +77,13 @@ static void plan_long_runs(awi_call *call, awi_unique wanted, uint64_t min_lengt
     all.count = awi_scratch(call, AW_U64, 1);
     awi_plan_unique(call, all);
 
-    const awi_binding least = {"least", AWI_PART_BOUND_VALUE, awi_number(call, min_length)};
     const awi_range *const lengths = awi_take(call, all.lengths, all.count);
-    awi_select select = {.in = lengths,
-                         .out = wanted.lengths ? awi_convert(call, wanted.lengths, index)
-                                               : awi_discard(call, index, most),
-                         .count = wanted.count,
-                         .predicate = awi_bind(call, awi_expr(call, "a >= least"), least)};
+    awi_select select = {
+        .in = lengths,
+        .out = wanted.lengths ? awi_convert(call, wanted.lengths, index)
+                              : awi_discard(call, index, most),
+        .count = wanted.count,
+        .predicate = awi_bind_number(call, awi_expr(call, "a >= least"), "least", min_length)};
     awi_plan_select(call, select);
 
     const awi_range *const columns[][2] = {{all.out.keys, wanted.out.keys},

@@ -15,10 +15,8 @@ static const awi_range *computed(awi_call *call, const char *formula, const awi_
                                  uint64_t b, uint64_t c)
 {
     const awi_function *function = awi_expr(call, formula);
-    function =
-        awi_bind(call, function, (awi_binding){"b", AWI_PART_BOUND_VALUE, awi_number(call, b)});
-    function =
-        awi_bind(call, function, (awi_binding){"c", AWI_PART_BOUND_VALUE, awi_number(call, c)});
+    function = awi_bind_number(call, function, "b", b);
+    function = awi_bind_number(call, function, "c", c);
     return awi_map(call, range->type, function, &range, 1);
 }
 
