@@ -1,5 +1,6 @@
 #include "expr/node.h"
 
+#include "expr/known.h"
 #include "runtime/context.h"
 #include "runtime/faults.h"
 #include "support/hash.h"
@@ -206,7 +207,7 @@ static void add_memory_parameters(const awi_program *program, awi_node *node)
     }
     const uint32_t packet_bytes = program->tile.packet * awi_size_of(range->type);
     const uint32_t word_bytes = (uint32_t)awi_min(WIDEST_WORD, packet_bytes & -packet_bytes);
-    const uint64_t address = range->memory->misalignment + offset;
+    const uint64_t address = awi_address_of(range);
     if (address % word_bytes == 0)
         node->word_bytes = word_bytes;
     const uint64_t multiples = address | awi_size_of(range->type) | WIDEST_WORD;
