@@ -75,13 +75,6 @@ void awi_print_quoted(awi_text *text, const char *chars)
     awi_append(text, "\"", 1);
 }
 
-void awi_append_text(awi_text *text, awi_text *tail)
-{
-    awi_append(text, awi_chars(tail), tail->length);
-    text->failed |= tail->failed;
-    awi_text_free(tail);
-}
-
 const char *awi_chars(const awi_text *text)
 {
     return text->chars ? text->chars : "";

@@ -19,9 +19,6 @@ void awi_print(awi_text *text, const char *format, ...) AWI_PRINTF(2);
 /* Appends `chars` as a C string literal. */
 void awi_print_quoted(awi_text *text, const char *chars);
 
-/* Appends `tail` and frees it. */
-void awi_append_text(awi_text *text, awi_text *tail);
-
 /* The text so far; "" if there is none. */
 const char *awi_chars(const awi_text *text);
 void awi_text_free(awi_text *text);
