@@ -22,6 +22,7 @@ const char *awi_family_name(awi_family family)
         [AWI_FAMILY_SEARCH] = "search",
         [AWI_FAMILY_MERGE] = "merge",
         [AWI_FAMILY_SETS] = "sets",
+        [AWI_FAMILY_SET_UNIONS] = "set_unions",
         [AWI_FAMILY_RADIX_SMALL] = "radix_small",
         [AWI_FAMILY_RADIX_INTERLEAVE] = "radix_interleave",
         [AWI_FAMILY_DIGIT_HISTOGRAM] = "radix_totals",

@@ -27,6 +27,8 @@ typedef enum awi_family {
     AWI_FAMILY_SEARCH,
     AWI_FAMILY_MERGE,
     AWI_FAMILY_SETS,
+    /* Operations that write items of both inputs. */
+    AWI_FAMILY_SET_UNIONS,
     AWI_FAMILY_RADIX_SMALL,
     /* `rows` is how many sorted runs a work-item searches at once. */
     AWI_FAMILY_RADIX_INTERLEAVE,

@@ -84,9 +84,12 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(MERGE,                "nvidia",  4,  256, 31,  4,  8), /* tuned, H200 merge/keys */
     AWI_ROW(MERGE,                "nvidia",  8,  256, 15,  8,  8), /* H200 merge/pairs */
     AWI_ROW(MERGE,                "nvidia", 16,  256,  9, 16,  8), /* untimed; from 4 bytes */
-    AWI_ROW(SETS,                 "nvidia",  4,  256, 39,  4,  4), /* tuned, H100 sets */
+    AWI_ROW(SETS,                 "nvidia",  4,  256, 43,  4,  4), /* tuned, H100 sets/intersection */
     AWI_ROW(SETS,                 "nvidia",  8,  256, 19,  8,  4), /* untimed; from 4 bytes */
     AWI_ROW(SETS,                 "nvidia", 16,  256,  9, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(SET_UNIONS,           "nvidia",  4,  256, 39,  4,  4), /* tuned, H100 sets/union */
+    AWI_ROW(SET_UNIONS,           "nvidia",  8,  256, 19,  8,  4), /* untimed; from 4 bytes */
+    AWI_ROW(SET_UNIONS,           "nvidia", 16,  256,  9, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(RADIX_SMALL,          "nvidia",  4,  512,  8, 16,  1), /* H200 sort/u32 at 2^16 */
     AWI_ROW(DIGIT_HISTOGRAM,      "nvidia",  4, 1024,  4, 16,  1), /* H200 sort/pairs */
     AWI_ROW(RADIX_PASS,           "sm_90",   4,  512, 48,  4,  1), /* H200 sort/zipf */

@@ -33,6 +33,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(MERGE,                "",       16, 128,  7,  16,    8), /* untimed; from 4 bytes */
     AWI_ROW(SETS,                 "",        4, 256, 11,   4,    4), /* untimed; MERGE's tile */
     AWI_ROW(SETS,                 "",       16, 128,  7,  16,    4), /* untimed; MERGE's tile */
+    AWI_ROW(SET_UNIONS,           "",        4, 256, 11,   4,    4), /* untimed; MERGE's tile */
+    AWI_ROW(SET_UNIONS,           "",       16, 128,  7,  16,    4), /* untimed; MERGE's tile */
     AWI_ROW(RADIX_SMALL,          "",        4, 256,  4,   8,    1), /* untimed */
     AWI_ROW(RADIX_INTERLEAVE,     "",        4, 256,  8,   8,    1), /* H200 sort/u32 at 2^16 */
     AWI_ROW(RADIX_PASS,           "",        4, 256,  8,   8,    8), /* untimed */

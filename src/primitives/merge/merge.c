@@ -96,7 +96,8 @@ static void add_output_slots(awi_call *call, awi_program *program, awi_merge mer
 static void plan_sets(awi_call *call, awi_merge merge, set_rule rule, const awi_range *count)
 {
     const aw_type key_type = merge.a.keys->type, carry = awi_count_type(capacity_of(merge));
-    awi_tile tile = awi_merge_tile(call, AWI_FAMILY_SETS, key_type);
+    awi_tile tile =
+        awi_merge_tile(call, rule.keeps_b ? AWI_FAMILY_SET_UNIONS : AWI_FAMILY_SETS, key_type);
     if (awi_leaves_units_idle(call, tile, capacity_of(merge)))
         tile = awi_shorten_tile(call, tile);
     const awi_range *const cuts = plan_cuts_if_needed(call, merge, tile, rule.pairs_equals);
