@@ -41,7 +41,8 @@
         return held; \
     }
 
-#if AW_BACKEND == AW_BACKEND_NVIDIA
+/* Maxwell has no atomic sum of doubles. */
+#if AW_BACKEND == AW_BACKEND_NVIDIA && AW_INSTRUCTION_SET >= 60
 #define AW_PTX_ADDRESS_global(cell) "l"(cell)
 #define AW_PTX_ADDRESS_local(cell) "r"((uint)(size_t)(cell))
 #define AW_PTX_SPACE_global "global"

@@ -1,4 +1,4 @@
-/* NVIDIA's driver offers no sub-group functions, but takes inline PTX. All of this needs sm_70. */
+/* NVIDIA's driver offers no sub-group functions, but takes inline PTX. */
 #pragma once
 
 typedef struct aw_lanes {
@@ -55,6 +55,8 @@ AW_INLINE aw_mask aw_match(local aw_lanes *lanes, uint label, uint bits)
     return peers;
 }
 
+/* PTX has had a memory model since Volta. */
+#if AW_INSTRUCTION_SET >= 70
 #define AW_OWN_SHARED_WORDS
 AW_INLINE uint aw_peek32(global uint *word)
 {
@@ -102,3 +104,4 @@ AW_INLINE void aw_group_sync_device(void)
 {
     aw_group_sync_global();
 }
+#endif

@@ -47,6 +47,9 @@ typedef struct aw_open_options {
     aw_path path;            /**< `ANYWARP_PATH` */
     uint32_t lane_width;     /**< `ANYWARP_WIDTH` */
     uint32_t max_group_size; /**< `ANYWARP_MAX_GROUP_SIZE` */
+    /** Use the tile shapes and local-memory limit of this architecture, such as "sm_89" or
+     * "gfx1100", and no tuning file. `ANYWARP_SHAPES_OF` */
+    const char *shapes_of;
 } aw_open_options;
 
 #define AW_OPEN(...) AW_OPTIONS(aw_open_options, __VA_ARGS__)

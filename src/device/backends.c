@@ -1,17 +1,17 @@
 #include "device/backends.h"
 
+#include "device/architectures.h"
 #include "support/text.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
     DEFAULT_WIDTH = 32,
-    /* PTX's .sync lane operations and scoped loads came with Volta. */
-    VOLTA = 70,
-    HOPPER = 90,
-    HOPPER_LOCAL_BYTES = 200 << 10,
+    MAXWELL = 50,
+    VOLTA = 70, /* It brought PTX's memory model, and progress for a thread that waits. */
+    /* AMD's driver reports 256, but launches a kernel at the size that it requires, up to this. */
+    AMD_MAX_GROUP_SIZE = 1024,
     /* The generations of AMD's gfx numbers. Lane permutes and DPP came with the first. */
     GCN3 = 8,
     VEGA = 9,
@@ -24,39 +24,17 @@ static uint32_t nvidia_target(const awi_answers *answers)
     return answers->nvidia_major * 10 + answers->nvidia_minor;
 }
 
-/* AMD's names are "gfx", a decimal generation, two hexadecimal digits, and perhaps features, as in
- * "gfx90a:xnack-". Returns the length without the features, or 0 for another name. */
-static size_t gfx_length(const char *name)
-{
-    const size_t prefix = strlen("gfx");
-    const size_t digits =
-        awi_starts_with(name, "gfx") ? strspn(name + prefix, "0123456789abcdef") : 0;
-    return digits == 3 || digits == 4 ? prefix + digits : 0;
-}
-
-static uint32_t gfx_generation(const char *name)
-{
-    const size_t length = gfx_length(name);
-    if (!length)
-        return 0;
-    char digits[3];
-    snprintf(digits, sizeof digits, "%.*s", (int)(length - strlen("gfx")) - 2,
-             name + strlen("gfx"));
-    return (uint32_t)strtoul(digits, NULL, 10);
-}
-
 void awi_name_architecture(const awi_answers *answers, char *name, size_t size)
 {
     if (nvidia_target(answers))
         snprintf(name, size, "sm_%u", nvidia_target(answers));
     else
-        snprintf(name, size, "%.*s", (int)gfx_length(answers->name), answers->name);
+        snprintf(name, size, "%.*s", (int)awi_gfx_length(answers->name), answers->name);
 }
 
 static awi_terms plain_terms(const awi_answers *answers)
 {
-    awi_terms terms = {
-        .widths = {DEFAULT_WIDTH}, .width_source = "default", .vendor_key = "", .design_key = ""};
+    awi_terms terms = {.widths = {DEFAULT_WIDTH}, .width_source = "default"};
     if (answers->nvidia_warp_size) {
         terms.widths[0] = answers->nvidia_warp_size;
         terms.width_source = "CL_DEVICE_WARP_SIZE_NV";
@@ -69,26 +47,20 @@ static awi_terms plain_terms(const awi_answers *answers)
 
 static awi_terms nvidia_terms(const awi_answers *answers)
 {
-    if (!strstr(answers->platform, "NVIDIA") || nvidia_target(answers) < VOLTA)
+    if (!strstr(answers->platform, "NVIDIA") || nvidia_target(answers) < MAXWELL)
         return (awi_terms){0};
     awi_terms terms = plain_terms(answers);
-    terms.vendor_key = "nvidia";
+    terms.is_vendors_own = true;
+    terms.widest_shuffle = terms.widths[0];
     terms.instruction_set = nvidia_target(answers);
-    terms.probe_local_bytes = terms.instruction_set == HOPPER ? HOPPER_LOCAL_BYTES : 0;
-    terms.groups_may_wait = terms.has_acquire_release = true;
+    terms.groups_may_wait = terms.has_acquire_release = terms.instruction_set >= VOLTA;
     return terms;
-}
-
-static bool is_cdna(const char *name)
-{
-    return awi_starts_with(name, "gfx908") || awi_starts_with(name, "gfx90a") ||
-           awi_starts_with(name, "gfx94") || awi_starts_with(name, "gfx95");
 }
 
 /* Only AMD's "Lightning" compiler has the builtins. Its older one and Mesa drive the same cards. */
 static awi_terms amd_terms(const awi_answers *answers)
 {
-    const uint32_t generation = gfx_generation(answers->name);
+    const uint32_t generation = awi_gfx_generation(answers->name);
     if (!awi_starts_with(answers->platform, "AMD ") || !strstr(answers->driver, ",LC") ||
         generation < GCN3)
         return (awi_terms){0};
@@ -96,8 +68,9 @@ static awi_terms amd_terms(const awi_answers *answers)
     /* RDNA has both widths, and has been seen to report the one that it was not running. */
     if (generation >= RDNA1)
         terms.widths[1] = terms.widths[0] == 32 ? 64 : 32;
-    terms.vendor_key = "amd";
-    terms.design_key = generation >= RDNA1 ? "rdna" : is_cdna(answers->name) ? "cdna" : "gcn";
+    terms.is_vendors_own = true;
+    terms.widest_shuffle = generation >= RDNA1 ? 32 : 64;
+    terms.max_group_size = AMD_MAX_GROUP_SIZE;
     terms.instruction_set = generation;
     terms.groups_may_wait = generation >= VEGA && generation <= RDNA4;
     terms.has_acquire_release = true;
@@ -134,6 +107,8 @@ static awi_terms khronos_terms(const awi_answers *answers)
             *next++ = *order;
     terms.width_source = pins ? "CL_DEVICE_SUB_GROUP_SIZES_INTEL" : "default";
     terms.width_rule = pins ? AWI_WIDTH_IS_PINNED : AWI_WIDTH_VARIES;
+    /* A kernel that the driver gives another width is rebuilt with plain lanes. */
+    terms.widest_shuffle = pins ? 64 : 0;
     return terms;
 }
 

@@ -21,9 +21,11 @@ typedef struct awi_terms {
     uint32_t widths[AWI_MAX_WIDTHS + 1]; /* Likeliest or best first, then 0. */
     const char *width_source;            /* Of the first. */
     awi_width_rule width_rule;
-    const char *vendor_key, *design_key; /* Select tuning rows: "amd" and "rdna", or "". */
-    uint32_t instruction_set;            /* 90 for sm_90, 11 for gfx1100. */
-    uint64_t probe_local_bytes;          /* To try, above what the driver reports; 0 for none. */
+    uint32_t widest_shuffle;    /* Wider warps exchange words through local memory. */
+    uint32_t instruction_set;   /* 90 for sm_90, 11 for gfx1100. */
+    uint32_t max_group_size;    /* If it is above what the driver reports; or 0. */
+    uint64_t probe_local_bytes; /* To try, above what the driver reports; 0 for none. */
+    bool is_vendors_own;        /* So the vendor's tile shapes suit its compiler. */
     bool has_khr_shuffle, has_khr_ballot;
     bool groups_may_wait;     /* For each other. OpenCL does not promise it: an allow-list. */
     bool has_acquire_release; /* Between work-groups, which OpenCL 1.2 has no way to order. */

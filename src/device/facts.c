@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_WIDTH = 64, MAX_GROUP_SIZE = 1024 };
+enum { MAX_WIDTH = 64, MAX_GROUP_SIZE = 1024, KIB = 1024 };
 
 aw_device_class awi_class_of(const awi_answers *answers)
 {
@@ -47,6 +47,7 @@ static void copy_answers(const awi_answers *answers, awi_facts *facts)
     memcpy(info->platform, answers->platform, sizeof info->platform);
     memcpy(info->driver, answers->driver, sizeof info->driver);
     awi_name_architecture(answers, info->architecture, sizeof info->architecture);
+    facts->hardware = awi_architecture_of(info->architecture);
 
     const char *const identity[] = {answers->name, answers->driver, answers->version,
                                     answers->platform, answers->platform_version};
@@ -80,7 +81,7 @@ static aw_backend default_backend(const awi_answers *answers, awi_overrides over
 static aw_path default_path(const awi_facts *facts, awi_overrides overrides)
 {
     if (facts->info.device_class == AW_DEVICE_CPU && facts->info.backend == AW_BACKEND_PLAIN &&
-        overrides.lane_width <= 1)
+        overrides.lane_width <= 1 && !overrides.shapes_of)
         return AW_PATH_SERIAL;
     return facts->terms.groups_may_wait ? AW_PATH_SINGLE_PASS : AW_PATH_MULTI_PASS;
 }
@@ -106,6 +107,27 @@ static void choose_width(awi_facts *facts, uint32_t forced)
         set_width(info, (uint32_t)awi_floor_power_of_two(limit), "the work-group limit");
     else
         set_width(info, emulated, source);
+}
+
+/* Chooses the tuning rows, and the local memory that they may use. */
+static aw_status choose_shapes(awi_facts *facts, const char *forced)
+{
+    aw_device_info *const info = &facts->info;
+    char name[sizeof info->architecture];
+    if (forced && !(awi_normalise(name, sizeof name, forced) && *awi_architecture_of(name)->vendor))
+        return awi_fail(
+            AW_ERROR_ARGUMENT,
+            "shapes_of: \"%.64s\" is not an architecture such as sm_89, gfx942 or gfx1100", forced);
+    const char *const own = facts->terms.is_vendors_own ? info->architecture : "";
+    facts->shapes_of = awi_architecture_of(forced ? name : own);
+    const uint64_t wanted = (uint64_t)facts->shapes_of->group_kib * KIB;
+    if (forced)
+        info->local_bytes = awi_min(info->local_bytes, wanted);
+    /* NVIDIA's driver reports 48 KiB on every card. */
+    const uint64_t possible = awi_min(wanted, (uint64_t)facts->hardware->group_kib * KIB);
+    if (info->backend == AW_BACKEND_NVIDIA && possible > info->local_bytes)
+        facts->terms.probe_local_bytes = possible;
+    return AW_OK;
 }
 
 static aw_status check_choices(const awi_facts *facts, uint32_t forced_width)
@@ -139,15 +161,18 @@ aw_status awi_derive_facts(const awi_answers *answers, awi_overrides overrides, 
 
     copy_answers(answers, facts);
     aw_device_info *const info = &facts->info;
-    if (overrides.max_group_size)
-        info->max_group_size = (uint32_t)awi_min(info->max_group_size, overrides.max_group_size);
+    const uint32_t group_limit = overrides.max_group_size ? overrides.max_group_size : UINT32_MAX;
+    info->max_group_size = (uint32_t)awi_min(info->max_group_size, group_limit);
     info->backend = overrides.backend ? overrides.backend
                                       : default_backend(answers, overrides, info->max_group_size);
     facts->terms = awi_terms_of(answers, info->backend);
+    if (facts->terms.max_group_size)
+        info->max_group_size = (uint32_t)awi_min(facts->terms.max_group_size, group_limit);
     facts->build_options = awi_build_options(answers, info->backend);
     info->path = overrides.path ? overrides.path : default_path(facts, overrides);
     choose_width(facts, overrides.lane_width);
-    return check_choices(facts, overrides.lane_width);
+    const aw_status status = choose_shapes(facts, overrides.shapes_of);
+    return status == AW_OK ? check_choices(facts, overrides.lane_width) : status;
 }
 
 void awi_print_facts(const awi_facts *facts, awi_text *source)

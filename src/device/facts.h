@@ -3,6 +3,7 @@
 #ifndef AWI_DEVICE_FACTS_H
 #define AWI_DEVICE_FACTS_H
 
+#include "device/architectures.h"
 #include "device/backends.h"
 #include "support/text.h"
 
@@ -13,9 +14,11 @@ enum { AWI_LONGEST_FILL = 1 << 30 };
 
 typedef struct awi_facts {
     aw_device_info info;
-    awi_terms terms;           /* Of the back end in use. */
-    const char *build_options; /* For every program. */
-    uint64_t identity;         /* A hash of the device and driver, for the disk cache. */
+    awi_terms terms; /* Of the back end in use. */
+    const awi_architecture *hardware;
+    const awi_architecture *shapes_of; /* Whose tuning rows apply. */
+    const char *build_options;         /* For every program. */
+    uint64_t identity;                 /* A hash of the device and driver, for the disk cache. */
     uint32_t max_parameter_bytes;
     bool caches_binaries;    /* The driver has a cache that ours would only slow down. */
     bool compiles_at_launch; /* A kernel gets its machine code at its first launch. */
@@ -27,6 +30,7 @@ typedef struct awi_overrides {
     aw_backend backend;
     aw_path path;
     uint32_t lane_width, max_group_size;
+    const char *shapes_of;
 } awi_overrides;
 
 /* Refuses overrides that the device cannot run. */

@@ -1,5 +1,6 @@
 sources += files(
   'answers.c',
+  'architectures.c',
   'backends.c',
   'build_log.c',
   'choose.c',

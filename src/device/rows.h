@@ -8,9 +8,9 @@
 
 #include <anywarp/tuning.h>
 
-/* `device` is an architecture ("sm_90"), a design ("gcn", "cdna", "rdna"), a vendor ("nvidia",
- * "amd"), "serial" for the serial path, or "" for any GPU. Of a family's rows, only those that name
- * the device most closely count, and of those the one nearest the item size applies. */
+/* `device` is a design ("sm_90", "gcn", "cdna", "rdna") or a vendor ("nvidia", "amd") of
+ * architectures.c, "serial" for the serial path, or "" for any GPU. Of a family's rows, only those
+ * that name the device most closely count, and of those the one nearest the item size applies. */
 typedef struct awi_tuning_row {
     const char *device;
     awi_family family;

@@ -29,11 +29,9 @@ static uint32_t closeness(const awi_facts *facts, const char *device)
         return strcmp(device, "serial") == 0;
     if (!*device)
         return 1;
-    if (strcmp(device, facts->terms.vendor_key) == 0)
+    if (strcmp(device, facts->shapes_of->vendor) == 0)
         return 2;
-    if (strcmp(device, facts->terms.design_key) == 0)
-        return 3;
-    return *facts->terms.vendor_key && strcmp(device, facts->info.architecture) == 0 ? 4 : 0;
+    return strcmp(device, facts->shapes_of->design) == 0 ? 3 : 0;
 }
 
 const awi_tuning_row *awi_best_row(const awi_facts *facts, const awi_tuning_table *tables,
@@ -82,26 +80,19 @@ aw_status awi_check_shape(aw_tile_shape shape)
     return AW_OK;
 }
 
-static bool lanes_use_local_memory(const awi_facts *facts)
-{
-    return facts->info.backend == AW_BACKEND_PLAIN || facts->terms.width_rule == AWI_WIDTH_VARIES ||
-           (strcmp(facts->terms.design_key, "rdna") == 0 && facts->info.lane_width == 64);
-}
-
-static bool fits_local_memory(const awi_facts *facts, const awi_tile *tile, awi_demand demand)
+static uint64_t local_bytes_of(const awi_facts *facts, const awi_tile *tile, awi_demand demand)
 {
     const uint64_t warps = tile->group_size / facts->info.lane_width;
     const uint64_t row_items = (uint64_t)tile->group_size * tile->packet;
-    const uint64_t lane_bytes = lanes_use_local_memory(facts) ? sizeof(uint32_t) : 0;
+    const uint64_t lane_bytes =
+        facts->info.lane_width > facts->terms.widest_shuffle ? sizeof(uint32_t) : 0;
     const uint64_t packet_bytes =
         demand.local_per_packet_item && !tile->is_bulky
             ? (uint64_t)tile->packet * demand.local_per_packet_item + PACKET_PADDING_BYTES
             : 0;
-    const uint64_t bytes = row_items * tile->rows * demand.local_per_item +
-                           tile->group_size * (lane_bytes + packet_bytes) +
-                           warps * demand.local_per_warp + demand.local_fixed +
-                           RESERVED_LOCAL_BYTES;
-    return bytes <= facts->info.local_bytes;
+    return row_items * tile->rows * demand.local_per_item +
+           tile->group_size * (lane_bytes + packet_bytes) + warps * demand.local_per_warp +
+           demand.local_fixed;
 }
 
 static bool is_bulky(awi_demand demand)
@@ -147,7 +138,10 @@ awi_tile awi_fit_shape(const awi_facts *facts, aw_tile_shape shape, awi_demand d
     if (!serial)
         fit_narrow_members(&tile, private_bytes, demand);
 
-    while (!fits_local_memory(facts, &tile, demand)) {
+    for (;;) {
+        tile.local_bytes = (uint32_t)local_bytes_of(facts, &tile, demand);
+        if (tile.local_bytes + RESERVED_LOCAL_BYTES <= info->local_bytes)
+            break;
         if (tile.rows > 1)
             tile.rows--;
         else if (tile.packet > 1)

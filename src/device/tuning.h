@@ -23,14 +23,14 @@ typedef struct awi_demand {
 /* A shape that the device can run. The group is a whole number of warps. */
 typedef struct awi_tile {
     uint32_t group_size, rows;
-    uint32_t packet;     /* Items that a work-item reads at once: a power of two. */
-    uint32_t items;      /* group_size * rows * packet */
-    uint32_t max_groups; /* Enough to fill the device, if work-groups loop over tiles. */
-    bool is_bulky;       /* Items are too large to unroll loops over. */
+    uint32_t packet;      /* Items that a work-item reads at once: a power of two. */
+    uint32_t items;       /* group_size * rows * packet */
+    uint32_t max_groups;  /* Enough to fill the device, if work-groups loop over tiles. */
+    uint32_t local_bytes; /* What the demand comes to. */
+    bool is_bulky;        /* Items are too large to unroll loops over. */
 } awi_tile;
 
-/* The row that applies, as awi_tuning_row says, or NULL.
- */
+/* The row that applies, as awi_tuning_row says, or NULL. */
 const awi_tuning_row *awi_best_row(const awi_facts *facts, const awi_tuning_table *tables,
                                    size_t table_count, awi_family family, uint32_t item_bytes);
 

@@ -92,7 +92,7 @@ static void connect_modules(awi_context *context)
 static aw_status open_device(awi_context *context, const aw_open_options *settings)
 {
     const awi_overrides overrides = {settings->backend, settings->path, settings->lane_width,
-                                     settings->max_group_size};
+                                     settings->max_group_size, settings->shapes_of};
     awi_answers answers;
     aw_status status = settings->queue ? adopt_queue(context, settings->queue, &answers)
                                        : create_queue(context, settings->device, &answers);
@@ -132,6 +132,7 @@ static aw_status set_up(awi_context *context, const aw_open_options *options)
     if (settings.queue && settings.device)
         return awi_fail(AW_ERROR_ARGUMENT, "options: give `queue` or `device`, not both");
     context->is_timed = settings.timed;
+    context->shapes.has_read_file = settings.shapes_of; /* So that none is. */
     awi_compiler *const compiler = &context->programs.compiler;
     compiler->cache_limit = settings.cache_limit ? settings.cache_limit : DEFAULT_CACHE_LIMIT;
     context->lock = awi_lock_new();

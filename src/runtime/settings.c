@@ -73,6 +73,7 @@ aw_status awi_read_settings(const aw_open_options *given, aw_open_options *setti
     default_text(&settings->kernel_dir, "ANYWARP_KERNEL_DIR");
     default_text(&settings->cache_dir, "ANYWARP_CACHE_DIR");
     default_text(&settings->dump_dir, "ANYWARP_DUMP_DIR");
+    default_text(&settings->shapes_of, "ANYWARP_SHAPES_OF");
 
     uint32_t values[] = {settings->backend, settings->path, settings->lane_width,
                          settings->max_group_size};

@@ -188,7 +188,9 @@ void awi_load_tuning(awi_shapes *shapes, const aw_device_info *device, const awi
 aw_status awi_save_tuning(const awi_shapes *shapes)
 {
     if (!*shapes->path)
-        return awi_fail(AW_ERROR_SETUP, "there is no directory for tuning; set ANYWARP_TUNING_DIR");
+        return awi_fail(
+            AW_ERROR_SETUP,
+            "there is no directory for tuning; set ANYWARP_TUNING_DIR, and not shapes_of");
     if (shapes->ignores_file)
         return awi_fail(AW_ERROR_SETUP, "%s; mend or remove it first", shapes->problem);
     char dir[sizeof shapes->path];

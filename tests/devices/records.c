@@ -25,17 +25,18 @@
                 .nvidia_warp_size = 32, .nvidia_major = (major), .nvidia_minor = (minor)       \
     }
 
-#define AMD(name_, driver_, units, width, global, largest)                                         \
+#define AMD_WITH(local_kib, name_, driver_, units, width, global, largest)                         \
     {                                                                                              \
         USABLE, .name = {name_}, .vendor = "Advanced Micro Devices, Inc.", .driver = {driver_},    \
                 .version = "OpenCL 2.0 ", .platform = "AMD Accelerated Parallel Processing",       \
                 .platform_version = "OpenCL 2.1 AMD-APP",                                          \
                 .extensions = WIDE_TYPES "cl_amd_device_attribute_query cl_khr_subgroups",         \
                 .type = CL_DEVICE_TYPE_GPU, .vendor_id = AWI_VENDOR_AMD, .compute_units = (units), \
-                .max_group_size = 256, .max_parameter_bytes = 1024, .local_bytes = KIB(64),        \
+                .max_group_size = 256, .max_parameter_bytes = 1024, .local_bytes = KIB(local_kib), \
                 .global_bytes = (global), .max_buffer_bytes = (largest),                           \
                 .f32_config = CL_FP_DENORM, .amd_wavefront_width = (width)                         \
     }
+#define AMD(...) AMD_WITH(64, __VA_ARGS__)
 #define ROCM "3649.0 (HSA1.1,LC)"
 
 #define RUSTICL(name_, extensions_)                                                             \
@@ -68,8 +69,12 @@ static const device_record records[] = {
     /* The width, local memory and lack of sub-groups are an H100's answers; the rest is made up. */
     {"sm_90", 32, NVIDIA("NVIDIA H100 80GB HBM3", 9, 0, 132, 79)},
     /* Made up. */
+    {"sm_120", 32, NVIDIA("NVIDIA GeForce RTX 5090", 12, 0, 170, 31)},
+    {"sm_100", 32, NVIDIA("NVIDIA B200", 10, 0, 148, 178)},
     {"sm_75", 32, NVIDIA("Tesla T4", 7, 5, 40, 15)},
     {"sm_61", 32, NVIDIA("NVIDIA GeForce GTX 1080", 6, 1, 20, 8)},
+    {"sm_52", 32, NVIDIA("NVIDIA GeForce GTX 980", 5, 2, 16, 4)},
+    {"sm_35", 32, NVIDIA("Tesla K40c", 3, 5, 15, 11)},
 
     /* The name, driver, units, width and memory are from published clinfo listings. */
     {"gfx900", 64, AMD("gfx900", "2574.0 (HSA1.1,LC)", 64, 64, 8573157376, 7287183769)},
@@ -78,9 +83,12 @@ static const device_record records[] = {
     {"gfx1100", 32, AMD("gfx1100", ROCM, 48, 32, 25753026560, 21890072576)},
     /* Made up. Those switched to wave64 still say 32, as ROCm's source suggests they do. */
     {"gfx906", 64, AMD("gfx906+sram-ecc", ROCM, 60, 64, GIB(16), GIB(13))},
+    {"gfx908", 64, AMD("gfx908:sramecc+:xnack-", ROCM, 120, 64, GIB(32), GIB(27))},
     {"gfx90a", 64, AMD("gfx90a:sramecc+:xnack-", ROCM, 104, 64, GIB(64), GIB(54))},
     {"gfx942", 64, AMD("gfx942:sramecc+:xnack-", ROCM, 304, 64, GIB(192), GIB(163))},
+    {"gfx950", 64, AMD_WITH(160, "gfx950:sramecc+:xnack-", ROCM, 256, 64, GIB(288), GIB(244))},
     {"gfx1030", 32, AMD("gfx1030", ROCM, 36, 32, GIB(16), GIB(13))},
+    {"gfx1151", 32, AMD("gfx1151", ROCM, 20, 32, GIB(64), GIB(54))},
     {"gfx1201", 32, AMD("gfx1201", ROCM, 32, 32, GIB(16), GIB(13))},
     {"gfx1030-wave64", 64, AMD("gfx1030", ROCM, 36, 32, GIB(16), GIB(13))},
     {"gfx1100-wave64", 64, AMD("gfx1100", ROCM, 48, 32, GIB(24), GIB(20))},

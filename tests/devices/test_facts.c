@@ -34,7 +34,9 @@ static void each_device_gets_its_back_end(void **state)
     static const char *const expected[][2] = {
         {"sm_90", "nvidia single-pass 32 [sm_90] CL1.2"},
         {"sm_75", "nvidia single-pass 32 [sm_75] CL1.2"},
-        {"sm_61", "plain multi-pass 32 [sm_61] CL1.2"},
+        {"sm_61", "nvidia multi-pass 32 [sm_61] CL1.2"},
+        {"sm_52", "nvidia multi-pass 32 [sm_52] CL1.2"},
+        {"sm_35", "plain multi-pass 32 [sm_35] CL1.2"},
         {"gfx900", "amd single-pass 64 [gfx900] CL2.0"},
         {"gfx906", "amd single-pass 64 [gfx906] CL2.0"},
         {"gfx906-hsail", "plain multi-pass 64 [gfx906] CL1.2"},
@@ -110,7 +112,7 @@ static void impossible_overrides_are_refused(void **state)
         awi_overrides overrides;
         const char *cause;
     } refusals[] = {
-        {"sm_61", {.backend = AW_BACKEND_NVIDIA}, "cannot run the nvidia back end"},
+        {"sm_35", {.backend = AW_BACKEND_NVIDIA}, "cannot run the nvidia back end"},
         {"sm_90", {.backend = AW_BACKEND_KHRONOS}, "cannot run the khronos back end"},
         {"sm_90", {.backend = AW_BACKEND_NVIDIA, .lane_width = 64}, "at width 64"},
         {"rusticl", {.backend = AW_BACKEND_AMD}, "cannot run the amd back end"},
@@ -132,10 +134,9 @@ static void impossible_overrides_are_refused(void **state)
 static uint32_t row_for(const char *key, uint32_t item_bytes)
 {
     static const awi_tuning_row rows[] = {
-        AWI_ROW(SCAN, "", 4, 64, 1, 4, 1),       AWI_ROW(SCAN, "amd", 4, 64, 2, 4, 1),
-        AWI_ROW(SCAN, "amd", 16, 64, 3, 4, 1),   AWI_ROW(SCAN, "cdna", 4, 64, 4, 4, 1),
-        AWI_ROW(SCAN, "gfx942", 4, 64, 5, 4, 1), AWI_ROW(SCAN, "gfx906", 4, 64, 6, 4, 1),
-        AWI_ROW(COPY, "sm_90", 4, 64, 7, 4, 1),
+        AWI_ROW(SCAN, "", 4, 64, 1, 4, 1),     AWI_ROW(SCAN, "amd", 4, 64, 2, 4, 1),
+        AWI_ROW(SCAN, "amd", 16, 64, 3, 4, 1), AWI_ROW(SCAN, "cdna", 4, 64, 4, 4, 1),
+        AWI_ROW(SCAN, "gcn", 4, 64, 6, 4, 1),  AWI_ROW(COPY, "sm_90", 4, 64, 7, 4, 1),
     };
     const awi_tuning_table table = {rows, AWI_COUNT_OF(rows)};
     const awi_facts facts = facts_of(key, (awi_overrides){0});
@@ -150,7 +151,7 @@ static void the_most_particular_tuning_row_wins(void **state)
     assert_int_equal(row_for("gfx1100", 8), 2);
     assert_int_equal(row_for("gfx1100", 12), 3);
     assert_int_equal(row_for("gfx90a", 16), 4);
-    assert_int_equal(row_for("gfx942", 4), 5);
+    assert_int_equal(row_for("gfx950", 4), 4);
     assert_int_equal(row_for("gfx906", 4), 6);
 }
 
@@ -164,6 +165,36 @@ static void amd_rows_are_for_its_own_driver(void **state)
     assert_in_range(awi_builtin_shape(&gcn, family, 8).rows, 2,
                     awi_builtin_shape(&cdna, family, 8).rows - 1);
     assert_null(awi_best_row(&mesa, &awi_amd_rows, 1, family, 8));
+}
+
+static void another_architecture_lends_its_shapes(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *key, *shapes_of, *like;
+        uint32_t local_kib, probed_kib;
+    } rows[] = {
+        {"sm_90", NULL, "sm_90", 48, 200},       {"sm_100", NULL, "sm_90", 48, 200},
+        {"sm_120", NULL, "sm_75", 48, 96},       {"sm_75", NULL, "sm_75", 48, 0},
+        {"sm_90", "sm_89", "sm_75", 48, 0},      {"sm_90", " GFX942", "gfx942", 48, 64},
+        {"sm_75", "sm_90", "sm_90", 48, 0},      {"pocl", "sm_90", "sm_90", 200, 0},
+        {"gfx950", "gfx1100", "gfx1100", 64, 0},
+    };
+    for (size_t i = 0; i < AWI_COUNT_OF(rows); i++) {
+        const awi_facts facts =
+            facts_of(rows[i].key, (awi_overrides){.shapes_of = rows[i].shapes_of});
+        const awi_facts model = facts_of(rows[i].like, (awi_overrides){0});
+        const aw_tile_shape shape = awi_builtin_shape(&facts, AWI_FAMILY_RADIX_PASS, 4);
+        const aw_tile_shape expected = awi_builtin_shape(&model, AWI_FAMILY_RADIX_PASS, 4);
+        assert_memory_equal(&shape, &expected, sizeof shape);
+        assert_int_equal(facts.info.local_bytes >> 10, rows[i].local_kib);
+        assert_int_equal(facts.terms.probe_local_bytes >> 10, rows[i].probed_kib);
+    }
+    static const char *const wrong[] = {"cdna", "sm_", "sm_9x", "sm90", "gfx", "gfx11000"};
+    awi_facts facts;
+    for (size_t i = 0; i < AWI_COUNT_OF(wrong); i++)
+        assert_refused(derive("sm_90", (awi_overrides){.shapes_of = wrong[i]}, &facts),
+                       AW_ERROR_ARGUMENT, "is not an architecture");
 }
 
 static void tiles_fit_every_device(void **state)
@@ -190,6 +221,7 @@ int main(void)
         cmocka_unit_test(impossible_overrides_are_refused),
         cmocka_unit_test(the_most_particular_tuning_row_wins),
         cmocka_unit_test(amd_rows_are_for_its_own_driver),
+        cmocka_unit_test(another_architecture_lends_its_shapes),
         cmocka_unit_test(tiles_fit_every_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,8 +3,6 @@
 
 #include "device/occupancy.h"
 
-#include <stdio.h>
-
 enum { KIB = 1024 };
 
 static awi_facts gpu(const char *architecture, uint32_t lane_width)
@@ -14,7 +12,7 @@ static awi_facts gpu(const char *architecture, uint32_t lane_width)
                                 .lane_width = lane_width,
                                 .max_group_size = 1024,
                                 .local_bytes = UINT64_C(48) * KIB}};
-    snprintf(facts.info.architecture, sizeof facts.info.architecture, "%s", architecture);
+    facts.hardware = awi_architecture_of(architecture);
     return facts;
 }
 
@@ -27,7 +25,8 @@ static void the_tightest_limit_applies(void **state)
     } rows[] = {
         {"sm_90", 32, 256, 0, 8},   {"sm_90", 32, 32, 0, 32},   {"sm_90", 32, 65, 0, 21},
         {"sm_90", 32, 256, 57, 3},  {"sm_86", 32, 256, 0, 6},   {"sm_75", 32, 256, 0, 4},
-        {"gfx906", 64, 256, 0, 10}, {"gfx90a", 64, 256, 20, 3}, {"", 32, 256, 30, 1},
+        {"gfx906", 64, 256, 0, 10}, {"gfx90a", 64, 256, 20, 3}, {"gfx950", 64, 256, 20, 8},
+        {"sm_61", 32, 256, 30, 3},  {"", 32, 256, 30, 1},
     };
     for (size_t i = 0; i < AWI_COUNT_OF(rows); i++) {
         const awi_facts facts = gpu(rows[i].architecture, rows[i].lane_width);

@@ -68,6 +68,13 @@ static void nvidia_builds_the_patched_binary(void **state)
     assert_string_equal(rebuilt, PTX("\n.minnctapersm 3"));
 }
 
+static void no_more_are_asked_than_a_unit_holds(void **state)
+{
+    (void)state;
+    build_scan("sm_75", 6);
+    assert_int_equal(asked, 4);
+}
+
 static void a_source_that_does_not_ask_is_built_once(void **state)
 {
     (void)state;
@@ -89,6 +96,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_sized_kernel_gets_the_directive),
         cmocka_unit_test(nvidia_builds_the_patched_binary),
+        cmocka_unit_test(no_more_are_asked_than_a_unit_holds),
         cmocka_unit_test(a_source_that_does_not_ask_is_built_once),
         cmocka_unit_test(other_binaries_are_left_alone),
     };

@@ -19,6 +19,7 @@ static const char common_help[] =
     "  --path NAME           force single-pass, multi-pass or serial\n"
     "  --width LANES         force a lane width\n"
     "  --max-group-size N    use no larger work-groups\n"
+    "  --shapes-of NAME      use the tile shapes of an architecture, such as gfx1100\n"
     "  --json                print JSON\n"
     "  --help                print this help\n"
     "  --version             print the version\n";
@@ -123,6 +124,9 @@ int next_option(cli *tool, int argc, char **argv)
         case OPTION_MAX_GROUP_SIZE:
             open->max_group_size =
                 (uint32_t)parse_number(tool, "--max-group-size", optarg, 1, 1024);
+            break;
+        case OPTION_SHAPES_OF:
+            open->shapes_of = optarg;
             break;
         case '?':
             quit(tool, EXIT_USAGE, "see --help");

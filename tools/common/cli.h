@@ -19,6 +19,7 @@ enum {
     OPTION_PATH,
     OPTION_WIDTH,
     OPTION_MAX_GROUP_SIZE,
+    OPTION_SHAPES_OF,
     FIRST_OWN_OPTION
 };
 
@@ -32,6 +33,7 @@ enum {
         {"path", required_argument, NULL, OPTION_PATH},                                       \
         {"width", required_argument, NULL, OPTION_WIDTH},                                     \
         {"max-group-size", required_argument, NULL, OPTION_MAX_GROUP_SIZE},                   \
+        {"shapes-of", required_argument, NULL, OPTION_SHAPES_OF},                             \
     {                                                                                         \
         0                                                                                     \
     }

@@ -1,5 +1,6 @@
 #include "primitives/engine/tile.h"
 
+#include "device/occupancy.h"
 #include "device/residency.h"
 #include "support/numbers.h"
 
@@ -46,8 +47,11 @@ uint64_t awi_rounding_chunk_count(awi_tile tile, uint64_t capacity, uint32_t add
 
 void awi_keep_resident(const awi_call *call, awi_program *program, awi_tile tile)
 {
+    /* Asking for more than the unit's other limits allow would only cost registers. */
+    const awi_facts *const facts = awi_facts_of(call);
+    const uint64_t groups = awi_min(tile.max_groups / facts->info.compute_units,
+                                    awi_groups_per_unit(facts, tile.group_size, tile.local_bytes));
     /* One work-group always fits, and a limit costs a second run of the assembler. */
-    const uint32_t groups = tile.max_groups / awi_facts_of(call)->info.compute_units;
     if (groups > 1 && !tile.is_bulky)
-        awi_define(program, AWI_RESIDENT_GROUPS, groups);
+        awi_define(program, AWI_RESIDENT_GROUPS, (uint32_t)groups);
 }

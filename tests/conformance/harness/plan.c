@@ -30,12 +30,15 @@ static aw_status add_setting(plan *p, const aw_open_options *options)
     aw_device_info *const device = &added->device;
     device->size = sizeof *device;
     aw_describe(added->aw, device);
-    const int used =
-        snprintf(added->flags, sizeof added->flags, "--backend %s --path %s --width %u",
-                 aw_backend_name(device->backend), aw_path_name(device->path), device->lane_width);
+    snprintf(added->flags, sizeof added->flags, "--backend %s --path %s --width %u",
+             aw_backend_name(device->backend), aw_path_name(device->path), device->lane_width);
+    size_t used = strlen(added->flags);
     if (options->max_group_size)
-        snprintf(added->flags + used, sizeof added->flags - (size_t)used, " --max-group-size %u",
-                 options->max_group_size);
+        used += (size_t)snprintf(added->flags + used, sizeof added->flags - used,
+                                 " --max-group-size %u", options->max_group_size);
+    if (options->shapes_of)
+        snprintf(added->flags + used, sizeof added->flags - used, " --shapes-of %s",
+                 options->shapes_of);
     for (size_t i = 0; i < p->setting_count; i++)
         if (strcmp(p->settings[i].flags, added->flags) == 0) {
             aw_close(added->aw);
@@ -48,7 +51,8 @@ static aw_status add_setting(plan *p, const aw_open_options *options)
 static bool has_override(const aw_open_options *options)
 {
     return options->backend || options->path || options->lane_width || options->max_group_size ||
-           getenv("ANYWARP_BACKEND") || getenv("ANYWARP_PATH") || getenv("ANYWARP_WIDTH");
+           options->shapes_of || getenv("ANYWARP_SHAPES_OF") || getenv("ANYWARP_BACKEND") ||
+           getenv("ANYWARP_PATH") || getenv("ANYWARP_WIDTH");
 }
 
 static aw_status add_settings(plan *p, const plan_options *options)
