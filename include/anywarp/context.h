@@ -76,8 +76,9 @@ AW_API aw_status aw_wait_for(aw_context *context, double seconds);
 /** @name Rehearsing a call
  * Each gives a stand-in to pass in place of the context: `aw_sort(aw_warm_up(aw), x, x, NULL)`.
  * The call then checks its arguments and builds its programs, but reads and writes no items, and
- * sets `call_scratch_bytes` in aw_statistics. aw_wait() does not repeat its errors. A call that
- * waits for data from the device to go on is rehearsed up to that point.
+ * sets `call_scratch_bytes` in aw_statistics. aw_wait() does not repeat its errors. Where a call
+ * would wait for a length, it takes the longest; one that streams is rehearsed up to its first
+ * piece.
  *
  * A stand-in lasts as long as its context, and needs no closing. Allocating, freeing, limiting and
  * waiting through one act on the context.

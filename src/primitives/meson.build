@@ -66,6 +66,7 @@ sources += files(
   'text/huffman.c',
   'text/move_to_front.c',
   'text/sort_strings.c',
+  'text/stages.c',
   'text/suffix_array.c',
   'text/ties.c',
   'top/buckets.c',

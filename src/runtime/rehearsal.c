@@ -1,6 +1,7 @@
 #include "runtime/rehearsal.h"
 
 #include "runtime/context.h"
+#include "runtime/steps.h"
 #include "support/numbers.h"
 
 aw_context *aw_dry_run(aw_context *context)
@@ -13,16 +14,32 @@ aw_context *aw_warm_up(aw_context *context)
     return context ? &context->shared->handles[AWI_WARM_UP] : NULL;
 }
 
-bool awi_fits(awi_call *call, void (*plan)(awi_call *call, const void *job), const void *job)
+/* Returns the status of a dry run of `plan`, which if `builds` goes as far as its programs. */
+static aw_status try_plan(awi_call *call, awi_planner *plan, const void *job, bool builds)
 {
-    if (!awi_ok(call))
-        return true;
     const awi_saved_message saved = awi_save_message();
-    awi_call trial = {.context = call->context, .name = call->name, .mode = AWI_DRY_RUN};
+    awi_call trial = {.context = call->context,
+                      .name = call->name,
+                      .mode = AWI_DRY_RUN,
+                      .operands = call->operands};
     const awi_pool original =
         awi_pool_imagine(&call->context->pool, awi_max(awi_scratch_room(call), 1));
     plan(&trial, job);
+    if (builds)
+        awi_run(&trial);
     awi_pool_restore(&call->context->pool, original);
     awi_restore_message(&saved);
-    return trial.status != AW_ERROR_NO_MEMORY;
+    return trial.status;
+}
+
+bool awi_fits(awi_call *call, awi_planner *plan, const void *job)
+{
+    return !awi_ok(call) || try_plan(call, plan, job, false) != AW_ERROR_NO_MEMORY;
+}
+
+void awi_plan_stages(awi_call *call, awi_planner *plan, const void *job)
+{
+    if (call->mode == AWI_FOR_REAL && *awi_tally_of(&call->context->tally, call->name) == 1)
+        try_plan(call, plan, job, true);
+    plan(call, job);
 }

@@ -5,7 +5,7 @@
  * keeps the work linear in the distinguishing prefixes, and the number of rounds logarithmic in the
  * length of a common prefix.
  */
-#include "tie_key.cl"
+#include "ties.cl"
 
 #define STRING_LEAST_REACH 16
 

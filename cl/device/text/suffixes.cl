@@ -1,5 +1,5 @@
 /* The keys of a suffix sort by prefix doubling (Manber and Myers, 1993), for ties.cl. */
-#include "tie_key.cl"
+#include "ties.cl"
 
 AW_KERNEL void suffixes_first_keys(AW_BINDINGS, global const uchar *text, uint length,
                                    global ulong *keys)

@@ -1,18 +1,11 @@
 #include "primitives/text/stages.h"
 
 #include "expr/copy.h"
-#include "expr/staging.h"
-#include "primitives/engine/each.h"
 #include "primitives/engine/in_place.h"
 #include "primitives/list.h"
 #include "primitives/sort/radix.h"
 #include "primitives/text/bytes.h"
 #include "runtime/faults.h"
-
-static awi_each new_program(awi_call *call)
-{
-    return awi_each_program(call, "device/text/burrows_wheeler.cl");
-}
 
 uint32_t awi_plan_burrows_wheeler(awi_call *call, const awi_range *in, const awi_range *out)
 {
@@ -20,12 +13,12 @@ uint32_t awi_plan_burrows_wheeler(awi_call *call, const awi_range *in, const awi
     const awi_range *const suffixes = awi_scratch(call, AW_U32, length);
     const awi_range *const ranks = awi_scratch(call, AW_U32, length);
     awi_plan_suffix_sort(call, in, suffixes, ranks);
-    const awi_each each = new_program(call);
+    const awi_each each = awi_stages_program(call);
     AWI_LAUNCH_EACH(each, "bwt_gather", length, awi_arg_length(in), awi_arg_scratch(in),
                     awi_arg_scratch(suffixes), awi_arg_scratch(ranks), awi_arg_scratch(out));
     uint32_t primary = 0;
     if (length)
-        awi_read_back(call, awi_slice(call, ranks, 0, 1), &primary);
+        awi_learn(call, awi_slice(call, ranks, 0, 1), &primary);
     awi_scratch_release(call, mark);
     return primary;
 }
@@ -41,7 +34,7 @@ void awi_plan_undo_burrows_wheeler(awi_call *call, const awi_range *in, const aw
                                                .end_bit = 8});
     const awi_range *const row = awi_plan_stash(call, primary);
     const awi_range *const head = awi_scratch(call, AW_U64, 1);
-    const awi_each each = new_program(call);
+    const awi_each each = awi_stages_program(call);
     AWI_LAUNCH_EACH(each, "bwt_link", length, awi_arg_length(in), awi_arg_scratch(row),
                     awi_arg_scratch(links), awi_arg_scratch(head), awi_arg_u32(bad_primary));
     const awi_range *const ranks = links;
@@ -49,6 +42,16 @@ void awi_plan_undo_burrows_wheeler(awi_call *call, const awi_range *in, const aw
     AWI_LAUNCH_EACH(each, "bwt_scatter", length, awi_arg_length(in), awi_arg_scratch(first_bytes),
                     awi_arg_scratch(ranks), awi_arg_scratch(out));
     awi_scratch_release(call, mark);
+}
+
+static void plan_call(awi_call *call, const void *job)
+{
+    const awi_text_job *const views = job;
+    const awi_range *const text = awi_plan_text_stash(call, views->in);
+    const awi_range *const result = awi_text_scratch(call, text->capacity);
+    const uint32_t primary = awi_plan_burrows_wheeler(call, text, result);
+    awi_plan_copy(call, awi_number(call, primary), views->number);
+    awi_plan_result(call, result, views->out);
 }
 
 aw_status aw_burrows_wheeler(aw_context *context, aw_view in, aw_view out, aw_view primary,
@@ -60,12 +63,8 @@ aw_status aw_burrows_wheeler(aw_context *context, aw_view in, aw_view out, aw_vi
     const awi_range *const to = awi_text_output(&call, "out", &out);
     const awi_range *const row = awi_count_output(&call, "primary", &primary, from->capacity);
     from = awi_text_fit(&call, from, to);
-    if (awi_accept(&call)) {
-        const awi_range *const text = awi_plan_text_stash(&call, from);
-        const awi_range *const result = awi_text_scratch(&call, text->capacity);
-        awi_plan_copy(&call, awi_number(&call, awi_plan_burrows_wheeler(&call, text, result)), row);
-        awi_plan_result(&call, result, to);
-    }
+    if (awi_accept(&call))
+        awi_plan_stages(&call, plan_call, &(awi_text_job){from, to, row});
     return awi_finish(&call);
 }
 

@@ -3,6 +3,7 @@
 #include "expr/copy.h"
 #include "expr/staging.h"
 #include "primitives/engine/in_place.h"
+#include "runtime/context.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>
@@ -45,11 +46,19 @@ const awi_range *awi_text_fit(awi_call *call, const awi_range *in, const awi_ran
     return awi_fit(call, in, out);
 }
 
+bool awi_learn(awi_call *call, const awi_range *scratch, void *host)
+{
+    if (call->mode == AWI_FOR_REAL)
+        return awi_read_back(call, scratch, host);
+    if (awi_ok(call))
+        awi_pool_settle(&call->context->pool);
+    return awi_ok(call);
+}
+
 uint64_t awi_read_length(awi_call *call, const awi_range *range)
 {
     uint64_t length = range->capacity;
-    if (range->dynamic &&
-        !awi_read_back(call, awi_plan_stash(call, awi_length(call, range)), &length))
+    if (range->dynamic && !awi_learn(call, awi_plan_stash(call, awi_length(call, range)), &length))
         return 0;
     return length;
 }

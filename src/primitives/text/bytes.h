@@ -8,6 +8,7 @@
 
 #include "expr/operand.h"
 #include "expr/program.h"
+#include "runtime/rehearsal.h"
 
 #include <anywarp/text.h>
 
@@ -22,6 +23,10 @@ void awi_text_options(awi_call *call, const aw_text_options *options);
 /* awi_fit() for a call that reads all of `in`, and then writes as many items to `out` with
  * awi_plan_result(). The two may overlap in any way. */
 const awi_range *awi_text_fit(awi_call *call, const awi_range *in, const awi_range *out);
+
+/* Waits for scratch to reach `host`, and returns awi_ok(). A rehearsal goes on without waiting, so
+ * `host` must start as a guess that leads to all the later stages. */
+bool awi_learn(awi_call *call, const awi_range *scratch, void *host);
 
 /* The length of `range`. Waits if that is on the device. */
 uint64_t awi_read_length(awi_call *call, const awi_range *range);

@@ -9,6 +9,7 @@
 typedef struct operands {
     const awi_range *in, *out, *size;
     bool is_in_place;
+    awi_stream_method method; /* Of a compression. */
 } operands;
 
 /* `size` must be able to hold `largest`. */
@@ -58,6 +59,12 @@ static const awi_range *plan_compression(awi_call *call, const awi_range *text,
     return awi_slice(call, stream, 0, header.size);
 }
 
+static void plan_compress(awi_call *call, const void *job)
+{
+    const operands *const of = job;
+    plan_delivery(call, plan_compression(call, awi_plan_text_stash(call, of->in), of->method), *of);
+}
+
 aw_status aw_compress(aw_context *context, aw_view in, aw_view out, aw_view size,
                       const aw_compress_options *options)
 {
@@ -65,34 +72,52 @@ aw_status aw_compress(aw_context *context, aw_view in, aw_view out, aw_view size
     aw_compress_options own;
     awi_options(&call, &own, sizeof own, options);
     const awi_range *const text = awi_text_input(&call, "in", &in, AW_MAX_TEXT_LENGTH);
-    const operands taken =
-        take_outputs(&call, text, &out, &size, aw_compress_bound(text->capacity));
-    if (awi_accept(&call)) {
-        const awi_stream_method method = own.huffman_only ? AWI_HUFFMAN_ONLY : AWI_ALL_STAGES;
-        plan_delivery(&call, plan_compression(&call, awi_plan_text_stash(&call, text), method),
-                      taken);
-    }
+    operands taken = take_outputs(&call, text, &out, &size, aw_compress_bound(text->capacity));
+    taken.method = own.huffman_only ? AWI_HUFFMAN_ONLY : AWI_ALL_STAGES;
+    if (awi_accept(&call))
+        awi_plan_stages(&call, plan_compress, &taken);
     return awi_finish(&call);
 }
 
+/* A rehearsal has no faults of its own, and would end at the wait. */
+static void stop_if_damaged(awi_call *call)
+{
+    if (call->mode == AWI_FOR_REAL)
+        awi_collect_fault(call);
+}
+
 /* Fails the call unless the text is the one that was compressed. */
-static const awi_range *plan_decompression(awi_call *call, awi_program *reader,
-                                           const awi_range *stream, awi_stream_header header)
+static const awi_range *plan_decompression(awi_call *call, const awi_range *stream,
+                                           awi_stream_header header)
 {
     const awi_range *const text = awi_text_scratch(call, header.length);
-    awi_plan_huffman_read(call, reader, stream, text);
+    awi_plan_huffman_read(call, stream, text);
     if (header.method == AWI_ALL_STAGES) {
-        awi_collect_fault(call); /* A damaged stream may have left bytes unset. */
+        stop_if_damaged(call); /* A damaged stream may have left bytes unset. */
         const uint32_t broken = awi_fault(call, AW_ERROR_DATA, "in",
                                           "is damaged: it holds no Burrows-Wheeler transform");
         awi_plan_move_to_front(call, text, text, true);
         awi_plan_undo_burrows_wheeler(call, text, awi_number(call, header.primary), text, broken,
                                       broken);
     }
-    awi_collect_fault(call);
+    stop_if_damaged(call);
     if (awi_checksum(call, text) != header.checksum)
         awi_refuse(call, AW_ERROR_DATA, "in: is damaged: its text does not match its checksum");
     return text;
+}
+
+static void plan_decompress(awi_call *call, const void *job)
+{
+    const operands *const of = job;
+    const awi_range *const stream = awi_plan_text_stash(call, of->in);
+    /* A rehearsal has no header to read, so it takes the longest text that fits. */
+    awi_stream_header header = {.method = AWI_ALL_STAGES,
+                                .length = awi_min(of->out->capacity, AW_MAX_TEXT_LENGTH)};
+    if (call->mode == AWI_FOR_REAL) {
+        header = awi_read_header(call, stream, stream->capacity);
+        awi_require_integers(call, awi_unconverted(of->size), header.length);
+    }
+    plan_delivery(call, plan_decompression(call, stream, header), *of);
 }
 
 aw_status aw_decompress(aw_context *context, aw_view in, aw_view out, aw_view size,
@@ -102,13 +127,8 @@ aw_status aw_decompress(aw_context *context, aw_view in, aw_view out, aw_view si
     awi_text_options(&call, options);
     const operands taken =
         take_outputs(&call, awi_text_input(&call, "in", &in, UINT64_MAX), &out, &size, 0);
-    if (awi_accept(&call)) {
-        awi_program *const reader = awi_huffman_reader(&call);
-        const awi_range *const stream = awi_plan_text_stash(&call, taken.in);
-        const awi_stream_header header = awi_read_header(&call, stream, stream->capacity);
-        awi_require_integers(&call, awi_unconverted(taken.size), header.length);
-        plan_delivery(&call, plan_decompression(&call, reader, stream, header), taken);
-    }
+    if (awi_accept(&call))
+        awi_plan_stages(&call, plan_decompress, &taken);
     return awi_finish(&call);
 }
 

@@ -40,12 +40,7 @@ uint64_t awi_bits_offset(uint64_t length);
  * the stream's size. */
 uint64_t awi_plan_huffman_write(awi_call *call, const awi_range *text, const awi_range *stream);
 
-/* Builds the reader's program. That needs nothing from the stream, so it comes first: a warm-up,
- * which has no stream to read, then still compiles it. */
-awi_program *awi_huffman_reader(awi_call *call);
-
 /* Decodes a stream whose header has been checked. Damage is reported as a fault of `in`. */
-void awi_plan_huffman_read(awi_call *call, awi_program *reader, const awi_range *stream,
-                           const awi_range *text);
+void awi_plan_huffman_read(awi_call *call, const awi_range *stream, const awi_range *text);
 
 #endif

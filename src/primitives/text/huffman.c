@@ -1,7 +1,6 @@
 #include "primitives/text/format.h"
 
 #include "expr/program.h"
-#include "expr/staging.h"
 #include "primitives/engine/accumulator.h"
 #include "primitives/scan.h"
 #include "primitives/text/bytes.h"
@@ -33,23 +32,16 @@ uint64_t awi_plan_huffman_write(awi_call *call, const awi_range *text, const awi
     awi_launch(program, "huffman_write", blocks, arguments, AWI_COUNT_OF(arguments));
     uint64_t bit_bytes = 0;
     if (strands)
-        awi_read_back(call, awi_slice(call, ends, strands - 1, 1), &bit_bytes);
+        awi_learn(call, awi_slice(call, ends, strands - 1, 1), &bit_bytes);
     return awi_bits_offset(text->capacity) + bit_bytes;
 }
 
-awi_program *awi_huffman_reader(awi_call *call)
-{
-    awi_program *const reader = new_program(call, "device/text/huffman_read.cl");
-    awi_build_ahead(reader);
-    return reader;
-}
-
-void awi_plan_huffman_read(awi_call *call, awi_program *reader, const awi_range *stream,
-                           const awi_range *text)
+void awi_plan_huffman_read(awi_call *call, const awi_range *stream, const awi_range *text)
 {
     const uint64_t strands = awi_strand_count(text->capacity);
     const uint64_t blocks = awi_divide_up(strands, AWI_BLOCK_STRANDS);
     const awi_range *const ends = awi_scratch(call, AW_U64, strands);
+    awi_program *const reader = new_program(call, "device/text/huffman_read.cl");
     AWI_LAUNCH(reader, "huffman_read_sizes", blocks, awi_arg_length(text), awi_arg_scratch(stream),
                awi_arg_scratch(ends));
     awi_plan_scan(call, (awi_scan){.in = ends, .out = ends});

@@ -32,7 +32,7 @@ static void plan_string_sort(awi_call *call, const awi_range *text, const awi_ra
     AWI_LAUNCH_EACH(each, "strings_init", order->capacity, awi_arg_length(order),
                     awi_arg_length(text), cursors, awi_arg_u32(bad_offset));
 
-    for (awi_ties ties = awi_open_ties(call, order, NULL); ties.count;) {
+    for (awi_ties ties = awi_open_ties(call, each, order, NULL); ties.count;) {
         const awi_argument count = awi_arg_u32(ties.count), strings = awi_arg_scratch(ties.items),
                            groups = awi_arg_scratch(ties.groups);
         const uint32_t team = team_bits(each.tile, text->capacity, ties.count);
@@ -47,6 +47,19 @@ static void plan_string_sort(awi_call *call, const awi_range *text, const awi_ra
                         awi_arg_scratch(ties.keys));
         awi_break_ties(call, &ties, 0, other_bits + 8 * window);
     }
+}
+
+typedef struct operands {
+    const awi_range *text, *offsets, *order;
+    const awi_range *strings; /* As long as the result. */
+} operands;
+
+static void plan_call(awi_call *call, const void *job)
+{
+    const operands *const of = job;
+    const awi_range *const sorted = awi_scratch(call, AW_U32, awi_read_length(call, of->strings));
+    plan_string_sort(call, awi_plan_text_stash(call, of->text), of->offsets, sorted);
+    awi_plan_result(call, sorted, of->order);
 }
 
 aw_status aw_sort_strings(aw_context *context, aw_view text, aw_view offsets, aw_view order,
@@ -73,10 +86,7 @@ aw_status aw_sort_strings(aw_context *context, aw_view text, aw_view offsets, aw
     const awi_range *const ends = awi_slice(&call, bounds, bounds->capacity - most, most);
     awi_fills_if_apart(&call, out, ends);
     const awi_range *const strings = awi_fit(&call, ends, out);
-    if (awi_accept(&call)) {
-        const awi_range *const sorted = awi_scratch(&call, AW_U32, awi_read_length(&call, strings));
-        plan_string_sort(&call, awi_plan_text_stash(&call, in), bounds, sorted);
-        awi_plan_result(&call, sorted, out);
-    }
+    if (awi_accept(&call))
+        awi_plan_stages(&call, plan_call, &(operands){in, bounds, out, strings});
     return awi_finish(&call);
 }

@@ -2,7 +2,17 @@
 #ifndef AWI_TEXT_STAGES_H
 #define AWI_TEXT_STAGES_H
 
-#include "expr/range.h"
+#include "primitives/engine/each.h"
+
+enum { AWI_CRC_STRETCH_BYTES = 1024, AWI_SUFFIX_FIRST_BYTES = 7 };
+
+/* Of cl/device/text/stages.cl. */
+awi_each awi_stages_program(awi_call *call);
+
+/* A public call's views, as the job of awi_plan_stages(). `number` is one item, or NULL. */
+typedef struct awi_text_job {
+    const awi_range *in, *out, *number;
+} awi_text_job;
 
 /* `suffixes` gets the suffix array, and `ranks` each suffix's place in it, counted from 1. Waits.
  */

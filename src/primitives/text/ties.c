@@ -1,16 +1,17 @@
 #include "primitives/text/ties.h"
 
-#include "expr/staging.h"
 #include "primitives/engine/accumulator.h"
 #include "primitives/engine/each.h"
 #include "primitives/scan.h"
 #include "primitives/sort/radix.h"
+#include "primitives/text/bytes.h"
 #include "support/numbers.h"
 
-awi_ties awi_open_ties(awi_call *call, const awi_range *order, const awi_range *ranks)
+awi_ties awi_open_ties(awi_call *call, awi_each each, const awi_range *order,
+                       const awi_range *ranks)
 {
     const uint32_t count = (uint32_t)order->capacity;
-    awi_ties ties = {.group_count = 1, .order = order, .ranks = ranks};
+    awi_ties ties = {.group_count = 1, .order = order, .ranks = ranks, .each = each};
     ties.keys = awi_scratch(call, AW_U64, count);
     ties.sorted_keys = awi_scratch(call, AW_U64, count);
     ties.items = awi_scratch(call, AW_U32, count);
@@ -19,7 +20,6 @@ awi_ties awi_open_ties(awi_call *call, const awi_range *order, const awi_range *
     ties.next_places = awi_scratch(call, AW_U32, count);
     ties.groups = awi_scratch(call, AW_U32, count);
     ties.first_places = awi_scratch(call, AW_U32, count / 2);
-    ties.each = awi_each_program(call, "device/text/ties.cl");
     AWI_LAUNCH_EACH(ties.each, "ties_init", count, awi_arg_u32(count), awi_arg_scratch(ties.items),
                     awi_arg_scratch(ties.places), awi_arg_scratch(ties.groups));
     ties.count = awi_ok(call) ? count : 0;
@@ -49,8 +49,9 @@ static void plan_next_list(awi_call *call, awi_ties *ties, const awi_range *coun
     ties->places = ties->next_places;
     ties->next_places = spent_places;
 
-    uint64_t total = 0;
-    if (!awi_read_back(call, awi_slice(call, counts, ties->count - 1, 1), &total))
+    /* Guessing that half the items are left, in one group, leads to every method of sorting. */
+    uint64_t total = 1ULL << 32 | ties->count / 2;
+    if (!awi_learn(call, awi_slice(call, counts, ties->count - 1, 1), &total))
         total = 0;
     ties->count = (uint32_t)total;
     ties->group_count = (uint32_t)(total >> 32);

@@ -21,9 +21,10 @@ typedef struct awi_ties {
     awi_each each;
 } awi_ties;
 
-/* Starts with all items in one group. `order` is u32 scratch for the result, and `ranks`, unless
- * NULL, scratch that after each round has what ties_rank() writes. */
-awi_ties awi_open_ties(awi_call *call, const awi_range *order, const awi_range *ranks);
+/* Starts with all items in one group. `each` includes ties.cl. `order` is u32 scratch for the
+ * result, and `ranks`, unless NULL, scratch that after each round has what ties_rank() writes. */
+awi_ties awi_open_ties(awi_call *call, awi_each each, const awi_range *order,
+                       const awi_range *ranks);
 
 /* The bits that a group's number takes. */
 uint32_t awi_group_bits(const awi_ties *ties);

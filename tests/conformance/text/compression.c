@@ -18,8 +18,8 @@ static bytes compressed(trial *t, const uint8_t *text, uint64_t n, bool huffman_
     expect_ok(t, aw_compress(t->aw, device_items(t, AW_U8, text, n), out, size,
                              AW_COMPRESS(.huffman_only = huffman_only)));
     if (t->rehearses) {
-        /* There is no stream, but the reader is built before the header is looked at. */
-        aw_decompress(t->aw, out, out, size, NULL);
+        /* There is no stream, but a warm-up needs none to build the reader. */
+        aw_decompress(aw_warm_up(t->aw), out, out, size, NULL);
         skip_trial(t, "the rest depends on results");
     }
     const bytes stream = {download(t, out), *(const uint64_t *)download(t, size)};
@@ -219,6 +219,35 @@ static void fuzzed_streams(trial *t)
     fuzz_stream(t, ALL_ZEROS, BLOCK_BYTES + 5, false, attempts / 4);
 }
 
+static uint64_t kernels_of(trial *t, aw_context *aw)
+{
+    aw_statistics statistics = {.size = sizeof statistics};
+    expect_ok(t, aw_get_statistics(aw, &statistics));
+    return statistics.kernels_created;
+}
+
+/* Both calls wait for the device many times, and their sorts shrink from round to round. */
+static void warm_up_covers_every_stage(trial *t)
+{
+    aw_context *const aw = open_beside(t, 0, (aw_open_options){0});
+    const uint64_t n = long_length(t);
+    const uint8_t *const text = sample_text(t, PROSE, n);
+    const aw_view in = device_items(t, AW_U8, text, n), out = device_output(t, AW_U8, n);
+    const aw_view stream = device_output(t, AW_U8, aw_compress_bound(n));
+    const aw_view size = device_output(t, AW_U64, 1), length = device_output(t, AW_U64, 1);
+    expect_ok(t, aw_compress(aw_warm_up(aw), in, stream, size, NULL));
+    expect_ok(t, aw_decompress(aw_warm_up(aw), aw_take(stream, size), out, length, NULL));
+    expect_untouched(t, "stream", stream);
+    expect_untouched(t, "out", out);
+
+    const uint64_t warmed = kernels_of(t, aw);
+    expect_ok(t, aw_compress(aw, in, stream, size, NULL));
+    expect_ok(t, aw_decompress(aw, aw_take(stream, size), out, length, NULL));
+    expect_ok(t, aw_wait(aw));
+    expect_items(t, "the text", out, text, n);
+    expect(t, kernels_of(t, aw) == warmed);
+}
+
 static void longest_text(trial *t)
 {
     static const char formula[] = "(i * i >> 9) % 251 & i >> 12";
@@ -242,6 +271,7 @@ static const conformance_case cases[] = {
     {"compress/short-output", short_outputs_get_what_fits, FIRST_SETTING},
     {"compress/damage", names_the_damage, FIRST_SETTING},
     {"compress/fuzz", fuzzed_streams, FIRST_SETTING},
+    {"compress/warm-up", warm_up_covers_every_stage, FIRST_SETTING},
     {"compress/longest-text", longest_text, LARGE},
 };
 SUITE(compression, cases);
