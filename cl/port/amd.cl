@@ -62,37 +62,65 @@ AW_INLINE aw_mask aw_ballot(local aw_lanes *lanes, bool vote)
 #endif
 }
 
-/* A DPP move's control must be a literal. A lane that has no source keeps its own word. */
+/* Spreads each bit of the label over a word, so that one XOR a word finds the lanes that differ. */
+#define AW_OWN_MATCH
+AW_INLINE aw_mask aw_match(local aw_lanes *lanes, uint label, uint bits)
+{
+    uint2 unlike = 0;
+    AW_EACH(bit, bits) {
+        const uint spread = aw_varying((int)(label << (31 - bit)) >> 31);
+        unlike |= as_uint2((ulong)aw_ballot(lanes, spread != 0)) ^ spread;
+    }
+    return (aw_mask)~as_ulong(unlike);
+}
+
+/* A DPP move's control must be a literal. A lane that has no source gets zero, or at the cost of a
+ * copy, keeps its own word. */
 enum {
     AW_DPP_ROW = 16,
     AW_DPP_ROW_FROM_ABOVE = 0x100, /* Plus the distance. */
     AW_DPP_ROW_FROM_BELOW = 0x110,
-    AW_DPP_WARP_FROM_NEXT = 0x130, /* RDNA lacks these two. */
-    AW_DPP_WARP_FROM_PREVIOUS = 0x138
+    AW_DPP_WARP_FROM_NEXT = 0x130, /* RDNA lacks these four. */
+    AW_DPP_WARP_FROM_PREVIOUS = 0x138,
+    AW_DPP_FROM_END_OF_ROW_BELOW = 0x142,
+    AW_DPP_FROM_LANE_31 = 0x143
 };
-#define AW_DPP(word, control) (uint) __builtin_amdgcn_update_dpp(word, word, control, 15, 15, false)
-#define AW_DPP_IN_ROW(word, direction, distance)     \
-    ((distance) == 1   ? AW_DPP(word, direction + 1) \
-     : (distance) == 2 ? AW_DPP(word, direction + 2) \
-     : (distance) == 4 ? AW_DPP(word, direction + 4) \
-                       : AW_DPP(word, direction + 8))
+#define AW_DPP_OR_ZERO(word, control) \
+    (uint) __builtin_amdgcn_update_dpp(0, word, control, 15, 15, true)
+#define AW_DPP_OR_OWN(word, control) \
+    (uint) __builtin_amdgcn_update_dpp(word, word, control, 15, 15, false)
+#define AW_DPP_IN_ROW(DPP, word, direction, distance) \
+    ((distance) == 1   ? DPP(word, direction + 1)     \
+     : (distance) == 2 ? DPP(word, direction + 2)     \
+     : (distance) == 4 ? DPP(word, direction + 4)     \
+                       : DPP(word, direction + 8))
 
-#if !AW_IS_RDNA
 #define AW_OWN_SHIFTS
 AW_INLINE uint aw_shuffle_up(local aw_lanes *lanes, uint word, uint distance)
 {
-    return __builtin_constant_p(distance) && distance == 1
-               ? AW_DPP(word, AW_DPP_WARP_FROM_PREVIOUS)
-               : aw_shuffle(lanes, word, (aw_lane() - distance) % AW_LANES);
+    if (!__builtin_constant_p(distance) || distance != 1)
+        return aw_shuffle(lanes, word, (aw_lane() - distance) % AW_LANES);
+#if AW_IS_RDNA
+    uint moved = AW_DPP_OR_ZERO(word, AW_DPP_ROW_FROM_BELOW + 1);
+    AW_UNROLL
+    for (uint first = AW_DPP_ROW; first < AW_LANES; first += AW_DPP_ROW) {
+        const uint end_of_row = aw_read_lane(word, first - 1);
+        moved = aw_lane() == first ? end_of_row : moved;
+    }
+    return moved;
+#else
+    return AW_DPP_OR_ZERO(word, AW_DPP_WARP_FROM_PREVIOUS);
+#endif
 }
 
 AW_INLINE uint aw_shuffle_down(local aw_lanes *lanes, uint word, uint distance)
 {
-    return __builtin_constant_p(distance) && distance == 1
-               ? AW_DPP(word, AW_DPP_WARP_FROM_NEXT)
-               : aw_shuffle(lanes, word, (aw_lane() + distance) % AW_LANES);
-}
+#if !AW_IS_RDNA
+    if (__builtin_constant_p(distance) && distance == 1)
+        return AW_DPP_OR_ZERO(word, AW_DPP_WARP_FROM_NEXT);
 #endif
+    return aw_shuffle(lanes, word, (aw_lane() + distance) % AW_LANES);
+}
 
 /* Splits the wavefront into runs of 2 * `distance` lanes, and returns the word of lane `source`
  * within this lane's run. `distance` is at least a DPP row, so there are at most two runs. */
@@ -109,19 +137,29 @@ AW_INLINE uint aw_read_across_rows(uint word, uint source, uint distance)
 #define AW_OWN_STEPS
 AW_INLINE uint aw_scan_step(local aw_lanes *lanes, uint word, uint distance)
 {
-    return distance < AW_DPP_ROW ? AW_DPP_IN_ROW(word, AW_DPP_ROW_FROM_BELOW, distance)
-                                 : aw_read_across_rows(word, distance - 1, distance);
+    if (distance < AW_DPP_ROW)
+        return AW_DPP_IN_ROW(AW_DPP_OR_ZERO, word, AW_DPP_ROW_FROM_BELOW, distance);
+#if AW_IS_RDNA
+    return aw_read_across_rows(word, distance - 1, distance);
+#else
+    return distance == AW_DPP_ROW ? AW_DPP_OR_ZERO(word, AW_DPP_FROM_END_OF_ROW_BELOW)
+                                  : AW_DPP_OR_ZERO(word, AW_DPP_FROM_LANE_31);
+#endif
 }
 
-AW_INLINE bool aw_scan_joins(uint distance)
+AW_INLINE bool aw_scan_joins_from(uint first, uint distance)
 {
-    return distance < AW_DPP_ROW ? aw_lane() % AW_DPP_ROW >= distance : aw_lane() & distance;
+    const uint lane = aw_lane();
+    return distance < AW_DPP_ROW ? lane % AW_DPP_ROW >= distance && lane >= first + distance
+                                 : lane & distance && (lane & -distance) > first;
 }
 
+/* Every lane applies the operator to this, so none may get a word that is no item's. */
 AW_INLINE uint aw_reduce_step(local aw_lanes *lanes, uint word, uint distance)
 {
-    return distance < AW_DPP_ROW ? AW_DPP_IN_ROW(word, AW_DPP_ROW_FROM_ABOVE, distance)
-                                 : aw_read_across_rows(word, distance, distance);
+    return distance < AW_DPP_ROW
+               ? AW_DPP_IN_ROW(AW_DPP_OR_OWN, word, AW_DPP_ROW_FROM_ABOVE, distance)
+               : aw_read_across_rows(word, distance, distance);
 }
 
 /* At device scope, loads and stores bypass the compute unit's own cache. */
@@ -129,12 +167,12 @@ AW_INLINE uint aw_reduce_step(local aw_lanes *lanes, uint word, uint distance)
 #define AW_DEFINE_SHARED_WORD(peek, post, type, peek_order, post_order)        \
     AW_INLINE type peek(global type *word)                                     \
     {                                                                          \
-        return atomic_load_explicit((global atomic_##type *)word, peek_order,  \
+        return __opencl_atomic_load((global atomic_##type *)word, peek_order,  \
                                     memory_scope_device);                      \
     }                                                                          \
     AW_INLINE void post(global type *word, type value)                         \
     {                                                                          \
-        atomic_store_explicit((global atomic_##type *)word, value, post_order, \
+        __opencl_atomic_store((global atomic_##type *)word, value, post_order, \
                               memory_scope_device);                            \
     }
 AW_DEFINE_SHARED_WORD(aw_peek32, aw_post32, uint, memory_order_relaxed, memory_order_relaxed)
@@ -143,7 +181,7 @@ AW_DEFINE_SHARED_WORD(aw_acquire64, aw_release64, ulong, memory_order_acquire, m
 
 AW_INLINE void aw_release_increment64(global ulong *word)
 {
-    atomic_fetch_add_explicit((global atomic_ulong *)word, 1UL, memory_order_release,
+    __opencl_atomic_fetch_add((global atomic_ulong *)word, 1UL, memory_order_release,
                               memory_scope_device);
 }
 

@@ -6,7 +6,10 @@
  * The _f64 forms exist if AW_HAS_F64_ATOMICS. Like OpenCL's own atomics, they order no other
  * access.
  *
- * A sum's rounding depends on the order of arrival, and NVIDIA's global f32 sum flushes denormals.
+ * A program that defines AW_CELLS_ARE_ON_DEVICE promises that no global cell is in host memory or
+ * fine-grained SVM. AMD's cards then add with one instruction, where they have it.
+ *
+ * A sum's rounding depends on the order of arrival, and a global f32 sum may flush denormals.
  * A minimum or maximum is repeatable: any number beats a NaN, and -0 is below +0.
  */
 #pragma once
@@ -76,13 +79,27 @@
                          : "+l"(expected) : AW_PTX_ADDRESS_##space(cell), "l"(next) : "memory"); \
         return expected; \
     }
-#elif defined(__AMDGCN__) && __clang_major__ >= 14 && __OPENCL_C_VERSION__ >= 200
-/* The compiler picks the instruction, where the target has one. */
+#elif defined(__AMDGCN__) && __clang_major__ >= 15 && __OPENCL_C_VERSION__ >= 200
+/* On host memory the instructions for global sums do nothing, so the compiler, which cannot know
+ * where a cell is, loops on most cards. */
+#define AW_ADD_ANYWHERE(cell, value) \
+    __opencl_atomic_fetch_add(cell, value, memory_order_relaxed, memory_scope_device)
+#define AW_ADD_local_f32(cell, value) AW_ADD_ANYWHERE((local atomic_float *)cell, value)
+#define AW_ADD_local_f64(cell, value) AW_ADD_ANYWHERE((local atomic_double *)cell, value)
+#if defined(AW_CELLS_ARE_ON_DEVICE) && __has_builtin(__builtin_amdgcn_global_atomic_fadd_f32)
+#define AW_ADD_global_f32 __builtin_amdgcn_global_atomic_fadd_f32
+#else
+#define AW_ADD_global_f32(cell, value) AW_ADD_ANYWHERE((global atomic_float *)cell, value)
+#endif
+#if defined(AW_CELLS_ARE_ON_DEVICE) && __has_builtin(__builtin_amdgcn_global_atomic_fadd_f64)
+#define AW_ADD_global_f64 __builtin_amdgcn_global_atomic_fadd_f64
+#else
+#define AW_ADD_global_f64(cell, value) AW_ADD_ANYWHERE((global atomic_double *)cell, value)
+#endif
 #define AW_DEFINE_SUM(prefix, suffix, space, real, word) \
     AW_INLINE real prefix##_add_##suffix(space real *cell, real value) \
     { \
-        return __opencl_atomic_fetch_add((space atomic_##real *)cell, value, \
-                                         memory_order_relaxed, memory_scope_device); \
+        return AW_ADD_##space##_##suffix(cell, value); \
     }
 #else
 #define AW_DEFINE_SUM(prefix, suffix, space, real, word) \

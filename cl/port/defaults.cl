@@ -23,9 +23,10 @@ AW_INLINE uint aw_scan_step(local aw_lanes *lanes, uint word, uint distance)
     return aw_shuffle_up(lanes, word, distance);
 }
 
-AW_INLINE bool aw_scan_joins(uint distance)
+/* For a lane whose sum starts at the lane `first`, which is not above it. */
+AW_INLINE bool aw_scan_joins_from(uint first, uint distance)
 {
-    return aw_lane() >= distance;
+    return aw_lane() - first >= distance;
 }
 
 /* In a reduction step, lanes that are multiples of 2 * `distance` get the word of the lane
@@ -35,6 +36,11 @@ AW_INLINE uint aw_reduce_step(local aw_lanes *lanes, uint word, uint distance)
     return aw_shuffle_down(lanes, word, distance);
 }
 #endif
+
+AW_INLINE bool aw_scan_joins(uint distance)
+{
+    return aw_scan_joins_from(0, distance);
+}
 
 #ifndef AW_OWN_MATCH
 /* The lanes whose `label` equals this lane's. Labels have `bits` bits, ideally a constant. */

@@ -112,7 +112,22 @@ AW_INLINE uint aw_lane(void)
 
 AW_INLINE uint aw_warp(void)
 {
-    return AW_WARPS == 1 ? 0 : aw_local_id() / AW_LANES;
+    const uint warp = AW_WARPS == 1 ? 0 : aw_local_id() / AW_LANES;
+#if AW_BACKEND == AW_BACKEND_AMD
+    /* Tells the compiler that all lanes agree, so that it and addresses from it are scalars. */
+    return AW_WARPS == 1 ? 0 : __builtin_amdgcn_readfirstlane(warp);
+#else
+    return warp;
+#endif
+}
+
+/* Hides from AMD's compiler what it knows of a value, and so that all lanes may agree on it. */
+AW_INLINE uint aw_varying(uint value)
+{
+#ifdef __AMDGCN__
+    __asm__("" : "+v"(value));
+#endif
+    return value;
 }
 
 AW_INLINE aw_mask aw_lanes_below(uint lane)
@@ -165,6 +180,13 @@ AW_INLINE void aw_group_sync_global(void)
 AW_INLINE uint aw_local_increment(local uint *counter)
 {
     return AW_GROUP_SIZE == 1 ? (*counter)++ : atomic_inc(counter);
+}
+
+/* atomic_inc(), for one work-item that has other work to do before it needs the result. Given an
+ * address that all lanes share, AMD's compiler would wait for the result at once. */
+AW_INLINE uint aw_increment_early(global uint *counter)
+{
+    return atomic_inc(counter + aw_varying(0));
 }
 
 #if AW_BACKEND == AW_BACKEND_NVIDIA

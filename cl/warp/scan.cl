@@ -46,8 +46,8 @@ AW_INLINE AW_TYPE AW_NAMED(warp_segmented_scan)(AW_CONTEXT_PARAMETER local aw_la
     const uint first = aw_last_lane(heads & ~(~(aw_mask)1 << aw_lane()));
     AW_UNROLL
     for (uint distance = 1; distance < AW_LANES; distance *= 2) {
-        const AW_TYPE before = AW_NAMED(shuffle_up)(lanes, item, distance);
-        if (aw_lane() >= first + distance && aw_lane() < count)
+        const AW_TYPE before = AW_NAMED(scan_step)(lanes, item, distance);
+        if (aw_scan_joins_from(first, distance) && aw_lane() < count)
             item = AW_OP(before, item);
     }
     return item;

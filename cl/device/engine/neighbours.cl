@@ -51,10 +51,12 @@ AW_INLINE void neighbour_load(const aw_env *env, aw_strip strip, neighbour_strip
  * lane. The last lane, whose item goes to lane 0, sends that of the previous row, or the edge. */
 AW_INLINE in_t neighbour_of_packet(local aw_lanes *lanes, const neighbour_strip *loaded, uint row)
 {
-    in_t last = loaded->items[row][AW_PACKET - 1];
-    if (aw_lane() == AW_LANES - 1 && row > 0)
-        last = loaded->items[row - 1][AW_PACKET - 1];
-    if (aw_lane() == AW_LANES - 1 && row == 0)
-        last = loaded->edge;
+    /* Both are read before the choice, or LLVM would choose an index and keep the strip in memory.
+     */
+    in_t earlier = loaded->edge;
+    if (row > 0)
+        earlier = loaded->items[row - 1][AW_PACKET - 1];
+    const in_t last =
+        neighbour_choose(aw_lane() == AW_LANES - 1, earlier, loaded->items[row][AW_PACKET - 1]);
     return neighbour_shuffle(lanes, last, (aw_lane() - 1) % AW_LANES);
 }

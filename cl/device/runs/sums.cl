@@ -60,13 +60,14 @@ typedef struct runs_sums {
     uint first_headed; /* The place of the first packet with a head, or RUNS_NO_HEAD. */
 } runs_sums;
 
-/* Hillis and Steele's scan, in which a lane takes from no more than `reach` lanes below it. */
+/* A scan in which this lane's sum starts at the lane `first`. */
 AW_INLINE values_t runs_scan_lanes(const aw_env *env, local aw_lanes *lanes, values_t sum,
-                                   uint reach)
+                                   uint first)
 {
     AW_UNROLL
     for (uint distance = 1; distance < AW_LANES; distance *= 2)
-        sum = runs_add(env, runs_value_shuffle_up(lanes, sum, distance), sum, distance > reach);
+        sum = runs_add(env, runs_value_scan_step(lanes, sum, distance), sum,
+                       !aw_scan_joins_from(first, distance));
     return sum;
 }
 
@@ -81,7 +82,7 @@ AW_INLINE void runs_sum_strip(const aw_env *env, local aw_lanes *lanes, const st
 
         const aw_mask headed = aw_ballot(lanes, marks_of_packet(heads, row) != 0);
         const aw_mask nearer = headed & AW_ALL_LANES >> (AW_LANES - 1 - aw_lane());
-        sum = runs_scan_lanes(env, lanes, sum, aw_lane() - aw_last_lane(nearer | 1));
+        sum = runs_scan_lanes(env, lanes, sum, aw_last_lane(nearer | 1));
         sum = runs_add(env, sums->at_end, sum, row == 0 || nearer);
 
         sums->before[row] = runs_value_shuffle_up(lanes, sum, 1);

@@ -32,7 +32,7 @@ typedef struct onesweep {
 
 AW_INLINE uint onesweep_take_ticket(const onesweep *s)
 {
-    return aw_local_id() == 0 ? atomic_inc(&s->state->tickets[s->pass]) : 0;
+    return aw_local_id() == 0 ? aw_increment_early(&s->state->tickets[s->pass]) : 0;
 }
 
 /* Where each of this work-item's own digits starts in the whole output. */
