@@ -4,10 +4,11 @@ import hashlib
 import os
 import re
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-CLANG = "clang-19"
+COMGR = Path(__file__).with_name("comgr.py")
 LIBCLC = "/usr/lib/clc/nvptx64--nvidiacl.bc"
 # NVIDIA's driver has these, and libclc does not.
 WIDE_ATOMICS = (
@@ -47,6 +48,7 @@ class Target:
     """`name` is a key of records.c: a processor, with "-wave64" if that is not its default."""
 
     name: str
+    clang: str = "clang-19"
 
     @property
     def processor(self):
@@ -60,32 +62,41 @@ class Target:
         if not report.exists():
             source.parent.mkdir(parents=True, exist_ok=True)
             source.write_text(program.source)
-            report.write_text(self.build(source, [CLANG, "-O3", *program.options.split()]))
+            report.write_text(self.build(source, program.options.split()))
         return source, self.read(report.read_text())
 
 
 class Amd(Target):
     refuses_spills = True
 
+    @property
+    def wave64(self):
+        return ["-mwavefrontsize64"] if self.name != self.processor else []
+
     def flags(self):
         libraries = Path(os.environ["ANYWARP_ROCM_LIBS"], "lib/amdgcn/bitcode")
-        wave64 = ["-mwavefrontsize64"] if self.name != self.processor else []
-        return ["-target", "amdgcn-amd-amdhsa", f"-mcpu={self.processor}", *wave64,
+        return ["-target", "amdgcn-amd-amdhsa", f"-mcpu={self.processor}", *self.wave64,
                 f"--rocm-device-lib-path={libraries}"]
 
     def evaluate(self, function, call, directory):
         """Optimises OpenCL C, and only then folds `call`, which is LLVM's for a 64-bit result."""
         source = Path(directory, "evaluated.cl")
         source.write_text(function)
-        module = run(CLANG, "-O3", *self.flags(), "-S", "-emit-llvm", source, "-o", "-")
+        module = run(self.clang, "-O3", *self.flags(), "-S", "-emit-llvm", source, "-o", "-")
         caller = source.with_suffix(".ll")
         caller.write_text(f"{module}define i64 @caller() #0 {{ %r = call i64 {call} ret i64 %r }}")
         return re.search(r"@caller\(.*\n\s*(.*)", run("opt-19", "-O2", "-S", caller))[1]
 
-    def build(self, source, clang):
+    def build(self, source, options):
         code = source.with_suffix(".co")
         # The verifier stops at some of the back end's own miscompiles.
-        run(*clang, *self.flags(), "-mllvm", "-verify-machineinstrs", source, "-o", code)
+        run(self.clang, "-O3", *options, *self.flags(), "-mllvm", "-verify-machineinstrs", source,
+            "-o", code)
+        # The packaged comgr has the older LLVM.
+        if self.clang == Target.clang:
+            library = Path(os.environ["ANYWARP_COMGR"], "lib/libamd_comgr.so")
+            run(sys.executable, COMGR, library, self.processor, source,
+                source.with_suffix(".comgr.co"), *options, *self.wave64)
         return run("llvm-readelf-19", "--notes", code)
 
     def read(self, report):
@@ -105,18 +116,18 @@ class Amd(Target):
 class Nvidia(Target):
     refuses_spills = False  # NVIDIA's driver has its own compiler, so they are only shown.
 
-    def build(self, source, clang):
+    def build(self, source, options):
         if "__VA_ARGS__" in source.read_text():
             raise CompileError(f"{source}: unlike Clang, NVIDIA's driver refuses variadic macros")
         ptx = source.with_suffix(".ptx")
-        run(*clang, "-target", "nvptx64-nvidia-nvcl", f"-march={self.processor}",
-            "--cuda-feature=+ptx80", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC,
-            *WIDE_ATOMICS, "-S", source, "-o", ptx)
+        run(self.clang, "-O3", *options, "-target", "nvptx64-nvidia-nvcl",
+            f"-march={self.processor}", "--cuda-feature=+ptx80", "-Xclang",
+            "-mlink-builtin-bitcode", "-Xclang", LIBCLC, *WIDE_ATOMICS, "-S", source, "-o", ptx)
         ptx.write_text(self.with_group_sizes(ptx.read_text(), source.read_text()))
         # Only Hopper's own variant allows the static local memory that its driver does.
         architecture = "sm_90a" if self.processor == "sm_90" else self.processor
-        return run(os.environ["ANYWARP_PTXAS"], "-v", f"-arch={architecture}", ptx,
-                   "-o", source.with_suffix(".cubin"))
+        ptxas = Path(os.environ["ANYWARP_CUDA_TOOLS"], "bin/ptxas")
+        return run(ptxas, "-v", f"-arch={architecture}", ptx, "-o", source.with_suffix(".cubin"))
 
     @staticmethod
     def with_group_sizes(ptx, source):
@@ -138,9 +149,14 @@ class Nvidia(Target):
 
 
 RDNA = ("gfx1030", "gfx1100", "gfx1201")
-TARGETS = (
-    Nvidia("sm_90"),
-    Nvidia("sm_75"),
-    *map(Amd, ("gfx906", "gfx90a", "gfx942", *RDNA)),
-    *(Amd(f"{processor}-wave64") for processor in RDNA),
+# The targets of a kind take turns at the kernel files.
+KINDS = (
+    (Nvidia("sm_90"),),
+    (Nvidia("sm_75"), Nvidia("sm_52")),
+    (Amd("gfx906"), Amd("gfx908")),
+    (Amd("gfx90a"), Amd("gfx942")),
+    (Amd("gfx950", "clang-22"),),
+    tuple(map(Amd, (*RDNA, "gfx1151"))),
+    tuple(Amd(f"{processor}-wave64") for processor in RDNA),
 )
+TARGETS = [target for kind in KINDS for target in kind]

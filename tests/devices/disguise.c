@@ -52,11 +52,13 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
 }
 
 /* This runtime takes twenty times as long to vectorise 64 lanes as to build them unoptimised. The
- * probe is optimised, since it checks the operations that are chosen for constant operands. */
+ * probe is optimised, since it checks the operations that are chosen for constant operands,
+ * and so is all else if OPTIMISE is set. */
 cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
                       const char *options, void (*pfn_notify)(cl_program, void *), void *user_data)
 {
     char all[1024];
-    snprintf(all, sizeof all, "%s%s", options ? options : "", is_probe ? "" : " -cl-opt-disable");
+    snprintf(all, sizeof all, "%s%s", options ? options : "",
+             is_probe || getenv("OPTIMISE") ? "" : " -cl-opt-disable");
     return LOADERS(clBuildProgram)(program, num_devices, device_list, all, pfn_notify, user_data);
 }

@@ -69,10 +69,11 @@ class Setting:
     path: str = "auto"
     width: int = 0
     max_group_size: int = 0
+    shapes_of: str = ""
 
     @property
     def variables(self):
-        names = ("backend", "path", "width", "max_group_size")
+        names = ("backend", "path", "width", "max_group_size", "shapes_of")
         return {f"ANYWARP_{name.upper()}": str(getattr(self, name)) for name in names}
 
 

@@ -1,7 +1,8 @@
 """Compiles the library's programs, as it generates them for each GPU, with clang.
 
 With NAMEs, compiles every program of the trials whose names contain one, and prints what each
-kernel uses. Without, compiles enough programs that every kernel file meets every target.
+kernel uses. Without, compiles enough programs that every kernel file meets every kind of
+target.
 """
 
 import argparse
@@ -10,7 +11,7 @@ import sys
 from dataclasses import replace
 
 import survey
-from compilers import TARGETS, Amd, CompileError
+from compilers import KINDS, TARGETS, Amd, CompileError
 from survey import Scene, Setting
 
 RESULTS = survey.BUILD / "targets"
@@ -60,7 +61,9 @@ def one_program_a_file(target):
     def restage(scene):
         return replace(scene, setting=replace(scene.setting, record=target.name))
 
-    jobs, built = [], set()
+    kind = next(kind for kind in KINDS if target in kind)
+    own = sorted(survey.catalogue())[kind.index(target) :: len(kind)]
+    jobs, built = [], set(survey.catalogue()) - set(own)
     for scene in survey.cover(restage, turn=TARGETS.index(target)):
         for program in scene.programs:
             if program.files - built:
@@ -69,15 +72,15 @@ def one_program_a_file(target):
     return jobs
 
 
-def gaps_in(jobs, targets):
+def gaps_in(jobs):
     """Kernel files that no trial builds are faults. Some are rightly unused on some targets."""
     faults = []
     for file, scenes in sorted(survey.catalogue().items()):
         met = {target for target, _, program in jobs if file in program.files}
         if not scenes:
             faults.append(f"no conformance trial builds {file}")
-        elif unmet := [target.name for target in targets if target not in met]:
-            print(f"{file} is not used on", *unmet)
+        elif unmet := [kind[0].name for kind in KINDS if met.isdisjoint(kind)]:
+            print(f"{file} was not built for the likes of", *unmet)
     return faults
 
 
@@ -114,7 +117,7 @@ def main():
     else:
         survey.catalogue()
         jobs = [job for some in survey.in_parallel(one_program_a_file, targets) for job in some]
-        faults = gaps_in(jobs, targets)
+        faults = gaps_in(jobs)
 
     print(HEADING)
     for lines, found in survey.in_parallel(check, jobs):

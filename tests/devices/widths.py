@@ -28,11 +28,21 @@ SETTINGS = {
     "cdna-64": Setting("gfx90a", "amd"),
     "rdna-32": Setting("gfx1100", "amd"),
     "rdna-64": Setting("gfx1100-wave64", "amd"),
+    "hopper-32": Setting("intel-cpu", "khronos", "single-pass", 32, shapes_of="sm_90"),
+    "geforce-32": Setting("intel-cpu", "khronos", "single-pass", 32, shapes_of="sm_89"),
     "plain-32": Setting("pocl", "plain", "single-pass", 32),
     "plain-64": Setting("pocl", "plain", "multi-pass", 64),
 }
-# These differ from others only within cl/port, so by default they just take their turn at the cases.
-VARIANTS = {SETTINGS["intel-16"], SETTINGS["rdna-64"]}
+# These differ from others only within cl/port or in their tile shapes, so by default they just take
+# their turn at the cases.
+VARIANTS = {SETTINGS[name] for name in ("intel-16", "rdna-64", "hopper-32", "geforce-32")}
+# Optimised, the model also takes the paths that are chosen for constant operands.
+# That takes a minute a case at 64 lanes, so they are few.
+OPTIMISED = [
+    Scene("scan/exclusive:u32", SETTINGS["cdna-64"], survey.SHORT),
+    Scene("scan/exclusive:u32", SETTINGS["rdna-32"], survey.SHORT),
+    Scene("reduce/fused", SETTINGS["rdna-32"], survey.SHORT),
+]
 NAMES = {setting: name for name, setting in SETTINGS.items()}
 
 
@@ -55,7 +65,7 @@ def run(scene, **variables):
     else:
         # The library cannot see the model, so its cache of binaries must not outlive one.
         model = hashlib.sha256(MODEL.read_bytes()).hexdigest()[:12]
-        cache = survey.BUILD / "widths" / model / name
+        cache = survey.BUILD / "widths" / model / (name + variables.get("OPTIMISE", ""))
         outcome = run_disguised(scene, ANYWARP_CACHE_DIR=str(cache), **variables)
     ran_as_asked = re.search(rf" {scene.setting.backend} +\S+ +{name[-2:]} ", outcome.output)
     return replace(outcome, passed=outcome.passed and bool(ran_as_asked))
@@ -119,6 +129,11 @@ def main():
         scenes = rotation(settings)
     failures = running.count_failures(run, scenes, lambda scene: NAMES[scene.setting])
     if not asked.names:
+        failures += running.count_failures(
+            lambda scene: run(scene, OPTIMISE="-O"),
+            OPTIMISED,
+            lambda scene: f"{NAMES[scene.setting]} optimised",
+        )
         failures += [catches_narrow_mask(), checks_width_by_kernel()].count(False)
     print(f"{len(scenes)} trials, {failures} failures")
     return bool(failures)
