@@ -193,6 +193,7 @@ void awi_print_facts(const awi_facts *facts, awi_text *source)
         {"HAS_F64", info->has_f64 != 0},
         {"HAS_ATOMICS64", info->has_atomics64 != 0},
         {"COMPILES_AT_LAUNCH", facts->compiles_at_launch},
+        {"LANES_ARE_ONE_THREAD", awi_starts_with(info->name, "llvmpipe")},
         {"IS_CPU", info->device_class == AW_DEVICE_CPU},
     };
     for (size_t i = 0; i < AWI_COUNT_OF(macros); i++)
