@@ -17,66 +17,10 @@
  */
 #pragma once
 
-#include "fault.cl"
+#include "bindings.cl"
 #include "operators.cl"
 
 #include <anywarp/port/loads.cl>
-
-#define AW_AS_MEMBER(type, name) type name;
-#define AW_AS_PARAMETER(type, name) , type name
-#define AW_AS_ARGUMENT(type, name) , name
-#define AW_AS_WORD(type, name) ulong name;
-#define AW_FROM_WORD(type, name) , (type)aw_numbers.name
-
-/* Where parameters do not fit as arguments, each has a place in a list of buffers or in memory. */
-#define AW_AS_PLACED_MEMBER(type, name, place) type name;
-#define AW_FROM_BUFFERS(type, name, place) , aw_buffer##place
-#define AW_FROM_SPILLED(type, name, place) , *(global const type *)(aw_spilled + place)
-#define AW_FROM_SPILLED_WORD(type, name, place) \
-    , (type)((global const ulong *)aw_spilled)[place / 8]
-
-/* Each argument slows a launch, so lengths, offsets and the like share one. */
-typedef struct aw_words {
-    AW_NUMBERS(AW_AS_WORD)
-    ulong unused; /* A struct cannot be empty. */
-} aw_words;
-
-typedef struct aw_env {
-    global aw_fault_record *faults;
-    AW_NUMBERS(AW_AS_MEMBER)
-    AW_PARAMETERS(AW_AS_MEMBER)
-    AW_SPILLED(AW_AS_PLACED_MEMBER, AW_AS_PLACED_MEMBER, AW_AS_PLACED_MEMBER)
-} aw_env;
-
-/* Some drivers compile a kernel at its first launch. So there aw_warm_up() launches it in two
- * dimensions, which no real launch has, and it returns at once. */
-#if AW_COMPILES_AT_LAUNCH && AW_GROUP_SIZE == 1
-#define AW_IS_IDLE (get_work_dim() > 1)
-#else
-#define AW_IS_IDLE false
-#endif
-
-#define AW_BINDINGS \
-    global aw_fault_record *aw_faults, aw_words aw_numbers AW_PARAMETERS(AW_AS_PARAMETER)
-#define AW_ALL_MEMBERS            \
-    AW_NUMBERS(AW_FROM_WORD)      \
-    AW_PARAMETERS(AW_AS_ARGUMENT) \
-    AW_SPILLED(AW_FROM_BUFFERS, AW_FROM_SPILLED_WORD, AW_FROM_SPILLED)
-#define AW_OPEN_ENVIRONMENT(env)                           \
-    if (AW_IS_IDLE)                                        \
-        return;                                            \
-    const aw_env aw_bindings = {aw_faults AW_ALL_MEMBERS}; \
-    const aw_env *const env __attribute__((unused)) = &aw_bindings
-
-/* These record bad input data, which the host reports at the next wait. `site` identifies the
- * error, and is from awi_fault(), or 0 if the host has ruled it out. The message of the second
- * shows the offending integer, and that of the third also the length that it does not fit or match.
- */
-#define aw_fault(env, site) aw_record_fault((env)->faults, site, 0, 0, 0)
-#define aw_fault_at(env, site, value) \
-    aw_record_fault((env)->faults, site, AW_FAULT_FORM(value), value, 0)
-#define aw_fault_against(env, site, value, length) \
-    aw_record_fault((env)->faults, site, AW_FAULT_FORM(value) | AW_FAULT_HAS_LENGTH, value, length)
 
 #define AW_LENGTH(n) AW_INLINE ulong n##_length(const aw_env *env)
 #define AW_LOAD(n) AW_INLINE n##_t n##_load(const aw_env *env, ulong i)
@@ -220,6 +164,9 @@ typedef struct aw_env {
 
 /* Gathers. A negative index converts to a huge one. */
 
+/* A vector cannot be initialised from {0}, but a struct's later members are zeroed. */
+#define AW_RETURN_ZEROS(n) const struct { char first; n##_t item; } zeros = {0}; return zeros.item
+
 #define AW_GATHER_LENGTH(n, source, indices) AW_LENGTH(n) { return indices##_length(env); }
 
 #define AW_GATHER_READER(n, source, indices) \
@@ -228,9 +175,7 @@ typedef struct aw_env {
         if (index < source##_length(env)) \
             return source##_load(env, index); \
         aw_fault_against(env, env->n##_site, (indices##_t)index, source##_length(env)); \
-        /* A vector cannot be initialised from {0}, but a struct's later members are zeroed. */ \
-        const struct { char first; n##_t item; } zeros = {0}; \
-        return zeros.item; \
+        AW_RETURN_ZEROS(n); \
     } \
     AW_LOAD(n) { return n##_fetch(env, indices##_load(env, i)); } \
     AW_LOAD_PACKET(n) \
@@ -248,6 +193,25 @@ typedef struct aw_env {
         else \
             aw_fault_against(env, env->n##_site, (indices##_t)index, source##_length(env)); \
     } \
+    AW_STORE_PACKET_BY_ITEM(n)
+
+/* `child`, but for its items that have an offence other than zero. A bool says nothing more, so then
+ * the item's index is shown. */
+
+#define AW_CHECKED_LENGTH AW_GATHER_LENGTH
+#define AW_IF_SOUND(n, offences, statement) \
+    const offences##_t offence = offences##_load(env, i); \
+    if (offence == 0) \
+        statement; \
+    else if (n##_shows_index) \
+        aw_fault_in(env, env->n##_site, i); \
+    else \
+        aw_fault_at(env, env->n##_site, offence)
+#define AW_CHECKED_READER(n, child, offences) \
+    AW_LOAD(n) { AW_IF_SOUND(n, offences, return child##_load(env, i)); AW_RETURN_ZEROS(n); } \
+    AW_LOAD_PACKET_BY_ITEM(n)
+#define AW_CHECKED_WRITER(n, child, offences) \
+    AW_STORE(n) { AW_IF_SOUND(n, offences, child##_store(env, i, item)); } \
     AW_STORE_PACKET_BY_ITEM(n)
 
 /* Outputs that go through a function. */

@@ -1,168 +1,162 @@
 /* How the parameters of a program's nodes reach its kernel, as AW_BINDINGS; see cl/expr/nodes.cl.
  *
- * As a rule they are kernel arguments. A device may have room for just 1 KiB of those, so a program
- * with more *spills*: it takes each buffer once, and reads its numbers and values from scratch.
+ * Each argument slows a launch, and a buffer most. So all the numbers travel in one struct, and
+ * each view's buffer is passed once.
+ *
+ * A device may have room for just 1 KiB of arguments, so a program with more *spills*: it reads its
+ * numbers and values from scratch.
  */
 #include "expr/node.h"
 
-#include "support/hash.h"
 #include "support/numbers.h"
 
 /* For the fault records, the numbers' unused word, and the kernel's own parameters. */
 enum { RESERVED_BYTES = 16 * sizeof(uint64_t) };
 
-/* Each parameter, as `at`, with its `node`. */
-#define EACH_PARAMETER(program)                                                                   \
-    for (awi_node *node = (program)->first_node; node; node = node->next)                         \
-        for (awi_parameter *at = node->parameters; at < node->parameters + node->parameter_count; \
-             at++)
+#define EACH_PARAMETER(program) \
+    for (awi_parameter *at = (program)->first_parameter; at; at = at->next)
 
-static bool is_buffer(const awi_node *node, const awi_parameter *parameter)
+static uint32_t size_of(const awi_parameter *parameter)
 {
-    return !parameter->is_number && node->range->kind == AWI_MEMORY;
+    return parameter->kind == AWI_VALUE_PARAMETER ? awi_size_of(parameter->node->range->type)
+                                                  : sizeof(uint64_t);
 }
 
-typedef bool sameness(const awi_memory *a, const awi_memory *b);
+/* By view, sharing does not depend on which buffers the caller and the pool happen to give, so a
+ * repeated call finds the same program. */
+typedef enum sharing { BY_VIEW, BY_BUFFER } sharing;
 
-/* Unlike the second, this does not depend on which buffers the caller and the pool happen to give,
- * so a repeated call finds the same program. */
-static bool is_one_view(const awi_memory *a, const awi_memory *b)
+static bool share_an_argument(const awi_parameter *a, const awi_parameter *b, sharing how)
 {
-    return a == b;
+    return a->kind == b->kind && a->as.buffer == b->as.buffer &&
+           (how == BY_BUFFER || a->node->range->memory == b->node->range->memory);
 }
 
-static bool is_one_buffer(const awi_memory *a, const awi_memory *b)
-{
-    return a->buffer == b->buffer;
-}
-
-static const awi_parameter *first_like(const awi_program *program, const awi_memory *memory,
-                                       sameness *is_same)
-{
-    EACH_PARAMETER(program)
-        if (is_buffer(node, at) && is_same(node->range->memory, memory))
-            return at;
-    return NULL;
-}
-
-/* Numbers the distinct buffers. Returns whether they fit in `room` bytes, beside the scratch. */
-static bool place_buffers(awi_program *program, sameness *is_same, size_t room)
+static void number_buffers(awi_program *program, sharing how)
 {
     program->buffer_count = 0;
-    EACH_PARAMETER(program)
-        if (is_buffer(node, at)) {
-            const awi_parameter *const first = first_like(program, node->range->memory, is_same);
-            at->place = first == at ? program->buffer_count++ : first->place;
-        }
-    return (program->buffer_count + 1) * sizeof(uint64_t) <= room;
+    EACH_PARAMETER(program) {
+        if (at->kind != AWI_BUFFER_PARAMETER)
+            continue;
+        const awi_parameter *first = program->first_parameter;
+        while (!share_an_argument(first, at, how))
+            first = first->next;
+        at->place = first == at ? program->buffer_count++ : first->place;
+        awi_add_to_hash(&program->description, at->place);
+    }
 }
 
 static void spill(awi_program *program, size_t room)
 {
-    if (!place_buffers(program, is_one_view, room) && !place_buffers(program, is_one_buffer, room))
+    const size_t most_buffers = room / sizeof(uint64_t) - 1;
+    if (program->buffer_count > most_buffers)
+        number_buffers(program, BY_BUFFER);
+    if (program->buffer_count > most_buffers)
         awi_refuse(program->call, AW_ERROR_LIMIT,
                    "the views and functions take %u different buffers into one kernel, and the "
                    "device has room for %zu",
-                   program->buffer_count, room / sizeof(uint64_t) - 1);
+                   program->buffer_count, most_buffers);
     uint64_t end = 0;
-    EACH_PARAMETER(program)
-        if (is_buffer(node, at)) {
-            program->key = awi_hash_number(program->key, at->place);
-        } else {
-            const uint32_t alignment =
-                at->is_number ? sizeof(uint64_t) : awi_alignment_of(node->range->type);
-            at->place = (uint32_t)awi_round_up(end, alignment);
-            end = at->place + at->value.size;
-        }
+    EACH_PARAMETER(program) {
+        if (at->kind == AWI_BUFFER_PARAMETER)
+            continue;
+        const uint32_t alignment = at->kind == AWI_VALUE_PARAMETER
+                                       ? awi_alignment_of(at->node->range->type)
+                                       : sizeof(uint64_t);
+        at->place = (uint32_t)awi_round_up(end, alignment);
+        end = at->place + size_of(at);
+    }
     program->spilled_bytes = (uint32_t)awi_round_up(end, AWI_INLINE_WRITE_BYTES);
+}
+
+static void place_parameters(awi_program *program)
+{
+    number_buffers(program, BY_VIEW);
+    size_t bytes = program->buffer_count * sizeof(uint64_t);
+    EACH_PARAMETER(program) {
+        program->number_count += at->kind == AWI_NUMBER_PARAMETER;
+        program->value_count += at->kind == AWI_VALUE_PARAMETER;
+        if (at->kind != AWI_BUFFER_PARAMETER)
+            bytes += awi_round_up(size_of(at), sizeof(uint64_t));
+    }
+    const size_t room = awi_facts_of(program->call)->max_parameter_bytes - RESERVED_BYTES;
+    if (bytes > room)
+        spill(program, room);
 }
 
 void awi_fit_parameters(awi_program *program)
 {
-    const size_t room = awi_facts_of(program->call)->max_parameter_bytes - RESERVED_BYTES;
-    if (program->parameter_bytes > room && !program->spilled_bytes)
-        spill(program, room);
+    if (!program->is_fitted)
+        place_parameters(program);
+    program->is_fitted = true;
+    program->key = awi_hash_so_far(&program->description);
 }
 
-static void print_list(const awi_program *program, bool numbers, awi_text *source)
+static void print_parameter(const char *macro, const awi_parameter *parameter, awi_text *source)
 {
-    EACH_PARAMETER(program)
-        if (at->is_number == numbers)
-            awi_print(source, " \\\n    EACH(%s, aw_n%u_%s)",
-                      at->type ? at->type : awi_whole_name(node->range->type).chars, node->id,
-                      at->name);
-}
-
-static void print_spilled(const awi_program *program, awi_text *source)
-{
-    awi_print(source, "#define AW_NUMBERS(EACH)\n"
-                      "#define AW_PARAMETERS(EACH) EACH(global const char *restrict, aw_spilled)");
-    for (uint32_t i = 0; i < program->buffer_count; i++)
-        awi_print(source, " EACH(global char *, aw_buffer%u)", i);
-    awi_print(source, "\n#define AW_SPILLED(BUFFER, NUMBER, VALUE)");
-    EACH_PARAMETER(program)
-        awi_print(source, " \\\n    %s(%s, aw_n%u_%s, %u)",
-                  is_buffer(node, at) ? "BUFFER"
-                  : at->is_number     ? "NUMBER"
-                                      : "VALUE",
-                  at->type ? at->type : awi_whole_name(node->range->type).chars, node->id, at->name,
-                  at->place);
-    awi_print(source, "\n");
+    const awi_node *const node = parameter->node;
+    awi_print(source, " \\\n    %s(%s, aw_n%u_%s, %u)", macro,
+              parameter->type ? parameter->type : awi_whole_name(node->range->type).chars, node->id,
+              parameter->name, parameter->place);
 }
 
 void awi_generate_parameters(const awi_program *program, awi_text *source)
 {
-    if (program->spilled_bytes) {
-        print_spilled(program, source);
-        return;
-    }
-    awi_print(source, "#define AW_NUMBERS(EACH)");
-    print_list(program, true, source);
-    awi_print(source, "\n#define AW_PARAMETERS(EACH)");
-    print_list(program, false, source);
-    awi_print(source, "\n#define AW_SPILLED(BUFFER, NUMBER, VALUE)\n");
+    static const char *const macros[] = {[AWI_NUMBER_PARAMETER] = "NUMBER",
+                                         [AWI_BUFFER_PARAMETER] = "BUFFER",
+                                         [AWI_VALUE_PARAMETER] = "VALUE"};
+    awi_print(source, "#define AW_SPILLS %d\n#define AW_BUFFERS(EACH)",
+              program->spilled_bytes != 0);
+    for (uint32_t i = 0; i < program->buffer_count; i++)
+        awi_print(source, " EACH(%u)", i);
+    awi_print(source, "\n#define AW_PARAMETERS(NUMBER, BUFFER, VALUE)");
+    EACH_PARAMETER(program)
+        print_parameter(macros[at->kind], at, source);
+    awi_print(source, "\n");
 }
 
 size_t awi_count_bindings(const awi_program *program)
 {
-    return 2 + (program->spilled_bytes ? 1 + program->buffer_count
-                                       : program->parameter_count - program->number_count);
+    const size_t values = program->spilled_bytes ? 0 : program->value_count;
+    return 2 + values + program->buffer_count;
 }
 
-static void bind_spilled(const awi_program *program, awi_argument *arguments)
+/* Each of these binds all but the buffers, and returns the argument after its own. */
+
+static awi_argument *bind_spilled(const awi_program *program, awi_argument *argument)
 {
     awi_call *const call = program->call;
     char *const bytes = awi_host_memory(call, program->spilled_bytes);
     cl_mem scratch = awi_device_memory(call, program->spilled_bytes);
-    if (!scratch)
-        return;
-    *arguments++ = awi_arg_u64(0);
-    *arguments++ = awi_arg_buffer(scratch);
     EACH_PARAMETER(program)
-        if (is_buffer(node, at))
-            arguments[at->place] = at->value;
-        else
-            memcpy(bytes + at->place, at->is_number ? &at->value.immediate : at->value.bytes,
-                   at->value.size);
-    awi_plan_inline_write(call, scratch, program->spilled_bytes, bytes);
+        if (scratch && at->kind != AWI_BUFFER_PARAMETER)
+            memcpy(bytes + at->place,
+                   at->kind == AWI_VALUE_PARAMETER ? at->as.bytes : &at->as.number, size_of(at));
+    if (scratch)
+        awi_plan_inline_write(call, scratch, program->spilled_bytes, bytes);
+    *argument = awi_arg_buffer(scratch);
+    return argument + 1;
 }
 
-static void bind_directly(const awi_program *program, awi_argument *arguments)
+static awi_argument *bind_directly(const awi_program *program, awi_argument *argument)
 {
     const size_t bytes = (program->number_count + 1) * sizeof(uint64_t);
     uint64_t *numbers = awi_host_memory(program->call, bytes);
-    if (!numbers)
-        return;
-    *arguments++ = (awi_argument){.size = bytes, .bytes = numbers};
+    *argument++ = awi_arg_bytes(numbers, bytes);
     EACH_PARAMETER(program)
-        if (at->is_number)
-            *numbers++ = at->value.immediate.u64;
-        else
-            *arguments++ = at->value;
+        if (at->kind == AWI_NUMBER_PARAMETER && numbers)
+            *numbers++ = at->as.number;
+        else if (at->kind == AWI_VALUE_PARAMETER)
+            *argument++ = awi_arg_bytes(at->as.bytes, size_of(at));
+    return argument;
 }
 
 void awi_bind_parameters(const awi_program *program, awi_argument *arguments)
 {
-    arguments[0] = awi_arg_buffer(program->call->fault_word);
-    (program->spilled_bytes ? bind_spilled : bind_directly)(program, arguments + 1);
+    awi_argument *const buffers =
+        (program->spilled_bytes ? bind_spilled : bind_directly)(program, arguments);
+    EACH_PARAMETER(program)
+        if (at->kind == AWI_BUFFER_PARAMETER)
+            buffers[at->place] = awi_arg_buffer(at->as.buffer);
+    buffers[program->buffer_count] = awi_arg_buffer(program->call->fault_word);
 }

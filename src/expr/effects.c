@@ -37,8 +37,9 @@ static const awi_range *stand_in_for(awi_call *call, const awi_range *range)
                                          .readable = true,
                                          .step = awi_size_of(range->type),
                                          .memory = awi_host_memory(call, sizeof(awi_memory))});
-    awi_add_operand(call,
-                    (awi_operand){.label = range->label, .range = scratch, .stands_for = range});
+    awi_operand *const operand = awi_add_operand(call, range->label, scratch, NULL);
+    if (operand)
+        operand->stands_for = range;
     return awi_as_long_as(call, scratch, range);
 }
 

@@ -114,9 +114,26 @@ static void visit(awi_call *call, const awi_range *range, awi_footprint at, awi_
     }
 }
 
+/* What visit() finds for the commonest range, in a fraction of the time. */
+static awi_footprint *footprint_of_leaf(awi_call *call, const awi_range *leaf, bool written,
+                                        bool one_item)
+{
+    awi_footprint *const all = leaf->capacity ? awi_host_memory(call, sizeof *all) : NULL;
+    if (all)
+        *all = (awi_footprint){.leaf = leaf,
+                               .start = leaf->start,
+                               .count = leaf->capacity,
+                               .step = leaf->step,
+                               .written = written,
+                               .one_item = one_item || !leaf->step};
+    return all;
+}
+
 awi_footprint *awi_range_footprints(awi_call *call, const awi_range *range, bool written,
                                     bool one_item)
 {
+    if (range->kind == AWI_MEMORY)
+        return footprint_of_leaf(call, range, written, one_item);
     awi_footprint *list = NULL;
     visit(call, range, whole(range, (awi_footprint){.written = written, .one_item = one_item}),
           &list);

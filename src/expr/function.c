@@ -4,31 +4,40 @@
 
 #include <string.h>
 
+/* As a literal, it is made in the caller's memory and not copied there. */
+#define OF_ONE_PART(...) ((aw_function){{.count = 1, .as.list = {{.span = 1, __VA_ARGS__}}}})
+
 aw_function aw_builtin(aw_operator which)
 {
-    aw_function function = {0};
-    if (which < AW_OPERATOR_PLUS || which > AW_OPERATOR_NONZERO)
-        awi_invalidate(&function.parts, AW_ERROR_ARGUMENT, "aw_builtin: %d is not an operator",
-                       (int)which);
-    awi_push_part(&function.parts, __func__, (aw_part){.kind = AWI_PART_BUILTIN, .value = which});
-    return function;
+    if (which >= AW_OPERATOR_PLUS && which <= AW_OPERATOR_NONZERO)
+        return OF_ONE_PART(.kind = AWI_PART_BUILTIN, .value = which);
+    aw_function invalid = {0};
+    awi_invalidate(&invalid.parts, AW_ERROR_ARGUMENT, "aw_builtin: %d is not an operator",
+                   (int)which);
+    return invalid;
+}
+
+static bool is_text(const char *text)
+{
+    return text && strnlen(text, AW_MAX_TEXT + 1) <= AW_MAX_TEXT;
 }
 
 static void admit_text(aw_function *function, const char *constructor, const char *text)
 {
     if (!text)
         awi_invalidate(&function->parts, AW_ERROR_ARGUMENT, "%s: the text is NULL", constructor);
-    else if (strnlen(text, AW_MAX_TEXT + 1) > AW_MAX_TEXT)
+    else if (!is_text(text))
         awi_invalidate(&function->parts, AW_ERROR_LIMIT,
                        "%s: the text is over the limit of %u bytes", constructor, AW_MAX_TEXT);
 }
 
 static aw_function from_text(const char *constructor, awi_part_kind kind, const char *text)
 {
-    aw_function function = {0};
-    admit_text(&function, constructor, text);
-    awi_push_part(&function.parts, constructor, (aw_part){.kind = (uint16_t)kind, .text = text});
-    return function;
+    if (is_text(text))
+        return OF_ONE_PART(.kind = (uint16_t)kind, .text = text);
+    aw_function invalid = {0};
+    admit_text(&invalid, constructor, text);
+    return invalid;
 }
 
 aw_function aw_expr(const char *expression)

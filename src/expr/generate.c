@@ -66,8 +66,17 @@ static void print_slot_end(const awi_definition *slot, awi_text *source)
     awi_print(source, "#undef %s_word_bytes\n#undef %s_bytes\n", slot->name, slot->name);
 }
 
+static void print_tile(awi_tile tile, awi_text *source)
+{
+    awi_print(source, "#define AW_GROUP_SIZE %u\n#define AW_ROWS %u\n#define AW_PACKET %u\n",
+              tile.group_size, tile.rows, tile.packet);
+    if (tile.is_bulky)
+        awi_print(source, "#define AW_HAS_BULKY_ITEMS 1\n");
+}
+
 aw_status awi_generate(const awi_program *program, awi_text *source)
 {
+    print_tile(program->tile, source);
     for (const awi_definition *at = program->definitions; at; at = at->next)
         if (!at->node && !at->type)
             awi_print(source, "#define %s %" PRId64 "\n", at->name, at->number);

@@ -24,6 +24,8 @@ static const char *macro_kind(const awi_range *range)
                                         [AWI_LENGTH] = "LENGTH",   [AWI_GATHER] = "GATHER",
                                         [AWI_CONVERT] = "CONVERT", [AWI_SHUFFLE] = "SHUFFLE",
                                         [AWI_SINK] = "SINK",       [AWI_MAP_OUTPUT] = "MAP_OUTPUT"};
+    if (range->kind == AWI_GATHER && range->cause)
+        return "CHECKED";
     return range->kind == AWI_WINDOW && !range->step ? "CONSTANT" : kinds[range->kind];
 }
 
@@ -141,6 +143,11 @@ static void print_items(const awi_node *node, awi_text *source)
         return;
     case AWI_COUNTING:
         print_converter(node, "from", range->type, AW_I64, source);
+        break;
+    case AWI_GATHER:
+        if (range->cause)
+            awi_print(source, "enum { aw_n%u_shows_index = %d };\n", node->id,
+                      range->children[1]->type == AW_BOOL);
         break;
     case AWI_CONVERT:
         print_converter(node, "from", range->type, range->children[0]->type, source);

@@ -108,17 +108,21 @@ static const awi_range *lower_memory(awi_call *call, const char *label, const aw
     if (role == AWI_ROLE_READ_ONE && part->kind == AWI_PART_HOST && part->capacity == 1 &&
         awi_size_of(part->type) <= MAX_VALUE_BYTES)
         return awi_value(call, part->type, (const char *)part->address + part->start);
-    awi_range range = {.kind = AWI_MEMORY,
-                       .type = part->type,
-                       .capacity = part->capacity,
-                       .readable = true,
-                       .writable = role == AWI_ROLE_WRITE,
-                       .start = part->start,
-                       .step = part->step,
-                       .memory = awi_host_memory(call, sizeof(awi_memory))};
-    if (range.memory)
-        awi_check(call, awi_blame(admit_memory(call, part, &range), label));
-    return awi_keep_range(call, range);
+    awi_range *const range = awi_host_memory(call, sizeof *range);
+    awi_memory *const memory = awi_host_memory(call, sizeof *memory);
+    if (!memory)
+        return awi_no_range();
+    range->kind = AWI_MEMORY;
+    range->label = label;
+    range->type = part->type;
+    range->capacity = part->capacity;
+    range->readable = true;
+    range->writable = role == AWI_ROLE_WRITE;
+    range->start = part->start;
+    range->step = part->step;
+    range->memory = memory;
+    return awi_check(call, awi_blame(admit_memory(call, part, range), label)) ? range
+                                                                              : awi_no_range();
 }
 
 /* The argument of the call that a part belongs to. */
@@ -222,14 +226,18 @@ static const awi_range *lower_unlabelled(awi_call *call, nest from, const aw_par
 
 static const awi_range *lower(awi_call *call, nest from, const aw_part *part, awi_role role)
 {
-    awi_range range = *lower_unlabelled(call, from, part, role);
-    range.label = from.label;
-    return awi_keep_range(call, range);
+    const awi_range *const range = lower_unlabelled(call, from, part, role);
+    if (range->label == from.label)
+        return range;
+    awi_range labelled = *range;
+    labelled.label = from.label;
+    return awi_keep_range(call, labelled);
 }
 
 static bool admit(awi_call *call, const char *label, const aw_parts *parts)
 {
-    return awi_ok(call) && awi_check(call, awi_blame(awi_check_parts(parts), label));
+    return awi_ok(call) &&
+           (awi_is_whole(parts) || awi_check(call, awi_blame(awi_check_parts(parts), label)));
 }
 
 const awi_range *awi_lower_view(awi_call *call, const char *label, const aw_view *view,
@@ -244,7 +252,7 @@ const awi_range *awi_lower_view(awi_call *call, const char *label, const aw_view
                    role == AWI_ROLE_WRITE ? "is const or computed, so cannot be written"
                                           : "can only be written");
     }
-    return awi_keep_range(call, (awi_range){0});
+    return awi_no_range();
 }
 
 const awi_function *awi_lower_function(awi_call *call, const char *label,

@@ -102,31 +102,52 @@ static const awi_range *map_by(awi_call *call, aw_type type, awi_text *text, con
     return awi_map(call, type, awi_keep_function(call, function), &range, 1);
 }
 
-/* Whether each item of `range` may become `type`; NULL if the host can tell that all may. */
-static const awi_range *verdicts(awi_call *call, const awi_range *range, aw_type type,
-                                 aw_operator op)
+/* `range`, but where the item of `offences` is not zero, a fault that shows it. */
+static const awi_range *unless_offending(awi_call *call, const awi_range *range,
+                                         const awi_range *offences, const char *cause)
+{
+    awi_range checked = *awi_gather(call, range, offences);
+    checked.cause = cause;
+    return awi_keep_range(call, checked);
+}
+
+/* For each item of `range`, the first of its scalars of the type `from` that does not fit its place
+ * in `type`, or 0, which always fits. NULL if the host can tell that all do. */
+static const awi_range *misfits(awi_call *call, const awi_range *range, aw_type from, aw_type type,
+                                aw_operator op)
 {
     const aw_type seen = awi_widened(call, range->type);
     awi_text text = {0};
     for (uint32_t i = 0; awi_ok(call) && i < awi_scalar_count(type); i++) {
         const aw_type to = awi_scalar_at(type, i, NULL);
-        if (surely_contains(domain_of(to, op), range, i))
+        if (awi_scalar_at(seen, i, NULL) != from || surely_contains(domain_of(to, op), range, i))
             continue;
         if (range->kind == AWI_VALUE)
             awi_refuse(call, AW_ERROR_ARGUMENT, "%s: %.15g does not fit in %s", range->label,
                        awi_witnesses_of(range, i).list[0].real, awi_name_of(to).chars);
         awi_text x = {0};
         awi_print(&x, "a");
-        const aw_type from = awi_scalar_at(seen, i, &x);
-        awi_print(&text, "%s", text.length ? " && " : "return ");
+        awi_scalar_at(seen, i, &x);
+        awi_print(&text, "if (!");
         print_contains(&text, domain_of(to, op), from, awi_chars(&x));
+        awi_print(&text, ") return %s; ", awi_chars(&x));
         text.failed |= x.failed;
         awi_text_free(&x);
     }
     if (!text.length && !text.failed)
         return NULL;
-    awi_print(&text, ";");
-    return map_by(call, AW_BOOL, &text, awi_convert(call, range, seen));
+    awi_print(&text, "return 0;");
+    return map_by(call, from, &text, awi_convert(call, range, seen));
+}
+
+/* A bit for each scalar type that functions see in `type`. */
+static uint32_t scalars_seen_in(awi_call *call, aw_type type)
+{
+    const aw_type seen = awi_widened(call, type);
+    uint32_t scalars = 0;
+    for (uint32_t i = 0; i < awi_scalar_count(seen); i++)
+        scalars |= 1U << awi_scalar_at(seen, i, NULL);
+    return scalars;
 }
 
 static bool may_wrap(const awi_range *range, aw_type type, uint32_t index)
@@ -166,11 +187,17 @@ static const awi_range *narrow(awi_call *call, const awi_range *range, aw_type t
     const awi_range *converted = awi_convert(call, range, type);
     if (converted == range || !awi_ok(call))
         return converted;
-    const awi_range *const fits = verdicts(call, range, type, op);
     if (op == AW_OPERATOR_MIN || op == AW_OPERATOR_MAX)
         converted = saturated(call, range, type);
-    return fits ? awi_checked(call, converted, fits, "does not fit the type that it is used as")
-                : converted;
+    const uint32_t scalars = scalars_seen_in(call, range->type);
+    for (aw_type from = 1; scalars >> from; from++) {
+        const awi_range *const offences =
+            scalars >> from & 1 ? misfits(call, range, from, type, op) : NULL;
+        if (offences)
+            converted = unless_offending(call, converted, offences,
+                                         "does not fit the type that it is used as");
+    }
+    return converted;
 }
 
 const awi_range *awi_narrow(awi_call *call, const awi_range *range, aw_type type)
@@ -187,9 +214,6 @@ const awi_range *awi_narrow_init(awi_call *call, const awi_range *init, aw_type 
 const awi_range *awi_checked(awi_call *call, const awi_range *range, const awi_range *is_sound,
                              const char *cause)
 {
-    const awi_range *const indices =
-        awi_map(call, AW_U64, awi_expr(call, "a ? i : ULONG_MAX"), &is_sound, 1);
-    awi_range checked = *awi_gather(call, range, indices);
-    checked.cause = cause;
-    return awi_keep_range(call, checked);
+    return unless_offending(call, range, awi_map(call, AW_BOOL, awi_expr(call, "!a"), &is_sound, 1),
+                            cause);
 }

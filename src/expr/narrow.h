@@ -18,7 +18,7 @@ const awi_range *awi_narrow_init(awi_call *call, const awi_range *init, aw_type 
 bool awi_surely_fits(const awi_range *range, aw_type scalar);
 
 /* `range`, but where the bool of `is_sound` is false, its item is neither read nor written and
- * AW_ERROR_DATA surfaces with the string literal `cause`. */
+ * AW_ERROR_DATA surfaces with the string literal `cause` and the item's index. */
 const awi_range *awi_checked(awi_call *call, const awi_range *range, const awi_range *is_sound,
                              const char *cause);
 

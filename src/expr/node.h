@@ -5,17 +5,29 @@
 
 #include "expr/program.h"
 #include "runtime/programs.h"
+#include "support/hash.h"
 
-enum { AWI_MAX_NODE_PARAMETERS = 4 };
+typedef enum awi_parameter_kind {
+    AWI_NUMBER_PARAMETER, /* Travels as 64 bits. */
+    AWI_BUFFER_PARAMETER,
+    AWI_VALUE_PARAMETER /* The node's item. */
+} awi_parameter_kind;
 
-/* A kernel parameter, which a node's code reads as env->aw_nID_NAME. Each argument slows a launch,
- * so all the numbers travel in one struct, as 64 bits each. */
+typedef union awi_given_as {
+    uint64_t number;
+    cl_mem buffer;
+    const void *bytes; /* Of a value. */
+} awi_given_as;
+
+/* What a node's code reads as env->aw_nID_NAME; arguments.c brings it there. */
 typedef struct awi_parameter {
+    struct awi_parameter *next;
+    const struct awi_node *node;
     const char *name;
     const char *type; /* NULL for the node's own. */
-    awi_argument value;
-    bool is_number;
-    uint32_t place; /* If the program spills: a buffer's number, or else a byte offset. */
+    awi_given_as as;
+    awi_parameter_kind kind;
+    uint32_t place; /* A buffer's number; otherwise a byte offset, if the program spills. */
 } awi_parameter;
 
 typedef struct awi_node {
@@ -30,8 +42,6 @@ typedef struct awi_node {
     uint32_t item_word_bytes;   /* For contiguous memory, the widest that suits any item. */
     bool moves_packets;         /* All memory beneath it has `word_bytes`. */
 
-    uint32_t parameter_count;
-    awi_parameter parameters[AWI_MAX_NODE_PARAMETERS];
     const struct awi_node *children[]; /* A range's, then its function; a function's bindings. */
 } awi_node;
 
@@ -48,11 +58,16 @@ struct awi_program {
     awi_call *call;
     const char *file;
     awi_tile tile;
-    uint64_t key;
+    awi_hasher description; /* Of all that decides its text. */
     awi_node *first_node, *last_node;
     awi_definition *definitions;
-    size_t parameter_count, number_count, parameter_bytes;
-    uint32_t spilled_bytes, buffer_count; /* 0 unless it spills; see arguments.c. */
+    awi_parameter *first_parameter, *last_parameter;
+
+    /* Set by awi_fit_parameters(). */
+    uint64_t key;
+    bool is_fitted;
+    uint32_t number_count, buffer_count, value_count;
+    uint32_t spilled_bytes; /* 0 unless it spills; see arguments.c. */
 };
 
 /* Decides how the parameters reach the kernel, which completes the program's key. */

@@ -7,14 +7,18 @@
 
 #include <inttypes.h>
 
-void awi_add_operand(awi_call *call, awi_operand operand)
+awi_operand *awi_add_operand(awi_call *call, const char *label, const awi_range *range,
+                             awi_footprint *footprints)
 {
     awi_operand *const added = awi_host_memory(call, sizeof *added);
     if (added) {
-        *added = operand;
         added->next = call->operands;
+        added->label = label;
+        added->range = range;
+        added->footprints = footprints;
         call->operands = added;
     }
+    return added;
 }
 
 /* Records the memory that `given` touches. The planner gets `planned` in its place. */
@@ -23,8 +27,7 @@ static const awi_range *add_range(awi_call *call, const awi_range *given, const 
 {
     awi_footprint *const footprints =
         awi_range_footprints(call, given, role == AWI_ROLE_WRITE, role == AWI_ROLE_READ_ONE);
-    awi_add_operand(
-        call, (awi_operand){.label = given->label, .range = planned, .footprints = footprints});
+    awi_add_operand(call, given->label, planned, footprints);
     return planned;
 }
 
@@ -50,8 +53,7 @@ const awi_function *awi_mapping_input(awi_call *call, const char *label,
                                       const aw_function *function)
 {
     const awi_function *const lowered = awi_lower_function(call, label, function);
-    awi_add_operand(
-        call, (awi_operand){.label = label, .footprints = awi_function_footprints(call, lowered)});
+    awi_add_operand(call, label, NULL, awi_function_footprints(call, lowered));
     return awi_hoist_bound_effects(call, lowered);
 }
 

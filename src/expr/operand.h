@@ -30,7 +30,9 @@ typedef struct awi_operand {
     const awi_range *stands_for;
 } awi_operand;
 
-void awi_add_operand(awi_call *call, awi_operand operand);
+/* NULL once the call has an error. */
+awi_operand *awi_add_operand(awi_call *call, const char *label, const awi_range *range,
+                             awi_footprint *footprints);
 
 /* The planner may read an input's items and apply a function as often as it likes: an input whose
  * functions write is evaluated ahead of it, and a function that writes is refused. It must store

@@ -13,11 +13,6 @@ const aw_part *awi_child_part(const aw_part *parent, size_t index)
     return child;
 }
 
-bool awi_is_whole(const aw_parts *parts)
-{
-    return parts->count && parts->count <= AW_MAX_PARTS && awi_root(parts)->span == parts->count;
-}
-
 /* In an invalid value, the named memory follows the message, and ends at a part of no kind. */
 enum {
     FIRST_NAMED = sizeof((aw_parts *)0)->as.message / sizeof(aw_part) + 1,

@@ -68,7 +68,10 @@ static inline void *awi_writable_address(const aw_part *part)
 const aw_part *awi_child_part(const aw_part *parent, size_t index);
 
 /* Whether `parts` is one tree: valid, and given. */
-bool awi_is_whole(const aw_parts *parts);
+static inline bool awi_is_whole(const aw_parts *parts)
+{
+    return parts->count && parts->count <= AW_MAX_PARTS && awi_root(parts)->span == parts->count;
+}
 
 /* An invalid value remembers the writable memory that went into it, which a call that takes it as
  * an output leaves unwritten. This gives part number `index` of that, or NULL after the last. */

@@ -6,16 +6,16 @@
 #include "support/hash.h"
 #include "support/numbers.h"
 
-enum { WIDEST_WORD = 16 };
+enum { WIDEST_WORD = 16, FUNCTION_KIND = UINT8_MAX /* No range has it. */ };
 
 static void mix(awi_program *program, uint64_t number)
 {
-    program->key = awi_hash_number(program->key, number);
+    awi_add_to_hash(&program->description, number);
 }
 
 static void mix_text(awi_program *program, const char *text)
 {
-    program->key = awi_hash_string(program->key, text);
+    mix(program, text ? awi_hash_string(0, text) : 0);
 }
 
 /* A string literal's address stands for its text. */
@@ -24,16 +24,11 @@ static void mix_literal(awi_program *program, const char *literal)
     mix(program, (uintptr_t)literal);
 }
 
-/* Small numbers that decide a node's code. */
-typedef union traits {
-    uint8_t each[16];
-    uint64_t words[2];
-} traits;
-
-static void mix_traits(awi_program *program, traits all)
+/* Mixes in a byte's worth of each, at once. */
+static void mix_traits(awi_program *program, uint64_t a, uint64_t b, uint64_t c, uint64_t d,
+                       uint64_t e, uint64_t f)
 {
-    mix(program, all.words[0]);
-    mix(program, all.words[1]);
+    mix(program, a | b << 8 | c << 16 | d << 24 | e << 32 | f << 40);
 }
 
 static bool is_f64(aw_type scalar)
@@ -44,7 +39,7 @@ static bool is_f64(aw_type scalar)
 static void mix_type(awi_program *program, const char *label, aw_type type)
 {
     mix(program, awi_hash_type(type));
-    const aw_device_info *const device = &awi_facts_of(program->call)->info;
+    const aw_device_info *const device = &program->call->context->facts.info;
     if (!device->has_f64 && awi_has_scalar(type, is_f64))
         awi_refuse(program->call, AW_ERROR_UNSUPPORTED, "%s: %s has no f64 arithmetic", label,
                    device->name);
@@ -91,30 +86,30 @@ awi_program *awi_program_new(awi_call *call, const char *file, awi_tile tile)
     awi_program *const program = awi_host_memory(call, sizeof *program);
     if (!program)
         return NULL;
-    *program = (awi_program){.call = call, .file = file, .tile = tile};
+    program->call = call;
+    program->file = file;
+    program->tile = tile;
     mix_literal(program, file);
-    awi_define(program, "AW_GROUP_SIZE", tile.group_size);
-    awi_define(program, "AW_ROWS", tile.rows);
-    awi_define(program, "AW_PACKET", tile.packet);
-    if (tile.is_bulky)
-        awi_define(program, "AW_HAS_BULKY_ITEMS", true);
+    mix(program, (uint64_t)tile.group_size << 32 | tile.rows);
+    mix(program, (uint64_t)tile.packet << 32 | tile.is_bulky);
     return program;
 }
 
-/* Returns its argument, which is zeroed, to be filled in. */
-static awi_argument *add_parameter(awi_node *node, const char *name, const char *type, size_t size)
+static void add_parameter(awi_program *program, const awi_node *node, awi_parameter_kind kind,
+                          const char *name, const char *type, awi_given_as given)
 {
-    awi_parameter *const added = &node->parameters[node->parameter_count++];
-    added->name = name;
-    added->type = type;
-    added->value.size = size;
-    return &added->value;
+    awi_parameter *const added = awi_host_memory(program->call, sizeof *added);
+    if (!added)
+        return;
+    *added = (awi_parameter){NULL, node, name, type, given, kind};
+    *(program->last_parameter ? &program->last_parameter->next : &program->first_parameter) = added;
+    program->last_parameter = added;
 }
 
-static void add_number(awi_node *node, const char *name, const char *type, uint64_t number)
+static void add_number(awi_program *program, const awi_node *node, const char *name,
+                       const char *type, uint64_t number)
 {
-    node->parameters[node->parameter_count].is_number = true;
-    add_parameter(node, name, type, sizeof number)->immediate.u64 = number;
+    add_parameter(program, node, AWI_NUMBER_PARAMETER, name, type, (awi_given_as){number});
 }
 
 /* A blank node, with room for its children after it; NULL once the call has an error. */
@@ -128,11 +123,6 @@ static const awi_node *append(awi_program *program, awi_node *node)
     node->id = program->last_node ? program->last_node->id + 1 : 0;
     *(program->last_node ? &program->last_node->next : &program->first_node) = node;
     program->last_node = node;
-    program->parameter_count += node->parameter_count;
-    for (uint32_t i = 0; i < node->parameter_count; i++) {
-        program->number_count += node->parameters[i].is_number;
-        program->parameter_bytes += awi_round_up(node->parameters[i].value.size, sizeof(uint64_t));
-    }
     return node;
 }
 
@@ -161,9 +151,8 @@ static const awi_node *add_function(awi_program *program, const awi_function *fu
         awi_check(call,
                   awi_blame(awi_check_builtin(function->builtin, &signature), function->label));
 
-    mix_traits(program, (traits){{(uint8_t)function->builtin, function->is_body,
-                                  (uint8_t)function->binding_count, (uint8_t)signature.input_count,
-                                  signature.indexed}});
+    mix_traits(program, FUNCTION_KIND, function->builtin, function->is_body,
+               function->binding_count, signature.input_count, signature.indexed);
     mix_text(program, function->text);
     mix_text(program, function->helpers);
     mix_type(program, function->label, signature.result);
@@ -194,48 +183,44 @@ static needs needs_of_child(const awi_range *range, needs asked, uint32_t child)
     }
 }
 
-static void add_memory_parameters(const awi_program *program, awi_node *node)
+static void add_memory_parameters(awi_program *program, awi_node *node)
 {
     const awi_range *const range = node->range;
     const uint64_t offset = (uint64_t)range->memory->shift + range->start;
-    add_parameter(node, "buffer", "global char *", sizeof(cl_mem))->immediate.buffer =
-        range->memory->buffer;
-    add_number(node, "offset", "long", offset);
+    add_parameter(program, node, AWI_BUFFER_PARAMETER, "buffer", "global char *",
+                  (awi_given_as){.buffer = range->memory->buffer});
+    add_number(program, node, "offset", "long", offset);
     if (!awi_is_contiguous(range)) {
-        add_number(node, "stride", "long", (uint64_t)range->step);
+        add_number(program, node, "stride", "long", (uint64_t)range->step);
         return;
     }
-    const uint32_t packet_bytes = program->tile.packet * awi_size_of(range->type);
+    const uint32_t item_bytes = (uint32_t)range->step;
+    const uint32_t packet_bytes = program->tile.packet * item_bytes;
     const uint32_t word_bytes = (uint32_t)awi_min(WIDEST_WORD, packet_bytes & -packet_bytes);
     const uint64_t address = awi_address_of(range);
-    if (address % word_bytes == 0)
+    if ((address & (word_bytes - 1)) == 0)
         node->word_bytes = word_bytes;
-    const uint64_t multiples = address | awi_size_of(range->type) | WIDEST_WORD;
+    const uint64_t multiples = address | item_bytes | WIDEST_WORD;
     node->item_word_bytes = (uint32_t)(multiples & -multiples);
 }
 
-static void add_value(awi_node *node)
+static void add_value(awi_program *program, const awi_node *node)
 {
     const awi_range *const range = node->range;
     if (range->type == AW_U32)
-        add_number(node, "value", NULL, *(const uint32_t *)range->bytes);
+        add_number(program, node, "value", NULL, *(const uint32_t *)range->bytes);
     else if (range->type == AW_U64)
-        add_number(node, "value", NULL, *(const uint64_t *)range->bytes);
+        add_number(program, node, "value", NULL, *(const uint64_t *)range->bytes);
     else
-        add_parameter(node, "value", NULL, awi_size_of(range->type))->bytes = range->bytes;
+        add_parameter(program, node, AWI_VALUE_PARAMETER, "value", NULL,
+                      (awi_given_as){.bytes = range->bytes});
 }
 
-static void add_fault_site(awi_call *call, awi_node *node, aw_status status,
+static void add_fault_site(awi_program *program, const awi_node *node, aw_status status,
                            const awi_range *blamed, const char *cause)
 {
-    add_number(node, "site", "uint", awi_fault(call, status, blamed->label, cause));
-}
-
-static uint32_t index_site(awi_call *call, const awi_range *gather)
-{
-    return gather->cause
-               ? awi_fault_without_values(call, AW_ERROR_DATA, gather->label, gather->cause)
-               : awi_fault(call, AW_ERROR_DATA, gather->label, "an index is outside its view");
+    add_number(program, node, "site", "uint",
+               awi_fault(program->call, status, blamed->label, cause));
 }
 
 /* Where to report children of different lengths; 0 if they may differ. */
@@ -249,34 +234,35 @@ static uint32_t mismatch_site(awi_call *call, const awi_range *range)
                                               "the views of a map or zip differ in length");
 }
 
-static void add_parameters(const awi_program *program, awi_node *node)
+static void add_parameters(awi_program *program, awi_node *node)
 {
     awi_call *const call = program->call;
     const awi_range *const range = node->range;
     const awi_range_kind kind = range->kind;
     if (node->has_length && (!range->dynamic || kind == AWI_WINDOW))
-        add_number(node, "capacity", "ulong", range->capacity);
+        add_number(program, node, "capacity", "ulong", range->capacity);
 
     if (kind == AWI_MEMORY && node->has_items)
         add_memory_parameters(program, node);
     if (kind == AWI_VALUE && node->has_items)
-        add_value(node);
+        add_value(program, node);
     if (kind == AWI_COUNTING || kind == AWI_WINDOW || kind == AWI_SHUFFLE)
-        add_number(node, "start", "ulong", range->start);
+        add_number(program, node, "start", "ulong", range->start);
     if (kind == AWI_WINDOW)
-        add_number(node, "step", "long", (uint64_t)range->step);
+        add_number(program, node, "step", "long", (uint64_t)range->step);
 
     if (kind == AWI_DROP || (kind == AWI_TAKE && node->has_length))
-        add_fault_site(call, node, AW_ERROR_DATA, range,
+        add_fault_site(program, node, AW_ERROR_DATA, range,
                        "a length or start on the device is outside its view");
     if (kind == AWI_GATHER && node->has_items)
-        add_number(node, "site", "uint", index_site(call, range));
+        add_fault_site(program, node, AW_ERROR_DATA, range,
+                       range->cause ? range->cause : "an index is outside its view");
     if (kind == AWI_FIT && node->has_length)
-        add_fault_site(call, node, AW_ERROR_TRUNCATED, range->children[1],
+        add_fault_site(program, node, AW_ERROR_TRUNCATED, range->children[1],
                        "is shorter than the input turned out to be");
     const bool joins = (kind == AWI_MAP || kind == AWI_ZIP) && range->child_count > 1;
     if (node->has_length && range->dynamic && (joins || kind == AWI_FIT))
-        add_number(node, "mismatch_site", "uint", mismatch_site(call, range));
+        add_number(program, node, "mismatch_site", "uint", mismatch_site(call, range));
 }
 
 static bool moves_packets(const awi_node *node)
@@ -317,6 +303,17 @@ static awi_signature signature_within(const awi_range *range)
     return signature;
 }
 
+/* The truths about a range's node that decide its code. */
+static uint32_t flags_of(const awi_node *node)
+{
+    const awi_range *const range = node->range;
+    const bool is_memory = range->kind == AWI_MEMORY;
+    const bool is_constant = range->kind == AWI_WINDOW && !range->step;
+    return (uint32_t)((is_memory || range->readable) | (is_memory || range->writable) << 1 |
+                      range->dynamic << 2 | is_constant << 3 | node->has_items << 4 |
+                      node->has_length << 5 | (range->cause != NULL) << 6);
+}
+
 static const awi_node *add_range(awi_program *program, const awi_range *range, needs asked)
 {
     awi_call *const call = program->call;
@@ -336,14 +333,9 @@ static const awi_node *add_range(awi_program *program, const awi_range *range, n
     add_parameters(program, node);
     node->moves_packets = moves_packets(node);
 
-    mix_traits(program,
-               (traits){{(uint8_t)range->kind, (uint8_t)range->child_count,
-                         range->kind == AWI_MEMORY || range->readable,
-                         range->kind == AWI_MEMORY || range->writable, range->dynamic,
-                         range->kind == AWI_WINDOW && !range->step,
-                         (uint8_t)(range->kind == AWI_IDENTITY ? range->function->builtin : 0),
-                         asked.items, asked.length, (uint8_t)node->word_bytes,
-                         (uint8_t)node->item_word_bytes, (uint8_t)node->parameter_count}});
+    mix_traits(program, range->kind, range->child_count, flags_of(node),
+               range->kind == AWI_IDENTITY ? range->function->builtin : 0, node->word_bytes,
+               node->item_word_bytes);
     mix_type(program, range->label, range->type);
     if (range->kind == AWI_FIELD)
         mix_text(program, range->member);
@@ -435,34 +427,35 @@ void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
 {
     if (!is_usable(program))
         return;
-    awi_call *const call = program->call;
-    const size_t group_size = program->tile.group_size;
     awi_fit_parameters(program);
-    const size_t binding_count = awi_count_bindings(program);
-    awi_launch_step launch = {.argument_count = binding_count + argument_count,
-                              .dimensions = 1,
-                              .global_size = {groups * group_size},
-                              .group_size = {group_size},
-                              .key = program->key,
-                              .name = kernel};
-    awi_argument *const all = awi_host_memory(call, launch.argument_count * sizeof *all);
-    if (!all)
-        return;
+    awi_call *const call = program->call;
     awi_programs *const programs = &call->context->programs;
     awi_built *const built = awi_find_program(programs, program->key);
     if (!built)
         request(program, groups != 0);
-    else if (groups)
-        awi_check(call, awi_get_kernel(programs, built, kernel, &launch.kernel));
     if (!groups)
         return;
 
+    const size_t binding_count = awi_count_bindings(program);
+    awi_argument *const all = awi_host_memory(call, (binding_count + argument_count) * sizeof *all);
+    if (!all)
+        return;
     const uint64_t mark = program->spilled_bytes ? awi_scratch_mark(call) : 0;
     awi_bind_parameters(program, all);
     for (size_t i = 0; i < argument_count; i++)
         all[binding_count + i] = arguments[i];
-    launch.arguments = all;
-    awi_plan_launch(call, launch);
+    awi_launch_step *const launch = awi_add_launch(call);
+    if (!launch)
+        return;
+    launch->arguments = all;
+    launch->argument_count = binding_count + argument_count;
+    launch->dimensions = 1;
+    launch->group_size[0] = program->tile.group_size;
+    launch->global_size[0] = groups * program->tile.group_size;
+    launch->key = program->key;
+    launch->name = kernel;
+    if (built)
+        awi_check(call, awi_get_kernel(programs, built, kernel, &launch->kernel));
     if (program->spilled_bytes)
         awi_scratch_release(call, mark);
 }

@@ -5,39 +5,61 @@
 #include "support/numbers.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 static const awi_range no_range = {
     .kind = AWI_COUNTING, .label = "", .type = AW_U32, .readable = true};
 static const awi_function no_function = {.label = "", .builtin = AW_OPERATOR_PLUS};
 
-static const void *keep(awi_call *call, const void *bytes, size_t size, const void *otherwise)
+/* Most constructors fill in a range where it is kept, since copying one is a large part of a small
+ * call's planning. They start with this, and end with finished(), which lets nothing that was made
+ * after an error escape. */
+static awi_range *new_range(awi_call *call, awi_range_kind kind, aw_type type, uint64_t capacity)
 {
-    void *const kept = awi_host_memory(call, size);
-    return kept ? memcpy(kept, bytes, size) : otherwise;
+    static _Thread_local awi_range discarded;
+    awi_range *const kept = awi_host_memory(call, sizeof *kept);
+    awi_range *const range = kept ? kept : &discarded;
+    range->kind = kind;
+    range->label = "scratch";
+    range->type = type;
+    range->capacity = capacity;
+    return range;
+}
+
+static const awi_range *finished(const awi_call *call, const awi_range *range)
+{
+    return awi_ok(call) ? range : &no_range;
+}
+
+static awi_range *copy_of(awi_call *call, const awi_range *range)
+{
+    awi_range *const copy = new_range(call, range->kind, range->type, range->capacity);
+    *copy = *range;
+    return copy;
+}
+
+const awi_range *awi_no_range(void)
+{
+    return &no_range;
 }
 
 const awi_range *awi_keep_range(awi_call *call, awi_range range)
 {
     if (!range.label)
         range.label = "scratch";
-    return keep(call, &range, sizeof range, &no_range);
+    return finished(call, copy_of(call, &range));
 }
 
 const awi_range *awi_scratch(awi_call *call, aw_type type, uint64_t count)
 {
     cl_mem buffer = awi_device_memory(call, count * awi_size_of(type));
-    awi_memory *const memory = awi_host_memory(call, sizeof *memory);
-    if (memory)
-        memory->buffer = memory->space = buffer;
-    return awi_keep_range(call, (awi_range){.kind = AWI_MEMORY,
-                                            .type = type,
-                                            .capacity = count,
-                                            .readable = true,
-                                            .writable = true,
-                                            .step = awi_size_of(type),
-                                            .memory = memory});
+    awi_range *const scratch = new_range(call, AWI_MEMORY, type, count);
+    scratch->readable = scratch->writable = true;
+    scratch->step = awi_size_of(type);
+    scratch->memory = awi_host_memory(call, sizeof(awi_memory));
+    if (scratch->memory)
+        scratch->memory->buffer = scratch->memory->space = buffer;
+    return finished(call, scratch);
 }
 
 const awi_range *awi_scratch_like(awi_call *call, const awi_range *model)
@@ -52,16 +74,21 @@ void awi_plan_zero(awi_call *call, const awi_range *scratch)
                        scratch->capacity * awi_size_of(scratch->type));
 }
 
-static awi_range one_item(awi_range_kind kind, aw_type type)
+static awi_range *one_item(awi_call *call, awi_range_kind kind, aw_type type)
 {
-    return (awi_range){.kind = kind, .type = type, .capacity = 1, .readable = true};
+    awi_range *const item = new_range(call, kind, type, 1);
+    item->readable = true;
+    return item;
 }
 
 const awi_range *awi_value(awi_call *call, aw_type type, const void *bytes)
 {
-    awi_range value = one_item(AWI_VALUE, type);
-    value.bytes = keep(call, bytes, awi_size_of(type), NULL);
-    return awi_keep_range(call, value);
+    awi_range *const value = one_item(call, AWI_VALUE, type);
+    const size_t size = awi_size_of(type);
+    void *const kept = awi_host_memory(call, size);
+    if (kept)
+        value->bytes = memcpy(kept, bytes, size);
+    return finished(call, value);
 }
 
 const awi_range *awi_number(awi_call *call, uint64_t value)
@@ -73,63 +100,65 @@ const awi_range *awi_identity(awi_call *call, const awi_function *op, aw_type ty
 {
     if (!op->builtin || op->builtin == AW_OPERATOR_MINUS || op->builtin > AW_OPERATOR_XOR)
         return NULL;
-    awi_range identity = one_item(AWI_IDENTITY, type);
-    identity.function = op;
-    return awi_keep_range(call, identity);
+    awi_range *const identity = one_item(call, AWI_IDENTITY, type);
+    identity->function = op;
+    return finished(call, identity);
 }
 
 const awi_range *awi_counting(awi_call *call, aw_type type, int64_t first, uint64_t count)
 {
-    return awi_keep_range(call, (awi_range){.kind = AWI_COUNTING,
-                                            .type = type,
-                                            .capacity = count,
-                                            .readable = true,
-                                            .start = (uint64_t)first});
+    awi_range *const counting = new_range(call, AWI_COUNTING, type, count);
+    counting->readable = true;
+    counting->start = (uint64_t)first;
+    return finished(call, counting);
 }
 
 const awi_range *awi_discard(awi_call *call, aw_type type, uint64_t count)
 {
-    return awi_keep_range(
-        call, (awi_range){.kind = AWI_DISCARD, .type = type, .capacity = count, .writable = true});
+    awi_range *const discard = new_range(call, AWI_DISCARD, type, count);
+    discard->writable = true;
+    return finished(call, discard);
 }
 
 /* A range of `kind` over `child` and, unless NULL, `second`. Its other fields are `child`'s. */
-static awi_range around(awi_range_kind kind, const awi_range *child, const awi_range *second)
+static awi_range *around(awi_call *call, awi_range_kind kind, const awi_range *child,
+                         const awi_range *second)
 {
-    return (awi_range){.kind = kind,
-                       .label = child->label,
-                       .type = child->type,
-                       .capacity = child->capacity,
-                       .readable = child->readable,
-                       .writable = child->writable,
-                       .dynamic = child->dynamic,
-                       .child_count = second ? 2 : 1,
-                       .children = {child, second}};
+    awi_range *const parent = new_range(call, kind, child->type, child->capacity);
+    parent->label = child->label;
+    parent->readable = child->readable;
+    parent->writable = child->writable;
+    parent->dynamic = child->dynamic;
+    parent->child_count = second ? 2 : 1;
+    parent->children[0] = child;
+    parent->children[1] = second;
+    return parent;
 }
 
 /* A window with no AWI_WINDOW node, which would stop packet loads: a zip passes it to its members,
  * and a window on the first items only shortens the range. */
-static const awi_range *pass_window_on(awi_call *call, awi_range range, uint64_t start,
+static const awi_range *pass_window_on(awi_call *call, const awi_range *range, uint64_t start,
                                        int64_t step, uint64_t count)
 {
-    for (uint32_t i = 0; range.kind == AWI_ZIP && i < range.child_count; i++)
-        range.children[i] = awi_window(call, range.children[i], start, step, count);
-    range.capacity = count;
-    return awi_keep_range(call, range);
+    awi_range *const window = copy_of(call, range);
+    for (uint32_t i = 0; range->kind == AWI_ZIP && i < range->child_count; i++)
+        window->children[i] = awi_window(call, range->children[i], start, step, count);
+    window->capacity = count;
+    return finished(call, window);
 }
 
 const awi_range *awi_window(awi_call *call, const awi_range *range, uint64_t start, int64_t step,
                             uint64_t count)
 {
     if (!range->dynamic && step && (range->kind == AWI_ZIP || (start == 0 && step == 1)))
-        return pass_window_on(call, *range, start, step, count);
+        return pass_window_on(call, range, start, step, count);
     const bool folds = range->kind == AWI_MEMORY && step;
-    awi_range window = folds ? *range : around(AWI_WINDOW, range, NULL);
-    window.start = folds ? range->start + start * (uint64_t)range->step : start;
-    window.step = folds ? range->step * step : step;
-    window.capacity = count;
-    window.writable &= step != 0;
-    return awi_keep_range(call, window);
+    awi_range *const window = folds ? copy_of(call, range) : around(call, AWI_WINDOW, range, NULL);
+    window->start = folds ? range->start + start * (uint64_t)range->step : start;
+    window->step = folds ? range->step * step : step;
+    window->capacity = count;
+    window->writable &= step != 0;
+    return finished(call, window);
 }
 
 const awi_range *awi_constant(awi_call *call, const awi_range *item, uint64_t count)
@@ -146,25 +175,25 @@ const awi_range *awi_slice(awi_call *call, const awi_range *range, uint64_t star
 const awi_range *awi_reverse(awi_call *call, const awi_range *range)
 {
     if (range->dynamic)
-        return awi_keep_range(call, around(AWI_REVERSE, range, NULL));
+        return finished(call, around(call, AWI_REVERSE, range, NULL));
     return awi_window(call, range, awi_max(range->capacity, 1) - 1, -1, range->capacity);
 }
 
 const awi_range *awi_shuffled(awi_call *call, const awi_range *range, uint64_t seed)
 {
-    awi_range shuffled = around(AWI_SHUFFLE, range, NULL);
-    shuffled.start = seed;
-    return awi_keep_range(call, shuffled);
+    awi_range *const shuffled = around(call, AWI_SHUFFLE, range, NULL);
+    shuffled->start = seed;
+    return finished(call, shuffled);
 }
 
 static const awi_range *cut(awi_call *call, awi_range_kind kind, const awi_range *range,
                             const awi_range *by)
 {
-    awi_range shorter = around(kind, range, by);
-    shorter.dynamic = true;
+    awi_range *const shorter = around(call, kind, range, by);
+    shorter->dynamic = true;
     if (kind == AWI_FIT)
-        shorter.capacity = awi_min(range->capacity, by->capacity);
-    return awi_keep_range(call, shorter);
+        shorter->capacity = awi_min(range->capacity, by->capacity);
+    return finished(call, shorter);
 }
 
 const awi_range *awi_take(awi_call *call, const awi_range *range, const awi_range *count)
@@ -181,9 +210,10 @@ const awi_range *awi_length(awi_call *call, const awi_range *range)
 {
     if (!range->dynamic)
         return awi_number(call, range->capacity);
-    awi_range length = one_item(AWI_LENGTH, AW_U64);
-    length.children[length.child_count++] = range;
-    return awi_keep_range(call, length);
+    awi_range *const length = one_item(call, AWI_LENGTH, AW_U64);
+    length->child_count = 1;
+    length->children[0] = range;
+    return finished(call, length);
 }
 
 const awi_range *awi_as_long_as(awi_call *call, const awi_range *range, const awi_range *model)
@@ -194,10 +224,10 @@ const awi_range *awi_as_long_as(awi_call *call, const awi_range *range, const aw
 
 const awi_range *awi_gather(awi_call *call, const awi_range *source, const awi_range *indices)
 {
-    awi_range gather = around(AWI_GATHER, source, indices);
-    gather.capacity = indices->capacity;
-    gather.dynamic = indices->dynamic;
-    return awi_keep_range(call, gather);
+    awi_range *const gather = around(call, AWI_GATHER, source, indices);
+    gather->capacity = indices->capacity;
+    gather->dynamic = indices->dynamic;
+    return finished(call, gather);
 }
 
 const awi_range *awi_field(awi_call *call, const awi_range *range, const char *member)
@@ -206,45 +236,45 @@ const awi_range *awi_field(awi_call *call, const awi_range *range, const char *m
         return &no_range;
     const bool folds = range->kind == AWI_MEMORY;
     size_t offset = 0;
-    awi_range field = folds ? *range : around(AWI_FIELD, range, NULL);
-    field.type = awi_find_member(range->type, member, &offset);
-    field.start += offset;
-    field.member = member;
-    field.writable &= folds;
-    return awi_keep_range(call, field);
+    awi_range *const field = folds ? copy_of(call, range) : around(call, AWI_FIELD, range, NULL);
+    field->type = awi_find_member(range->type, member, &offset);
+    field->start += offset;
+    field->member = member;
+    field->writable &= folds;
+    return finished(call, field);
 }
 
 const awi_range *awi_map_output(awi_call *call, aw_type type, const awi_function *function,
                                 const awi_range *out)
 {
-    awi_range mapped = around(AWI_MAP_OUTPUT, out, NULL);
-    mapped.type = type;
-    mapped.readable = false;
-    mapped.function = function;
-    return awi_keep_range(call, mapped);
+    awi_range *const mapped = around(call, AWI_MAP_OUTPUT, out, NULL);
+    mapped->type = type;
+    mapped->readable = false;
+    mapped->function = function;
+    return finished(call, mapped);
 }
 
 const awi_range *awi_sink(awi_call *call, aw_type type, const awi_function *function,
                           uint64_t count)
 {
-    return awi_keep_range(call, (awi_range){.kind = AWI_SINK,
-                                            .label = function->label,
-                                            .type = type,
-                                            .capacity = count,
-                                            .writable = true,
-                                            .function = function});
+    awi_range *const sink = new_range(call, AWI_SINK, type, count);
+    sink->label = function->label;
+    sink->writable = true;
+    sink->function = function;
+    return finished(call, sink);
 }
 
-static awi_range joined(awi_range_kind kind, const awi_range *const *ranges, uint32_t count)
+static awi_range *joined(awi_call *call, awi_range_kind kind, const awi_range *const *ranges,
+                         uint32_t count)
 {
-    awi_range parent = around(kind, ranges[0], NULL);
-    parent.child_count = count;
+    awi_range *const parent = around(call, kind, ranges[0], NULL);
+    parent->child_count = count;
     for (uint32_t i = 0; i < count; i++) {
-        parent.children[i] = ranges[i];
-        parent.capacity = awi_min(parent.capacity, ranges[i]->capacity);
-        parent.readable &= ranges[i]->readable;
-        parent.writable &= ranges[i]->writable;
-        parent.dynamic |= ranges[i]->dynamic;
+        parent->children[i] = ranges[i];
+        parent->capacity = awi_min(parent->capacity, ranges[i]->capacity);
+        parent->readable &= ranges[i]->readable;
+        parent->writable &= ranges[i]->writable;
+        parent->dynamic |= ranges[i]->dynamic;
     }
     return parent;
 }
@@ -252,11 +282,11 @@ static awi_range joined(awi_range_kind kind, const awi_range *const *ranges, uin
 const awi_range *awi_map(awi_call *call, aw_type type, const awi_function *function,
                          const awi_range *const *inputs, uint32_t count)
 {
-    awi_range map = joined(AWI_MAP, inputs, count);
-    map.type = type;
-    map.writable = false;
-    map.function = function;
-    return awi_keep_range(call, map);
+    awi_range *const map = joined(call, AWI_MAP, inputs, count);
+    map->type = type;
+    map->writable = false;
+    map->function = function;
+    return finished(call, map);
 }
 
 aw_type awi_zip_type(awi_call *call, const aw_type *members, uint32_t count)
@@ -278,7 +308,10 @@ aw_type awi_zip_type(awi_call *call, const aw_type *members, uint32_t count)
         end = offset + zip->members[i].size;
         hash = awi_hash_number(hash, awi_hash_type(members[i]));
     }
-    snprintf(zip->name, sizeof zip->name, AWI_ZIP_PREFIX "%" PRIx64, hash);
+    char *digit =
+        (char *)memcpy(zip->name, AWI_ZIP_PREFIX, sizeof AWI_ZIP_PREFIX) + strlen(AWI_ZIP_PREFIX);
+    for (; hash; hash /= 16)
+        *digit++ = "0123456789abcdef"[hash % 16];
     zip->layout = (aw_layout){zip->name, end, zip->members, count};
     zip->layout.size = awi_round_up(end, awi_alignment_of(aw_struct(&zip->layout)));
     return aw_struct(&zip->layout);
@@ -289,18 +322,18 @@ const awi_range *awi_zip(awi_call *call, const awi_range *const *ranges, uint32_
     aw_type members[AW_MAX_INPUTS];
     for (uint32_t i = 0; i < count; i++)
         members[i] = ranges[i]->type;
-    awi_range zip = joined(AWI_ZIP, ranges, count);
-    zip.type = awi_zip_type(call, members, count);
-    return awi_keep_range(call, zip);
+    awi_range *const zip = joined(call, AWI_ZIP, ranges, count);
+    zip->type = awi_zip_type(call, members, count);
+    return finished(call, zip);
 }
 
 const awi_range *awi_of_one_length(awi_call *call, const awi_range *range)
 {
     if (!range->dynamic)
         return range;
-    awi_range checked = *range;
-    checked.has_one_length = true;
-    return awi_keep_range(call, checked);
+    awi_range *const checked = copy_of(call, range);
+    checked->has_one_length = true;
+    return finished(call, checked);
 }
 
 const awi_range *awi_convert(awi_call *call, const awi_range *range, aw_type type)
@@ -310,9 +343,9 @@ const awi_range *awi_convert(awi_call *call, const awi_range *range, aw_type typ
     if (!awi_converts(range->type, type))
         awi_refuse(call, AW_ERROR_TYPE, "%s: its items are %s, which do not convert to %s",
                    range->label, awi_name_of(range->type).chars, awi_name_of(type).chars);
-    awi_range converted = around(AWI_CONVERT, range, NULL);
-    converted.type = type;
-    return awi_keep_range(call, converted);
+    awi_range *const converted = around(call, AWI_CONVERT, range, NULL);
+    converted->type = type;
+    return finished(call, converted);
 }
 
 const awi_range *awi_same_items(awi_call *call, const awi_range *in, const awi_range *out)
@@ -367,9 +400,13 @@ uint32_t awi_widest_item(const awi_range *range)
 
 const awi_function *awi_keep_function(awi_call *call, awi_function function)
 {
+    awi_function *const kept = awi_host_memory(call, sizeof *kept);
+    if (!kept)
+        return &no_function;
+    *kept = function;
     if (!function.label)
-        function.label = "anywarp";
-    return keep(call, &function, sizeof function, &no_function);
+        kept->label = "anywarp";
+    return kept;
 }
 
 const awi_function *awi_builtin(awi_call *call, aw_operator which)

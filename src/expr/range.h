@@ -76,7 +76,7 @@ struct awi_range {
     awi_memory *memory;
     const void *bytes;  /* Of a value. */
     const char *member; /* Of a field. */
-    const char *cause;  /* Of a gather's fault, if that is not a bad index; see awi_checked(). */
+    const char *cause;  /* Makes a gather a check, whose indices are offences; see narrow.c. */
     const awi_function *function;
     uint32_t child_count;
     const awi_range *children[AW_MAX_INPUTS];
@@ -85,6 +85,9 @@ struct awi_range {
 #define AWI_RANGES(...)                      \
     (const awi_range *const[]){__VA_ARGS__}, \
         (uint32_t)(sizeof((const awi_range *const[]){__VA_ARGS__}) / sizeof(const awi_range *))
+
+/* The placeholder, for a call that has an error. */
+const awi_range *awi_no_range(void);
 
 /* Keeps a copy of `range`. */
 const awi_range *awi_keep_range(awi_call *call, awi_range range);

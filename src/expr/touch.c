@@ -5,10 +5,6 @@
 #include "runtime/holds.h"
 #include "runtime/touches.h"
 
-/* Lists the memory behind the items `at` of `part`. On the way down the tree, the start and step of
- * `at` count items; touch_memory() converts them to bytes. */
-static void visit(awi_call *call, const aw_part *part, awi_touch at);
-
 static awi_touch whole(const aw_part *part, awi_touch at)
 {
     at.start = 0;
@@ -17,11 +13,10 @@ static awi_touch whole(const aw_part *part, awi_touch at)
     return at;
 }
 
-static awi_touch through_window(const aw_part *window, awi_touch at)
+static void go_through_window(const aw_part *window, awi_touch *at)
 {
-    at.start = window->start + at.start * (uint64_t)window->step;
-    at.step = (int64_t)((uint64_t)at.step * (uint64_t)window->step);
-    return at;
+    at->start = window->start + at->start * (uint64_t)window->step;
+    at->step = (int64_t)((uint64_t)at->step * (uint64_t)window->step);
 }
 
 /* Memory that is gone is refused as its view is lowered. */
@@ -33,23 +28,30 @@ static bool is_alive(awi_call *call, const aw_part *part)
     return status == AW_OK;
 }
 
-static void touch_memory(awi_call *call, const aw_part *part, awi_touch at)
+/* The start and step of `at` count items of `part`, and those of the listed touch count bytes. */
+static void touch_memory(awi_call *call, const aw_part *part, const awi_touch *at)
 {
-    const awi_context *const context = call->context;
-    at.writes = at.writes && part->flags & AWI_WRITABLE;
-    if (!at.count || !(at.writes || (at.reads && awi_is_any_spoiled(&context->spoiled))))
+    const bool writes = at->writes && part->flags & AWI_WRITABLE;
+    if (!at->count || !(writes || (at->reads && awi_is_any_spoiled(&call->context->spoiled))))
         return;
-    if (part->value && !is_alive(call, part))
+    awi_touch *const touch = !part->value || is_alive(call, part) ? awi_add_touch(call) : NULL;
+    if (!touch)
         return;
-    at = through_window(part, at);
-    at.size = awi_size_of(part->type);
+    touch->label = at->label;
+    touch->reads = at->reads;
+    touch->writes = writes;
+    touch->is_scattered = at->is_scattered;
+    touch->count = at->count;
+    touch->size = awi_size_of(part->type);
+    touch->start = at->start;
+    touch->step = at->step;
+    go_through_window(part, touch);
     if (part->kind != AWI_PART_BUFFER) {
-        at.start += (uintptr_t)part->address;
+        touch->start += (uintptr_t)part->address;
     } else {
-        at.buffer = awi_writable_address(part);
-        at.may_be_sub_buffer = !part->value;
+        touch->buffer = awi_writable_address(part);
+        touch->may_be_sub_buffer = !part->value;
     }
-    awi_add_touch(call, at);
 }
 
 /* What the call does to child number `index` of `part`. */
@@ -61,7 +63,8 @@ static awi_touch touch_of_child(const aw_part *part, size_t index, awi_touch at)
     reading.writes = false;
     switch (part->kind) {
     case AWI_PART_WINDOW:
-        return through_window(part, at);
+        go_through_window(part, &at);
+        return at;
     case AWI_PART_MAP:
         return reading;
     case AWI_PART_TAKE:
@@ -85,21 +88,33 @@ static awi_touch touch_of_child(const aw_part *part, size_t index, awi_touch at)
     }
 }
 
-static void visit(awi_call *call, const aw_part *part, awi_touch at)
+/* Lists the memory behind the items `at` of `part`. */
+static void visit(awi_call *call, const aw_part *part, const awi_touch *at)
 {
     if (awi_is_memory_part(part))
         touch_memory(call, part, at);
-    for (size_t i = 0; i < part->children; i++)
-        visit(call, awi_child_part(part, i), touch_of_child(part, i, at));
+    for (size_t i = 0; i < part->children; i++) {
+        const awi_touch below = touch_of_child(part, i, *at);
+        visit(call, awi_child_part(part, i), &below);
+    }
+}
+
+static void visit_whole(awi_call *call, const char *label, const aw_part *part, bool is_output)
+{
+    visit(call, part,
+          &(awi_touch){.label = label,
+                       .count = part->capacity,
+                       .step = 1,
+                       .reads = !is_output,
+                       .writes = is_output});
 }
 
 void awi_touch_parts(awi_call *call, const char *label, const aw_parts *parts, bool is_output)
 {
     if (!call->context || call->mode != AWI_FOR_REAL)
         return;
-    const awi_touch at = {.label = label, .reads = !is_output, .writes = is_output};
     if (awi_is_whole(parts))
-        visit(call, awi_root(parts), whole(awi_root(parts), at));
+        visit_whole(call, label, awi_root(parts), is_output);
     for (size_t i = 0; is_output && awi_named_memory(parts, i); i++)
-        touch_memory(call, awi_named_memory(parts, i), whole(awi_named_memory(parts, i), at));
+        visit_whole(call, label, awi_named_memory(parts, i), true);
 }

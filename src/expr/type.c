@@ -82,6 +82,8 @@ static bool has_fourth_component(aw_type type)
 
 uint32_t awi_size_of(aw_type type)
 {
+    if (type < AWI_COUNT_OF(scalars))
+        return scalars[type].size;
     const aw_layout *const layout = awi_layout_of(type);
     if (layout)
         return (uint32_t)layout->size;
@@ -192,11 +194,8 @@ size_t aw_type_size(aw_type type)
     return awi_check_type(type) == AW_OK ? awi_size_of(type) : 0;
 }
 
-uint64_t awi_hash_type(aw_type type)
+static uint64_t hash_layout(const aw_layout *layout)
 {
-    const aw_layout *const layout = awi_layout_of(type);
-    if (!layout)
-        return type;
     uint64_t hash = awi_hash_string(0, layout->name);
     for (size_t i = 0; i < layout->member_count; i++) {
         const aw_member *const member = &layout->members[i];
@@ -204,6 +203,11 @@ uint64_t awi_hash_type(aw_type type)
         hash = awi_hash_number(hash, member->count);
     }
     return hash;
+}
+
+uint64_t awi_hash_type(aw_type type)
+{
+    return awi_layout_of(type) ? hash_layout(awi_layout_of(type)) : type;
 }
 
 bool awi_same_type(aw_type a, aw_type b)

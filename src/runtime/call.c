@@ -14,14 +14,15 @@ aw_status awi_check_context(const aw_context *context, const char *name)
 awi_call awi_call_open_locked(aw_context *context, const char *name)
 {
     awi_context *const shared = context->shared;
-    awi_call call = {.context = shared, .mode = context->mode, .name = name};
     shared->calls++;
     ++*awi_tally_of(&shared->tally, name);
-    if (call.mode == AWI_DRY_RUN)
+    if (context->mode == AWI_DRY_RUN)
         shared->real_pool = awi_pool_imagine(&shared->pool, awi_pool_assured_limit(&shared->pool));
-    if (shared->lost)
-        awi_refuse(&call, AW_ERROR_DEVICE_LOST, "the device was lost; close the context");
-    return call;
+    const aw_status status =
+        shared->lost
+            ? awi_fail(AW_ERROR_DEVICE_LOST, "%s: the device was lost; close the context", name)
+            : AW_OK;
+    return (awi_call){shared, &shared->arena, context->mode, name, status};
 }
 
 awi_call awi_call_open(aw_context *context, const char *name)
@@ -33,17 +34,14 @@ awi_call awi_call_open(aw_context *context, const char *name)
     return awi_call_open_locked(context, name);
 }
 
-bool awi_check(awi_call *call, aw_status status)
+void awi_adopt_error(awi_call *call, aw_status status)
 {
-    if (status == AW_OK || !awi_ok(call))
-        return awi_ok(call);
     /* A refusal promises untouched outputs, which no longer holds once work has begun. */
     if (call->began && aw_error_kind_of(status) == AW_REFUSED)
         status = status == AW_ERROR_NO_MEMORY ? AW_ERROR_LATE_MEMORY
                  : status == AW_ERROR_SETUP   ? AW_ERROR_DRIVER
                                               : status;
     call->status = awi_blame(status, call->name);
-    return false;
 }
 
 void awi_refuse(awi_call *call, aw_status status, const char *format, ...)
@@ -59,16 +57,6 @@ void awi_refuse(awi_call *call, aw_status status, const char *format, ...)
 void awi_options(awi_call *call, void *own, size_t size, const void *given)
 {
     awi_check(call, awi_read_options(own, size, awi_ok(call) ? given : NULL));
-}
-
-void *awi_host_memory(awi_call *call, size_t size)
-{
-    if (!awi_ok(call))
-        return NULL;
-    void *const memory = awi_arena_take(&call->context->arena, size);
-    if (!memory)
-        awi_check(call, awi_out_of_memory());
-    return memory;
 }
 
 cl_mem awi_device_memory(awi_call *call, uint64_t bytes)

@@ -12,6 +12,7 @@
 #include "device/tuning.h"
 #include "runtime/handle.h"
 #include "runtime/span.h"
+#include "support/arena.h"
 
 /* A rehearsal's status once its first step would have run. It stops planning as an error does, but
  * the call returns AW_OK. */
@@ -19,6 +20,7 @@
 
 typedef struct awi_call {
     awi_context *context; /* NULL if the call was refused for its context. */
+    awi_arena *arena;     /* The context's. */
     awi_mode mode;
     const char *name;
     aw_status status;
@@ -61,14 +63,28 @@ static inline bool awi_ok(const awi_call *call)
 /* Ends the call with an error, unless it has one. Messages read "argument: cause". */
 void awi_refuse(awi_call *call, aw_status status, const char *format, ...) AWI_PRINTF(3);
 
+/* For awi_check(). */
+void awi_adopt_error(awi_call *call, aw_status status);
+
 /* Adopts the status, and this thread's message, of a lower layer. Returns awi_ok(). */
-bool awi_check(awi_call *call, aw_status status);
+static inline bool awi_check(awi_call *call, aw_status status)
+{
+    if (status != AW_OK && awi_ok(call))
+        awi_adopt_error(call, status);
+    return awi_ok(call);
+}
 
 /* Copies the caller's options, or zeros, to `own`. */
 void awi_options(awi_call *call, void *own, size_t size, const void *given);
 
 /* Zeroed host memory that lasts until the call closes; NULL once the call has an error. */
-void *awi_host_memory(awi_call *call, size_t size);
+static inline void *awi_host_memory(awi_call *call, size_t size)
+{
+    void *const memory = awi_ok(call) ? awi_arena_take(call->arena, size) : NULL;
+    if (!memory && awi_ok(call))
+        awi_adopt_error(call, awi_out_of_memory());
+    return memory;
+}
 
 /* Uninitialised device memory that lasts until the call closes; NULL once it has an error. */
 cl_mem awi_device_memory(awi_call *call, uint64_t bytes);

@@ -2,10 +2,11 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* As in cl/expr/fault.cl: a word's index goes above a site's number, and a form has these bits. */
+/* As in cl/expr/fault.cl: a word's index goes above a site's number, and these make up a form. */
 enum { SITE_BITS = 16, SITE_MASK = (1 << SITE_BITS) - 1 };
-enum { HAS_VALUE = 1, IS_NEGATIVE = 2, HAS_LENGTH = 4 };
+enum { UNSIGNED = 1, NEGATIVE, F32, F64, INDEX, HAS_LENGTH = 8 };
 
 aw_status awi_open_fault_words(awi_fault_words *faults, cl_context context)
 {
@@ -42,36 +43,51 @@ aw_status awi_assign_fault_word(awi_fault_words *faults, awi_origin origin)
 }
 
 /* From 1; 0 if memory ran out. */
-static uint32_t number_of(awi_fault_words *faults, awi_fault_site sought)
+static uint32_t number_of(awi_fault_words *faults, const awi_fault_site *sought)
 {
     for (uint32_t i = 0; i < faults->site_count; i++) {
         const awi_fault_site *const site = &faults->sites[i];
-        if (site->call == sought.call && site->argument == sought.argument &&
-            site->cause == sought.cause)
+        if (site->call == sought->call && site->argument == sought->argument &&
+            site->cause == sought->cause)
             return i + 1;
     }
     awi_fault_site *const grown = realloc(faults->sites, (faults->site_count + 1) * sizeof *grown);
     if (!grown)
         return 0;
     faults->sites = grown;
-    grown[faults->site_count] = sought;
+    grown[faults->site_count] = *sought;
     return ++faults->site_count;
 }
 
-uint32_t awi_fault_number(awi_fault_words *faults, awi_fault_site site)
+uint32_t awi_fault_number(awi_fault_words *faults, const awi_fault_site *site)
 {
     const uint32_t number = number_of(faults, site);
     return number ? faults->current << SITE_BITS | number : 0;
 }
 
+static void show_value(aw_status status, uint32_t form, uint64_t bits)
+{
+    float single;
+    double wide;
+    memcpy(&single, &bits, sizeof single);
+    memcpy(&wide, &bits, sizeof wide);
+    if (form == UNSIGNED)
+        awi_fail(status, "%s: found %" PRIu64, aw_last_error(), bits);
+    else if (form == NEGATIVE)
+        awi_fail(status, "%s: found -%" PRIu64, aw_last_error(), -bits);
+    else if (form == F32)
+        awi_fail(status, "%s: found %.9g", aw_last_error(), (double)single);
+    else if (form == F64)
+        awi_fail(status, "%s: found %.17g", aw_last_error(), wide);
+    else if (form == INDEX)
+        awi_fail(status, "%s: at index %" PRIu64, aw_last_error(), bits);
+}
+
 static void set_message(const awi_fault_site *site, awi_fault_record record, uint64_t ordinal)
 {
-    const uint32_t form = site->hides_values ? 0 : record.form;
     awi_fail(site->status, "%s: %s: %s", site->call, site->argument, site->cause);
-    if (form & HAS_VALUE)
-        awi_fail(site->status, "%s: found %s%" PRIu64, aw_last_error(),
-                 form & IS_NEGATIVE ? "-" : "", form & IS_NEGATIVE ? -record.value : record.value);
-    if (form & HAS_LENGTH)
+    show_value(site->status, record.form % HAS_LENGTH, record.value);
+    if (record.form & HAS_LENGTH)
         awi_fail(site->status, "%s, against a length of %" PRIu64, aw_last_error(), record.length);
     awi_fail(site->status, "%s (in call %" PRIu64 " of %s on this context)", aw_last_error(),
              ordinal, site->call);

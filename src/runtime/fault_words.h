@@ -21,7 +21,6 @@ typedef struct awi_fault_record {
 typedef struct awi_fault_site {
     const char *call, *argument, *cause;
     aw_status status;
-    bool hides_values; /* They are the library's own, and would mean nothing to the caller. */
 } awi_fault_site;
 
 typedef struct awi_fault_words {
@@ -41,7 +40,7 @@ void awi_close_fault_words(awi_fault_words *faults);
 aw_status awi_assign_fault_word(awi_fault_words *faults, awi_origin origin);
 
 /* The number with which a kernel reports `site` in the current word; 0 if memory ran out. */
-uint32_t awi_fault_number(awi_fault_words *faults, awi_fault_site site);
+uint32_t awi_fault_number(awi_fault_words *faults, const awi_fault_site *site);
 
 /* Logs the faults in a host copy of the first `count` records, and adds them to `pending`. */
 void awi_list_faults(const awi_fault_words *faults, const awi_fault_record *records, size_t count,

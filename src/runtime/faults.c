@@ -3,7 +3,7 @@
 #include "runtime/context.h"
 #include "runtime/steps.h"
 
-static uint32_t number_for(awi_call *call, awi_fault_site site)
+uint32_t awi_fault(awi_call *call, aw_status status, const char *argument, const char *cause)
 {
     if (!awi_ok(call))
         return 0;
@@ -15,21 +15,11 @@ static uint32_t number_for(awi_call *call, awi_fault_site site)
             return 0;
         call->fault_word = faults->words;
     }
-    const uint32_t number = awi_fault_number(faults, site);
+    const uint32_t number =
+        awi_fault_number(faults, &(awi_fault_site){call->name, argument, cause, status});
     if (!number)
         awi_check(call, awi_out_of_memory());
     return number;
-}
-
-uint32_t awi_fault(awi_call *call, aw_status status, const char *argument, const char *cause)
-{
-    return number_for(call, (awi_fault_site){call->name, argument, cause, status, false});
-}
-
-uint32_t awi_fault_without_values(awi_call *call, aw_status status, const char *argument,
-                                  const char *cause)
-{
-    return number_for(call, (awi_fault_site){call->name, argument, cause, status, true});
 }
 
 void awi_read_faults(awi_call *call)

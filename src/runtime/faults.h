@@ -5,12 +5,9 @@
 
 #include "runtime/call.h"
 
-/* The number for a kernel to pass to aw_fault(). Both texts must be string literals. */
+/* The number for a kernel to pass to aw_fault_at() or its kin. Both texts must be string literals.
+ */
 uint32_t awi_fault(awi_call *call, aw_status status, const char *argument, const char *cause);
-
-/* The same, where the values that the kernel reports are not the caller's. */
-uint32_t awi_fault_without_values(awi_call *call, aw_status status, const char *argument,
-                                  const char *cause);
 
 /* Runs the call's steps, waits, and makes pending errors of all faults so far. */
 void awi_read_faults(awi_call *call);

@@ -11,7 +11,7 @@ typedef struct awi_hold {
 /* Takes over a reference to the buffer, even on error. */
 static aw_status add_hold(awi_call *call, awi_hold hold)
 {
-    awi_hold *const added = awi_arena_take(&call->context->arena, sizeof *added);
+    awi_hold *const added = awi_arena_take(call->arena, sizeof *added);
     if (!added) {
         clReleaseMemObject(hold.buffer);
         return awi_out_of_memory();

@@ -13,12 +13,13 @@ typedef struct awi_argument {
         uint64_t u64;
         uint32_t u32;
     } immediate;
+    bool is_buffer;
     bool is_local; /* `size` bytes of local memory. */
 } awi_argument;
 
 static inline awi_argument awi_arg_buffer(cl_mem buffer)
 {
-    return (awi_argument){.size = sizeof(cl_mem), .immediate.buffer = buffer};
+    return (awi_argument){.size = sizeof(cl_mem), .immediate.buffer = buffer, .is_buffer = true};
 }
 
 static inline awi_argument awi_arg_u64(uint64_t value)
@@ -30,6 +31,20 @@ static inline awi_argument awi_arg_u32(uint32_t value)
 {
     return (awi_argument){.size = sizeof value, .immediate.u32 = value};
 }
+
+/* `bytes` must last until the call closes. */
+static inline awi_argument awi_arg_bytes(const void *bytes, size_t size)
+{
+    return (awi_argument){.size = size, .bytes = bytes};
+}
+
+static inline awi_argument awi_arg_local(size_t bytes)
+{
+    return (awi_argument){.size = bytes, .is_local = true};
+}
+
+/* Not for a buffer that stands for SVM. */
+aw_status awi_set_argument(cl_kernel kernel, cl_uint index, const awi_argument *argument);
 
 typedef struct awi_launch_step {
     cl_kernel kernel;

@@ -11,6 +11,7 @@ sources += files(
   'faults.c',
   'holds.c',
   'idle.c',
+  'launch.c',
   'log.c',
   'open.c',
   'pending.c',

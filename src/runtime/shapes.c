@@ -4,11 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static aw_tuning_entry *find(const awi_shapes *shapes, const char *family, uint32_t item_bytes)
+/* Looks from entry `first` on, and then at those before it. */
+static aw_tuning_entry *find(const awi_shapes *shapes, const char *family, uint32_t item_bytes,
+                             size_t first)
 {
-    for (size_t i = 0; i < shapes->count; i++)
-        if (shapes->list[i].item_bytes == item_bytes && strcmp(shapes->list[i].family, family) == 0)
-            return &shapes->list[i];
+    for (size_t i = first; i < first + shapes->count; i++) {
+        aw_tuning_entry *const entry = &shapes->list[i < shapes->count ? i : i % shapes->count];
+        if (entry->item_bytes == item_bytes && strcmp(entry->family, family) == 0)
+            return entry;
+    }
     return NULL;
 }
 
@@ -45,7 +49,7 @@ aw_status awi_set_shape(awi_shapes *shapes, const char *family, uint32_t item_by
     const aw_status status = awi_blame(awi_check_shape(shape), "shape");
     if (status != AW_OK)
         return status;
-    aw_tuning_entry *entry = find(shapes, name, item_bytes);
+    aw_tuning_entry *entry = find(shapes, name, item_bytes, 0);
     if (!entry && shapes->count == AWI_MAX_TUNING_ENTRIES)
         return awi_fail(AW_ERROR_LIMIT, "the limit is %d shapes", AWI_MAX_TUNING_ENTRIES);
     entry = entry ? entry : add(shapes, name, item_bytes);
@@ -59,7 +63,8 @@ aw_status awi_set_shape(awi_shapes *shapes, const char *family, uint32_t item_by
 aw_tile_shape awi_shape_for(awi_shapes *shapes, const awi_facts *facts, awi_family family,
                             uint32_t item_bytes)
 {
-    aw_tuning_entry *entry = find(shapes, awi_family_name(family), item_bytes);
+    aw_tuning_entry *entry =
+        find(shapes, awi_family_name(family), item_bytes, shapes->latest[family]);
     if (!entry) {
         const aw_tile_shape builtin = awi_builtin_shape(facts, family, item_bytes);
         entry = add(shapes, awi_family_name(family), item_bytes);
@@ -67,6 +72,7 @@ aw_tile_shape awi_shape_for(awi_shapes *shapes, const awi_facts *facts, awi_fami
             return builtin;
         entry->shape = builtin;
     }
+    shapes->latest[family] = (size_t)(entry - shapes->list);
     entry->uses++;
     return entry->shape;
 }

@@ -10,6 +10,7 @@ enum { AWI_MAX_TUNING_ENTRIES = 4096 };
 typedef struct awi_shapes {
     aw_tuning_entry *list;
     size_t count;
+    size_t latest[AWI_FAMILY_COUNT]; /* Where each family's latest use is in `list`: a hint. */
     bool has_read_file, ignores_file;
     char path[4096], problem[4352]; /* The tuning file, and what is wrong with it; or empty. */
     awi_text unknown_rows;          /* Its rows of no known family, as they were written. */

@@ -36,20 +36,23 @@ typedef struct awi_step {
     } as;
 } awi_step;
 
-static void plan(awi_call *call, awi_step step)
+/* A blank step, for the caller to fill in; NULL once the call has an error. */
+static awi_step *add_step(awi_call *call, step_kind kind)
 {
     awi_step *const added = awi_host_memory(call, sizeof *added);
-    if (!added)
-        return;
-    *added = step;
-    *(call->first_step ? &call->last_step->next : &call->first_step) = added;
-    call->last_step = added;
+    if (added) {
+        added->kind = kind;
+        *(call->first_step ? &call->last_step->next : &call->first_step) = added;
+        call->last_step = added;
+    }
+    return added;
 }
 
 static void plan_transfer(awi_call *call, step_kind kind, transfer what)
 {
-    if (what.bytes)
-        plan(call, (awi_step){.kind = kind, .as.transfer = what});
+    awi_step *const step = what.bytes ? add_step(call, kind) : NULL;
+    if (step)
+        step->as.transfer = what;
 }
 
 void awi_request_program(awi_call *call, awi_request request)
@@ -64,9 +67,17 @@ void awi_request_program(awi_call *call, awi_request request)
     }
 }
 
+awi_launch_step *awi_add_launch(awi_call *call)
+{
+    awi_step *const step = add_step(call, STEP_LAUNCH);
+    return step ? &step->as.launch : NULL;
+}
+
 void awi_plan_launch(awi_call *call, awi_launch_step launch)
 {
-    plan(call, (awi_step){.kind = STEP_LAUNCH, .as.launch = launch});
+    awi_launch_step *const added = awi_add_launch(call);
+    if (added)
+        *added = launch;
 }
 
 void awi_plan_clear(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes)
@@ -120,8 +131,9 @@ void awi_plan_inline_write(awi_call *call, cl_mem buffer, uint64_t bytes, const 
 bool awi_plan_piped_read(awi_call *call, awi_download download)
 {
     const bool is_piped = awi_choose_pipe(call, awi_download_span(download));
-    if (is_piped)
-        plan(call, (awi_step){.kind = STEP_PIPED_READ, .as.download = download});
+    awi_step *const step = is_piped ? add_step(call, STEP_PIPED_READ) : NULL;
+    if (step)
+        step->as.download = download;
     return is_piped;
 }
 
@@ -150,12 +162,8 @@ static aw_status set_argument(const awi_call *call, cl_kernel kernel, cl_uint in
                               const awi_argument *argument)
 {
     const void *const svm = call->svm ? awi_svm_address(call, argument->immediate.buffer) : NULL;
-    if (svm)
-        return awi_set_svm_argument(kernel, index, svm);
-    const void *const value = argument->bytes ? argument->bytes : &argument->immediate;
-    const cl_int code =
-        clSetKernelArg(kernel, index, argument->size, argument->is_local ? NULL : value);
-    return code == CL_SUCCESS ? AW_OK : awi_cl_status(code, "clSetKernelArg");
+    return svm ? awi_set_svm_argument(kernel, index, svm)
+               : awi_set_argument(kernel, index, argument);
 }
 
 /* Once a parameter has had an SVM pointer, NVIDIA's driver (580) refuses launches that give it a

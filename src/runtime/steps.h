@@ -10,7 +10,10 @@
  * subject must last until then. */
 void awi_request_program(awi_call *call, awi_request request);
 
+/* The second gives a blank launch, for the caller to fill in; NULL once the call has an error. */
 void awi_plan_launch(awi_call *call, awi_launch_step launch);
+awi_launch_step *awi_add_launch(awi_call *call);
+
 void awi_plan_clear(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t bytes);
 
 /* Both are real buffers, or both stand for SVM: OpenCL has no copy from one kind to the other. */

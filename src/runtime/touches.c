@@ -4,17 +4,17 @@
 
 #include <string.h>
 
-void awi_add_touch(awi_call *call, awi_touch touch)
+awi_touch *awi_add_touch(awi_call *call)
 {
-    awi_touch *const added = awi_arena_take(&call->context->arena, sizeof *added);
+    awi_touch *const added = awi_arena_take(call->arena, sizeof *added);
     if (!added) {
         awi_check(call, awi_out_of_memory());
         call->context->spoiled.unlisted = call->status;
-        return;
+        return NULL;
     }
-    *added = touch;
     added->next = call->touches;
     call->touches = added;
+    return added;
 }
 
 void awi_cover(awi_call *call, const char *label, uint64_t count, awi_coverage coverage)

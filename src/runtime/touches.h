@@ -27,8 +27,8 @@ typedef struct awi_touch {
     awi_coverage coverage;
 } awi_touch;
 
-/* Lists a touch, even if the call has an error. */
-void awi_add_touch(awi_call *call, awi_touch touch);
+/* Lists a blank touch, even if the call has an error. NULL if memory ran out. */
+awi_touch *awi_add_touch(awi_call *call);
 
 /* Says that the call overwrites the first `count` items of the output `label`, and no others; or
  * with AWI_COVERS_COUNTED, up to that many. */

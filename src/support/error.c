@@ -1,5 +1,7 @@
 #include "support/error.h"
 
+#include "support/numbers.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -69,11 +71,6 @@ aw_status awi_fail(aw_status status, const char *format, ...)
     return status;
 }
 
-aw_status awi_blame(aw_status status, const char *prefix)
-{
-    return status == AW_OK ? AW_OK : awi_fail(status, "%s: %s", prefix, last_message);
-}
-
 awi_saved_message awi_save_message(void)
 {
     awi_saved_message saved;
@@ -116,14 +113,14 @@ static size_t stated_size(const void *given)
 
 aw_status awi_read_options(void *own, size_t size, const void *given)
 {
-    memset(own, 0, size);
+    const size_t given_size = given ? stated_size(given) : 0, known = awi_min(given_size, size);
+    memset((char *)own + known, 0, size - known);
     if (!given)
         return AW_OK;
-    const size_t given_size = stated_size(given);
     if (!given_size)
         return awi_fail(AW_ERROR_ARGUMENT, "options: `size` must be set to the struct's size");
     /* Even a call that is refused needs to know which outputs it leaves unwritten. */
-    memcpy(own, given, given_size < size ? given_size : size);
+    memcpy(own, given, known);
     for (size_t i = size; i < given_size; i++)
         if (((const char *)given)[i])
             return awi_fail(AW_ERROR_UNSUPPORTED,
@@ -137,7 +134,7 @@ aw_status awi_write_result(void *given, const void *own, size_t size)
     if (!given_size)
         return awi_fail(AW_ERROR_ARGUMENT, "the result's `size` must be set to the struct's size");
     memset(given, 0, given_size);
-    memcpy(given, own, given_size < size ? given_size : size);
+    memcpy(given, own, awi_min(given_size, size));
     *(uint64_t *)given = given_size;
     return AW_OK;
 }

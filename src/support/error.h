@@ -24,7 +24,10 @@ aw_status awi_fail(aw_status status, const char *format, ...) AWI_PRINTF(2);
 aw_status awi_vfail(aw_status status, const char *format, va_list arguments) AWI_VPRINTF(2);
 
 /* Puts "`prefix`: " ahead of the message, unless `status` is AW_OK. Returns `status`. */
-aw_status awi_blame(aw_status status, const char *prefix);
+static inline aw_status awi_blame(aw_status status, const char *prefix)
+{
+    return status == AW_OK ? AW_OK : awi_fail(status, "%s: %s", prefix, aw_last_error());
+}
 
 /* This thread's message, set aside while work whose errors are not the caller's may replace it. */
 typedef struct awi_saved_message {

@@ -2,6 +2,7 @@
 #include "sum_forms.h"
 
 #include <math.h>
+#include <stdio.h>
 
 typedef struct option {
     aw_type from;
@@ -32,7 +33,11 @@ static void check_option(trial *t, const option *row, bool is_on_device)
         expect_number(t, "the result", out, row->result);
     } else if (is_on_device) {
         expect_ok(t, status);
-        expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "init: does not fit");
+        char message[96];
+        snprintf(message, sizeof message,
+                 "init: does not fit the type that it is used as: found %.*g (",
+                 row->from == AW_F32 ? 9 : 17, (double)row->number);
+        expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, message);
     } else {
         expect_error(t, status, AW_ERROR_ARGUMENT, "does not fit in");
         expect_untouched(t, "out", out);
