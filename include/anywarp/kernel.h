@@ -63,6 +63,7 @@ typedef struct aw_source {
 
 /** Gives what aw_build() would compile, and compiles nothing. The strings last until aw_close(),
  * and what you build from them needs no context of the library's. On error `*source` is untouched.
+ * AW_ERROR_UNSUPPORTED under Mesa before 26.1, which only aw_build() can make compile rightly.
  */
 AW_API aw_status aw_get_source(aw_context *context, aw_source *source,
                                const aw_build_options *options);

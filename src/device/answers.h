@@ -10,12 +10,12 @@ enum { AWI_VENDOR_AMD = 0x1002, AWI_VENDOR_INTEL = 0x8086, AWI_VENDOR_NVIDIA = 0
 /* Queries that the driver does not offer leave zeros. */
 typedef struct awi_answers {
     cl_device_id id;
-    char name[256], vendor[256], driver[256], version[256];
+    char name[256], vendor[256], driver[256], version[256], profile[32];
     char platform[256], platform_version[256];
     char extensions[8192];
     cl_device_type type;
     cl_uint vendor_id, compute_units;
-    cl_bool available, has_compiler, unified_memory;
+    cl_bool available, has_compiler, is_little_endian, unified_memory;
     size_t max_group_size, max_parameter_bytes;
     cl_ulong local_bytes, global_bytes, max_buffer_bytes;
     cl_device_fp_config f32_config;
@@ -23,9 +23,6 @@ typedef struct awi_answers {
     cl_uint nvidia_warp_size, nvidia_major, nvidia_minor;
     cl_uint amd_wavefront_width;
     size_t intel_sub_group_sizes[8];
-
-    /* Not from a query: a test kernel decides, once the device is chosen; see vet.h. */
-    enum { AWI_COMPILER_IS_UNTRIED, AWI_COMPILER_IS_SOUND, AWI_COMPILER_IS_FAULTY } compiler;
 } awi_answers;
 
 aw_status awi_ask_device(cl_device_id id, awi_answers *answers);

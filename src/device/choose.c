@@ -1,6 +1,7 @@
 #include "device/choose.h"
 
 #include "device/facts.h"
+#include "device/vet.h"
 
 #include <string.h>
 
@@ -29,7 +30,7 @@ static bool matches(const awi_answers *device, const char *word)
 /* Of two drivers for one card, the vendor's own has the faster back end. */
 static int score(const awi_answers *device)
 {
-    if (device->compiler == AWI_COMPILER_IS_FAULTY)
+    if (awi_defect_of(device))
         return -1;
     const bool is_tuned_vendor =
         awi_class_of(device) != AW_DEVICE_CPU &&

@@ -22,33 +22,12 @@ static const char *advice_for(const awi_answers *devices, uint32_t count)
         return "NVIDIA's driver is installed, but OpenCL lists no NVIDIA GPU. Its ICD file is "
                "probably missing: as root, run `mkdir -p /etc/OpenCL/vendors && echo "
                "libnvidia-opencl.so.1 > /etc/OpenCL/vendors/nvidia.icd`, or put that file in a "
-               "folder that OCL_ICD_VENDORS names";
+               "folder of your own, and set OCL_ICD_VENDORS to its path with a slash at the end";
     if (awi_file_exists("/dev/kfd") && !lists_gpu(devices, count, AWI_VENDOR_AMD))
         return "AMD's driver is installed, but OpenCL lists no AMD GPU. Install ROCm's OpenCL "
                "runtime, check that /etc/OpenCL/vendors has its ICD file, and join the `render` "
                "group";
     return NULL;
-}
-
-/* A device with a faulty compiler becomes the last choice. If it is chosen again, that is final. */
-static aw_status choose_vetted(awi_answers *devices, uint32_t count, const char *selector,
-                               awi_choice *choice)
-{
-    for (bool has_passed_over = false;; has_passed_over = true) {
-        aw_status status = awi_choose(devices, count, selector, choice);
-        if (status != AW_OK)
-            return status;
-        if (has_passed_over)
-            choice->reason = "the best device left, since the Mesa driver of a better one "
-                             "miscompiles copies of structs; Mesa 26.1 does not";
-        awi_answers *const chosen = &devices[choice->index];
-        status = awi_vet_compiler(chosen);
-        if (status == AW_OK)
-            chosen->compiler = AWI_COMPILER_IS_SOUND;
-        if (status != AW_ERROR_UNSUPPORTED || chosen->compiler == AWI_COMPILER_IS_FAULTY)
-            return status;
-        chosen->compiler = AWI_COMPILER_IS_FAULTY;
-    }
 }
 
 aw_status awi_find_device(const char *selector, awi_answers *answers, awi_choice *choice)
@@ -62,7 +41,9 @@ aw_status awi_find_device(const char *selector, awi_answers *answers, awi_choice
     uint32_t count;
     aw_status status = awi_ask_all_devices(&devices, &count);
     if (status == AW_OK)
-        status = choose_vetted(devices, count, selector ? selector : "", choice);
+        status = awi_choose(devices, count, selector ? selector : "", choice);
+    if (status == AW_OK)
+        status = awi_vet_device(&devices[choice->index]);
     if (status == AW_OK)
         *answers = devices[choice->index];
     else if (from_environment && selector && count)

@@ -7,6 +7,7 @@ sources += files(
   'discover.c',
   'facts.c',
   'families.c',
+  'lost_stores.c',
   'names.c',
   'occupancy.c',
   'queries.c',

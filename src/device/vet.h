@@ -1,14 +1,13 @@
-/* Keeping away from a compiler that is known to get ordinary code wrong. */
+/* Refusing devices that cannot run the kernels. */
 #ifndef AWI_DEVICE_VET_H
 #define AWI_DEVICE_VET_H
 
 #include "device/answers.h"
 
-/* What the kernel `vet` writes if it was compiled rightly. */
-enum { AWI_VET_ANSWER = 123 };
+/* What makes the device unfit, as words that follow its name; or NULL. */
+const char *awi_defect_of(const awi_answers *answers);
 
-/* AW_ERROR_UNSUPPORTED, with the cause, if the device's compiler is faulty. Only an untried rusticl
- * device runs the test kernel, in an OpenCL context of its own. */
-aw_status awi_vet_compiler(const awi_answers *answers);
+/* AW_ERROR_UNSUPPORTED, with the cause, if it has a defect. */
+aw_status awi_vet_device(const awi_answers *answers);
 
 #endif

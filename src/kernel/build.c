@@ -1,5 +1,6 @@
 #include "kernel/kernel.h"
 
+#include "device/lost_stores.h"
 #include "device/occupancy.h"
 #include "expr/node.h"
 #include "runtime/context.h"
@@ -133,8 +134,13 @@ aw_status aw_build(aw_context *context, aw_program *program, const aw_build_opti
 static aw_status get_source(awi_programs *programs, const aw_build_options *options,
                             aw_source *given)
 {
-    /* Where the driver picks each kernel's width, only a program that we build can be checked. */
     awi_facts facts = *programs->compiler.facts;
+    if (awi_loses_stores(&facts))
+        return awi_fail(AW_ERROR_UNSUPPORTED,
+                        "Mesa %s loses stores to structs unless the library builds the program; "
+                        "use aw_build() and aw_cl_program(), or install Mesa 26.1 or later",
+                        facts.info.driver);
+    /* Where the driver picks each kernel's width, only a program that we build can be checked. */
     if (facts.terms.width_rule == AWI_WIDTH_VARIES)
         facts.info.backend = AW_BACKEND_PLAIN;
     aw_program program = {0};

@@ -1,6 +1,7 @@
 #include "runtime/compiler.h"
 
 #include "device/build_log.h"
+#include "device/lost_stores.h"
 #include "device/residency.h"
 #include "device/width.h"
 #include "runtime/disk_cache.h"
@@ -86,6 +87,20 @@ static void make_resident(const awi_compiler *compiler, uint32_t groups, cl_prog
     awi_text_free(&directed);
 }
 
+/* Replaces `*program` by a mended one, or on error by NULL. */
+static aw_status keep_stores(const awi_compiler *compiler, cl_program *program)
+{
+    awi_text binary = binary_of(*program);
+    clReleaseProgram(*program);
+    *program = awi_make_stores_volatile(&binary) ? from_binary(compiler, &binary) : NULL;
+    awi_text_free(&binary);
+    return *program ? AW_OK
+                    : awi_fail(AW_ERROR_UNSUPPORTED,
+                               "Mesa %s loses stores to structs, and this program could not be "
+                               "mended; install Mesa 26.1 or later",
+                               compiler->facts->info.driver);
+}
+
 static aw_status report_build_log(const awi_compiler *compiler, cl_program program,
                                   const char *source)
 {
@@ -112,7 +127,7 @@ static aw_status compile(const awi_compiler *compiler, const char *source, const
         return awi_cl_status(code, "clCreateProgramWithSource");
     code = build_with(compiler, *program, options);
     if (code == CL_SUCCESS)
-        return AW_OK;
+        return awi_loses_stores(compiler->facts) ? keep_stores(compiler, program) : AW_OK;
     aw_status status = awi_cl_status(code, "clBuildProgram");
     if (code == CL_BUILD_PROGRAM_FAILURE)
         status = report_build_log(compiler, *program, source);

@@ -89,7 +89,7 @@ static void remark_on_width(aw_device_info *info, const char *remark)
 aw_status awi_probe_facts(awi_context *context, const awi_answers *answers, awi_overrides overrides)
 {
     aw_device_info *const info = &context->facts.info;
-    aw_status status = awi_vet_compiler(answers);
+    aw_status status = awi_vet_device(answers);
     if (status == AW_OK)
         status = awi_derive_facts(answers, overrides, &context->facts);
     if (status != AW_OK || info->backend == AW_BACKEND_PLAIN)

@@ -1,6 +1,5 @@
 #include "fake_driver.h"
 
-#include "device/vet.h"
 #include "pretend.h"
 #include "reply.h"
 
@@ -18,7 +17,7 @@ typedef struct idle_program {
 
 /* What a cl_kernel points to. */
 typedef struct idle_kernel {
-    enum { DOES_NOTHING, PASSES_PROBE, PASSES_VETTING, FAILS_VETTING } role;
+    bool passes_probe;
     cl_mem first_argument;
 } idle_kernel;
 
@@ -111,13 +110,9 @@ cl_int clReleaseProgram(cl_program program)
 cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret)
 {
     idle_kernel *const kernel = calloc(1, sizeof *kernel);
-    if (!kernel)
-        return created(NULL, errcode_ret);
-    if (strcmp(kernel_name, "probe") == 0 && ((const idle_program *)program)->has_true_width) kernel
-        ->role = PASSES_PROBE;
-    if (strcmp(kernel_name, "vet") == 0) kernel
-        ->role =
-            recorded->answers.compiler == AWI_COMPILER_IS_FAULTY ? FAILS_VETTING : PASSES_VETTING;
+    if (kernel)
+        *kernel = (idle_kernel){strcmp(kernel_name, "probe") == 0 &&
+                                ((const idle_program *)program)->has_true_width};
     return created(kernel, errcode_ret);
 }
 
@@ -150,7 +145,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value)
 {
     idle_kernel *const idle = (idle_kernel *)kernel;
-    if (idle->role != DOES_NOTHING && arg_index == 0)
+    if (idle->passes_probe && arg_index == 0)
         idle->first_argument = *(const cl_mem *)arg_value;
     return CL_SUCCESS;
 }
@@ -161,12 +156,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
                               const cl_event *event_wait_list, cl_event *event)
 {
     const idle_kernel *const idle = (const idle_kernel *)kernel;
-    if (idle->role == DOES_NOTHING)
+    if (!idle->passes_probe)
         return clEnqueueMarkerWithWaitList(command_queue, num_events_in_wait_list, event_wait_list,
                                            event);
-    const cl_uint content = idle->role == PASSES_PROBE     ? (cl_uint)*global_work_size
-                            : idle->role == PASSES_VETTING ? AWI_VET_ANSWER
-                                                           : 0;
+    const cl_uint content = (cl_uint)*global_work_size;
     return clEnqueueFillBuffer(command_queue, idle->first_argument, &content, sizeof content, 0,
                                sizeof content, num_events_in_wait_list, event_wait_list, event);
 }

@@ -7,7 +7,7 @@
 
 #define KIB(count) ((cl_ulong)(count) << 10)
 #define GIB(count) ((cl_ulong)(count) << 30)
-#define USABLE .available = CL_TRUE, .has_compiler = CL_TRUE
+#define USABLE .available = CL_TRUE, .has_compiler = CL_TRUE, .is_little_endian = CL_TRUE
 #define WIDE_TYPES "cl_khr_fp64 cl_khr_int64_base_atomics "
 #define KHRONOS_LANES "cl_khr_subgroup_ballot cl_khr_subgroup_shuffle "
 #define INTEL_LANES "cl_intel_subgroups cl_intel_required_subgroup_size "
@@ -41,7 +41,7 @@
 
 #define RUSTICL(name_, extensions_)                                                             \
     {                                                                                           \
-        USABLE, .name = {name_}, .vendor = "AMD", .driver = "25.0.7", .version = "OpenCL 3.0 ", \
+        USABLE, .name = {name_}, .vendor = "AMD", .driver = "26.1.6", .version = "OpenCL 3.0 ", \
                 .platform = "rusticl", .platform_version = "OpenCL 3.0 ",                       \
                 .extensions = {extensions_}, .type = CL_DEVICE_TYPE_GPU,                        \
                 .vendor_id = AWI_VENDOR_AMD, .compute_units = 96, .max_group_size = 1024,       \

@@ -1,7 +1,5 @@
 /* Finding and choosing devices on made-up machines. This file is a fake OpenCL loader. */
-#include "device/vet.h"
 #include "reply.h"
-#include "support/error.h"
 #include "testing.h"
 
 #include <CL/cl_ext.h>
@@ -56,14 +54,6 @@ cl_int clGetPlatformInfo(cl_platform_id id, cl_platform_info name, size_t room, 
 }
 /* NOLINTEND(readability-non-const-parameter,readability-inconsistent-*) */
 
-/* These devices run no kernel, so this stands in for the library's test of a compiler. */
-aw_status awi_vet_compiler(const awi_answers *answers)
-{
-    return ((const platform *)answers->id)->answers.compiler == AWI_COMPILER_IS_FAULTY
-               ? awi_fail(AW_ERROR_UNSUPPORTED, "it miscompiles")
-               : AW_OK;
-}
-
 static void install(const char *const *keys, cl_uint count)
 {
     for (cl_uint i = 0; i < count; i++) {
@@ -113,18 +103,18 @@ static void a_vendors_own_driver_comes_before_mesa(void **state)
     assert_int_equal(chosen("rusticl"), 0);
 }
 
-static void a_faulty_compiler_is_passed_over(void **state)
+static void unfit_devices_are_passed_over_or_refused(void **state)
 {
     (void)state;
-    INSTALL("rusticl", "pocl", "rusticl-old");
-    platforms[0].answers.compiler = platforms[2].answers.compiler = AWI_COMPILER_IS_FAULTY;
+    INSTALL("intel-arc", "pocl", "intel-iris");
+    platforms[0].answers.is_little_endian = CL_FALSE;
+    strcpy(platforms[2].answers.profile, "EMBEDDED_PROFILE");
+    assert_int_equal(chosen(NULL), 1);
     uint32_t index;
-    const char *reason;
-    assert_int_equal(aw_device_choose(NULL, &index, &reason), AW_OK);
-    assert_int_equal(index, 1);
-    assert_contains(reason, "miscompiles");
-    assert_refused(aw_device_choose("gpu", &index, NULL), AW_ERROR_UNSUPPORTED, "miscompiles");
-    assert_refused(aw_device_choose("2", &index, NULL), AW_ERROR_UNSUPPORTED, "miscompiles");
+    assert_refused(aw_device_choose("arc", &index, NULL), AW_ERROR_UNSUPPORTED, "is big-endian");
+    assert_refused(aw_device_choose("2", &index, NULL), AW_ERROR_UNSUPPORTED, "no 64-bit integers");
+    strcpy(platforms[2].answers.extensions, "cles_khr_int64");
+    assert_int_equal(chosen(NULL), 2);
 }
 
 static void selectors_pick_among_vendors(void **state)
@@ -198,7 +188,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_best_device_is_the_default),
         cmocka_unit_test(a_vendors_own_driver_comes_before_mesa),
-        cmocka_unit_test(a_faulty_compiler_is_passed_over),
+        cmocka_unit_test(unfit_devices_are_passed_over_or_refused),
         cmocka_unit_test(selectors_pick_among_vendors),
         cmocka_unit_test(amd_does_not_mean_a_processor),
         cmocka_unit_test(the_environment_stands_in_for_a_selector),

@@ -61,22 +61,20 @@ static void a_switch_of_width_is_seen_through_the_cache(void **state)
     }
 }
 
-static void a_faulty_compiler_is_refused(void **state)
+static void an_unfit_devices_queue_is_refused(void **state)
 {
     (void)state;
-    aw_context *sound;
+    aw_context *fit;
     stand_in_for(find_record("rusticl"), NULL);
-    assert_int_equal(aw_open(&sound, AW_OPEN(.cache_dir = "off")), AW_OK);
+    assert_int_equal(aw_open(&fit, AW_OPEN(.cache_dir = "off")), AW_OK);
 
-    static device_record faulty;
-    faulty = *find_record("rusticl");
-    faulty.answers.compiler = AWI_COMPILER_IS_FAULTY;
+    static device_record unfit;
+    unfit = *find_record("rusticl");
+    unfit.answers.is_little_endian = CL_FALSE;
     aw_device_info info;
-    assert_refused(open_as(&faulty, (aw_open_options){0}, &info), AW_ERROR_UNSUPPORTED,
-                   "Mesa 25.0.7 miscompiles copies of structs");
-    assert_refused(open_as(&faulty, (aw_open_options){.queue = aw_cl_queue(sound)}, &info),
-                   AW_ERROR_UNSUPPORTED, "Mesa 26.1 does not");
-    aw_close(sound);
+    assert_refused(open_as(&unfit, (aw_open_options){.queue = aw_cl_queue(fit)}, &info),
+                   AW_ERROR_UNSUPPORTED, "is big-endian");
+    aw_close(fit);
 }
 
 static void only_hopper_gets_more_local_memory(void **state)
@@ -116,7 +114,7 @@ int main(void)
         cmocka_unit_test(a_true_width_is_confirmed),
         cmocka_unit_test(a_wrong_width_is_corrected),
         cmocka_unit_test(a_switch_of_width_is_seen_through_the_cache),
-        cmocka_unit_test(a_faulty_compiler_is_refused),
+        cmocka_unit_test(an_unfit_devices_queue_is_refused),
         cmocka_unit_test(only_hopper_gets_more_local_memory),
         cmocka_unit_test(broken_lanes_give_way_unless_forced),
         cmocka_unit_test(a_forced_width_is_kept),

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 extern const char foreign_source[];
@@ -143,7 +144,10 @@ static void own_calls(trial *t)
 
     const aw_build_options *const options = AW_BUILD(.text = foreign_source, .flags = FLAGS);
     aw_source source = {.size = sizeof source}, again = source;
-    expect_ok(t, aw_get_source(t->aw, &source, options));
+    const aw_status status = aw_get_source(t->aw, &source, options);
+    if (status == AW_ERROR_UNSUPPORTED && strstr(aw_last_error(), "loses stores"))
+        skip_trial(t, aw_last_error());
+    expect_ok(t, status);
     expect_ok(t, aw_get_source(t->aw, &again, options));
     expect(t, again.text == source.text && source.group[0] == source.group_size);
     cl_program own = clCreateProgramWithSource(aw_cl_context(t->aw), 1, &source.text, NULL, NULL);
