@@ -5,6 +5,8 @@
 
 #include "fault.cl"
 
+#include <anywarp/port/draft.cl>
+
 #define AW_LEFT_OUT(type, name, place)
 #define AW_AS_MEMBER(type, name, place) type name;
 
@@ -48,6 +50,7 @@ typedef struct aw_words {
 
 #define AW_ALL_MEMBERS aw_faults AW_PARAMETERS(AW_GET_NUMBER, AW_GET_BUFFER, AW_GET_VALUE)
 #define AW_OPEN_ENVIRONMENT(env)                 \
+    AW_EXIT_IF_DRAFT();                          \
     if (AW_IS_IDLE)                              \
         return;                                  \
     const aw_env aw_bindings = {AW_ALL_MEMBERS}; \
