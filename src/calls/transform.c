@@ -22,12 +22,11 @@ aw_status aw_transform(aw_context *context, aw_view in, aw_view out, aw_function
                        const aw_transform_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_transform_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_transform_options *const own = AWI_OPTIONS(&call, options);
     const awi_range *from = awi_input_read_once(&call, "in", &in);
     const awi_range *const to = awi_output(&call, "out", &out);
     const awi_function *const mapping = awi_mapping_input(&call, "function", &function);
-    const awi_range *const where = awi_optional_input(&call, "where", &own.where);
+    const awi_range *const where = awi_optional_input(&call, "where", &own->where);
     awi_allow_in_place(&call, from, to);
     awi_allow_in_place(&call, where, to);
     if (where)

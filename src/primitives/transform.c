@@ -68,11 +68,10 @@ aw_status aw_differences(aw_context *context, aw_view in, aw_view out,
                          const aw_differences_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_differences_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_differences_options *const own = AWI_OPTIONS(&call, options);
     const awi_range *const from = awi_input(&call, "in", &in);
     const awi_range *const to = awi_output(&call, "out", &out);
-    const awi_function *const op = awi_optional_mapping(&call, "op", &own.op, AW_OPERATOR_MINUS);
+    const awi_function *const op = awi_optional_mapping(&call, "op", &own->op, AW_OPERATOR_MINUS);
     const awi_range *const fitting = awi_fit(&call, from, to);
     awi_allow_in_place(&call, from, to);
     awi_fills(&call, to, from);

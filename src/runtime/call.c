@@ -59,6 +59,19 @@ void awi_options(awi_call *call, void *own, size_t size, const void *given)
     awi_check(call, awi_read_options(own, size, awi_ok(call) ? given : NULL));
 }
 
+const void *awi_options_of(awi_call *call, const void *given, size_t size)
+{
+    /* Not const, so that it takes no room in the library's file. */
+    static uint64_t zeros[AWI_MOST_OPTION_BYTES / sizeof(uint64_t)];
+    if (given && awi_ok(call) && *(const uint64_t *)given == size)
+        return given;
+    void *const own = given ? awi_host_memory(call, size) : NULL;
+    if (!own)
+        return zeros;
+    awi_check(call, awi_read_options(own, size, given));
+    return own;
+}
+
 cl_mem awi_device_memory(awi_call *call, uint64_t bytes)
 {
     awi_block *block;

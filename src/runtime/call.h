@@ -77,6 +77,16 @@ static inline bool awi_check(awi_call *call, aw_status status)
 /* Copies the caller's options, or zeros, to `own`. */
 void awi_options(awi_call *call, void *own, size_t size, const void *given);
 
+/* The options that `given` points to, or zeros. They hold views, which are slow to copy, so only
+ * those of another release's size are copied. */
+enum { AWI_MOST_OPTION_BYTES = 32 << 10 };
+#define AWI_OPTIONS(call, given)                                                              \
+    awi_options_of(call, given, sizeof(struct {                                               \
+                       _Static_assert(sizeof *(given) <= AWI_MOST_OPTION_BYTES, "too large"); \
+                       char bytes[sizeof *(given)];                                           \
+                   }))
+const void *awi_options_of(awi_call *call, const void *given, size_t size);
+
 /* Zeroed host memory that lasts until the call closes; NULL once the call has an error. */
 static inline void *awi_host_memory(awi_call *call, size_t size)
 {
