@@ -17,6 +17,7 @@ Where tuning files are kept, or "off".
 .TP
 .B OCL_ICD_VENDORS
 A folder of .icd files that name the OpenCL drivers to load, in place of /etc/OpenCL/vendors.
+End it with a slash, which some loaders need.
 
 [exit status]
 .TP
@@ -32,4 +33,5 @@ The work could not begin: an option was bad, or no device could be opened.
 [see also]
 .BR anywarp\-info (1),
 .BR anywarp\-conform (1),
-.BR anywarp\-bench (1)
+.BR anywarp\-bench (1),
+.BR anywarp\-report (1)

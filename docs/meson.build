@@ -8,6 +8,7 @@ summaries = {
   'anywarp-info': [info, 'list OpenCL devices and how anywarp uses them'],
   'anywarp-conform': [conform, 'check the primitives of anywarp on a device'],
   'anywarp-bench': [bench, 'time the primitives of anywarp on a device'],
+  'anywarp-report': [report, 'write a report on a device for the maintainers of anywarp'],
 }
 foreach name, tool : help2man.found() ? summaries : {}
   custom_target(

@@ -17,10 +17,18 @@ info = executable(
 
 conform = executable(
   'anywarp-conform',
-  'conform.c',
+  'conform/main.c',
+  'conform/watch.c',
   dependencies: [cli, conformance],
   install: true,
   install_rpath: tool_rpath,
+)
+
+report = configure_file(
+  input: 'report.sh',
+  output: 'anywarp-report',
+  configuration: {'version': meson.project_version()},
+  install_dir: get_option('bindir'),
 )
 
 subdir('bench')

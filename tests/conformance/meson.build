@@ -60,6 +60,7 @@ suites = {
 }
 helpers = files(
   'contracts/sum_forms.c',
+  'harness/driver_faults.c',
   'harness/fixtures.c',
   'harness/formulas.c',
   'harness/layouts.c',

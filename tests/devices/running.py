@@ -13,40 +13,37 @@ import survey
 
 CONFORM = survey.BUILD / "tools/anywarp-conform"
 TRIAL_SECONDS = 240
+ALL_SKIPPED = 77
 
 
 @dataclass(frozen=True)
 class Outcome:
-    passed: bool
+    passed: bool  # Or was skipped.
     output: str
     seconds: float
+    skipped: bool
 
 
 def conform(scene, device, launcher=(), **variables):
     """Fails unless the device's name, vendor or platform contains `device`."""
     command = [*launcher, CONFORM, "--device", device, "--max-length", str(scene.max_length)]
     start = time.monotonic()
-    try:
-        run = subprocess.run(
-            [*command, scene.trial],
-            env=survey.environment(**scene.setting.variables, **variables),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            timeout=TRIAL_SECONDS,
-            check=False,
-        )
-        passed, output = run.returncode == 0, run.stdout.decode(errors="replace")
-        output += f"\nkilled by signal {-run.returncode}" if run.returncode < 0 else ""
-    except subprocess.TimeoutExpired:
-        passed, output = False, f"no end after {TRIAL_SECONDS} s"
-    return Outcome(passed, output, time.monotonic() - start)
+    run = subprocess.run(
+        [*command, "--patience", str(TRIAL_SECONDS), scene.trial],
+        env=survey.environment(**scene.setting.variables, **variables),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        check=False,
+    )
+    return Outcome(run.returncode in (0, ALL_SKIPPED), run.stdout.decode(errors="replace"),
+                   time.monotonic() - start, skipped=run.returncode == ALL_SKIPPED)
 
 
 def count_failures(run, scenes, label):
     """Prints the Outcome that `run` gives for each scene."""
     failures = 0
     for scene, outcome in zip(scenes, survey.in_parallel(run, scenes)):
-        verdict = "passed" if outcome.passed else "FAILED"
+        verdict = "FAILED" if not outcome.passed else "skipped" if outcome.skipped else "passed"
         print(f"{label(scene):20}{scene.trial:42}{verdict} {outcome.seconds:.1f} s", flush=True)
         if not outcome.passed:
             print(outcome.output, flush=True)

@@ -16,7 +16,7 @@ def devices_with(libraries):
     with tempfile.TemporaryDirectory() as folder:
         for number, library in enumerate(libraries):
             Path(folder, f"{number}.icd").write_text(library)
-        variables = {**os.environ, "OCL_ICD_VENDORS": folder}
+        variables = {**os.environ, "OCL_ICD_VENDORS": folder + "/"}
         run = subprocess.run([INFO, "--json"], env=variables, capture_output=True, check=False)
     return sorted(device["name"] for device in json.loads(run.stdout)["devices"])
 
@@ -24,8 +24,7 @@ def devices_with(libraries):
 @unittest.skipUnless(INSTALLED, "there is no ICD file")
 class Loader(unittest.TestCase):
     def test_duplicate_and_missing_libraries_change_nothing(self):
-        if devices_with([]):
-            self.skipTest("this loader ignores OCL_ICD_VENDORS")
+        self.assertEqual(devices_with([]), [])
         good = [icd.read_text() for icd in INSTALLED]
         tidy = devices_with(good)
         self.assertTrue(tidy)

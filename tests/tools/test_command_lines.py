@@ -65,7 +65,7 @@ class EveryTool(ToolTest):
     def test_no_driver_says_what_to_install(self):
         for name, job in SMALL_JOBS.items():
             self.expect_refusal(name, job, "pocl-opencl-icd",
-                                env={"OCL_ICD_VENDORS": str(self.scratch)})
+                                env={"OCL_ICD_VENDORS": f"{self.scratch}/"})
 
 
 class Info(ToolTest):
@@ -151,6 +151,51 @@ class Conform(ToolTest):
         self.assertIn(cause, again)
         self.assertEqual(self.report("conform", *command[1:], status=1)["trials"][0]["message"],
                          cause)
+
+    def plant_in_reduce(self, statement):
+        if self.chosen_device()["class"] != "CPU":
+            self.skipTest("a GPU must not be crashed or hung on purpose")
+        kernel = shutil.copytree(ROOT / "cl", self.scratch / "cl") / "device/reduce.cl"
+        planted = f"({{ {statement}; in_length(env); }})"
+        kernel.write_text(kernel.read_text().replace("in_length(env)", planted))
+        return ["--kernel-dir", self.scratch / "cl", "--path", "serial", "--quick"]
+
+    def test_goes_on_after_a_crash(self):
+        options = self.plant_in_reduce("__builtin_trap()")
+        report = self.report("conform", *options, "reduce/sum:", "search/lower", status=1)
+        crashed, *others = report["trials"]
+        self.assertRegex(crashed["name"] + " " + crashed["message"], "^reduce/sum:.* crashed: ")
+        self.assertEqual({trial["verdict"] for trial in others}, {"passed"})
+
+    def test_a_hang_is_named(self):
+        options = self.plant_in_reduce("for (volatile int always = 1; always;) continue")
+        done = self.run_program(tool("conform"), *options, "--patience", 10, "reduce/sum:", status=1)
+        self.assertRegex(done.stdout, r"reduce/sum:.* FAILED .*\n  the process hung: .*\n  reproduce: ")
+
+    def test_a_skip_is_no_pass(self):
+        report = self.report("conform", "--max-length", 1000, "accuracy/look-back", status=77)
+        self.assertEqual((report["passed"], report["skipped"]), (0, 1))
+
+
+class Report(ToolTest):
+    def write_report(self, *arguments, status=0):
+        return self.run_program(tool("report"), "--output", self.scratch / "a report", "--quick",
+                                "--sweep", 1, "--items", 2000, *arguments, "reduce/widening", status=status)
+
+    def test_it_has_every_part_and_overwrites_nothing(self):
+        self.write_report()
+        text = (self.scratch / "a report").read_text()
+        self.assertRegex(text, r"(?s)Chosen: .*1 passed, 0 failed.*1 right, 0 failed.*=== End")
+        self.assertIn("exists", self.write_report(status=2).stderr)
+        self.assertEqual((self.scratch / "a report").read_text(), text)
+
+    def test_a_failure_is_in_it(self):
+        self.write_report("--device", "no such card", status=1)
+        self.assertIn("no device matches", (self.scratch / "a report").read_text())
+
+    def test_a_mistake_is_refused_at_once(self):
+        self.assertIn('"many" is not a number', self.write_report("--sweep", "many", status=2).stderr)
+        self.assertFalse((self.scratch / "a report").exists())
 
 
 class Bench(ToolTest):

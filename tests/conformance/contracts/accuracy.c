@@ -1,4 +1,5 @@
 /* Float sums neither stall nor drift. */
+#include "driver_faults.h"
 #include "sum_forms.h"
 
 #include <math.h>
@@ -107,6 +108,8 @@ static aw_context *open_with_tiny_tiles(trial *t, aw_path path, uint32_t width, 
     if (path == AW_PATH_SINGLE_PASS && t->device.path != path &&
         t->device.device_class != AW_DEVICE_CPU)
         skip_trial(t, "work-groups may not wait for each other");
+    if (width != t->device.lane_width && lane_fault_of(&t->device))
+        skip_trial(t, "the driver is known to get emulated lanes wrong");
     const aw_backend backend = width == t->device.lane_width ? t->device.backend : AW_BACKEND_PLAIN;
     aw_context *const aw =
         open_beside(t, 0, (aw_open_options){.backend = backend, .path = path, .lane_width = width});

@@ -1,5 +1,6 @@
 #include "plan.h"
 
+#include "driver_faults.h"
 #include "suites.h"
 
 #include <stdio.h>
@@ -61,6 +62,9 @@ static aw_status add_settings(plan *p, const plan_options *options)
     if (status != AW_OK || has_override(&options->open))
         return status;
     const aw_device_info *const own = &p->settings[0].device;
+    p->left_out = lane_fault_of(own);
+    if (p->left_out)
+        return AW_OK;
     const bool is_cpu = own->device_class == AW_DEVICE_CPU;
     /* A CPU's threads all make progress, so its work-groups may wait for each other. */
     const aw_path waiting =

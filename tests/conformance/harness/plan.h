@@ -39,6 +39,7 @@ typedef struct planned_trial {
 typedef struct plan {
     setting settings[MAX_SETTINGS];
     size_t setting_count;
+    const char *left_out; /* Which usual settings it lacks, and why; or NULL. */
     planned_trial *trials;
     size_t trial_count;
     uint64_t max_length;
