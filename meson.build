@@ -8,6 +8,11 @@ project(
 )
 
 cc = meson.get_compiler('c')
+if cc.sizeof('void *') < 8
+  error('anywarp needs a 64-bit target: it takes lengths, sizes and addresses to be 64 bits wide')
+elif host_machine.endian() != 'little'
+  error('anywarp needs a little-endian target, as it shares items with little-endian devices')
+endif
 python = find_program('python3')
 opencl = dependency('OpenCL')
 threads = dependency('threads')
