@@ -12,7 +12,13 @@ typedef struct aw_lanes {
 
 AW_INLINE void aw_warp_sync(void)
 {
+#if AW_LANES_ARE_ONE_THREAD
+    /* Mesa's llvmpipe treats a sub-group's barrier as the work-group's, so a warp that leaves a
+     * loop with one ends the others too. Its lanes are one vector, and need only the fence. */
+    mem_fence(CLK_LOCAL_MEM_FENCE);
+#else
     sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+#endif
 }
 
 AW_INLINE uint aw_shuffle(local aw_lanes *lanes, uint word, uint source)
