@@ -446,11 +446,12 @@ static bool picks_an_operand(const awi_function *op)
 
 bool awi_is_exact(const awi_function *op, aw_type type)
 {
-    return picks_an_operand(op) || !awi_has_scalar(type, awi_is_float);
+    return op->is_order_free || picks_an_operand(op) || !awi_has_scalar(type, awi_is_float);
 }
 
 bool awi_commutes(const awi_function *op, aw_type type)
 {
     /* Of -0 and +0, or of two NaNs, min and max give the first. */
-    return op->builtin && !(picks_an_operand(op) && awi_has_scalar(type, awi_is_float));
+    return op->is_order_free ||
+           (op->builtin && !(picks_an_operand(op) && awi_has_scalar(type, awi_is_float)));
 }

@@ -56,6 +56,7 @@ typedef struct awi_function {
     aw_operator builtin; /* 0 if it is text. */
     const char *text, *helpers;
     bool is_body;
+    bool is_order_free; /* Of a planner's own operator: it commutes, and does not round. */
     uint8_t ordinal,
         texts; /* Of a caller's text: its place, from 1, among those of its argument. */
     uint32_t binding_count;
