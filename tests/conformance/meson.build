@@ -53,6 +53,7 @@ suites = {
   'scratch': 'contracts/scratch.c',
   'reproducible': 'contracts/reproducible.c',
   'accuracy': 'contracts/accuracy.c',
+  'shapes': 'contracts/shapes.c',
   'narrowing': 'contracts/narrowing.c',
   'short_outputs': 'contracts/short_outputs.c',
   'porting': 'contracts/porting.c',
