@@ -14,14 +14,16 @@ AW_INLINE void sums_scale(const aw_env *env, balance_strip strip, keys_t keys[AW
     const ulong width = x_length(env);
     const keys_t last = min(width - 1, (ulong)SPARSE_LAST_COLUMN);
     keys_t highest = 0;
+    AW_EACH(row, AW_ROWS)
+        AW_EACH(k, AW_PACKET)
+            highest = max(highest, keys[row][k]);
     if (width)
         AW_EACH(row, AW_ROWS)
-            AW_EACH(k, AW_PACKET) {
-                highest = max(highest, keys[row][k]);
+            AW_EACH(k, AW_PACKET)
                 items[row][k] *= x_load(env, min(keys[row][k], last));
-            }
     if (width ? highest > last : strip.begin < strip.end)
-        aw_fault(env, bad_column_load(env, 0));
+        aw_fault_against(env, bad_column_load(env, 0),
+                         highest > SPARSE_LAST_COLUMN ? -(long)-highest : (long)highest, width);
 }
 
 AW_INLINE void fold_store(const aw_env *env, balance_index segment, sum_t sum, bool is_empty)

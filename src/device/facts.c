@@ -40,6 +40,7 @@ static void copy_answers(const awi_answers *answers, awi_facts *facts)
         .caches_binaries = is_pocl(answers),
         .compiles_at_launch = is_pocl(answers),
         .builds_in_turn = strstr(answers->platform, "Oclgrind") != NULL,
+        .prefers_null_buffers = strstr(answers->platform, "NVIDIA") != NULL,
     };
     aw_device_info *const info = &facts->info;
     memcpy(info->name, answers->name, sizeof info->name);

@@ -20,9 +20,10 @@ typedef struct awi_facts {
     const char *build_options;         /* For every program. */
     uint64_t identity;                 /* A hash of the device and driver, for the disk cache. */
     uint32_t max_parameter_bytes;
-    bool caches_binaries;    /* The driver has a cache that ours would only slow down. */
-    bool compiles_at_launch; /* A kernel gets its machine code at its first launch. */
-    bool builds_in_turn;     /* Its compiler crashes if two threads use it at once. */
+    bool caches_binaries;      /* The driver has a cache that ours would only slow down. */
+    bool compiles_at_launch;   /* A kernel gets its machine code at its first launch. */
+    bool builds_in_turn;       /* Its compiler crashes if two threads use it at once. */
+    bool prefers_null_buffers; /* For unused arguments: they are safe, and a launch is faster. */
 } awi_facts;
 
 /* What the user forces; zero leaves the choice to us. */

@@ -67,12 +67,14 @@ static void multiply_odd_matrices(trial *t)
     expect_items(t, "y of an empty matrix", y, host_items(t, t->type, 2), 2);
 
     static const int32_t bad_columns[] = {4, -1};
+    static const char *const messages[] = {"matrix.columns: a column is outside `x`: found 4, ",
+                                           "matrix.columns: a column is outside `x`: found -1, "};
     matrix.offsets = device_items(t, AW_U32, (uint32_t[]){0, 0, 1}, 3);
     matrix.values = device_output(t, t->type, 1);
     for (size_t i = 0; i < COUNT_OF(bad_columns); i++) {
         matrix.columns = device_items(t, AW_I32, bad_columns + i, 1);
         expect_ok(t, aw_csr_multiply(t->aw, matrix, x, y, options));
-        expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "matrix.columns: a column is outside `x`");
+        expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, messages[i]);
     }
     expect_error(t, aw_csr_multiply(t->aw, matrix, x, aw_slice(x, 0, 2), NULL), AW_ERROR_OVERLAP,
                  "y: overlaps `x`");

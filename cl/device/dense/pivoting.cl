@@ -95,7 +95,7 @@ AW_KERNEL void tridiagonal_pivot(AW_BINDINGS, ulong system_size, global const ui
         pivoting_ascend(env, system, checkpoints, last);
         return;
     }
-    aw_fault(env, singular_load(env, 0));
+    aw_fault_in(env, singular_load(env, 0), number);
     /* In place, this keeps the input. */
     for (ulong i = system.begin; i < system.end; i++)
         x_store(env, i, right_load(env, i));

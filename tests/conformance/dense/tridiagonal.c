@@ -186,7 +186,7 @@ static void reports_a_zero_pivot(trial *t)
         const bands b = dominant_bands(t, N);
         set_row(t, b, row, (long double[]){0, 0, 0, 1});
         const aw_view x = solve(t, b, N, 0);
-        expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "a pivot is zero");
+        expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "a system is singular: at index 0 (");
         expect_items(t, "the right side", x, b.right, N);
     }
 }
