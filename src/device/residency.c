@@ -11,13 +11,21 @@ uint32_t awi_resident_groups(const awi_facts *facts, const char *source)
     return found ? (uint32_t)strtoul(found + strlen(definition), NULL, 10) : 0;
 }
 
-void awi_print_resident_binary(const char *binary, uint32_t groups, awi_text *directed)
+bool awi_print_resident_binary(const char *draft, uint32_t groups, awi_text *binary)
 {
+    static const char group_size[] = "\n.reqntid ", early_exit[] = "exit; // of a draft";
     /* .minnctapersm, the fewest work-groups a unit, counts only with a work-group size. */
-    for (const char *at = strstr(binary, "\n.reqntid "); at; at = strstr(at + 1, "\n.reqntid ")) {
-        awi_append(directed, binary, (size_t)(at - binary));
-        awi_print(directed, "\n.minnctapersm %u", groups);
-        binary = at;
+    for (const char *kernel; (kernel = strstr(draft, group_size));) {
+        const char *const found = strstr(kernel, early_exit);
+        const char *const next_kernel = strstr(kernel + 1, group_size);
+        if (!found || (next_kernel && next_kernel < found))
+            return false;
+        awi_append(binary, draft, (size_t)(kernel - draft));
+        awi_print(binary, "\n.minnctapersm %u", groups);
+        awi_append(binary, kernel, (size_t)(found - kernel));
+        draft = found + strlen(early_exit);
     }
-    awi_append(directed, binary, strlen(binary) + 1);
+    const bool has_kernel = binary->length != 0;
+    awi_append(binary, draft, strlen(draft) + 1);
+    return has_kernel && !binary->failed && !strstr(binary->chars, early_exit);
 }

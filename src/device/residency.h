@@ -2,6 +2,9 @@
  *
  * OpenCL C cannot say this, and NVIDIA's assembler otherwise takes up to twice the registers that a
  * kernel needs. But that driver's binaries are PTX text, which has a directive for it.
+ *
+ * The driver gives no PTX without assembling it too, which is a quarter of a build. So the PTX
+ * comes from a draft: a build whose kernels start with the `exit` of cl/port/draft.cl.
  */
 #ifndef AWI_DEVICE_RESIDENCY_H
 #define AWI_DEVICE_RESIDENCY_H
@@ -11,10 +14,14 @@
 /* The macro by which a program's source asks. */
 #define AWI_RESIDENT_GROUPS "AW_RESIDENT_GROUPS"
 
+/* The build option that makes a draft. */
+#define AWI_DRAFT_OPTION "-D AW_IS_DRAFT"
+
 /* The work-groups that `source` asks for; 0 if none, or if the device's binaries cannot say it. */
 uint32_t awi_resident_groups(const awi_facts *facts, const char *source);
 
-/* Appends `binary` and its zero byte, with `groups` asked of each kernel that has a fixed size. */
-void awi_print_resident_binary(const char *binary, uint32_t groups, awi_text *directed);
+/* Appends the binary of a draft and its zero byte, with `groups` asked of each kernel and without
+ * its exit. Returns false if the binary is not of that form. */
+bool awi_print_resident_binary(const char *draft, uint32_t groups, awi_text *binary);
 
 #endif

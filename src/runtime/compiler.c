@@ -70,23 +70,6 @@ static void store_binary(const awi_compiler *compiler, const awi_logger *log, ui
     awi_text_free(&binary);
 }
 
-/* Rebuilds from a patched binary. That is only for speed, so if it fails `*program` stays as it is.
- */
-static void make_resident(const awi_compiler *compiler, uint32_t groups, cl_program *program)
-{
-    awi_text binary = binary_of(*program), directed = {0};
-    if (binary.length)
-        awi_print_resident_binary(binary.chars, groups, &directed);
-    cl_program rebuilt =
-        directed.length && !directed.failed ? from_binary(compiler, &directed) : NULL;
-    if (rebuilt) {
-        clReleaseProgram(*program);
-        *program = rebuilt;
-    }
-    awi_text_free(&binary);
-    awi_text_free(&directed);
-}
-
 /* Replaces `*program` by a mended one, or on error by NULL. */
 static aw_status keep_stores(const awi_compiler *compiler, cl_program *program)
 {
@@ -138,6 +121,27 @@ static aw_status compile(const awi_compiler *compiler, const char *source, const
     return status;
 }
 
+/* Builds a draft, and then its binary with the directive. That is only for speed, so if the
+ * driver's binaries will not do, the source is built as it is. */
+static aw_status compile_resident(const awi_compiler *compiler, const char *source,
+                                  const char *options, uint32_t groups, cl_program *program)
+{
+    char *const draft_options = awi_format("%s " AWI_DRAFT_OPTION, options);
+    cl_program draft = NULL;
+    const aw_status status =
+        draft_options ? compile(compiler, source, draft_options, &draft) : awi_out_of_memory();
+    free(draft_options);
+    if (!draft)
+        return status;
+    awi_text drafted = binary_of(draft), binary = {0};
+    clReleaseProgram(draft);
+    if (drafted.length && awi_print_resident_binary(drafted.chars, groups, &binary))
+        *program = from_binary(compiler, &binary);
+    awi_text_free(&drafted);
+    awi_text_free(&binary);
+    return *program ? AW_OK : compile(compiler, source, options, program);
+}
+
 static void dump_source(const awi_compiler *compiler, const awi_logger *log, uint64_t key,
                         const awi_text *source)
 {
@@ -165,11 +169,10 @@ static aw_status load_or_compile(const awi_compiler *compiler, const char *sourc
         return AW_OK;
     }
     const double start = awi_seconds_now();
-    const aw_status status = compile(compiler, source, options, program);
+    const uint32_t groups = awi_resident_groups(compiler->facts, source);
+    const aw_status status = groups ? compile_resident(compiler, source, options, groups, program)
+                                    : compile(compiler, source, options, program);
     if (status == AW_OK) {
-        const uint32_t resident_groups = awi_resident_groups(compiler->facts, source);
-        if (resident_groups)
-            make_resident(compiler, resident_groups, program);
         build->compiled++;
         awi_log(&log, AW_LOG_NOTE, "compiled program %016" PRIx64 " in %.0f ms", key,
                 1e3 * (awi_seconds_now() - start));

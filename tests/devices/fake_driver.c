@@ -1,5 +1,6 @@
 #include "fake_driver.h"
 
+#include "device/residency.h"
 #include "pretend.h"
 #include "reply.h"
 
@@ -80,7 +81,8 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
 {
     static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&one_at_a_time);
-    if (on_build)
+    /* A draft with no binary is followed by the same source. */
+    if (on_build && (fake_binary || !options || !strstr(options, AWI_DRAFT_OPTION)))
         on_build(options ? options : "", ((const idle_program *)program)->source);
     pthread_mutex_unlock(&one_at_a_time);
     return CL_SUCCESS;
