@@ -54,7 +54,7 @@ AW_API aw_status aw_start_copy(aw_context *context, aw_view in, aw_view out);
  * in pieces where its header says so, and is otherwise refused with AW_ERROR_NO_MEMORY. */
 AW_API aw_status aw_limit_scratch(aw_context *context, uint64_t bytes);
 
-/** Empties the pool, and frees the pinned memory and threads that long host views pass through. */
+/** Empties the pool, and frees the pinned memory and threads that host views pass through. */
 AW_API aw_status aw_trim_scratch(aw_context *context);
 
 /** @} */

@@ -11,9 +11,9 @@ enum { SLOTS = 4, SMALLEST_SLOT = 4096, LARGEST_SLOT = 64 << 20 };
 /* What one thread copies at a time. */
 enum { SHARE_BYTES = 512 << 10 };
 
-/* For transfers on the context's queue. A driver's own staging has more latency than the pipe even
- * at the shortest, but a context that moves only a few numbers is spared the pinning. */
-enum { SHORTEST_PIPED = 1 << 10, SHORTEST_SHARED_PART = 4 << 20, LONGEST_SHARED_PART = 16 << 20 };
+/* For transfers on the context's queue. Even the shortest is piped: on an H100, the driver's own read
+ * of four bytes takes 40 us longer. */
+enum { SHORTEST_SHARED_PART = 4 << 20, LONGEST_SHARED_PART = 16 << 20 };
 
 typedef struct slot {
     awi_pinned memory;
@@ -228,8 +228,11 @@ static route ordered_route(const awi_call *call, uint64_t bytes)
 bool awi_choose_pipe(awi_call *call, uint64_t bytes)
 {
     /* In a call that streams, waiting for one transfer would wait for all that are under way. */
-    if (!awi_ok(call) || call->streams || bytes < SHORTEST_PIPED || call->mode == AWI_DRY_RUN ||
+    if (!awi_ok(call) || call->streams || call->mode == AWI_DRY_RUN ||
         call->context->facts.info.device_class != AW_DEVICE_DISCRETE_GPU)
+        return false;
+    /* A wait must reach the driver to learn that the device is lost, so it takes the pipe as it is. */
+    if (call->began && !call->context->pipe)
         return false;
     awi_open_pipe(call, ordered_route(call, bytes).part_bytes);
     return true;

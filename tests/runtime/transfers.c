@@ -1,4 +1,4 @@
-/* Host views on a device that passes for a discrete GPU, where long ones go through the pipe. */
+/* Host views on a device that passes for a discrete GPU, where they go through the pipe. */
 #include "interposer.h"
 #include "runner.h"
 
@@ -39,7 +39,7 @@ static bool copies(aw_context *aw, const uint32_t *in, uint32_t *out, uint64_t c
     return is_right;
 }
 
-static void only_long_pageable_views_are_piped(trial *t)
+static void only_pageable_views_are_piped(trial *t)
 {
     const uint32_t *const in = random_items(t, AW_U32, ITEMS, ANY_BITS);
     uint32_t *const out = host_items(t, AW_U32, ITEMS);
@@ -93,7 +93,7 @@ static void the_pipe_survives_failures(trial *t)
 }
 
 static const conformance_case cases[] = {
-    {"piped", only_long_pageable_views_are_piped},
+    {"piped", only_pageable_views_are_piped},
     {"failures", the_pipe_survives_failures},
 };
 SUITE(runtime, cases);
