@@ -73,9 +73,10 @@
 
 /* On a GPU, unrolling keeps private arrays in registers. A CPU's compiler vectorises a serial loop
  * by itself, and takes many seconds to compile unrolled lane operations. Any compiler is as slow
- * with unrolled loops over very large items, which would not fit in registers anyway. */
+ * with unrolled loops over very large items, which would not fit in registers anyway.
+ * AW_SAVES_REGISTERS is for a kernel that took too many for the driver to launch it. */
 #define AW_ROLLED _Pragma("unroll 1")
-#if defined(AW_HAS_BULKY_ITEMS)
+#if defined(AW_HAS_BULKY_ITEMS) || defined(AW_SAVES_REGISTERS)
 #define AW_UNROLL AW_ROLLED
 #elif !AW_IS_CPU
 #define AW_UNROLL _Pragma("unroll")

@@ -7,6 +7,7 @@ sources += files(
   'discover.c',
   'facts.c',
   'families.c',
+  'inspection.c',
   'lost_stores.c',
   'names.c',
   'occupancy.c',
@@ -17,5 +18,4 @@ sources += files(
   'rows_portable.c',
   'tuning.c',
   'vet.c',
-  'width.c',
 )

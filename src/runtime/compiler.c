@@ -1,9 +1,9 @@
 #include "runtime/compiler.h"
 
 #include "device/build_log.h"
+#include "device/inspection.h"
 #include "device/lost_stores.h"
 #include "device/residency.h"
-#include "device/width.h"
 #include "runtime/disk_cache.h"
 #include "runtime/source.h"
 #include "support/hash.h"
@@ -222,25 +222,43 @@ aw_status awi_print_recipe(const awi_compiler *compiler, const awi_facts *facts,
                : awi_expand_source(compiler->kernel_dir, recipe->name, recipe->source, source);
 }
 
-static aw_status build_for(const awi_compiler *compiler, const awi_facts *facts, awi_build *build)
+/* Replaces the build's program, if it has one. */
+static awi_findings build_for(const awi_compiler *compiler, const awi_facts *facts,
+                              bool saves_registers, awi_build *build)
 {
+    if (build->program)
+        awi_drop_shared(build->program);
     awi_text source = {0}, options = {0};
-    aw_status status = awi_print_recipe(compiler, facts, &build->recipe, &source, &options);
-    if (status == AW_OK)
-        status = find_or_make(compiler, &source, options.chars, build);
+    build->status = awi_print_recipe(compiler, facts, &build->recipe, &source, &options);
+    if (saves_registers)
+        awi_print(&options, " -DAW_SAVES_REGISTERS");
+    if (build->status == AW_OK)
+        build->status = options.failed ? awi_out_of_memory()
+                                       : find_or_make(compiler, &source, options.chars, build);
     awi_text_free(&source);
     awi_text_free(&options);
-    return status;
+    return build->status == AW_OK ? awi_inspect_program(facts, build->program->program)
+                                  : (awi_findings){0};
 }
 
 void awi_compile(const awi_compiler *compiler, awi_build *build)
 {
     awi_facts facts = *compiler->facts;
-    build->status = build_for(compiler, &facts, build);
-    if (build->status == AW_OK && !awi_keeps_width(&facts, build->program->program)) {
-        awi_drop_shared(build->program);
+    awi_findings found = build_for(compiler, &facts, false, build);
+    const bool saves_registers = found.group_limit;
+    if (saves_registers)
+        found = build_for(compiler, &facts, true, build);
+    if (found.strays_in_width) {
         facts.info.backend = AW_BACKEND_PLAIN;
-        build->status = build_for(compiler, &facts, build);
+        found = build_for(compiler, &facts, saves_registers, build);
+    }
+    /* A user's program may have other kernels that can be launched. */
+    if (found.group_limit && build->recipe.kind != AWI_BUILD_WITH_PARAMETER_INFO) {
+        awi_drop_shared(build->program);
+        build->status = awi_fail(AW_ERROR_LIMIT,
+                                 "the driver launches a kernel in work-groups of at most %zu; open "
+                                 "with that `max_group_size`, or set ANYWARP_MAX_GROUP_SIZE=%zu",
+                                 found.group_limit, found.group_limit);
     }
     if (build->status != AW_OK)
         build->message = awi_save_message();

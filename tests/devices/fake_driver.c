@@ -13,16 +13,19 @@
 typedef struct idle_program {
     size_t size;
     bool has_true_width; /* When it was compiled. */
+    size_t group_limit;
     char source[];
 } idle_program;
 
 /* What a cl_kernel points to. */
 typedef struct idle_kernel {
     bool passes_probe;
+    size_t group[3], group_limit;
     cl_mem first_argument;
 } idle_kernel;
 
 const char *fake_binary;
+fake_group_limits fake_limits;
 static const device_record *recorded;
 static program_listener *on_build;
 
@@ -80,6 +83,9 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
                       const char *options, void (*pfn_notify)(cl_program, void *), void *user_data)
 {
     static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+    ((idle_program *)program)->group_limit = options && strstr(options, "AW_SAVES_REGISTERS")
+                                                 ? fake_limits.rolled
+                                                 : fake_limits.unrolled;
     pthread_mutex_lock(&one_at_a_time);
     /* A draft with no binary is followed by the same source. */
     if (on_build && (fake_binary || !options || !strstr(options, AWI_DRAFT_OPTION)))
@@ -121,7 +127,15 @@ cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *er
 cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel *kernels,
                                 cl_uint *num_kernels_ret)
 {
-    *num_kernels_ret = 0;
+    const idle_program *const idle = (const idle_program *)program;
+    const char *const size = strstr(idle->source, "#define AW_GROUP_SIZE ");
+    idle_kernel *const kernel = idle->group_limit && size ? calloc(1, sizeof *kernel) : NULL;
+    if (kernel)
+        *kernel = (idle_kernel){
+            .group = {strtoul(size + strlen("#define AW_GROUP_SIZE "), NULL, 10), 1, 1},
+            .group_limit = idle->group_limit};
+    *kernels = (cl_kernel)kernel;
+    *num_kernels_ret = kernel != NULL;
     return CL_SUCCESS;
 }
 
@@ -141,7 +155,13 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 cl_kernel_work_group_info param_name, size_t param_value_size,
                                 void *param_value, size_t *param_value_size_ret)
 {
-    return CL_INVALID_KERNEL;
+    const idle_kernel *const idle = (const idle_kernel *)kernel;
+    const reply_slot slot = {param_value_size, param_value, param_value_size_ret};
+    if (!idle->group_limit)
+        return CL_INVALID_KERNEL;
+    return param_name == CL_KERNEL_WORK_GROUP_SIZE
+               ? reply(slot, &idle->group_limit, sizeof idle->group_limit)
+               : reply(slot, idle->group, sizeof idle->group);
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value)

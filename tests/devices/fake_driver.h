@@ -1,6 +1,6 @@
 /* A fake driver: it replaces the compiler and launches in the program that links fake_driver.c.
  * Memory and queues stay the real device's. Kernels do nothing, except that the library's probe
- * and its test of the compiler pass or fail as they would on the recorded device. */
+ * passes or fails as it would on the recorded device. */
 #ifndef DEVICES_FAKE_DRIVER_H
 #define DEVICES_FAKE_DRIVER_H
 
@@ -15,5 +15,12 @@ void stand_in_for(const device_record *record, program_listener *listener);
  * must be off. If a program is built from a binary, the listener hears that text in place of a
  * source. */
 extern const char *fake_binary;
+
+/* The largest work-groups that kernels launch in, as they are built at first and with fewer
+ * registers. While they are 0, programs list no kernels. */
+typedef struct fake_group_limits {
+    size_t unrolled, rolled;
+} fake_group_limits;
+extern fake_group_limits fake_limits;
 
 #endif

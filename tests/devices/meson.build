@@ -13,6 +13,8 @@ device_tests = {
   'probe': ['fake_driver.c', [pretence, anywarp]],
   'ordering': ['fake_driver.c', [pretence, anywarp]],
   'residency': ['fake_driver.c', [pretence, anywarp_internal]],
+  'group_limits': ['fake_driver.c', [pretence, anywarp]],
+  'lost_stores': [[], anywarp_internal],
   'occupancy': [[], anywarp_internal],
   'no_f64': [[], [pretence, anywarp]],
 }
