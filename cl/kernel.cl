@@ -15,8 +15,12 @@
 #define aw_items(name)                                                      \
     ((__typeof__(aw_buffer_of_##name))((global char *)aw_buffer_of_##name + \
                                        aw_offset_and_capacity_of_##name.s0))
-#define aw_length(name) \
-    (aw_length_of_##name ? *aw_length_of_##name : aw_offset_and_capacity_of_##name.s1)
+/* If the length is on the device, the host gives this in place of the capacity. */
+#define AW_LENGTH_IS_ON_DEVICE ULONG_MAX
+#define aw_length(name)                                            \
+    (aw_offset_and_capacity_of_##name.s1 == AW_LENGTH_IS_ON_DEVICE \
+         ? *aw_length_of_##name                                    \
+         : aw_offset_and_capacity_of_##name.s1)
 
 /* Flat ids count along x first, then y, then z, whatever dimensions the grid and its groups have.
  * aw_local_id() is the work-item's within its group. */

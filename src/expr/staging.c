@@ -143,6 +143,8 @@ void awi_stage_inputs(awi_call *call)
         for (const awi_footprint *at = operand->footprints; at; at = at->next)
             if (is_host(at))
                 add_to_regions(call, at);
+    if (!call->regions)
+        return;
     for (region *place = call->regions; place; place = place->next)
         allocate(call, place);
     for (const awi_operand *operand = call->operands; operand; operand = operand->next)

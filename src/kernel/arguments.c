@@ -166,9 +166,9 @@ static void plan_view(awi_call *call, awi_given_argument *argument,
     if (!offset_and_capacity)
         return;
     offset_and_capacity[0] = offset_of(memory);
-    offset_and_capacity[1] = range->capacity;
+    offset_and_capacity[1] = range->dynamic ? UINT64_MAX : range->capacity; /* See aw_length(). */
     parameters[0] = awi_arg_buffer(memory->memory->buffer);
-    parameters[2] = (awi_argument){.size = sizeof(cl_ulong2), .bytes = offset_and_capacity};
+    parameters[2] = awi_arg_bytes(offset_and_capacity, sizeof(cl_ulong2));
 }
 
 static awi_argument plan_pointer(awi_call *call, awi_given_argument *argument)
@@ -200,12 +200,10 @@ const awi_argument *awi_plan_parameters(awi_call *call, awi_argument_list *argum
 awi_argument awi_sole_parameter(const awi_given_argument *argument)
 {
     if (argument->kind == AWI_ARGUMENT_LOCAL)
-        return (awi_argument){.size = argument->local_bytes, .is_local = true};
+        return awi_arg_local(argument->local_bytes);
     if (argument->object)
-        return (awi_argument){.size = sizeof argument->object,
-                              .bytes = (const void *)&argument->object};
-    return (awi_argument){.size = awi_size_of(argument->range->type),
-                          .bytes = argument->range->bytes};
+        return awi_arg_bytes((const void *)&argument->object, sizeof argument->object);
+    return awi_arg_bytes(argument->range->bytes, awi_size_of(argument->range->type));
 }
 
 void awi_plan_copies_back(awi_call *call, const awi_argument_list *arguments)

@@ -105,3 +105,10 @@ aw_status awi_create_buffer(awi_buffers *buffers, cl_command_queue queue, uint64
     }
     return status;
 }
+
+aw_status awi_create_blank_buffer(cl_context cl, cl_mem *buffer)
+{
+    cl_int code;
+    *buffer = clCreateBuffer(cl, CL_MEM_READ_WRITE, PAGE_BYTES, NULL, &code);
+    return awi_cl_status(code, "clCreateBuffer");
+}

@@ -35,6 +35,9 @@ aw_status awi_check_buffer_size(const awi_buffers *buffers, uint64_t bytes);
 aw_status awi_create_buffer(awi_buffers *buffers, cl_command_queue queue, uint64_t bytes,
                             cl_mem *buffer);
 
+/* A buffer for kernels to be given and not to use; NULL on error. */
+aw_status awi_create_blank_buffer(cl_context cl, cl_mem *buffer);
+
 /* Releases a buffer of `bytes`. */
 void awi_retire(awi_buffers *buffers, cl_mem buffer, uint64_t bytes);
 

@@ -27,6 +27,7 @@ struct awi_context {
     awi_facts facts;
     awi_logger log;
     awi_lock *lock;
+    cl_mem stand_in; /* For a kernel's parameter that has no buffer. */
 
     awi_arena arena;
     awi_programs programs;

@@ -2,25 +2,23 @@
 
 #include "runtime/context.h"
 
-/* Every buffer is NULL, so the launch depends on no other work. */
-static aw_status set_blank_arguments(const awi_launch_step *launch)
+/* Every buffer is a new one, so the launch depends on no other work. */
+static cl_mem set_blank_arguments(awi_call *call, const awi_launch_step *launch)
 {
-    static const uint64_t zero = 0;
-    cl_int code = CL_SUCCESS;
-    for (cl_uint i = 0; i < launch->argument_count && code == CL_SUCCESS; i++) {
+    cl_mem buffer;
+    awi_check(call, awi_create_blank_buffer(call->context->cl, &buffer));
+    const awi_argument blank = awi_arg_buffer(buffer);
+    for (cl_uint i = 0; i < launch->argument_count && awi_ok(call); i++) {
         const awi_argument *const argument = &launch->arguments[i];
-        const void *const value = argument->bytes ? argument->bytes : &zero;
-        code = clSetKernelArg(launch->kernel, i, argument->size, argument->is_local ? NULL : value);
+        awi_check(call,
+                  awi_set_argument(launch->kernel, i, argument->is_buffer ? &blank : argument));
     }
-    return awi_cl_status(code, "clSetKernelArg");
+    return buffer;
 }
 
-void awi_launch_idle(awi_call *call, const awi_launch_step *launch)
+static void launch_aside(awi_call *call, const awi_launch_step *launch)
 {
     const awi_context *const context = call->context;
-    if (!awi_ok(call) || !context->facts.compiles_at_launch || !launch->name ||
-        launch->group_size[0] != 1 || !awi_check(call, set_blank_arguments(launch)))
-        return;
     cl_int code;
     cl_command_queue queue = clCreateCommandQueue(context->cl, context->facts.info.id, 0, &code);
     if (!awi_check(call, awi_cl_status(code, "clCreateCommandQueue")))
@@ -31,4 +29,16 @@ void awi_launch_idle(awi_call *call, const awi_launch_step *launch)
     if (awi_check(call, awi_cl_status(code, "clEnqueueNDRangeKernel")))
         awi_check(call, awi_cl_status(clFinish(queue), "clFinish"));
     clReleaseCommandQueue(queue);
+}
+
+void awi_launch_idle(awi_call *call, const awi_launch_step *launch)
+{
+    if (!awi_ok(call) || !call->context->facts.compiles_at_launch || !launch->name ||
+        launch->group_size[0] != 1)
+        return;
+    cl_mem blank = set_blank_arguments(call, launch);
+    if (awi_ok(call))
+        launch_aside(call, launch);
+    if (blank)
+        clReleaseMemObject(blank);
 }

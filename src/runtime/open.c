@@ -103,6 +103,8 @@ static aw_status open_device(awi_context *context, const aw_open_options *settin
         status = choose_cache_dir(&context->programs.compiler, settings->cache_dir);
     if (status == AW_OK)
         status = awi_open_fault_words(&context->faults, context->cl);
+    if (status == AW_OK)
+        status = awi_create_blank_buffer(context->cl, &context->stand_in);
     return status == AW_OK ? awi_probe_facts(context, &answers, overrides) : status;
 }
 
@@ -161,6 +163,8 @@ static void close_context(awi_context *context)
     awi_free_programs(&context->programs);
     awi_forget_retired(&context->buffers);
     awi_close_fault_words(&context->faults);
+    if (context->stand_in)
+        clReleaseMemObject(context->stand_in);
     awi_free_spoiled(&context->spoiled);
     if (context->idle_queue)
         clReleaseCommandQueue(context->idle_queue);

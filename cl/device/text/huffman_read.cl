@@ -75,6 +75,6 @@ AW_KERNEL void huffman_read(AW_BINDINGS, uint length, global uchar *stream, ulon
         const text_stretch stretch = text_stretch_of(strand, HUFFMAN_STRAND_BYTES, length);
         if (!has_code || !sizes_add_up ||
             !huffman_read_strand(body.bits + begin, ends[strand] - begin, entries, stretch, text))
-            aw_fault(env, has_code ? bad_strand : bad_table);
+            aw_fault_in(env, has_code ? bad_strand : bad_table, strand * HUFFMAN_STRAND_BYTES);
     }
 }
