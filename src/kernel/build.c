@@ -119,13 +119,12 @@ static aw_status build(awi_programs *programs, const aw_build_options *options, 
 aw_status aw_build(aw_context *context, aw_program *program, const aw_build_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_build_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_build_options *const own = AWI_OPTIONS(&call, options);
     if (!program)
         awi_refuse(&call, AW_ERROR_ARGUMENT, "program: is NULL");
     aw_program built = {0};
     if (awi_ok(&call))
-        awi_check(&call, build(&call.context->programs, &own, &built));
+        awi_check(&call, build(&call.context->programs, own, &built));
     if (program)
         *program = awi_ok(&call) ? built : (aw_program){0};
     return awi_call_close(&call);
@@ -168,10 +167,9 @@ static aw_status get_source(awi_programs *programs, const aw_build_options *opti
 aw_status aw_get_source(aw_context *context, aw_source *source, const aw_build_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_build_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_build_options *const own = AWI_OPTIONS(&call, options);
     if (awi_ok(&call))
-        awi_check(&call, get_source(&call.context->programs, &own, source));
+        awi_check(&call, get_source(&call.context->programs, own, source));
     return awi_call_close(&call);
 }
 

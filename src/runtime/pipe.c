@@ -11,8 +11,8 @@ enum { SLOTS = 4, SMALLEST_SLOT = 4096, LARGEST_SLOT = 64 << 20 };
 /* What one thread copies at a time. */
 enum { SHARE_BYTES = 512 << 10 };
 
-/* For transfers on the context's queue. Even the shortest is piped: on an H100, the driver's own read
- * of four bytes takes 40 us longer. */
+/* For transfers on the context's queue. Even the shortest is piped: on an H100, the driver's own
+ * read of four bytes takes 40 us longer. */
 enum { SHORTEST_SHARED_PART = 4 << 20, LONGEST_SHARED_PART = 16 << 20 };
 
 typedef struct slot {
@@ -231,7 +231,8 @@ bool awi_choose_pipe(awi_call *call, uint64_t bytes)
     if (!awi_ok(call) || call->streams || call->mode == AWI_DRY_RUN ||
         call->context->facts.info.device_class != AW_DEVICE_DISCRETE_GPU)
         return false;
-    /* A wait must reach the driver to learn that the device is lost, so it takes the pipe as it is. */
+    /* A wait must reach the driver to learn that the device is lost, so it takes the pipe as it is.
+     */
     if (call->began && !call->context->pipe)
         return false;
     awi_open_pipe(call, ordered_route(call, bytes).part_bytes);

@@ -69,11 +69,10 @@ aw_status aw_compress(aw_context *context, aw_view in, aw_view out, aw_view size
                       const aw_compress_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_compress_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_compress_options *const own = AWI_OPTIONS(&call, options);
     const awi_range *const text = awi_text_input(&call, "in", &in, AW_MAX_TEXT_LENGTH);
     operands taken = take_outputs(&call, text, &out, &size, aw_compress_bound(text->capacity));
-    taken.method = own.huffman_only ? AWI_HUFFMAN_ONLY : AWI_ALL_STAGES;
+    taken.method = own->huffman_only ? AWI_HUFFMAN_ONLY : AWI_ALL_STAGES;
     if (awi_accept(&call))
         awi_plan_stages(&call, plan_compress, &taken);
     return awi_finish(&call);
