@@ -231,8 +231,7 @@ bool awi_choose_pipe(awi_call *call, uint64_t bytes)
     if (!awi_ok(call) || call->streams || call->mode == AWI_DRY_RUN ||
         call->context->facts.info.device_class != AW_DEVICE_DISCRETE_GPU)
         return false;
-    /* A wait must reach the driver to learn that the device is lost, so it takes the pipe as it is.
-     */
+    /* A wait must reach the driver to learn that the device is lost, so it opens no pipe. */
     if (call->began && !call->context->pipe)
         return false;
     awi_open_pipe(call, ordered_route(call, bytes).part_bytes);
