@@ -15,7 +15,8 @@ jobs:
     container:
       image: debian:12
       # The thread sanitizer runs without address randomisation, which Docker's profile forbids.
-      options: --security-opt seccomp=unconfined
+      # The suite of drivers mounts a Debian 13 root, which it forbids too.
+      options: --security-opt seccomp=unconfined --security-opt apparmor=unconfined --cap-add SYS_ADMIN
     steps:
       - name: Install what the actions need
         run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates git

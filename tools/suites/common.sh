@@ -19,9 +19,18 @@ quietly() {
     return "$status"
 }
 
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# One unreachable source fails the update, yet the others may have all that is needed.
+update_packages() {
+    quietly as_root apt-get update || true
+}
+
 # Installs those of the named Debian packages that are missing, unless ANYWARP_INSTALL is "no".
 need_packages() {
-    local package missing=() sudo=()
+    local package missing=()
     if [[ ${ANYWARP_INSTALL:-} == no ]] || ! command -v apt-get >/dev/null; then
         echo "Assuming that these Debian packages, or their like, are installed: $*"
         return
@@ -32,10 +41,8 @@ need_packages() {
     done
     ((${#missing[@]})) || return 0
     echo "Installing: ${missing[*]}"
-    ((EUID == 0)) || sudo=(sudo)
-    # One unreachable source fails the update, yet the others may have all that is needed.
-    quietly "${sudo[@]}" apt-get update || true
-    quietly "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    update_packages
+    quietly as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y --no-install-recommends "${missing[@]}" ||
         fail "could not install them; as root, run: apt-get install ${missing[*]}"
 }
