@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { FULL = FIRST_OWN_OPTION, QUICK, LARGE_TOO, LARGE_ALONE, LIST, SHARD, MAX_LENGTH, PATIENCE };
+enum { FAULTY_TOO = PATIENCE + 1 };
 enum { EXIT_ALL_SKIPPED = 77, DEFAULT_PATIENCE = 600 };
 
 static const struct option options[] = {{"full", no_argument, NULL, FULL},
@@ -17,6 +18,7 @@ static const struct option options[] = {{"full", no_argument, NULL, FULL},
                                         {"shard", required_argument, NULL, SHARD},
                                         {"max-length", required_argument, NULL, MAX_LENGTH},
                                         {"patience", required_argument, NULL, PATIENCE},
+                                        {"faulty-too", no_argument, NULL, FAULTY_TOO},
                                         COMMON_OPTIONS};
 
 static cli tool = {
@@ -30,6 +32,7 @@ static cli tool = {
     "  --quick               each case once\n"
     "  --large               also the cases that need gigabytes\n"
     "  --only-large          only those\n"
+    "  --faulty-too          also the settings that the driver is known to get wrong\n"
     "  --list                print the cases' names\n"
     "  --shard K/N           only the Kth of N shares of the cases\n"
     "  --max-length N        use no longer inputs, for slow devices\n"
@@ -84,6 +87,7 @@ static void parse(int argc, char **argv)
             wanted->large = option == LARGE_TOO ? WITH_LARGE : ONLY_LARGE;
         if (option == PATIENCE)
             asked.trial_seconds = (unsigned)parse_number(&tool, "--patience", optarg, 1, INT32_MAX);
+        wanted->faulty_too |= option == FAULTY_TOO;
         lists |= option == LIST;
     }
     wanted->open = tool.open;
@@ -122,6 +126,8 @@ static void print_reproducer(const news *ended)
     }
     if (asked.options.max_length)
         printf(" --max-length %" PRIu64, asked.options.max_length);
+    if (asked.options.faulty_too)
+        printf(" --faulty-too");
     printf(" %s%s %s\n", ended->setting.flags, ended->is_large ? " --large" : "", ended->name);
 }
 

@@ -59,11 +59,11 @@ static bool has_override(const aw_open_options *options)
 static aw_status add_settings(plan *p, const plan_options *options)
 {
     aw_status status = add_setting(p, &options->open);
-    if (status != AW_OK || has_override(&options->open))
+    if (status != AW_OK)
         return status;
     const aw_device_info *const own = &p->settings[0].device;
-    p->left_out = lane_fault_of(own);
-    if (p->left_out)
+    p->left_out = options->faulty_too ? NULL : lane_fault_of(own);
+    if (p->left_out || has_override(&options->open))
         return AW_OK;
     const bool is_cpu = own->device_class == AW_DEVICE_CPU;
     /* A CPU's threads all make progress, so its work-groups may wait for each other. */
@@ -176,8 +176,13 @@ void close_plan(plan *p)
 
 verdict run_planned(const plan *p, const planned_trial *planned, char *message, size_t message_size)
 {
+    const aw_device_info *const device = &planned->setting->device;
+    if (p->left_out && device->backend == AW_BACKEND_PLAIN && device->lane_width > 1) {
+        snprintf(message, message_size, "the driver is known to get emulated lanes wrong");
+        return SKIPPED;
+    }
     trial t = {.aw = planned->setting->aw,
-               .device = planned->setting->device,
+               .device = *device,
                .type = planned->type,
                .max_length = p->max_length,
                .rehearses = p->rehearses};

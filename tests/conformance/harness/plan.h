@@ -20,6 +20,7 @@ typedef struct plan_options {
     uint32_t shard, shard_count; /* Only every `shard_count`th case; 0 for all. */
     uint64_t max_length;         /* 0 for the default. */
     enum { WITHOUT_LARGE, WITH_LARGE, ONLY_LARGE } large;
+    bool faulty_too; /* Also the settings that the driver is known to get wrong. */
 } plan_options;
 
 /* One way to run the device. */
@@ -39,7 +40,7 @@ typedef struct planned_trial {
 typedef struct plan {
     setting settings[MAX_SETTINGS];
     size_t setting_count;
-    const char *left_out; /* Which usual settings it lacks, and why; or NULL. */
+    const char *left_out; /* Which settings it lacks, or if forced skips, and why; or NULL. */
     planned_trial *trials;
     size_t trial_count;
     uint64_t max_length;
