@@ -32,6 +32,8 @@ add_project_arguments(
     '-Wvla',
     '-Wwrite-strings',
     '-Wno-missing-field-initializers',
+    # Enums name our integer constants, so they meet floats as any integer does.
+    '-Wno-enum-float-conversion',
   ),
   language: 'c',
 )

@@ -16,7 +16,7 @@ static uint64_t next_size(trial *t, layout_kind kind, uint64_t number, uint64_t 
     default:
         if (number >= 9 && number < 9 + EMPTY_ROW)
             return 0;
-        return number == 3 ? n / 3 : random_below(&t->random, 2 << random_below(&t->random, 13));
+        return number == 3 ? n / 3 : random_below(&t->random, 2U << random_below(&t->random, 13));
     }
 }
 
