@@ -15,9 +15,14 @@ typedef struct aw_env {
     AW_PARAMETERS(AW_AS_MEMBER, AW_AS_MEMBER, AW_AS_MEMBER)
 } aw_env;
 
+/* clang-format off */
+#define AW_FROM_WORD(type, word) (union { ulong bits; type item; }){word}.item
+/* clang-format on */
+
 #if AW_SPILLS
 #define AW_NUMBERS_AND_VALUES global const char *restrict aw_spilled
-#define AW_GET_NUMBER(type, name, place) , (type)((global const ulong *)aw_spilled)[place / 8]
+#define AW_GET_NUMBER(type, name, place) \
+    , AW_FROM_WORD(type, ((global const ulong *)aw_spilled)[place / 8])
 #define AW_GET_VALUE(type, name, place) , *(global const type *)(aw_spilled + place)
 #else
 #define AW_AS_WORD(type, name, place) ulong name;
@@ -30,7 +35,7 @@ typedef struct aw_words {
 
 #define AW_NUMBERS_AND_VALUES \
     aw_words aw_numbers AW_PARAMETERS(AW_LEFT_OUT, AW_LEFT_OUT, AW_AS_PARAMETER)
-#define AW_GET_NUMBER(type, name, place) , (type)aw_numbers.name
+#define AW_GET_NUMBER(type, name, place) , AW_FROM_WORD(type, aw_numbers.name)
 #define AW_GET_VALUE(type, name, place) , name
 #endif
 

@@ -8,9 +8,9 @@
 #include "support/hash.h"
 
 typedef enum awi_parameter_kind {
-    AWI_NUMBER_PARAMETER, /* Travels as 64 bits. */
+    AWI_NUMBER_PARAMETER, /* Anything that fits a 64-bit word. */
     AWI_BUFFER_PARAMETER,
-    AWI_VALUE_PARAMETER /* The node's item. */
+    AWI_VALUE_PARAMETER /* The node's item, if it does not. */
 } awi_parameter_kind;
 
 typedef union awi_given_as {

@@ -6,6 +6,8 @@
 #include "support/hash.h"
 #include "support/numbers.h"
 
+#include <string.h>
+
 enum { WIDEST_WORD = 16, FUNCTION_KIND = UINT8_MAX /* No range has it. */ };
 
 static void mix(awi_program *program, uint64_t number)
@@ -207,10 +209,10 @@ static void add_memory_parameters(awi_program *program, awi_node *node)
 static void add_value(awi_program *program, const awi_node *node)
 {
     const awi_range *const range = node->range;
-    if (range->type == AW_U32)
-        add_number(program, node, "value", NULL, *(const uint32_t *)range->bytes);
-    else if (range->type == AW_U64)
-        add_number(program, node, "value", NULL, *(const uint64_t *)range->bytes);
+    const uint32_t size = awi_size_of(range->type);
+    uint64_t word = 0;
+    if (size <= sizeof word)
+        add_number(program, node, "value", NULL, *(uint64_t *)memcpy(&word, range->bytes, size));
     else
         add_parameter(program, node, AWI_VALUE_PARAMETER, "value", NULL,
                       (awi_given_as){.bytes = range->bytes});
