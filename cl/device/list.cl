@@ -102,7 +102,8 @@ AW_KERNEL void list_extend_jumps(AW_BINDINGS, global const list_jump *jumps,
 }
 
 /* The list is valid if the path from the head to the end has every node. If not, each rank is the
- * node's own number, so that later steps can still use ranks as indices unchecked. */
+ * node's own number, so that later steps can still use ranks as indices unchecked. The fault
+ * shows how many nodes the path has, or if it never ends, a node at which it goes wrong. */
 AW_KERNEL void list_write_ranks(AW_BINDINGS, global const list_cell *cells,
                                 global const list_jump *jumps, uint broken)
 {
@@ -115,8 +116,10 @@ AW_KERNEL void list_write_ranks(AW_BINDINGS, global const list_cell *cells,
         uint rank = node;
         if (is_sound)
             rank = shape.nodes - jumps[cell.link - shape.nodes].nodes + cell.place;
+        else if (node == 0 && whole.target == LIST_END)
+            aw_fault_against(env, broken, whole.nodes, shape.nodes);
         else if (node == 0)
-            aw_fault(env, broken);
+            aw_fault_in(env, broken, list_start(shape, whole.target));
         ranks_store(env, node, rank);
     }
 }

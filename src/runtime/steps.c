@@ -158,12 +158,24 @@ void awi_plan_unawaited(awi_call *call, cl_mem buffer, uint64_t offset, uint64_t
                              .outlasts_call = true});
 }
 
+/* NULL unless it is an SVM pointer. */
+static const void *svm_of(const awi_call *call, const awi_argument *argument)
+{
+    return call->svm && argument->is_buffer ? awi_svm_address(call, argument->immediate.buffer)
+                                            : NULL;
+}
+
 static aw_status set_argument(const awi_call *call, cl_kernel kernel, cl_uint index,
                               const awi_argument *argument)
 {
-    const void *const svm = call->svm ? awi_svm_address(call, argument->immediate.buffer) : NULL;
-    return svm ? awi_set_svm_argument(kernel, index, svm)
-               : awi_set_argument(kernel, index, argument);
+    const awi_context *const context = call->context;
+    if (svm_of(call, argument))
+        return awi_set_svm_argument(kernel, index, svm_of(call, argument));
+    if (!argument->is_buffer || argument->immediate.buffer || context->facts.prefers_null_buffers)
+        return awi_set_argument(kernel, index, argument);
+    /* Mesa 26 crashes on a null buffer, even one that is never read. */
+    const awi_argument stand_in = awi_arg_buffer(context->stand_in);
+    return awi_set_argument(kernel, index, &stand_in);
 }
 
 /* Once a parameter has had an SVM pointer, NVIDIA's driver (580) refuses launches that give it a
@@ -173,7 +185,7 @@ static aw_status choose_kernel(const awi_call *call, const awi_launch_step *laun
 {
     uint64_t choice = 0;
     for (size_t i = 0; call->svm && i < launch->argument_count; i++)
-        if (awi_svm_address(call, launch->arguments[i].immediate.buffer))
+        if (svm_of(call, &launch->arguments[i]))
             choice = awi_hash_number(choice, i + 1);
     *kernel = launch->kernel;
     return choice ? awi_get_twin(&call->context->programs, choice, kernel) : AW_OK;

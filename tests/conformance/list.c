@@ -99,9 +99,10 @@ static void bad_lists_are_errors(trial *t)
     const list made = make_list(t, AW_U32, n, SHUFFLED, n);
     uint32_t *const next = made.next;
     expect_bad_list(t, next, n, made.nodes[1], "a node that `head` does not lead to");
+    expect_bad_list(t, (uint32_t[]){1, 3, 3}, 3, 0, "lead to: found 2, against a length of 3");
     expect_bad_list(t, next, n, n, "head: is not a node");
     expect_bad_list(t, host_items(t, AW_U32, n), n, 5, "next: has a cycle");
-    expect_bad_list(t, index_items(t, n), n, 5, "next: has a cycle");
+    expect_bad_list(t, index_items(t, n), n, 5, "does not lead to: at index 5 (");
     /* A cycle apart from the list, so that each node still has one link to it. */
     next[made.nodes[n - 3]] = UINT32_MAX;
     next[made.nodes[n - 1]] = made.nodes[n - 2];

@@ -151,13 +151,29 @@ FALLIBLE(clBuildProgram,
          (cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
           build_callback notify, void *data),
          (program, count, devices, options, notify, data))
-FALLIBLE(clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value),
-         (kernel, index, size, value))
 FALLIBLE(clSetKernelArgSVMPointer, (cl_kernel kernel, cl_uint index, const void *address),
          (kernel, index, address))
 FALLIBLE(clFlush, (cl_command_queue queue), (queue))
 FALLIBLE(clFinish, (cl_command_queue queue), (queue))
 FALLIBLE(clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))
+
+size_t buffer_arguments, null_buffer_arguments;
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    const cl_int code = VERDICT;
+    if (code != CL_SUCCESS)
+        return code;
+    /* Of the parameters that take a value, only a buffer may also go without. */
+    if (value && size == sizeof(cl_mem) &&
+        LOADERS(clSetKernelArg)(kernel, index, size, NULL) == CL_SUCCESS) {
+        pthread_mutex_lock(&mutex);
+        buffer_arguments++;
+        null_buffer_arguments += !*(const cl_mem *)value;
+        pthread_mutex_unlock(&mutex);
+    }
+    return LOADERS(clSetKernelArg)(kernel, index, size, value);
+}
 
 void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
                          size_t offset, size_t size, cl_uint waits, const cl_event *wait_list,

@@ -9,6 +9,9 @@
  * at a time, and may be NULL. */
 extern cl_int (*intercept)(const char *function);
 
+/* The buffers that kernels have been given as arguments, and how many of those were null. */
+extern size_t buffer_arguments, null_buffer_arguments;
+
 /* The references that are held to contexts, queues, buffers, programs, kernels and events. */
 size_t held_references(void);
 

@@ -17,6 +17,7 @@ released_tuning = declare_dependency(
 )
 
 runtime_tests = {
+  'arguments': [runner, conformance, interposer],
   'files': [runner, harness, pretence],
   'fuzz': [runner, harness],
   'host_outputs': [runner, harness],
