@@ -111,7 +111,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(MERGE_SORT_TILES,     "nvidia",  4,  512, 33,  4,  2), /* tuned, H200 sort/comparator */
     AWI_ROW(MERGE_SORT_TILES,     "nvidia",  8,  512, 17,  8,  2), /* untimed; from 4 bytes */
     AWI_ROW(MERGE_SORT_TILES,     "nvidia", 16,  512,  7, 16,  2), /* untimed; from 4 bytes */
-    AWI_ROW(MERGE_SORT_TILES,     "nvidia", 32,  256,  5, 32,  2), /* untimed; from 4 bytes */
+    AWI_ROW(MERGE_SORT_TILES,     "nvidia", 32,  512,  7, 32,  1), /* H100 u64x4 */
     AWI_ROW(MERGE_SORT_PASS,      "nvidia",  4,  256, 43,  4,  4), /* H200 sort/comparator */
     AWI_ROW(MERGE_SORT_PASS,      "nvidia",  8,  256, 17,  8,  4), /* untimed; from 4 bytes */
     AWI_ROW(MERGE_SORT_PASS,      "nvidia", 16,  256,  9, 16,  4), /* untimed; from 4 bytes */

@@ -18,6 +18,12 @@ enum {
 /* Up to this many cuts for each compute unit, finding them is bound by latency, not by loads. */
 enum { MAX_FEW_CUTS_A_UNIT = 16 };
 
+/* Wider entries stay put while a tile is sorted; see cl/device/sort/merge/wide_tiles.cl. */
+enum { MAX_MOVED_BYTES = 16 };
+
+/* In a short sort, a pass takes about as long as the first launch does for this many rows. */
+enum { ROWS_A_PASS = 12 };
+
 typedef struct plan {
     awi_order order;
     awi_pairs in;
@@ -54,7 +60,7 @@ static void plan_pass(awi_call *call, const plan *p, uint64_t run_items, uint32_
         capacity / bundle_items * bundle_tiles + awi_divide_up(capacity % bundle_items, tile_items);
     const uint64_t cuts = awi_divide_up(capacity, bundle_items) * (bundle_tiles + 1);
 
-    const bool has_few_cuts = p->tile.group_size >= p->max_ways * (p->max_ways + 1) &&
+    const bool has_few_cuts = p->tile.group_size >= 2 * p->max_ways * p->max_ways &&
                               capacity / tile_items <= (uint64_t)MAX_FEW_CUTS_A_UNIT *
                                                            awi_facts_of(call)->info.compute_units;
 
@@ -74,11 +80,11 @@ static void plan_pass(awi_call *call, const plan *p, uint64_t run_items, uint32_
     awi_scratch_release(call, mark);
 }
 
-static uint32_t choose_ways(awi_tile tile, uint32_t entry_bytes)
+static uint32_t choose_ways(awi_tile tile, uint32_t entry_bytes, bool is_short)
 {
     const bool affords_many = entry_bytes <= MAX_MANY_WAYS_ENTRY_BYTES &&
                               tile.items * entry_bytes >= MIN_MANY_WAYS_TILE_BYTES;
-    const uint64_t ways = awi_min(affords_many ? MANY_WAYS : FEW_WAYS, tile.group_size);
+    const uint64_t ways = awi_min(affords_many || is_short ? MANY_WAYS : FEW_WAYS, tile.group_size);
     return (uint32_t)awi_max(2, awi_floor_power_of_two(ways));
 }
 
@@ -88,17 +94,54 @@ static uint32_t count_passes(const plan *p, awi_tile first_tile)
     return (uint32_t)awi_divide_up(awi_bit_width(runs - 1), awi_bit_width(p->max_ways - 1));
 }
 
+static awi_tile longest_first_tile(awi_call *call, aw_type entry_type)
+{
+    const uint32_t bytes = awi_size_of(entry_type);
+    if (bytes <= MAX_MOVED_BYTES)
+        return awi_stage_tile(call, AWI_FAMILY_MERGE_SORT_TILES, entry_type);
+    const uint32_t alignment = (uint32_t)awi_max(awi_alignment_of(entry_type), sizeof(uint32_t));
+    const uint32_t cell_bytes = ((uint32_t)awi_divide_up(bytes, alignment) | 1) * alignment;
+    /* Beside its cell, an entry has a padded place. A warp has its part of aw_merge_checks. */
+    const uint32_t lanes = awi_facts_of(call)->info.lane_width;
+    return awi_choose_tile(
+        call, AWI_FAMILY_MERGE_SORT_TILES,
+        (awi_demand){.item_bytes = bytes,
+                     .local_per_item = cell_bytes + sizeof(uint32_t) + 1,
+                     .local_per_warp = (uint32_t)(sizeof(uint32_t) + lanes * sizeof(uint16_t)),
+                     .max_packet = 1});
+}
+
+/* Of a short sort, in the time that a row of its first tiles takes. */
+static uint64_t time_with(awi_call *call, const plan *p, awi_tile first_tile)
+{
+    const uint64_t waves = awi_divide_up(awi_tile_count(first_tile, p->in.keys->capacity),
+                                         awi_facts_of(call)->info.compute_units);
+    return waves * (first_tile.rows + 1) + (uint64_t)ROWS_A_PASS * count_passes(p, first_tile);
+}
+
+/* The best of `tile` and those with about a half, a quarter, and so on of its rows. Each is another
+ * program, which a CPU takes longer to compile than it could save. */
+static awi_tile fastest_first_tile(awi_call *call, const plan *p, awi_tile tile)
+{
+    awi_tile best = tile;
+    while (tile.rows > 1 && awi_facts_of(call)->info.device_class != AW_DEVICE_CPU) {
+        tile.rows = tile.rows / 2 | 1; /* An odd number avoids bank conflicts. */
+        tile.items = tile.group_size * tile.rows;
+        if (time_with(call, p, tile) < time_with(call, p, best))
+            best = tile;
+    }
+    return best;
+}
+
 static void plan_staged(awi_call *call, awi_order order, awi_pairs in, awi_pairs out)
 {
     const aw_type entry_type = awi_entries(call, in)->type;
-    awi_tile first_tile = awi_stage_tile(call, AWI_FAMILY_MERGE_SORT_TILES, entry_type);
+    awi_tile first_tile = longest_first_tile(call, entry_type);
+    const bool is_short = awi_leaves_units_idle(call, first_tile, in.keys->capacity);
     plan p = {order, in, awi_merge_tile(call, AWI_FAMILY_MERGE_SORT_PASS, entry_type)};
-    p.max_ways = choose_ways(p.tile, awi_size_of(entry_type));
-    if (awi_leaves_units_idle(call, first_tile, in.keys->capacity)) {
-        /* A pass takes longer than the difference between a long first tile and a short one. */
-        const awi_tile shorter = awi_shorten_tile(call, first_tile);
-        if (count_passes(&p, shorter) == count_passes(&p, first_tile))
-            first_tile = shorter;
+    p.max_ways = choose_ways(p.tile, awi_size_of(entry_type), is_short);
+    if (is_short) {
+        first_tile = fastest_first_tile(call, &p, first_tile);
         p.tile = awi_shorten_tile(call, p.tile);
     }
 
@@ -107,8 +150,11 @@ static void plan_staged(awi_call *call, awi_order order, awi_pairs in, awi_pairs
     const uint32_t passes = count_passes(&p, first_tile);
     const awi_ping_pong buffers = awi_take_ping_pong(call, in, (awi_ping_pong){out, 1 + passes});
 
-    awi_program *const opener = new_program(call, &p, "device/sort/merge/tiles.cl", first_tile, in,
-                                            awi_destination(&buffers, 0));
+    const char *const file = awi_size_of(entry_type) > MAX_MOVED_BYTES
+                                 ? "device/sort/merge/wide_tiles.cl"
+                                 : "device/sort/merge/tiles.cl";
+    awi_program *const opener =
+        new_program(call, &p, file, first_tile, in, awi_destination(&buffers, 0));
     awi_keep_resident(call, opener, first_tile);
     awi_launch(opener, "sort_tiles", runs, NULL, 0);
     uint64_t run_items = first_tile.items;

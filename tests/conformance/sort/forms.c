@@ -54,6 +54,29 @@ static void comparator_sees_only_input(trial *t)
     expect_number(t, "the flag", flag, 0);
 }
 
+/* A short sort takes its tiles' length from the input's. Pairs this wide are sorted by their places
+ * in the tile. */
+static void comparator_of_wide_pairs(trial *t)
+{
+    enum { WORDS = 3 };
+    const aw_type type = words_type(WORDS);
+    for (uint64_t n = 1; n <= long_length(t) / 4; n += n / 2 + 1) {
+        const uint32_t *const keys = random_items(t, type, n, ANY_BITS);
+        const void *const values = random_items(t, type, n, ANY_BITS);
+        uint32_t *const coarse = host_items(t, AW_U32, n);
+        for (uint64_t i = 0; i < n; i++)
+            coarse[i] = keys[i * WORDS + 1] >> 22;
+        const aw_view both = device_items(t, type, keys, n), out = device_output(t, type, n);
+        expect_ok(
+            t, aw_sort(t->aw, both, both,
+                       AW_SORT(.less = aw_expr("a.word[1] >> 22 < b.word[1] >> 22"),
+                               .values_in = device_items(t, type, values, n), .values_out = out)));
+        const uint32_t *const order = stable_order(t, AW_U32, coarse, n, false);
+        expect_items(t, "keys", both, reordered(t, type, keys, order, n), n);
+        expect_items(t, "values", out, reordered(t, type, values, order, n), n);
+    }
+}
+
 /* The stable order by `major` and then `minor`. */
 static uint32_t *order_by_two(trial *t, aw_type major_type, const void *major, aw_type minor_type,
                               const void *minor, uint64_t n, bool descending)
@@ -191,6 +214,7 @@ static const conformance_case cases[] = {
     {"sort/comparator", comparator_is_stable, EVERY_SETTING},
     {"sort/comparator-descending", comparator_descending, FIRST_SETTING},
     {"sort/comparator-sees-input", comparator_sees_only_input, ANY_SETTING},
+    {"sort/comparator-wide", comparator_of_wide_pairs, EVERY_SETTING},
     {"sort/comparator-past-32-bits", comparator_past_32_bits, LARGE},
     {"sort/wide-zip", zip_of_wide_keys, FIRST_SETTING},
     {"sort/narrow-zip", zip_of_narrow_keys, FIRST_SETTING},
