@@ -19,6 +19,13 @@ from pathlib import Path
 CORE = ["reduce/u32", "scan/u32", "select/half", "sort/u32"]
 HEADLINES = [*CORE, "sort/pairs", "sort/comparator"]
 PARTS = ["sweep", "rows", "portable", "small", "first", "large"]
+# Rows whose first calls are timed, and their items. A long sort has kernels of its own.
+FIRST = [(name, "2^20") for name in CORE] + [("sort/u32", "2^26"), ("sort/u64", "2^26")] + [
+    (name, "2^22")
+    for name in "sort/pairs sort/comparator partition/half multisplit/256 unique/runs-of-16 reduce-by-key/runs-of-16 "
+    "merge/keys sets/union search/lower-bound segmented-reduce/power-law segmented-sort/power-law top/1000 "
+    "histogram/u8-256 hash/build-u32 text/compress".split()
+]
 SMALL_SIZES = ["2^12", "2^16", "2^20", "2^24"]
 
 
@@ -55,6 +62,7 @@ class Bench:
         if rows:
             result = json.loads(output.splitlines()[0] + b"]}")
             del result["rows"]
+            rows = [{**row, "open_ms": result["open_ms"]} for row in rows]
             if result["peers"] or not self.heading:
                 self.heading.setdefault("copy_rates", []).append(result["copy_gb_per_s"])
                 self.heading.update(result)
@@ -63,14 +71,18 @@ class Bench:
         return [row for row in rows if not row["trouble"]]
 
 
-def first_calls(bench, items, names):
-    """Each row twice, in new processes: with empty caches, then with what that left."""
-    caches = {
-        "ANYWARP_CACHE_DIR": str(bench.work_dir / f"cache-{items}"),
-        "CUDA_CACHE_PATH": str(bench.work_dir / f"driver-{items}"),
-    }
-    arguments = ["--no-peers", "--no-check", "--items", items, *names]
+def first_call(bench, name, items):
+    """The row twice, in new processes: with empty caches, then with what that left."""
+    caches = {variable: tempfile.mkdtemp(dir=bench.work_dir) for variable in ["ANYWARP_CACHE_DIR", "CUDA_CACHE_PATH"]}
+    arguments = ["--no-peers", "--no-check", "--items", items, name]
     return list(zip(bench.run(*arguments, **caches), bench.run(*arguments, **caches)))
+
+
+def first_calls(bench, jobs):
+    """The first row runs alone, since a driver opens one process's context at a time."""
+    found = first_call(bench, *FIRST[0])
+    with ThreadPoolExecutor(jobs) as pool:
+        return sum(pool.map(lambda row: first_call(bench, *row), FIRST[1:]), found)
 
 
 def measure(bench, results, options):
@@ -83,7 +95,7 @@ def measure(bench, results, options):
         "sweep": options.draws,
         "portable": sum(name.startswith("boost/") for name in names),
         "small": len(SMALL_SIZES) * len(CORE),
-        "first": len(CORE) + 1,
+        "first": len(FIRST),
         "large": sum(name.startswith("large/") for name in names) if options.large else 0,
     }
 
@@ -137,8 +149,7 @@ def measure(bench, results, options):
         )
     # These measure the host as much as the device, so they have it to themselves.
     side_by_side(("small", lambda: bench.run(*(f"--items={size}" for size in SMALL_SIZES), *CORE)))
-    # A long sort has kernels of its own.
-    side_by_side(("first", lambda: first_calls(bench, "2^20", CORE) + first_calls(bench, "2^28", ["sort/u32"])))
+    side_by_side(("first", lambda: first_calls(bench, options.jobs)))
     side_by_side(("large", lambda: bench.run("large/")))
     return lacking()
 
@@ -192,7 +203,7 @@ def sections(results):
     heading = results["heading"]
     copy_rate = max(heading["copy_rates"])
     scratch = [[row["name"], f"{row['scratch_bytes'] / 2**20:.2f}"] for row in results["rows"] if row["name"] in CORE]
-    costs = [
+    costs = [["aw_open()", "", *(f"{row['open_ms']:.0f}" for row in pair)] for pair in results["first"][:1]] + [
         [cold["name"], size_text(cold["items"]), f"{cold['first_call_ms'] - cold['ms']:.0f}",
          f"{warm['first_call_ms'] - warm['ms']:.1f}"]
         for cold, warm in results["first"]

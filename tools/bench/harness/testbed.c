@@ -36,8 +36,10 @@ void open_testbed(testbed *s)
     heading *const h = &s->heading;
     hold_off_timing();
     s->device.size = sizeof s->device;
+    const double start = seconds_now();
     if (aw_open(&s->aw, &tool.open) != AW_OK || aw_describe(s->aw, &s->device) != AW_OK)
         quit(&tool, EXIT_USAGE, "%s", aw_last_error());
+    h->open_seconds = seconds_now() - start;
     announce_tuning(s);
     const char *const peers = s->skips_peers ? "" : peer_open(s->device.name);
     if (!peers)
@@ -94,8 +96,9 @@ void print_heading(const heading *h)
     print_json_string(h->device);
     printf(", \"driver\": ");
     print_json_string(h->driver);
-    printf(", \"path\": \"%s\", \"peers\": \"%s\", \"copy_gb_per_s\": %.1f, \"rows\": [",
-           aw_path_name(h->path), h->peers, h->copy_rate / 1e9);
+    printf(", \"path\": \"%s\", \"peers\": \"%s\", \"open_ms\": %.1f, "
+           "\"copy_gb_per_s\": %.1f, \"rows\": [",
+           aw_path_name(h->path), h->peers, h->open_seconds * 1e3, h->copy_rate / 1e9);
 }
 
 void print_result_as_json(const heading *h, const char *name, const result *r)

@@ -12,7 +12,7 @@ typedef struct heading {
     char device[256], driver[256];
     char peers[64]; /* Their versions; empty if CUDA's cannot run. */
     aw_path path;
-    double copy_rate;
+    double open_seconds, copy_rate;
 } heading;
 
 typedef struct testbed {
