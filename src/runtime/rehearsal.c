@@ -18,8 +18,9 @@ aw_context *aw_warm_up(aw_context *context)
 static aw_status try_plan(awi_call *call, awi_planner *plan, const void *job, bool builds)
 {
     const awi_saved_message saved = awi_save_message();
-    awi_call trial = {call->context, call->arena, AWI_DRY_RUN, call->name,
-                      .operands = call->operands};
+    awi_call trial = {
+        call->context,   call->arena, AWI_DRY_RUN, call->name, .operands = call->operands,
+        .svm = call->svm};
     const awi_pool original =
         awi_pool_imagine(&call->context->pool, awi_max(awi_scratch_room(call), 1));
     plan(&trial, job);

@@ -32,10 +32,9 @@ void awi_plan_undo_burrows_wheeler(awi_call *call, const awi_range *in, const aw
     awi_plan_radix_sort(call, (awi_radix_sort){.in = {in, awi_counting(call, AW_U32, 0, length)},
                                                .out = {first_bytes, links},
                                                .end_bit = 8});
-    const awi_range *const row = awi_plan_stash(call, primary);
     const awi_range *const head = awi_scratch(call, AW_U64, 1);
     const awi_each each = awi_stages_program(call);
-    AWI_LAUNCH_EACH(each, "bwt_link", length, awi_arg_length(in), awi_arg_scratch(row),
+    AWI_LAUNCH_EACH(each, "bwt_link", length, awi_arg_length(in), awi_arg_scratch(primary),
                     awi_arg_scratch(links), awi_arg_scratch(head), awi_arg_u32(bad_primary));
     const awi_range *const ranks = links;
     awi_plan_list_rank(call, (awi_list){links, head, ranks, bad_primary, broken, broken});
@@ -83,7 +82,8 @@ aw_status aw_undo_burrows_wheeler(aw_context *context, aw_view in, aw_view prima
             awi_fault(&call, AW_ERROR_DATA, "primary", "is not from 1 to the length of `in`");
         const uint32_t broken = awi_fault(&call, AW_ERROR_DATA, "in",
                                           "with this `primary`, is not the transform of any text");
-        awi_plan_undo_burrows_wheeler(&call, text, row, text, bad_primary, broken);
+        awi_plan_undo_burrows_wheeler(&call, text, awi_plan_stash(&call, row), text, bad_primary,
+                                      broken);
         awi_plan_result(&call, text, to);
     }
     return awi_finish(&call);

@@ -4,6 +4,8 @@
 #include "expr/staging.h"
 #include "primitives/engine/in_place.h"
 #include "runtime/context.h"
+#include "runtime/steps.h"
+#include "runtime/svm.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>
@@ -71,7 +73,12 @@ const awi_range *awi_text_scratch(awi_call *call, uint64_t length)
 const awi_range *awi_plan_text_stash(awi_call *call, const awi_range *in)
 {
     const awi_range *const stash = awi_text_scratch(call, awi_read_length(call, in));
-    awi_plan_copy(call, in, stash);
+    /* The driver's own copy spares compiling a program. */
+    if (awi_ok(call) && awi_is_contiguous(in) && !awi_svm_address(call, in->memory->buffer))
+        awi_plan_buffer_copy(call, in->memory->buffer, (uint64_t)in->memory->shift + in->start,
+                             stash->memory->buffer, 0, stash->capacity);
+    else
+        awi_plan_copy(call, in, stash);
     return stash;
 }
 

@@ -6,6 +6,8 @@
 #include "runtime/faults.h"
 #include "support/numbers.h"
 
+#include <string.h>
+
 typedef struct operands {
     const awi_range *in, *out, *size;
     bool is_in_place;
@@ -35,6 +37,14 @@ static void plan_delivery(awi_call *call, const awi_range *result, operands to)
                     awi_arg_scratch(result), awi_arg_u32(to.is_in_place));
 }
 
+/* Writes the start of `scratch` with what `bytes` holds now. */
+static void plan_upload(awi_call *call, const void *bytes, size_t size, const awi_range *scratch)
+{
+    void *const kept = awi_host_memory(call, size);
+    if (kept)
+        awi_plan_write(call, scratch->memory->buffer, 0, size, memcpy(kept, bytes, size));
+}
+
 static const awi_range *plan_compression(awi_call *call, const awi_range *text,
                                          awi_stream_method method)
 {
@@ -51,11 +61,7 @@ static const awi_range *plan_compression(awi_call *call, const awi_range *text,
     const awi_range *const stream = awi_text_scratch(call, aw_compress_bound(length));
     header.size = awi_plan_huffman_write(call, text, stream);
 
-    awi_stream_header *const kept = awi_host_memory(call, sizeof *kept);
-    if (kept) {
-        *kept = header;
-        awi_plan_write(call, stream->memory->buffer, 0, sizeof *kept, kept);
-    }
+    plan_upload(call, &header, sizeof header, stream);
     return awi_slice(call, stream, 0, header.size);
 }
 
@@ -96,8 +102,9 @@ static const awi_range *plan_decompression(awi_call *call, const awi_range *stre
         const uint32_t broken = awi_fault(call, AW_ERROR_DATA, "in",
                                           "is damaged: it holds no Burrows-Wheeler transform");
         awi_plan_move_to_front(call, text, text, true);
-        awi_plan_undo_burrows_wheeler(call, text, awi_number(call, header.primary), text, broken,
-                                      broken);
+        const awi_range *const primary = awi_scratch(call, AW_U64, 1);
+        plan_upload(call, &(uint64_t){header.primary}, sizeof(uint64_t), primary);
+        awi_plan_undo_burrows_wheeler(call, text, primary, text, broken, broken);
     }
     stop_if_damaged(call);
     if (awi_checksum(call, text) != header.checksum)

@@ -22,7 +22,7 @@ void awi_plan_suffix_sort(awi_call *call, const awi_range *text, const awi_range
 /* Returns the primary index. Waits. */
 uint32_t awi_plan_burrows_wheeler(awi_call *call, const awi_range *in, const awi_range *out);
 
-/* `primary` is any range of one u64, and `out` may be `in`. The fault sites are for a primary index
+/* `primary` is one u64, and `out` may be `in`. The fault sites are for a primary index
  * outside the text, and for input that is not a transform. */
 void awi_plan_undo_burrows_wheeler(awi_call *call, const awi_range *in, const awi_range *primary,
                                    const awi_range *out, uint32_t bad_primary, uint32_t broken);

@@ -49,8 +49,8 @@ static void plan_next_list(awi_call *call, awi_ties *ties, const awi_range *coun
     ties->places = ties->next_places;
     ties->next_places = spent_places;
 
-    /* Guessing that half the items are left, in one group, leads to every method of sorting. */
-    uint64_t total = 1ULL << 32 | ties->count / 2;
+    /* Guessing that half the items are left, in pairs, leads to every later program. */
+    uint64_t total = awi_divide_up(ties->count, 4) << 32 | ties->count / 2;
     if (!awi_learn(call, awi_slice(call, counts, ties->count - 1, 1), &total))
         total = 0;
     ties->count = (uint32_t)total;
@@ -61,12 +61,14 @@ void awi_break_ties(awi_call *call, awi_ties *ties, uint32_t begin_bit, uint32_t
 {
     const uint64_t mark = awi_scratch_mark(call);
     const uint32_t count = ties->count;
-    const awi_range *const keys = awi_slice(call, ties->keys, 0, count);
-    awi_plan_radix_sort(call, (awi_radix_sort){.in = {keys, awi_slice(call, ties->items, 0, count)},
+    /* With the same capacity in every round, the sort has the same programs. */
+    const awi_range *const keys = awi_take(call, ties->keys, awi_number(call, count));
+    awi_plan_radix_sort(call, (awi_radix_sort){.in = awi_pair_up(call, keys, ties->items),
                                                .out = {ties->sorted_keys, ties->sorted_items},
                                                .begin_bit = begin_bit,
                                                .end_bit = end_bit});
-    const awi_range *const counts = keys; /* The unsorted keys are of no more use. */
+    /* The unsorted keys are of no more use. */
+    const awi_range *const counts = awi_slice(call, ties->keys, 0, count);
     AWI_LAUNCH_EACH(ties->each, "ties_mark", count, awi_arg_u32(count),
                     awi_arg_scratch(ties->sorted_keys), awi_arg_scratch(counts));
     awi_plan_scan(call, (awi_scan){.in = counts, .out = counts});
