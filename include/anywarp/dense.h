@@ -45,8 +45,8 @@ AW_API aw_status aw_multiply(aw_context *context, aw_matrix a, aw_matrix b, aw_m
 
 typedef struct aw_tridiagonal_options {
     uint64_t size;
-    uint64_t
-        system_size; /**< The equations in each system, which lie end to end; 0 for one system. */
+    /** The equations in each system, which lie end to end; 0 for one system. */
+    uint64_t system_size;
 } aw_tridiagonal_options;
 
 #define AW_TRIDIAGONAL(...) AW_OPTIONS(aw_tridiagonal_options, __VA_ARGS__)

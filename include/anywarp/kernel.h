@@ -20,8 +20,7 @@ typedef struct aw_program {
 
 typedef struct aw_build_options {
     uint64_t size;
-    const char
-        *text; /**< OpenCL C. It goes ahead of `file`, so it can hold that file's settings. */
+    const char *text; /**< OpenCL C. It goes ahead of `file`, so can hold that file's settings. */
     const char *file; /**< The path of an OpenCL C file. */
 
     /** The work-group's shape. By default it has one dimension, and a size that suits the device.
