@@ -38,20 +38,32 @@ AW_INLINE aw_mask aw_ballot(local aw_lanes *lanes, bool vote)
     return voters;
 }
 
-/* match.any takes a cycle for each distinct label, so a ballot for each bit is faster. With each
- * ballot written as one block of PTX, the assembler sets all the predicates in one instruction. */
+/* The lanes whose `label` agrees with this lane's in `bit`. As one block of PTX, it lets the
+ * assembler set the predicates of all bits in one instruction. The integer unit is the bottleneck
+ * of a match, so the multiplier takes the complement, by a -1 that the assembler cannot see. */
+AW_INLINE aw_mask aw_lanes_alike(uint label, uint bit)
+{
+    uint minus_one, alike;
+    __asm__(
+        "{ .reg .b32 r; mov.b32 r, %%lanemask_lt; mov.b32 %0, %%lanemask_ge; or.b32 %0, %0, r; }"
+        : "=r"(minus_one));
+    __asm__ volatile(
+        "{ .reg .pred p; .reg .b32 r; and.b32 r, %1, %2; setp.ne.u32 p, r, 0;"
+        "  vote.sync.ballot.b32 r, p, -1; @!p mad.lo.u32 r, r, %3, %3; mov.b32 %0, r; }"
+        : "=r"(alike)
+        : "r"(label), "r"(1U << bit), "r"(minus_one));
+    return alike;
+}
+
+/* match.any takes a cycle for each distinct label, so a ballot for each bit is faster. */
 #define AW_OWN_MATCH
 AW_INLINE aw_mask aw_match(local aw_lanes *lanes, uint label, uint bits)
 {
-    aw_mask peers = AW_ALL_LANES;
-    AW_EACH(bit, bits) {
-        aw_mask alike;
-        __asm__ volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
-                         "  vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0; }"
-                         : "=r"(alike)
-                         : "r"(label), "r"(1U << bit));
-        peers &= alike;
-    }
+    aw_mask peers = bits % 2 ? aw_lanes_alike(label, bits - 1) : AW_ALL_LANES;
+    AW_EACH(pair, bits / 2) /* 0x80 is the AND of all three, which the assembler does not find. */
+        __asm__("lop3.b32 %0, %0, %1, %2, 0x80;"
+                : "+r"(peers)
+                : "r"(aw_lanes_alike(label, 2 * pair)), "r"(aw_lanes_alike(label, 2 * pair + 1)));
     return peers;
 }
 
