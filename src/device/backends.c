@@ -130,6 +130,9 @@ const char *awi_build_options(const awi_answers *answers, aw_backend backend)
 {
     if (backend == AW_BACKEND_AMD)
         return "-cl-std=CL2.0 -cl-uniform-work-group-size";
+    /* Without the macro, PoCL 7 declares no image functions in OpenCL C 1.2. */
+    if (backend == AW_BACKEND_PLAIN && strstr(answers->platform_version, "PoCL 7"))
+        return "-cl-std=CL1.2 -D__opencl_c_images";
     /* Intel's sub-groups need only OpenCL C 1.2, and from OpenCL 3.0 on, 2.0 is optional. */
     if (backend != AW_BACKEND_KHRONOS || awi_starts_with(answers->version, "OpenCL 1."))
         return "-cl-std=CL1.2";
