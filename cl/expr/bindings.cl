@@ -46,9 +46,12 @@ typedef struct aw_words {
     AW_NUMBERS_AND_VALUES AW_BUFFERS(AW_BUFFER_PARAMETER), global aw_fault_record *aw_faults
 
 /* Some drivers compile a kernel at its first launch. So there aw_warm_up() launches it in two
- * dimensions, which no real launch has, and it returns at once. */
+ * dimensions, which no real launch has, and it returns at once.
+ *
+ * The local id is always 0, but testing it makes every loop look divergent to PoCL 7. That adds
+ * barriers to uniform loops, and then crashes on them or runs code twice. */
 #if AW_COMPILES_AT_LAUNCH && AW_GROUP_SIZE == 1
-#define AW_IS_IDLE (get_work_dim() > 1)
+#define AW_IS_IDLE (get_work_dim() > 1 || get_local_id(0) > 0)
 #else
 #define AW_IS_IDLE false
 #endif
