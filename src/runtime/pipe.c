@@ -9,11 +9,11 @@
 enum { SLOTS = 4, SMALLEST_SLOT = 4096, LARGEST_SLOT = 64 << 20 };
 
 /* What one thread copies at a time. */
-enum { SHARE_BYTES = 512 << 10 };
+enum { SHARE_BYTES = 256 << 10 };
 
 /* For transfers on the context's queue. Even the shortest is piped: on an H100, the driver's own
  * read of four bytes takes 40 us longer. */
-enum { SHORTEST_SHARED_PART = 4 << 20, LONGEST_SHARED_PART = 16 << 20 };
+enum { SHORTEST_SHARED = 1 << 20, SHORTEST_SHARED_PART = 4 << 20, LONGEST_SHARED_PART = 16 << 20 };
 
 typedef struct slot {
     awi_pinned memory;
@@ -222,7 +222,7 @@ static route ordered_route(const awi_call *call, uint64_t bytes)
 {
     const uint64_t shared_part = awi_min(
         awi_max(awi_floor_power_of_two(bytes / SLOTS), SHORTEST_SHARED_PART), LONGEST_SHARED_PART);
-    return (route){call->context->queue, bytes < SHORTEST_SHARED_PART ? SHARE_BYTES : shared_part};
+    return (route){call->context->queue, bytes < SHORTEST_SHARED ? SHARE_BYTES : shared_part};
 }
 
 bool awi_choose_pipe(awi_call *call, uint64_t bytes)

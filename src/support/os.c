@@ -7,6 +7,8 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -262,9 +264,33 @@ struct awi_workers {
     size_t thread_count;
     awi_shared_work *work;
     void *data;
-    size_t shares, taken, done;
-    bool is_closing;
+    /* Written under the mutex, and polled without it. */
+    atomic_size_t shares, taken, done;
+    atomic_bool is_closing;
 };
+
+static bool has_news(const awi_workers *workers)
+{
+    return workers->taken < workers->shares || workers->is_closing;
+}
+
+static bool has_finished(const awi_workers *workers)
+{
+    return workers->done == workers->shares;
+}
+
+/* Waking a thread takes as long as copying a megabyte, so a wait first polls for a moment. As
+ * with pthread_cond_wait(), the mutex is held before and after, and the wait may end early. */
+static void wait_for(bool (*holds)(const awi_workers *), awi_workers *workers,
+                     pthread_cond_t *signal)
+{
+    pthread_mutex_unlock(&workers->mutex);
+    for (const double end = awi_seconds_now() + 200e-6; !holds(workers) && awi_seconds_now() < end;)
+        sched_yield();
+    pthread_mutex_lock(&workers->mutex);
+    if (!holds(workers))
+        pthread_cond_wait(signal, &workers->mutex);
+}
 
 /* Takes shares while there are any. The mutex is held, except during the work. */
 static void do_shares(awi_workers *workers)
@@ -284,7 +310,7 @@ static void *serve(void *opaque)
     awi_workers *const workers = opaque;
     pthread_mutex_lock(&workers->mutex);
     for (do_shares(workers); !workers->is_closing; do_shares(workers))
-        pthread_cond_wait(&workers->has_work, &workers->mutex);
+        wait_for(has_news, workers, &workers->has_work);
     pthread_mutex_unlock(&workers->mutex);
     return NULL;
 }
@@ -330,7 +356,7 @@ void awi_share_work(awi_workers *workers, uint64_t wanted, awi_shared_work *work
     workers->taken = workers->done = 0;
     if (wanted > 1)
         pthread_cond_broadcast(&workers->has_work);
-    for (do_shares(workers); workers->done < workers->shares;)
-        pthread_cond_wait(&workers->is_done, &workers->mutex);
+    for (do_shares(workers); !has_finished(workers);)
+        wait_for(has_finished, workers, &workers->is_done);
     pthread_mutex_unlock(&workers->mutex);
 }
