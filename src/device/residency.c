@@ -3,11 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool awi_has_drafts(const awi_facts *facts)
+{
+    return facts->info.backend == AW_BACKEND_NVIDIA;
+}
+
 uint32_t awi_resident_groups(const awi_facts *facts, const char *source)
 {
     static const char definition[] = "\n#define " AWI_RESIDENT_GROUPS " ";
-    const char *const found =
-        facts->info.backend == AW_BACKEND_NVIDIA ? strstr(source, definition) : NULL;
+    const char *const found = awi_has_drafts(facts) ? strstr(source, definition) : NULL;
     return found ? (uint32_t)strtoul(found + strlen(definition), NULL, 10) : 0;
 }
 
@@ -21,7 +25,8 @@ bool awi_print_resident_binary(const char *draft, uint32_t groups, awi_text *bin
         if (!found || (next_kernel && next_kernel < found))
             return false;
         awi_append(binary, draft, (size_t)(kernel - draft));
-        awi_print(binary, "\n.minnctapersm %u", groups);
+        if (groups)
+            awi_print(binary, "\n.minnctapersm %u", groups);
         awi_append(binary, kernel, (size_t)(found - kernel));
         draft = found + strlen(early_exit);
     }

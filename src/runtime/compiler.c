@@ -16,17 +16,20 @@ static cl_int build_with(const awi_compiler *compiler, cl_program program, const
     return clBuildProgram(program, 1, &compiler->facts->info.id, options, NULL, NULL);
 }
 
-/* NULL if the driver will not take it. */
-static cl_program from_binary(const awi_compiler *compiler, const awi_text *binary)
+/* These two give NULL if the driver will not take the binary. The second may be given NULL. */
+static cl_program create_from(const awi_compiler *compiler, const awi_text *binary)
 {
     const unsigned char *bytes = (const unsigned char *)binary->chars;
-    cl_program program = clCreateProgramWithBinary(compiler->cl, 1, &compiler->facts->info.id,
-                                                   &binary->length, &bytes, NULL, NULL);
-    if (program && build_with(compiler, program, compiler->facts->build_options) != CL_SUCCESS) {
-        clReleaseProgram(program);
-        program = NULL;
-    }
-    return program;
+    return clCreateProgramWithBinary(compiler->cl, 1, &compiler->facts->info.id, &binary->length,
+                                     &bytes, NULL, NULL);
+}
+
+static cl_program assemble(const awi_compiler *compiler, cl_program program)
+{
+    if (!program || build_with(compiler, program, compiler->facts->build_options) == CL_SUCCESS)
+        return program;
+    clReleaseProgram(program);
+    return NULL;
 }
 
 /* The binary, to be freed, with a zero byte after it. It is empty if the driver gives none. */
@@ -52,7 +55,7 @@ static cl_program load_binary(const awi_compiler *compiler, uint64_t disk_key)
 {
     awi_text binary = {0};
     cl_program program = awi_cache_load(compiler->cache_dir, disk_key, &binary)
-                             ? from_binary(compiler, &binary)
+                             ? assemble(compiler, create_from(compiler, &binary))
                              : NULL;
     awi_text_free(&binary);
     return program;
@@ -75,7 +78,9 @@ static aw_status keep_stores(const awi_compiler *compiler, cl_program *program)
 {
     awi_text binary = binary_of(*program);
     clReleaseProgram(*program);
-    *program = awi_make_stores_volatile(&binary) ? from_binary(compiler, &binary) : NULL;
+    *program = awi_make_stores_volatile(&binary)
+                   ? assemble(compiler, create_from(compiler, &binary))
+                   : NULL;
     awi_text_free(&binary);
     return *program ? AW_OK
                     : awi_fail(AW_ERROR_UNSUPPORTED,
@@ -121,10 +126,9 @@ static aw_status compile(const awi_compiler *compiler, const char *source, const
     return status;
 }
 
-/* Builds a draft, and then its binary with the directive. That is only for speed, so if the
- * driver's binaries will not do, the source is built as it is. */
-static aw_status compile_resident(const awi_compiler *compiler, const char *source,
-                                  const char *options, uint32_t groups, cl_program *program)
+/* Gives a program that is yet to be assembled, or NULL if the driver's binaries will not do. */
+static aw_status make_from_draft(const awi_compiler *compiler, const char *source,
+                                 const char *options, cl_program *program)
 {
     char *const draft_options = awi_format("%s " AWI_DRAFT_OPTION, options);
     cl_program draft = NULL;
@@ -135,11 +139,25 @@ static aw_status compile_resident(const awi_compiler *compiler, const char *sour
         return status;
     awi_text drafted = binary_of(draft), binary = {0};
     clReleaseProgram(draft);
-    if (drafted.length && awi_print_resident_binary(drafted.chars, groups, &binary))
-        *program = from_binary(compiler, &binary);
+    if (drafted.length && awi_print_resident_binary(
+                              drafted.chars, awi_resident_groups(compiler->facts, source), &binary))
+        *program = create_from(compiler, &binary);
     awi_text_free(&drafted);
     awi_text_free(&binary);
-    return *program ? AW_OK : compile(compiler, source, options, program);
+    return AW_OK;
+}
+
+/* A draft is only for speed, so if nothing comes of it, the source is built as it is. */
+static aw_status compile_by_draft(const awi_compiler *compiler, const char *source,
+                                  const char *options, awi_lock *drafting, cl_program *program)
+{
+    if (drafting)
+        awi_lock_acquire(drafting);
+    const aw_status status = make_from_draft(compiler, source, options, program);
+    if (drafting)
+        awi_lock_release(drafting);
+    *program = assemble(compiler, *program);
+    return *program || status != AW_OK ? status : compile(compiler, source, options, program);
 }
 
 static void dump_source(const awi_compiler *compiler, const awi_logger *log, uint64_t key,
@@ -169,9 +187,10 @@ static aw_status load_or_compile(const awi_compiler *compiler, const char *sourc
         return AW_OK;
     }
     const double start = awi_seconds_now();
-    const uint32_t groups = awi_resident_groups(compiler->facts, source);
-    const aw_status status = groups ? compile_resident(compiler, source, options, groups, program)
-                                    : compile(compiler, source, options, program);
+    const aw_status status =
+        build->drafting || awi_resident_groups(compiler->facts, source)
+            ? compile_by_draft(compiler, source, options, build->drafting, program)
+            : compile(compiler, source, options, program);
     if (status == AW_OK) {
         build->compiled++;
         awi_log(&log, AW_LOG_NOTE, "compiled program %016" PRIx64 " in %.0f ms", key,

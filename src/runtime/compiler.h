@@ -31,6 +31,7 @@ typedef struct awi_recipe {
 /* A recipe, and what came of it. */
 typedef struct awi_build {
     awi_recipe recipe;
+    awi_lock *drafting; /* Unless NULL, it is built by way of a draft, which holds this. */
     aw_status status;
     awi_shared_program *program; /* If the status is AW_OK; to be dropped. */
     awi_saved_message message;   /* Otherwise. */

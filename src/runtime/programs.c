@@ -1,5 +1,6 @@
 #include "runtime/programs.h"
 
+#include "device/residency.h"
 #include "support/os.h"
 
 #include <stdlib.h>
@@ -71,6 +72,7 @@ aw_status awi_build_recipe(awi_programs *programs, uint64_t key, awi_recipe reci
 
 typedef struct batch {
     const awi_compiler *compiler;
+    awi_lock *drafting;
     struct batch_entry {
         awi_text source;
         awi_build build;
@@ -81,6 +83,7 @@ static void compile_entry(void *data, size_t index, size_t count)
 {
     (void)count;
     batch *const all = data;
+    all->entries[index].build.drafting = all->drafting;
     awi_compile(all->compiler, &all->entries[index].build);
 }
 
@@ -122,7 +125,10 @@ aw_status awi_build_requests(awi_programs *programs, const awi_request *requests
     aw_status status = workers ? generate_sources(all, requests) : awi_out_of_memory();
     if (workers && status == AW_OK) {
         all->compiler = &programs->compiler;
+        if (count > 1 && awi_has_drafts(all->compiler->facts))
+            all->drafting = awi_lock_new();
         awi_share_work(workers, count, compile_entry, all);
+        awi_lock_free(all->drafting);
         status = keep_batch(programs, all, requests);
     }
     awi_workers_free(workers);

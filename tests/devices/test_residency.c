@@ -28,6 +28,9 @@ static void each_sized_kernel_gets_the_directive(void **state)
     assert_string_equal(awi_chars(&patched), RESIDENT(12));
     assert_int_equal(patched.length, sizeof RESIDENT(12));
     awi_text_free(&patched);
+    assert_true(awi_print_resident_binary(DRAFT, 0, &patched));
+    assert_string_equal(awi_chars(&patched), PTX("", "", "", ""));
+    awi_text_free(&patched);
 }
 
 /* An exit that stayed would make its kernel do nothing. */
