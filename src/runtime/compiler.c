@@ -256,8 +256,9 @@ static awi_findings build_for(const awi_compiler *compiler, const awi_facts *fac
                                        : find_or_make(compiler, &source, options.chars, build);
     awi_text_free(&source);
     awi_text_free(&options);
-    return build->status == AW_OK ? awi_inspect_program(facts, build->program->program)
-                                  : (awi_findings){0};
+    return build->status == AW_OK && build->program
+               ? awi_inspect_program(facts, build->program->program)
+               : (awi_findings){0};
 }
 
 void awi_compile(const awi_compiler *compiler, awi_build *build)
