@@ -85,16 +85,15 @@ aw_status aw_histogram(aw_context *context, aw_view in, aw_view bins,
                        const aw_histogram_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_histogram_options own;
-    awi_options(&call, &own, sizeof own, options);
-    awi_histogram h = {.adds = own.add, .is_atomic = own.atomic};
+    const aw_histogram_options *const own = AWI_OPTIONS(&call, options);
+    awi_histogram h = {.adds = own->add, .is_atomic = own->atomic};
     h.in = awi_input(&call, "in", &in);
     h.bins = awi_output(&call, "bins", &bins);
-    h.channels = take_channels(&call, h.in, own.channels);
-    h.lower = take_bound(&call, "lower", &own.lower, h.channels);
-    h.upper = take_bound(&call, "upper", &own.upper, h.channels);
-    h.edges = awi_optional_input(&call, "edges", &own.edges);
-    h.weights = awi_optional_input(&call, "weights", &own.weights);
+    h.channels = take_channels(&call, h.in, own->channels);
+    h.lower = take_bound(&call, "lower", &own->lower, h.channels);
+    h.upper = take_bound(&call, "upper", &own->upper, h.channels);
+    h.edges = awi_optional_input(&call, "edges", &own->edges);
+    h.weights = awi_optional_input(&call, "weights", &own->weights);
     require_numbers(&call, h.weights);
     check_bins(&call, &h);
     check_levels(&call, &h);

@@ -131,6 +131,9 @@ static void even_floats(trial *t)
     const aw_view one = number(t, t->type, 1);
     expect_ok(t, aw_histogram(t->aw, in, out, AW_HISTOGRAM(.lower = one, .upper = one)));
     expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "lower: is not below `upper`");
+    const aw_view endless = number(t, t->type, INFINITY);
+    expect_ok(t, aw_histogram(t->aw, in, out, AW_HISTOGRAM(.lower = one, .upper = endless)));
+    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "found inf");
 }
 
 static void channels_with_edges(trial *t)
@@ -154,7 +157,8 @@ static void channels_with_edges(trial *t)
     expect_ok(t, aw_histogram(t->aw, in, out, options));
     expect_items(t, "bins", out, expected, (uint64_t)CHANNELS * COUNT);
     edges[2][3] = 0;
-    expect_error(t, aw_histogram(t->aw, in, out, options), AW_ERROR_DATA, "edges: an edge falls");
+    expect_error(t, aw_histogram(t->aw, in, out, options), AW_ERROR_DATA,
+                 "edges: an edge falls, or is a NaN: found 0");
 }
 
 static void channels_with_bounds(trial *t)
@@ -168,6 +172,11 @@ static void channels_with_bounds(trial *t)
                      t->aw, device_items(t, pair, points, COUNT_OF(points)), out,
                      AW_HISTOGRAM(.lower = aw_i32(0), .upper = device_items(t, pair, uppers, 1))));
     expect_items(t, "bins", out, expected, COUNT_OF(expected));
+    expect_ok(t,
+              aw_histogram(t->aw, device_items(t, pair, points, COUNT_OF(points)), out,
+                           AW_HISTOGRAM(.lower = aw_i32(2),
+                                        .upper = aw_host_const(pair, (const float[]){3, 1}, 1))));
+    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "is not finite: found 2");
 }
 
 /* Adds small whole weights, in runs of one bin, to bins that hold 1. */
@@ -323,7 +332,9 @@ static void add_to_bin(trial *t, long double held, aw_view weights, uint64_t cou
     expect_ok(t, aw_histogram(t->aw, aw_constant(aw_u32(0), count), bin,
                               AW_HISTOGRAM(.weights = weights, .add = true)));
     if (isnan(sum)) {
-        expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "does not fit");
+        expect_error(t, aw_wait(t->aw), AW_ERROR_DATA,
+                     aw_view_type(weights) ? "does not fit"
+                                           : "does not fit in their type: at index 0");
     } else {
         expect_ok(t, aw_wait(t->aw));
         expect_number(t, "the bin", bin, sum);

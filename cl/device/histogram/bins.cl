@@ -13,15 +13,11 @@
 #define BINS_BY_EDGES 2
 
 typedef struct bin_span {
-    uint first, last;
+    bool is_inside;   /* Whether the sample is in any bin. */
+    uint first, last; /* Unspecified if it is not. */
 } bin_span;
 
 #define BIN_OUTSIDE UINT_MAX
-
-AW_INLINE bin_span bin_span_if(bool is_inside, uint first, uint last)
-{
-    return (bin_span){is_inside ? first : BIN_OUTSIDE, is_inside ? last : BIN_OUTSIDE};
-}
 
 /* The numbers of an item of `type`, which all have the type `number`. */
 #define BIN_NUMBERS(type, number)                      \
@@ -45,7 +41,7 @@ AW_INLINE bin_span bin_guess(const aw_env *env, const bin_rule *rule, level_t sa
 {
     const bool is_inside =
         sample >= 0 && sample < (level_t)(1U << 31) && (uint)sample < rule->count;
-    return bin_span_if(is_inside, (uint)sample, (uint)sample);
+    return (bin_span){is_inside, (uint)sample, (uint)sample};
 }
 
 #elif BINS_KIND == BINS_EVEN
@@ -62,9 +58,9 @@ AW_INLINE bin_rule bin_rule_of(const aw_env *env, uint count, uint channel, uint
     const BIN_NUMBERS(upper_t, level_t) uppers = {upper_load(env, 0)};
     const level_t lower = lowers.numbers[sizeof lowers > sizeof(level_t) ? channel : 0];
     const level_t upper = uppers.numbers[sizeof uppers > sizeof(level_t) ? channel : 0];
-    const bool is_sound = even_is_sound(lower, upper);
+    const bool is_sound = even_is_finite(lower) && even_is_finite(upper) && lower < upper;
     if (!is_sound && get_global_id(0) == 0)
-        aw_fault(env, site);
+        aw_fault_at(env, site, even_is_finite(upper) ? lower : upper);
     return even_rule(count, is_sound ? lower : 0, is_sound ? upper : 1);
 }
 
@@ -79,9 +75,11 @@ typedef struct bin_rule {
 AW_INLINE bin_rule bin_rule_of(const aw_env *env, uint count, uint channel, uint site)
 {
     const ulong first = edges_length(env) > count + 1 ? (ulong)channel * (count + 1) : 0;
-    for (ulong i = first + get_global_id(0); i < first + count; i += get_global_size(0))
-        if (!(edges_load(env, i) <= edges_load(env, i + 1)))
-            aw_fault(env, site);
+    for (ulong i = first + get_global_id(0); i < first + count; i += get_global_size(0)) {
+        const level_t edge = edges_load(env, i), next = edges_load(env, i + 1);
+        if (!(edge <= next))
+            aw_fault_at(env, site, edge != edge ? edge : next);
+    }
     return (bin_rule){count, first, edges_load(env, first), edges_load(env, first + count)};
 }
 
@@ -90,7 +88,7 @@ AW_INLINE bin_span bin_guess(const aw_env *env, const bin_rule *rule, level_t sa
     uint bin = 0;
     for (uint rest = rule->count; rest > 1; rest -= rest / 2)
         bin += sample >= edges_load(env, rule->first_edge + bin + rest / 2) ? rest / 2 : 0;
-    return bin_span_if(sample >= rule->lower && sample < rule->upper, bin, bin);
+    return (bin_span){sample >= rule->lower && sample < rule->upper, bin, bin};
 }
 
 #endif
@@ -98,6 +96,8 @@ AW_INLINE bin_span bin_guess(const aw_env *env, const bin_rule *rule, level_t sa
 AW_INLINE uint bin_find(const aw_env *env, const bin_rule *rule, level_t sample)
 {
     bin_span span = bin_guess(env, rule, sample);
+    if (!span.is_inside)
+        return BIN_OUTSIDE;
 #if BINS_KIND == BINS_EVEN
     span.last = min(span.last, rule->count - 1);
     while (span.first < span.last) {

@@ -82,8 +82,9 @@ AW_INLINE bool total_is_empty(total_t total)
 
 /* Where counts are added to what the caller's bins hold, TOTAL_TOP_WORD is the top word of the
  * largest count that a bin can hold, and the slot `full_bin` is a fault site. */
-AW_INLINE void total_add(const aw_env *env, global total_t *sum, total_t total)
+AW_INLINE void total_add(const aw_env *env, global total_t *totals, uint bin, total_t total)
 {
+    global total_t *const sum = totals + bin;
 #if CELLS_KIND == CELLS_PEAK
     atomic_max(sum, total);
 #elif CELLS_KIND == CELLS_FLOAT
@@ -92,7 +93,7 @@ AW_INLINE void total_add(const aw_env *env, global total_t *sum, total_t total)
     CELLS_ADD_WORDS(global, total_t, sum, total)
 #ifdef TOTAL_TOP_WORD
     if (addend > (uint)TOTAL_TOP_WORD - held)
-        aw_fault(env, full_bin_load(env, 0));
+        aw_fault_in(env, full_bin_load(env, 0), bin);
 #endif
 #endif
 }

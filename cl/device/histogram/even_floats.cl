@@ -12,9 +12,9 @@ typedef struct bin_rule {
     level_t slowest, fastest; /* Lower and upper bounds on the bins per scaled unit. */
 } bin_rule;
 
-AW_INLINE bool even_is_sound(level_t lower, level_t upper)
+AW_INLINE bool even_is_finite(level_t bound)
 {
-    return isfinite(lower) && isfinite(upper) && lower < upper;
+    return isfinite(bound);
 }
 
 AW_INLINE bin_rule even_rule(uint count, level_t lower, level_t upper)
@@ -33,9 +33,9 @@ AW_INLINE bin_rule even_rule(uint count, level_t lower, level_t upper)
 AW_INLINE bin_span bin_guess(const aw_env *env, const bin_rule *rule, level_t sample)
 {
     const bool is_inside = sample >= rule->lower && sample < rule->upper;
-    const level_t units = is_inside ? fma(sample, rule->unit, -rule->lower * rule->unit) : 0;
+    const level_t units = fma(sample, rule->unit, -rule->lower * rule->unit);
     const uint first = (uint)(units * rule->slowest), last = (uint)(units * rule->fastest);
-    return bin_span_if(is_inside, first, last);
+    return (bin_span){is_inside, first, last};
 }
 
 /* A 128-bit signed number, and a float as a 61-bit mantissa and its exponent. */

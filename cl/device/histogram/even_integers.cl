@@ -10,9 +10,9 @@ typedef struct bin_rule {
     ulong fraction;
 } bin_rule;
 
-AW_INLINE bool even_is_sound(level_t lower, level_t upper)
+AW_INLINE bool even_is_finite(level_t bound)
 {
-    return lower < upper;
+    return true;
 }
 
 AW_INLINE bin_rule even_rule(uint count, level_t lower, level_t upper)
@@ -40,7 +40,7 @@ AW_INLINE bin_span bin_guess(const aw_env *env, const bin_rule *rule, level_t sa
     const uint bin = (uint)steps * rule->whole + (uint)mul_hi(steps, rule->fraction);
     const bool may_be_high =
         !LEVELS_SPAN_A_WORD && rule->span > UINT_MAX && steps * rule->fraction < steps;
-    return bin_span_if(distance < rule->span, bin - may_be_high, bin);
+    return (bin_span){distance < rule->span, bin - may_be_high, bin};
 }
 
 /* Whether steps * count is at least bin * span. */

@@ -7,11 +7,10 @@
  */
 #include <anywarp/device/engine/scramble.cl>
 #include <anywarp/device/engine/tile.cl>
+#include <anywarp/port/loads.cl>
 #include "bins.cl"
 #include "cells.cl"
-#if HISTOGRAM_CLEARS_TOTALS
 #include "clear.cl"
-#endif
 
 #if HISTOGRAM_BY_VALUE
 typedef uchar sample_t;
@@ -26,7 +25,6 @@ typedef ulong histogram_marks;
 #else
 typedef uint histogram_marks;
 #endif
-#define HISTOGRAM_ALL_MARKS ((histogram_marks)(ULONG_MAX >> (64 - AW_ROWS * AW_PACKET)))
 
 /* Atomics on one cell are serialised. Where that is costly, a lane first sums a run: the samples
  * that it meets one after another in the same bin. */
@@ -60,7 +58,7 @@ AW_INLINE void histogram_deposit(const aw_env *env, const histogram_channel *cha
     if (!TABLE_SPILLS || bin < TABLE_CELLS)
         cell_add(&channel->table[bin][aw_lane() % TABLE_COPIES], cell);
     else
-        total_add(env, channel->totals + bin, total_of(cell));
+        total_add(env, channel->totals, bin, total_of(cell));
 }
 
 AW_INLINE void histogram_end_run(const aw_env *env, histogram_channel *channel)
@@ -85,35 +83,31 @@ AW_INLINE void histogram_add(const aw_env *env, histogram_channel *channel, uint
     }
 }
 
-/* The slow way: reloads each marked item, and finds its bin exactly. All lanes take their next mark
- * together, wherever it is, so the loop runs as often as any lane has marks. */
-AW_INLINE void histogram_add_marked(const aw_env *env, histogram_channel *channel, uint number,
-                                    aw_strip strip, histogram_marks marks)
+/* The slow way, which finds a sample's bin exactly. */
+AW_INLINE void histogram_add_at(const aw_env *env, histogram_channel *channel, uint number,
+                                ulong index)
 {
-    for (; marks; marks &= marks - 1) {
-        const uint held = popcount(~marks & (marks - 1));
-        if (!aw_holds(strip, held / AW_PACKET, held % AW_PACKET))
-            break;
-        const ulong index = aw_index(strip, held / AW_PACKET, held % AW_PACKET);
-        const sample_t sample = histogram_sample(in_load(env, index), number);
+    const sample_t sample = histogram_sample(in_load(env, index), number);
 #if HISTOGRAM_BY_VALUE
-        histogram_deposit(env, channel, number * HISTOGRAM_BYTE_VALUES + sample, 1);
+    histogram_deposit(env, channel, number * HISTOGRAM_BYTE_VALUES + sample, 1);
 #else
-        const uint bin = bin_find(env, &channel->rule, sample);
-        if (bin != BIN_OUTSIDE)
-            histogram_add(env, channel, bin, weights_load(env, index));
+    const uint bin = bin_find(env, &channel->rule, sample);
+    if (bin != BIN_OUTSIDE)
+        histogram_add(env, channel, bin, weights_load(env, index));
 #endif
-    }
 }
 
-/* The fast way, for a whole strip. The few samples too near a bin's edge to guess are marked. */
-AW_INLINE void histogram_add_strip(const aw_env *env, histogram_channel *channels, aw_strip strip,
-                                   histogram_marks marks[HISTOGRAM_CHANNELS])
+/* The fast way, for a whole strip. The few samples too near a bin's edge to guess are marked, and
+ * then take the slow way. All lanes take their next mark together, wherever it is, so that loop
+ * runs as often as any lane has marks. */
+AW_INLINE void histogram_add_strip(const aw_env *env, histogram_channel *channels, aw_strip strip)
 {
     in_t items[AW_ROWS][AW_PACKET];
     weights_t weights[AW_ROWS][AW_PACKET];
+    histogram_marks marks[HISTOGRAM_CHANNELS] = {0};
     AW_LOAD_STRIP(in, env, strip, items);
     AW_LOAD_STRIP(weights, env, strip, weights);
+    aw_issue_loads();
     AW_EACH_HELD(strip, row, k)
         AW_EACH(c, HISTOGRAM_CHANNELS) {
             const sample_t sample = histogram_sample(items[row][k], c);
@@ -121,10 +115,17 @@ AW_INLINE void histogram_add_strip(const aw_env *env, histogram_channel *channel
             histogram_deposit(env, &channels[c], c * HISTOGRAM_BYTE_VALUES + sample, 1);
 #else
             const bin_span span = bin_guess(env, &channels[c].rule, sample);
-            marks[c] |= (histogram_marks)(span.first != span.last) << (row * AW_PACKET + k);
-            if (span.first == span.last && span.first != BIN_OUTSIDE)
+            if (span.is_inside && span.first != span.last)
+                marks[c] |= (histogram_marks)1 << (row * AW_PACKET + k);
+            if (span.is_inside && span.first == span.last)
                 histogram_add(env, &channels[c], span.first, weights[row][k]);
 #endif
+        }
+    AW_EACH(c, HISTOGRAM_CHANNELS)
+        for (; marks[c]; marks[c] &= marks[c] - 1) {
+            const uint held = popcount(~marks[c] & (marks[c] - 1));
+            histogram_add_at(env, &channels[c], c,
+                             aw_index(strip, held / AW_PACKET, held % AW_PACKET));
         }
 }
 
@@ -142,7 +143,7 @@ AW_INLINE void histogram_flush_drawn(const aw_env *env, histogram_channel *chann
     const uint seed = (uint)strip.first + aw_lane() / TABLE_COPIES;
     const uint drawn = aw_scramble32(seed) % HISTOGRAM_FLUSH_PERIOD;
     const uint row = drawn / AW_PACKET, k = drawn % AW_PACKET;
-    if (row >= AW_ROWS || !aw_holds(strip, row, k))
+    if (row >= AW_ROWS)
         return;
     const sample_t sample = histogram_sample(in_load(env, aw_index(strip, row, k)), number);
     const uint found = bin_find(env, &channel->rule, sample), bin = channel->first_bin + found;
@@ -155,7 +156,7 @@ AW_INLINE void histogram_flush_drawn(const aw_env *env, histogram_channel *chann
         sum += channel->run;
         channel->run = 0;
     }
-    total_add(env, channel->totals + bin, sum);
+    total_add(env, channel->totals, bin, sum);
 #endif
 }
 
@@ -176,7 +177,7 @@ AW_INLINE void histogram_flush_table(const aw_env *env, const histogram_channel 
         const total_t sum = histogram_join_copies(channel->table[first + i]);
         const uint bin = HISTOGRAM_BY_VALUE ? bin_find(env, &channel->rule, i) : i;
         if (!total_is_empty(sum) && bin != BIN_OUTSIDE)
-            total_add(env, channel->totals + channel->first_bin + bin, sum);
+            total_add(env, channel->totals, channel->first_bin + bin, sum);
     }
 }
 
@@ -186,42 +187,32 @@ AW_KERNEL void histogram(AW_BINDINGS, global char *totals_buffer, long totals_of
 {
     AW_OPEN_ENVIRONMENT(env);
     local cell_t table[TABLE_CELLS][TABLE_COPIES];
+    local bool is_first;
+    global total_t *const totals = (global total_t *)(totals_buffer + totals_offset);
     for (uint i = aw_local_id(); i < TABLE_CELLS * TABLE_COPIES; i += AW_GROUP_SIZE)
         table[i / TABLE_COPIES][i % TABLE_COPIES] = 0;
     histogram_channel channels[HISTOGRAM_CHANNELS];
     AW_EACH(c, HISTOGRAM_CHANNELS)
-        channels[c] =
-            (histogram_channel){bin_rule_of(env, bin_count, c, bad_bins_site), c * bin_count, table,
-                                (global total_t *)(totals_buffer + totals_offset)};
-#if HISTOGRAM_CLEARS_TOTALS
-    local bool is_first;
-    clear_elect(CARRY_TILE_STATE, &is_first);
-#endif
+        channels[c] = (histogram_channel){bin_rule_of(env, bin_count, c, bad_bins_site),
+                                          c * bin_count, table, totals};
+    clear_if_first(state_words, state_epoch, &is_first, totals, bin_count * HISTOGRAM_CHANNELS);
     aw_group_sync(); /* The table is cleared before any warp adds to it. */
-#if HISTOGRAM_CLEARS_TOTALS
-    if (is_first)
-        clear_totals(CARRY_TILE_STATE, channels[0].totals, bin_count * HISTOGRAM_CHANNELS);
-#endif
 
-    const ulong length = in_length(env);
-    for (ulong tile = get_group_id(0); tile < aw_tile_count(length); tile += get_num_groups(0)) {
-        const aw_strip strip = aw_strip_at((tile * AW_WARPS + aw_warp()) * AW_STRIP_ITEMS, length);
-        histogram_marks marks[HISTOGRAM_CHANNELS];
+    const ulong length = in_length(env), whole = length - length % AW_STRIP_ITEMS;
+    for (ulong first = get_group_id(0) * (ulong)AW_TILE_ITEMS + aw_warp() * AW_STRIP_ITEMS;
+         first < whole; first += get_num_groups(0) * (ulong)AW_TILE_ITEMS) {
+        const aw_strip strip = {first, AW_STRIP_ITEMS, true};
+        histogram_add_strip(env, channels, strip);
         AW_EACH(c, HISTOGRAM_CHANNELS)
-            marks[c] = strip.is_whole ? 0 : HISTOGRAM_ALL_MARKS;
-        if (strip.is_whole)
-            histogram_add_strip(env, channels, (aw_strip){strip.first, AW_STRIP_ITEMS, true},
-                                marks);
-        AW_EACH(c, HISTOGRAM_CHANNELS) {
-            histogram_add_marked(env, &channels[c], c, strip, marks[c]);
             histogram_flush_drawn(env, &channels[c], c, strip);
-        }
     }
-    AW_EACH(c, HISTOGRAM_CHANNELS)
+    AW_EACH(c, HISTOGRAM_CHANNELS) {
+        /* All work-items share the rest, as one warp would take a load's latency for each item. */
+        for (ulong i = whole + get_global_id(0); i < length; i += get_global_size(0))
+            histogram_add_at(env, &channels[c], c, i);
         histogram_end_run(env, &channels[c]);
-#if HISTOGRAM_CLEARS_TOTALS
-    clear_await(CARRY_TILE_STATE);
-#endif
+    }
+    clear_await(state_words, state_epoch);
     aw_group_sync(); /* Every warp's additions come before the table is read. */
     AW_EACH(c, HISTOGRAM_CHANNELS)
         histogram_flush_table(env, &channels[c], c);

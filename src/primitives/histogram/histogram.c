@@ -125,7 +125,9 @@ static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
     awi_define(program, "TOTAL_BYTES", awi_size_of(t.totals->type));
     awi_define(program, "HISTOGRAM_CHANNELS", h->channels);
     awi_define(program, "HISTOGRAM_BY_VALUE", by_value);
-    const bool adds_to_bins = h->adds && t.totals->memory == h->bins->memory;
+    const bool is_direct = t.totals->memory == h->bins->memory, adds_to_bins = h->adds && is_direct;
+    if (t.kind == CELLS_FLOAT && !is_direct)
+        awi_define(program, "AW_CELLS_ARE_ON_DEVICE", true);
     if (adds_to_bins && t.kind == CELLS_COUNT) {
         const bool is_signed = awi_scalar_of(h->bins->type)->kind == AWI_SIGNED;
         awi_define(program, "TOTAL_TOP_WORD", is_signed ? INT32_MAX : UINT32_MAX);
