@@ -26,7 +26,7 @@ static void mix_literal(awi_program *program, const char *literal)
     mix(program, (uintptr_t)literal);
 }
 
-/* Mixes in a byte's worth of each, at once. */
+/* Mixes in six numbers below 256 as one word. */
 static void mix_traits(awi_program *program, uint64_t a, uint64_t b, uint64_t c, uint64_t d,
                        uint64_t e, uint64_t f)
 {
@@ -311,9 +311,9 @@ static uint32_t flags_of(const awi_node *node)
     const awi_range *const range = node->range;
     const bool is_memory = range->kind == AWI_MEMORY;
     const bool is_constant = range->kind == AWI_WINDOW && !range->step;
-    return (uint32_t)((is_memory || range->readable) | (is_memory || range->writable) << 1 |
-                      range->dynamic << 2 | is_constant << 3 | node->has_items << 4 |
-                      node->has_length << 5 | (range->cause != NULL) << 6);
+    return 1U * (is_memory || range->readable) + 2U * (is_memory || range->writable) +
+           4U * range->dynamic + 8U * is_constant + 16U * node->has_items + 32U * node->has_length +
+           64U * (range->cause != NULL);
 }
 
 static const awi_node *add_range(awi_program *program, const awi_range *range, needs asked)
@@ -413,15 +413,6 @@ static void request(const awi_program *program, bool is_launched)
     if (is_launched || has_text(program))
         awi_request_program(program->call,
                             (awi_request){NULL, program->key, program, generate, explain});
-}
-
-void awi_build_ahead(awi_program *program)
-{
-    if (!is_usable(program))
-        return;
-    awi_fit_parameters(program);
-    if (!awi_find_program(&program->call->context->programs, program->key))
-        request(program, true);
 }
 
 void awi_launch(awi_program *program, const char *kernel, uint64_t groups,

@@ -48,9 +48,6 @@ awi_signature awi_predicate_of(aw_type type);
 void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
                 const awi_argument *arguments, size_t argument_count);
 
-/* Has the program built along with the steps so far, though its launches are planned later. */
-void awi_build_ahead(awi_program *program);
-
 #define AWI_LAUNCH(program, kernel, groups, ...)                             \
     awi_launch(program, kernel, groups, (const awi_argument[]){__VA_ARGS__}, \
                sizeof((const awi_argument[]){__VA_ARGS__}) / sizeof(awi_argument))
