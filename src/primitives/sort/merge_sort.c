@@ -21,14 +21,15 @@ enum { MAX_FEW_CUTS_A_UNIT = 16 };
 /* Wider entries stay put while a tile is sorted; see cl/device/sort/merge/wide_tiles.cl. */
 enum { MAX_MOVED_BYTES = 16 };
 
-/* In a short sort, a pass takes about as long as the first launch does for this many rows. */
-enum { ROWS_A_PASS = 12 };
+/* The times in a short sort, in any unit. Each row of the first tiles also takes one for each byte
+ * that it moves. */
+enum { ROW_TIME = 4, PASS_TIME = 150 };
 
 typedef struct plan {
     awi_order order;
     awi_pairs in;
     awi_tile tile; /* Of the passes. */
-    uint32_t max_ways;
+    uint32_t entry_bytes, max_ways;
 } plan;
 
 static awi_program *new_program(awi_call *call, const plan *p, const char *file, awi_tile tile,
@@ -111,21 +112,23 @@ static awi_tile longest_first_tile(awi_call *call, aw_type entry_type)
                      .max_packet = 1});
 }
 
-/* Of a short sort, in the time that a row of its first tiles takes. */
 static uint64_t time_with(awi_call *call, const plan *p, awi_tile first_tile)
 {
     const uint64_t waves = awi_divide_up(awi_tile_count(first_tile, p->in.keys->capacity),
                                          awi_facts_of(call)->info.compute_units);
-    return waves * (first_tile.rows + 1) + (uint64_t)ROWS_A_PASS * count_passes(p, first_tile);
+    const uint64_t row_time = ROW_TIME + awi_min(p->entry_bytes, MAX_MOVED_BYTES);
+    return waves * (first_tile.rows + 1) * row_time +
+           (uint64_t)PASS_TIME * count_passes(p, first_tile);
 }
 
-/* The best of `tile` and those with about a half, a quarter, and so on of its rows. Each is another
- * program, which a CPU takes longer to compile than it could save. */
+/* The best of `tile` and ever shorter ones, two for each halving. Each is another program,
+ * which a CPU takes longer to compile than it could save. */
 static awi_tile fastest_first_tile(awi_call *call, const plan *p, awi_tile tile)
 {
     awi_tile best = tile;
     while (tile.rows > 1 && awi_facts_of(call)->info.device_class != AW_DEVICE_CPU) {
-        tile.rows = tile.rows / 2 | 1; /* An odd number avoids bank conflicts. */
+        /* An odd number avoids bank conflicts. */
+        tile.rows = (uint32_t)awi_min(tile.rows * 5 / 7, tile.rows - 2) | 1;
         tile.items = tile.group_size * tile.rows;
         if (time_with(call, p, tile) < time_with(call, p, best))
             best = tile;
@@ -138,8 +141,9 @@ static void plan_staged(awi_call *call, awi_order order, awi_pairs in, awi_pairs
     const aw_type entry_type = awi_entries(call, in)->type;
     awi_tile first_tile = longest_first_tile(call, entry_type);
     const bool is_short = awi_leaves_units_idle(call, first_tile, in.keys->capacity);
-    plan p = {order, in, awi_merge_tile(call, AWI_FAMILY_MERGE_SORT_PASS, entry_type)};
-    p.max_ways = choose_ways(p.tile, awi_size_of(entry_type), is_short);
+    plan p = {order, in, awi_merge_tile(call, AWI_FAMILY_MERGE_SORT_PASS, entry_type),
+              awi_size_of(entry_type)};
+    p.max_ways = choose_ways(p.tile, p.entry_bytes, is_short);
     if (is_short) {
         first_tile = fastest_first_tile(call, &p, first_tile);
         p.tile = awi_shorten_tile(call, p.tile);
@@ -150,9 +154,8 @@ static void plan_staged(awi_call *call, awi_order order, awi_pairs in, awi_pairs
     const uint32_t passes = count_passes(&p, first_tile);
     const awi_ping_pong buffers = awi_take_ping_pong(call, in, (awi_ping_pong){out, 1 + passes});
 
-    const char *const file = awi_size_of(entry_type) > MAX_MOVED_BYTES
-                                 ? "device/sort/merge/wide_tiles.cl"
-                                 : "device/sort/merge/tiles.cl";
+    const char *const file = p.entry_bytes > MAX_MOVED_BYTES ? "device/sort/merge/wide_tiles.cl"
+                                                             : "device/sort/merge/tiles.cl";
     awi_program *const opener =
         new_program(call, &p, file, first_tile, in, awi_destination(&buffers, 0));
     awi_keep_resident(call, opener, first_tile);
