@@ -87,11 +87,12 @@ AW_INLINE uint AW_NAMED(next_rank)(local aw_lanes *lanes, local AW_NAMED(rank_st
                                    uint digit)
 {
     local uint *const runs = storage->runs[aw_warp()];
-    aw_warp_sync(); /* The row before has moved its runs' places on. */
+    if (AW_NATIVE_LANES) /* Otherwise the match has a barrier. */
+        aw_warp_sync();  /* The row before has moved its runs' places on. */
     const aw_mask peers = aw_match(lanes, digit, AW_DIGIT_BITS);
     const uint rank = runs[digit] + aw_count_lanes(peers & aw_lanes_below(aw_lane()));
     aw_warp_sync(); /* All peers have read the run's next place before the last one moves it. */
-    if (peers >> aw_lane() == 1)
+    if (!(peers & ~(aw_mask)1 << aw_lane()))
         runs[digit] = rank + 1;
     return rank;
 }
