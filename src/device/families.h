@@ -32,9 +32,10 @@ typedef enum awi_family {
     AWI_FAMILY_RADIX_SMALL,
     /* `rows` is how many sorted runs a work-item searches at once. */
     AWI_FAMILY_RADIX_INTERLEAVE,
+    /* The search for digits that vary, off the single-pass path. */
     AWI_FAMILY_DIGIT_HISTOGRAM,
     AWI_FAMILY_RADIX_PASS,
-    /* Smaller tiles, for when RADIX_PASS's would leave most compute units idle. */
+    /* For the multi-pass path, when RADIX_PASS's tiles would leave most compute units idle. */
     AWI_FAMILY_RADIX_SHORT_PASS,
     AWI_FAMILY_BUCKET_HISTOGRAM,
     AWI_FAMILY_BUCKET_PARTITION,

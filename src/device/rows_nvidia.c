@@ -90,16 +90,16 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SET_UNIONS,           "nvidia",  4,  256, 39,  4,  4), /* tuned, H100 sets/union */
     AWI_ROW(SET_UNIONS,           "nvidia",  8,  256, 19,  8,  4), /* untimed; from 4 bytes */
     AWI_ROW(SET_UNIONS,           "nvidia", 16,  256,  9, 16,  4), /* untimed; from 4 bytes */
-    AWI_ROW(RADIX_SMALL,          "nvidia",  4,  512,  8, 16,  1), /* H200 sort/u32 at 2^16 */
-    AWI_ROW(DIGIT_HISTOGRAM,      "nvidia",  4, 1024,  4, 16,  1), /* H200 sort/pairs */
+    AWI_ROW(RADIX_SMALL,          "nvidia",  4,  512, 10, 16,  1), /* H100 sort/u32 at 2^16 */
+    AWI_ROW(DIGIT_HISTOGRAM,      "nvidia",  4, 1024,  4, 16,  1), /* H100 multi-pass, pairs */
     AWI_ROW(RADIX_PASS,           "sm_90",   4,  512, 48,  4,  1), /* H200 sort/zipf */
     AWI_ROW(RADIX_PASS,           "sm_90",   8,  512, 32,  8,  1), /* H200 sort/pairs */
-    AWI_ROW(RADIX_PASS,           "sm_90",  16,  512, 18, 16,  1), /* untimed; from 4 bytes */
-    AWI_ROW(RADIX_PASS,           "nvidia",  4,  256, 40,  4,  2), /* untimed; was sm_90's shape */
-    AWI_ROW(RADIX_PASS,           "nvidia",  8,  256, 32,  8,  2), /* untimed; was sm_90's shape */
+    AWI_ROW(RADIX_PASS,           "sm_90",  12,  512, 28, 16,  1), /* H100 u32 with u64 */
+    AWI_ROW(RADIX_PASS,           "sm_90",  16,  512, 20, 16,  1), /* H100 u32 with u32x4 */
+    AWI_ROW(RADIX_PASS,           "nvidia",  4,  256, 40,  4,  2), /* H100 with 48 KiB, f32 */
+    AWI_ROW(RADIX_PASS,           "nvidia",  8,  256, 32,  8,  2), /* H100 with 48 KiB, pairs */
     AWI_ROW(RADIX_PASS,           "nvidia", 16,  256, 18, 16,  2), /* untimed; was sm_90's shape */
-    AWI_ROW(RADIX_SHORT_PASS,     "nvidia",  4,  256, 10, 16,  3), /* H200 sort/u32 at 2^20 */
-    AWI_ROW(RADIX_SHORT_PASS,     "sm_90",   4,  512,  8, 16,  2), /* H100 sort f32 at 500,000 */
+    AWI_ROW(RADIX_SHORT_PASS,     "nvidia",  4,  256, 10, 16,  3), /* untimed */
     AWI_ROW(BUCKET_HISTOGRAM,     "nvidia",  4, 1024,  4, 16,  1), /* H200 sort/u32 */
     AWI_ROW(BUCKET_PARTITION,     "nvidia",  4,  512, 16,  4,  2), /* H200 sort/u32 */
     AWI_ROW(BUCKET_PARTITION,     "nvidia",  8,  384, 16,  8,  2), /* tuned, H200 sort/u64 */

@@ -37,9 +37,10 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SET_UNIONS,           "",       16, 128,  7,  16,    4), /* untimed; MERGE's tile */
     AWI_ROW(RADIX_SMALL,          "",        4, 256,  4,   8,    1), /* untimed */
     AWI_ROW(RADIX_INTERLEAVE,     "",        4, 256,  8,   8,    1), /* H200 sort/u32 at 2^16 */
-    AWI_ROW(RADIX_PASS,           "",        4, 256,  8,   8,    8), /* untimed */
+    AWI_ROW(RADIX_PASS,           "",        4, 256, 24,   4,    4), /* H100 plain lanes, f32 */
+    AWI_ROW(RADIX_PASS,           "",        8, 256, 18,   8,    4), /* H100 plain lanes, pairs */
     AWI_ROW(RADIX_PASS,           "serial",  4,   1,  8,  16,    1), /* PoCL boost/sort */
-    AWI_ROW(RADIX_SHORT_PASS,     "",        4, 256,  8,   8,    8), /* untimed; as RADIX_PASS */
+    AWI_ROW(RADIX_SHORT_PASS,     "",        4, 256,  8,   8,    8), /* untimed */
     AWI_ROW(BUCKET_PARTITION,     "",        4, 256, 16,   4,    8), /* untimed */
     AWI_ROW(BUCKET_PARTITION,     "",        8, 256, 12,   8,    8), /* untimed; from 4 bytes */
     AWI_ROW(BUCKET_LOCAL_SORT,    "",        4, 256, 17,   4,    8), /* untimed */

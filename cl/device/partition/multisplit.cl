@@ -34,19 +34,18 @@ AW_KERNEL void split_tile(AW_BINDINGS, uint buckets, uint bad_bucket)
     AW_OPEN_ENVIRONMENT(env);
     local radix_pass_storage storage;
     const uint length = keys_length(env);
-    aw_strip strip = aw_strip_of(0, length);
-    strip.is_whole = false;
+    const radix_tile tile = {0, length};
     ulong highest = 0;
     const radix_field field = {env, length - 1, &highest};
     radix_rows rows;
     uint counts[radix_own_digits], starts[radix_own_digits];
-    radix_load_rows(env, strip, field, &rows);
-    radix_count_tile(&storage, strip, field, &rows, counts);
+    radix_load_rows(env, RADIX_END, tile, field, &rows);
+    radix_count_tile(&storage, tile, field, &rows, counts);
     radix_lay_out_runs(&storage.lanes, &storage.rank, counts, starts);
-    radix_place_entries(&storage, strip, field, &rows);
+    radix_place_entries(&storage, tile, field, &rows);
     aw_group_sync_global(); /* The tile is sorted, and its input may be overwritten. */
     for (uint i = aw_local_id(); i < length; i += AW_GROUP_SIZE)
-        radix_store(env, i, storage.entries[i]);
+        radix_store(env, i, radix_sorted_entry(&storage, i));
     if (highest >= buckets)
         aw_fault_at(env, bad_bucket, (long)highest);
 #if SPLIT_HAS_OFFSETS

@@ -5,11 +5,8 @@
 #include "primitives/engine/pairs.h"
 #include "primitives/engine/tile.h"
 #include "primitives/sort/radix.h"
+#include "runtime/tile_state.h"
 #include "support/numbers.h"
-
-/* Interleaving searches every run for every run's keys, so its work is the square of the runs. Past
- * this many pairs of runs for each compute unit, a pass for each digit is faster. */
-enum { MAX_RUN_PAIRS_A_UNIT = 6 };
 
 static awi_program *new_program(awi_call *call, const char *file, awi_tile tile,
                                 const awi_radix_sort *sort, awi_pairs from, awi_pairs to)
@@ -60,12 +57,19 @@ static void plan_runs(awi_call *call, const awi_radix_sort *sort, awi_tile run)
            sort);
 }
 
+/* Interleaving searches every run for every run's keys, so its work is the square of the runs. This
+ * many pairs of runs take as long as the passes would, which is least where they share a launch. */
+static uint64_t most_run_pairs(const awi_call *call, const awi_radix_sort *sort)
+{
+    const uint64_t tenths_a_unit = awi_posts_order_memory(call, 0) ? 4 : 15;
+    return tenths_a_unit * awi_radix_passes(sort) * awi_facts_of(call)->info.compute_units / 10;
+}
+
 bool awi_plan_if_few(awi_call *call, const awi_radix_sort *sort)
 {
     const awi_tile tile = awi_radix_tile(call, AWI_FAMILY_RADIX_SMALL, sort->in);
     const uint64_t runs = awi_tile_count(tile, sort->in.keys->capacity);
-    const uint64_t units = awi_facts_of(call)->info.compute_units;
-    if (tile.group_size == 1 || runs > MAX_RUN_PAIRS_A_UNIT * units / runs)
+    if (tile.group_size == 1 || runs > awi_max(1, most_run_pairs(call, sort) / runs))
         return false;
     (runs == 1 ? plan_one_tile : plan_runs)(call, sort, tile);
     return true;

@@ -42,17 +42,30 @@ void awi_radix_move_slots(awi_program *program, awi_pairs from, awi_pairs to)
     }
 }
 
+uint32_t awi_radix_passes(const awi_radix_sort *sort)
+{
+    return (uint32_t)awi_divide_up(sort->end_bit - sort->begin_bit, AWI_RADIX_DIGIT_BITS);
+}
+
 uint32_t awi_radix_entry_bytes(awi_call *call, awi_pairs pairs)
 {
     const aw_type members[] = {pairs.keys->type, pairs.values ? pairs.values->type : 0};
     return awi_size_of(awi_zip_type(call, members, pairs.values ? 2 : 1));
 }
 
+uint32_t awi_radix_cell_bytes(awi_call *call, awi_pairs pairs)
+{
+    return (uint32_t)awi_min(awi_radix_entry_bytes(call, pairs),
+                             awi_round_up(awi_size_of(pairs.keys->type), sizeof(uint32_t)) +
+                                 awi_round_up(awi_value_bytes(pairs), sizeof(uint32_t)));
+}
+
 awi_tile awi_radix_tile(awi_call *call, awi_family family, awi_pairs pairs)
 {
-    const uint32_t entry_bytes = awi_radix_entry_bytes(call, pairs);
     /* The block radix sort pads its tile, by one entry in 32. A pass keeps each digit's move. */
     const bool is_block_sort = family == AWI_FAMILY_RADIX_SMALL || family == AWI_FAMILY_EVEN_SORT;
+    const uint32_t entry_bytes =
+        (is_block_sort ? awi_radix_entry_bytes : awi_radix_cell_bytes)(call, pairs);
     return awi_choose_tile(
         call, family,
         (awi_demand){.item_bytes = entry_bytes,

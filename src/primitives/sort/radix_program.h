@@ -21,7 +21,11 @@ awi_program *awi_radix_program(awi_call *call, const char *file, awi_tile tile,
 /* Adds the other slots of cl/device/sort/radix/entry.cl. */
 void awi_radix_move_slots(awi_program *program, awi_pairs from, awi_pairs to);
 
+uint32_t awi_radix_passes(const awi_radix_sort *sort);
+
+/* The size of a radix_entry, and of a radix_cell of cl/device/sort/radix/tile_sort.cl. */
 uint32_t awi_radix_entry_bytes(awi_call *call, awi_pairs pairs);
+uint32_t awi_radix_cell_bytes(awi_call *call, awi_pairs pairs);
 
 /* A tile for small.cl or tile_sort.cl, in cl/device/sort/radix/. */
 awi_tile awi_radix_tile(awi_call *call, awi_family family, awi_pairs pairs);
@@ -52,7 +56,7 @@ typedef struct awi_bucket_outcome {
 /* Plans the methods of cl/device/sort/bucket/plan.cl. If none can suit the keys, returns NULLs. */
 awi_bucket_outcome awi_plan_buckets(awi_call *call, const awi_radix_sort *sort);
 
-/* The stable sort of any length, a digit a pass. `zeros` may be NULL. */
-void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort, const awi_range *zeros);
+/* The stable sort of any length, a digit a pass. */
+void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort);
 
 #endif

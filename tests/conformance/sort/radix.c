@@ -141,7 +141,7 @@ static void joined_pairs_take_any_passes(trial *t)
     }
 }
 
-/* Passes drop out in pairs, from an odd or an even number of them. */
+/* Any passes drop out; or in place and off the single-pass path, pairs of them. */
 static void constant_digits_are_skipped(trial *t)
 {
     static const uint64_t varying[] = {0, 0x100, 0xff00000000ff00, 0x10001000100, 0xffffffffff00};
@@ -153,6 +153,31 @@ static void constant_digits_are_skipped(trial *t)
         keys[n - 1] ^= (uint64_t)(v % 2) << 63;
         expect_order_apart(t, keys, n, 0);
         expect_order_apart(t, keys, n, 8);
+        expect_order(t, AW_U64, keys, n, (aw_sort_options){0},
+                     stable_order(t, AW_U64, keys, n, false));
+    }
+}
+
+/* The kernels fit their tiles to the length that they find, down to a sort in one work-group. */
+static void passes_take_any_device_length(trial *t)
+{
+    const bool has_phases =
+        t->device.path == AW_PATH_SINGLE_PASS &&
+        (t->device.backend == AW_BACKEND_NVIDIA || t->device.backend == AW_BACKEND_AMD);
+    const uint64_t capacity = long_length(t);
+    const uint32_t *const keys = random_items(t, AW_U32, capacity, ANY_BITS);
+    const aw_view in = device_items(t, AW_U32, keys, capacity),
+                  values = device_items(t, AW_U32, index_items(t, capacity), capacity);
+    for (uint64_t n = 0; n <= capacity; n = 3 * n + 2) {
+        const aw_view count = device_items(t, AW_U64, &n, 1);
+        const aw_view out = device_output(t, AW_U32, capacity),
+                      moved = device_output(t, AW_U32, capacity);
+        expect_launches(t, has_phases ? 1 : 17,
+                        aw_sort(t->aw, aw_take(in, count), out,
+                                AW_SORT(.values_in = aw_take(values, count), .values_out = moved)));
+        const uint32_t *const order = stable_order(t, AW_U32, keys, n, false);
+        expect_items(t, "values", moved, order, n);
+        expect_items(t, "keys", out, reordered(t, AW_U32, keys, order, n), n);
     }
 }
 
@@ -213,6 +238,7 @@ static const conformance_case cases[] = {
     {"sort/tile-edges", passes_end_at_any_place, EVERY_SETTING},
     {"sort/joined-pairs", joined_pairs_take_any_passes, EVERY_SETTING},
     {"sort/constant-digits", constant_digits_are_skipped, EVERY_SETTING},
+    {"sort/device-length", passes_take_any_device_length, EVERY_SETTING},
     {"sort/method", short_sorts_name_their_method, FIRST_SETTING},
     {"sort/struct-values", struct_values, ANY_SETTING},
     {"sort/overlap", output_overlaps_input, ANY_SETTING, TYPES(AW_U32, AW_U8)},

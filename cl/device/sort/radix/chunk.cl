@@ -42,21 +42,21 @@ AW_INLINE void radix_count_strip(const aw_env *env, local uint *counts, aw_strip
 }
 
 /* `places` has where the next entry of each of this work-item's own digits goes, and moves on. */
-AW_INLINE void radix_move_tile(const aw_env *env, local radix_pass_storage *storage, aw_strip strip,
-                               uint count, radix_field field, radix_count *places)
+AW_INLINE void radix_move_tile(const aw_env *env, local radix_pass_storage *storage,
+                               radix_tile tile, radix_field field, radix_count *places)
 {
     radix_rows rows;
     uint counts[radix_own_digits], starts[radix_own_digits];
-    radix_load_rows(env, strip, field, &rows);
-    radix_count_tile(storage, strip, field, &rows, counts);
+    radix_load_rows(env, RADIX_END, tile, field, &rows);
+    radix_count_tile(storage, tile, field, &rows, counts);
     radix_lay_out_runs(&storage->lanes, &storage->rank, counts, starts);
-    radix_place_entries(storage, strip, field, &rows);
+    radix_place_entries(storage, tile, field, &rows);
     AW_EACH_OWN_DIGIT(radix, k, digit) {
         storage->moves[digit] = places[k] - starts[k];
         places[k] += counts[k];
     }
     aw_group_sync(); /* The tile is sorted, and its moves are known. */
-    radix_write_tile(env, storage, strip, count, field);
+    radix_write_entries(env, RADIX_END, storage, tile.count, field);
 }
 #endif
 
@@ -88,9 +88,9 @@ AW_INLINE void radix_downsweep_chunk(const aw_env *env, local radix_downsweep_st
         storage->arrivals[digit] = 0;
 #endif
     for (ulong tile = chunk.tiles.begin; tile < chunk.tiles.end; tile++) {
-        aw_strip strip = radix_strip_of(chunk, tile);
-        const uint count = aw_items_in_tile(tile, chunk.length);
-        AW_SPECIALISE(strip, radix_move_tile(env, storage, strip, count, field, places));
+        const radix_tile own = {chunk.first + tile * AW_TILE_ITEMS,
+                                aw_items_in_tile(tile, chunk.length)};
+        radix_move_tile(env, storage, own, field, places);
     }
 #ifdef RADIX_BURST
     radix_flush_queues(env, storage, places);

@@ -1,7 +1,5 @@
 /* A key, with its value if it has one.
- * Slots: keys, sorted_keys, and if RADIX_HAS_VALUES, values and sorted_values. If
- * RADIX_READS_JOINED or RADIX_WRITES_JOINED is defined, that side is the slot `joined` instead,
- * whose items are whole entries. */
+ * Slots: keys, sorted_keys, and if RADIX_HAS_VALUES, values and sorted_values. */
 #pragma once
 
 #include <anywarp/device/engine/tile.cl>
@@ -18,45 +16,32 @@ typedef struct {
 } radix_entry;
 #endif
 
-typedef union radix_joined {
-    radix_entry entry;
-    uint2 word;
-} radix_joined;
+/* A packet of one item moves in the widest words that its memory allows. */
+#if AW_PACKET == 1
+#define RADIX_GET(slot, env, index, item) slot##_load_packet(env, index, &item)
+#define RADIX_PUT(slot, env, index, item) slot##_store_packet(env, index, &item)
+#else
+#define RADIX_GET(slot, env, index, item) item = slot##_load(env, index)
+#define RADIX_PUT(slot, env, index, item) slot##_store(env, index, item)
+#endif
+
+/* Applies one of those to each member of `entry`, and its slot. */
+#if RADIX_HAS_VALUES
+#define RADIX_MOVE(how, key_slot, value_slot, env, index, entry) \
+    (how(key_slot, env, index, entry.key), how(value_slot, env, index, entry.value))
+#else
+#define RADIX_MOVE(how, key_slot, value_slot, env, index, entry) \
+    how(key_slot, env, index, entry.key)
+#endif
 
 AW_INLINE radix_entry radix_entry_at(const aw_env *env, ulong index)
 {
-#ifdef RADIX_READS_JOINED
-    return (radix_joined){.word = joined_load(env, index)}.entry;
-#elif RADIX_HAS_VALUES
-    return (radix_entry){keys_load(env, index), values_load(env, index)};
-#else
-    return (radix_entry){keys_load(env, index)};
-#endif
-}
-
-/* Packets are one item. Entries that the strip lacks are zero. */
-AW_INLINE void radix_load(const aw_env *env, aw_strip strip, radix_entry *entries)
-{
-    AW_EACH(row, AW_ROWS) {
-        const radix_entry blank = {0};
-        entries[row] = blank;
-        if (aw_holds(strip, row, 0))
-#if RADIX_HAS_VALUES
-            entries[row] = radix_entry_at(env, aw_index(strip, row, 0));
-#else
-            keys_load_packet(env, aw_index(strip, row, 0), &entries[row].key); /* In wide words. */
-#endif
-    }
+    radix_entry entry;
+    RADIX_MOVE(RADIX_GET, keys, values, env, index, entry);
+    return entry;
 }
 
 AW_INLINE void radix_store(const aw_env *env, ulong index, radix_entry entry)
 {
-#ifdef RADIX_WRITES_JOINED
-    joined_store(env, index, (radix_joined){entry}.word);
-#elif RADIX_HAS_VALUES
-    sorted_keys_store(env, index, entry.key);
-    sorted_values_store(env, index, entry.value);
-#else
-    sorted_keys_store(env, index, entry.key);
-#endif
+    RADIX_MOVE(RADIX_PUT, sorted_keys, sorted_values, env, index, entry);
 }

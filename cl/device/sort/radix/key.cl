@@ -14,7 +14,17 @@ AW_INLINE radix_field radix_field_of(uint pass, uint begin_bit, uint end_bit)
     return (radix_field){shift, (1U << min(end_bit - shift, (uint)RADIX_DIGIT_BITS)) - 1};
 }
 
+AW_INLINE uint radix_pass_count(RADIX_BIT_PARAMETERS)
+{
+    return AW_DIVIDE_UP(end_bit - begin_bit, RADIX_DIGIT_BITS);
+}
+
+AW_INLINE uint radix_digit_of(radix_bits bits, radix_field field)
+{
+    return (uint)(bits >> field.shift) & field.mask;
+}
+
 AW_INLINE uint radix_digit(keys_t key, radix_field field)
 {
-    return (uint)(radix_bits_of(key) >> field.shift) & field.mask;
+    return radix_digit_of(radix_bits_of(key), field);
 }

@@ -28,7 +28,16 @@ typedef struct onesweep {
     uint pass; /* How many have gone before. */
     global const radix_count *histogram;
     radix_field field;
+    radix_stop from, to;
+    uint spared_items; /* By which tiles are shorter than AW_TILE_ITEMS. */
 } onesweep;
+
+AW_INLINE radix_tile onesweep_tile(const onesweep *s, uint number, ulong length)
+{
+    const uint items = AW_TILE_ITEMS - s->spared_items;
+    const ulong first = (ulong)number * items;
+    return (radix_tile){first, aw_items_from(first, length, items)};
+}
 
 AW_INLINE uint onesweep_take_ticket(const onesweep *s)
 {
@@ -50,57 +59,62 @@ AW_INLINE void onesweep_scan_histogram(const onesweep *s, radix_count firsts[rad
 }
 
 /* Leaves the tile sorted in local memory, with its moves and the next ticket. */
-AW_INLINE void onesweep_sort_tile(const onesweep *s, uint tile, aw_strip strip,
-                                  const radix_rows *rows)
+AW_INLINE void onesweep_sort_tile(const onesweep *s, uint number, radix_tile tile, radix_rows *rows)
 {
     local radix_pass_storage *const storage = &s->storage->pass;
-    global radix_count *const own_posts = s->posts + (size_t)tile * RADIX_DIGITS;
+    global radix_count *const own_posts = s->posts + (size_t)number * RADIX_DIGITS;
     const radix_count aggregate_tag = onesweep_tag(s->pass, false);
     const radix_count inclusive_tag = onesweep_tag(s->pass, true);
     uint counts[radix_own_digits], starts[radix_own_digits];
     radix_count firsts[radix_own_digits];
-    if (tile == 0)
+    if (number == 0)
         onesweep_scan_histogram(s, firsts);
-    radix_count_tile(storage, strip, s->field, rows, counts);
+    radix_count_tile(storage, tile, s->field, rows, counts);
     AW_EACH_OWN_DIGIT(radix, k, digit)
         radix_post(own_posts + digit,
-                   counts[k] + (tile ? aggregate_tag : inclusive_tag + firsts[k]));
+                   counts[k] + (number ? aggregate_tag : inclusive_tag + firsts[k]));
     const uint next_ticket = onesweep_take_ticket(s);
     radix_lay_out_runs(&storage->lanes, &storage->rank, counts, starts);
-    radix_place_entries(storage, strip, s->field, rows);
+    radix_place_entries(storage, tile, s->field, rows);
     if (aw_local_id() == 0)
         s->storage->ticket = next_ticket;
     AW_EACH_OWN_DIGIT(radix, k, digit) {
-        if (tile > 0) {
-            firsts[k] = onesweep_look_back(s->posts + digit, tile, s->pass);
+        if (number > 0) {
+            firsts[k] = onesweep_look_back(s->posts + digit, number, s->pass);
             radix_post(own_posts + digit, inclusive_tag + firsts[k] + counts[k]);
         }
         storage->moves[digit] = firsts[k] - starts[k];
     }
 }
 
-/* Returns the next tile, which may be past the end. */
-AW_INLINE uint onesweep_read_next(const aw_env *env, const onesweep *s, ulong length,
-                                  radix_rows *rows)
+/* Returns how many tiles this work-group moved. */
+AW_INLINE uint onesweep_run(const aw_env *env, const onesweep *s, ulong length)
 {
-    aw_group_sync(); /* The ticket, the last sorted tile and its moves are in local memory. */
-    const uint tile = s->storage->ticket;
-    aw_strip strip = aw_strip_of(tile, length);
-    AW_SPECIALISE(strip, radix_load_rows(env, strip, s->field, rows));
-    return tile;
-}
-
-AW_INLINE void onesweep_run(const aw_env *env, const onesweep *s, ulong length)
-{
-    const uint tiles = AW_DIVIDE_UP(length, AW_TILE_ITEMS), ticket = onesweep_take_ticket(s);
+    const uint ticket = onesweep_take_ticket(s);
     if (aw_local_id() == 0)
         s->storage->ticket = ticket;
+    radix_tile sorted = {0};
     radix_rows rows;
-    for (uint tile = onesweep_read_next(env, s, length, &rows); tile < tiles;) {
-        aw_strip strip = aw_strip_of(tile, length);
-        AW_SPECIALISE(strip, onesweep_sort_tile(s, tile, strip, &rows));
-        const uint count = aw_items_in_tile(tile, length);
-        tile = onesweep_read_next(env, s, length, &rows);
-        AW_SPECIALISE(strip, radix_write_tile(env, &s->storage->pass, strip, count, s->field));
+    for (uint moved = 0, written = 0;;) {
+        aw_group_sync(); /* The ticket, a sorted stage and its moves are in local memory. */
+        const uint number = s->storage->ticket, left = sorted.count - written;
+        const radix_tile next = onesweep_tile(s, number, length);
+        const bool is_last_stage = !RADIX_HAS_STAGES || left <= RADIX_STAGE_ITEMS;
+        if (is_last_stage)
+            radix_load_rows(env, s->from, next, s->field, &rows);
+        radix_write_entries(env, s->to, &s->storage->pass, is_last_stage ? left : RADIX_STAGE_ITEMS,
+                            s->field);
+#if RADIX_HAS_STAGES
+        written = is_last_stage ? 0 : written + RADIX_STAGE_ITEMS;
+        if (!is_last_stage) {
+            radix_place_stage(&s->storage->pass, sorted, written, &rows);
+            continue;
+        }
+#endif
+        if (next.count == 0)
+            return moved;
+        onesweep_sort_tile(s, number, next, &rows);
+        sorted = next;
+        moved++;
     }
 }

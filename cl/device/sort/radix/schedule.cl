@@ -1,27 +1,23 @@
-/* Which passes a radix sort leaves out. The host queues a launch for each digit, but a digit on
- * which all keys agree needs no pass.
- *
- * The first launch reads the input and the last writes the output, so both always run. Those
- * between alternate between two buffers, so they drop out in pairs. */
+/* Which digits get a pass: those on which the keys do not all agree. A set of digits has a bit for
+ * each. */
 #pragma once
 
-#include "bits.cl"
+#include "key.cl"
 
-typedef struct radix_task {
-    bool is_idle;
-    uint pass; /* How many launches before this one were not idle. */
-    uint digit;
-} radix_task;
-
-/* `digits` has a bit for each digit that needs a pass. */
-AW_INLINE radix_task radix_task_of(uint launch, uint digits, RADIX_BIT_PARAMETERS)
+/* `digits`, with enough others to make `least`; and if `keeps_parity`, to leave out an even number,
+ * so that passes which alternate between two buffers start and end where the host expects. */
+AW_INLINE uint radix_digits_to_sort(uint digits, uint least, bool keeps_parity,
+                                    RADIX_BIT_PARAMETERS)
 {
-    const uint launches = AW_DIVIDE_UP(end_bit - begin_bit, RADIX_DIGIT_BITS);
-    while (popcount(digits) < min(launches, 2U) || (launches - popcount(digits)) % 2)
+    const uint all = radix_pass_count(begin_bit, end_bit);
+    while (popcount(digits) < min(least, all) || (keeps_parity && (all - popcount(digits)) % 2))
         digits |= digits + 1; /* Adds the lowest that is left. */
-    const uint last_pass = popcount(digits) - 1, pass = min(launch, last_pass);
+    return digits;
+}
+
+AW_INLINE uint radix_digit_of_pass(uint digits, uint pass)
+{
     for (uint done = 0; done < pass; done++)
         digits &= digits - 1;
-    return (radix_task){launch >= last_pass && launch < launches - 1, pass,
-                        31 - clz(digits & -digits)};
+    return 31 - clz(digits & -digits);
 }

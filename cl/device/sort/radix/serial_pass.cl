@@ -6,7 +6,7 @@
  * step for all its rows at once.
  */
 
-#define RADIX_EACH_ROW(row, strip) \
+#define RADIX_EACH_HELD(row, strip) \
     _Pragma("unroll") for (uint row = 0; row < AW_ROWS; row++) if (aw_holds(strip, row, 0))
 
 typedef radix_count radix_counter; /* One chunk can be the whole range. */
@@ -15,9 +15,9 @@ AW_INLINE void radix_count_strip(const aw_env *env, local radix_counter *counts,
                                  radix_field field)
 {
     uint digits[AW_ROWS];
-    RADIX_EACH_ROW(row, strip)
+    RADIX_EACH_HELD(row, strip)
         digits[row] = radix_digit_at(field, keys_load(env, strip.first + row), strip.first + row);
-    RADIX_EACH_ROW(row, strip)
+    RADIX_EACH_HELD(row, strip)
         counts[digits[row]]++;
 }
 
@@ -51,26 +51,40 @@ typedef uint radix_downsweep_storage; /* Unused. */
 #endif
 
 /* `places` has where each digit's next entry goes; or with queues, where its first does. */
-AW_INLINE void radix_move_tile(const aw_env *env, local radix_downsweep_storage *storage,
-                               aw_strip strip, uint count, radix_field field, radix_count *places)
+AW_INLINE void radix_move_strip(const aw_env *env, local radix_downsweep_storage *storage,
+                                aw_strip strip, radix_field field, radix_count *places)
 {
     radix_entry entries[AW_ROWS];
     uint digits[AW_ROWS];
-    RADIX_EACH_ROW(row, strip) {
+    RADIX_EACH_HELD(row, strip) {
         entries[row] = radix_entry_at(env, strip.first + row);
         digits[row] = radix_digit_at(field, entries[row].key, strip.first + row);
     }
 #ifdef RADIX_BURST
     radix_count numbers[AW_ROWS];
-    RADIX_EACH_ROW(row, strip)
+    RADIX_EACH_HELD(row, strip)
         numbers[row] = storage->arrivals[digits[row]]++;
-    RADIX_EACH_ROW(row, strip)
+    RADIX_EACH_HELD(row, strip)
         storage->queues[digits[row]][numbers[row] % (2 * RADIX_BURST)] = entries[row];
-    RADIX_EACH_ROW(row, strip)
-        if ((numbers[row] + 1) % RADIX_BURST == 0)
-            radix_send(env, storage, places, digits[row], numbers[row], RADIX_BURST);
+    /* One loop sends the bursts that are full: a copy for each row takes a second to compile. */
+    uint filled[AW_ROWS], fills = 0;
+    RADIX_EACH_HELD(row, strip) {
+        filled[fills] = digits[row];
+        fills += (numbers[row] + 1) % RADIX_BURST == 0;
+    }
+    AW_ROLLED
+    for (uint k = 0; k < fills; k++)
+        radix_send(env, storage, places, filled[k], storage->arrivals[filled[k]] - RADIX_BURST,
+                   RADIX_BURST);
 #else
-    RADIX_EACH_ROW(row, strip)
+    RADIX_EACH_HELD(row, strip)
         radix_store(env, radix_confine(field, places[digits[row]]++), entries[row]);
 #endif
+}
+
+AW_INLINE void radix_move_tile(const aw_env *env, local radix_downsweep_storage *storage,
+                               radix_tile tile, radix_field field, radix_count *places)
+{
+    aw_strip strip = {tile.first, tile.count, tile.count == AW_TILE_ITEMS};
+    AW_SPECIALISE(strip, radix_move_strip(env, storage, strip, field, places));
 }
