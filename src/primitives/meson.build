@@ -51,6 +51,7 @@ sources += files(
   'sort/bucket.c',
   'sort/merge_sort.c',
   'sort/moves.c',
+  'sort/operands.c',
   'sort/pieces.c',
   'sort/radix.c',
   'sort/radix_few.c',
