@@ -21,6 +21,10 @@ typedef struct aw_search_options {
     /** Whether its first key goes strictly before its second. AW_LESS by default; AW_GREATER is
      * for descending keys. */
     aw_function less;
+    /** Segments of `sorted` as in segments.h, one for each needle, which is sought only there.
+     * Bounds count from its start. With `ends` they may repeat, so needles that each name a segment
+     * can aw_gather() both. A bad segment is taken as empty, and surfaces as AW_ERROR_DATA. */
+    aw_view offsets, ends;
 } aw_search_options;
 
 #define AW_SEARCH(...) AW_OPTIONS(aw_search_options, __VA_ARGS__)

@@ -12,6 +12,7 @@ sources += files(
   'engine/merge_path.c',
   'engine/neighbours.c',
   'engine/pairs.c',
+  'engine/spans.c',
   'engine/tile.c',
   'hash/build.c',
   'hash/find.c',

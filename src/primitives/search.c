@@ -76,14 +76,16 @@ void awi_plan_search(awi_call *call, awi_search search)
     const aw_type type = search.sorted->type;
     const uint64_t needles = search.needles->capacity;
     const awi_tile tile = awi_choose_tile(call, AWI_FAMILY_SEARCH, (awi_demand){awi_size_of(type)});
-    if (tile.packet >= MIN_NODE_KEYS &&
+    if (!search.segments.each && tile.packet >= MIN_NODE_KEYS &&
         needles / MIN_NEEDLES_PER_UNIT >= awi_facts_of(call)->info.compute_units) {
         plan_indexed(call, search, tile);
         return;
     }
     const awi_tile seekers = awi_seeker_tile(call, type);
-    awi_launch(new_program(call, "device/search/bisect.cl", search, seekers), "search",
-               awi_chunk_count(seekers, needles), NULL, 0);
+    awi_program *const program = new_program(call, "device/search/bisect.cl", search, seekers);
+    if (search.segments.each)
+        awi_span_slots(call, program, search.segments, search.sorted);
+    awi_launch(program, "search", awi_chunk_count(seekers, needles), NULL, 0);
 }
 
 static void check_answer(awi_call *call, awi_search search)
@@ -113,8 +115,11 @@ aw_status aw_search(aw_context *context, aw_view sorted, aw_view needles, aw_vie
     search.needles = awi_input(&call, "needles", &needles);
     search.out = awi_output(&call, "out", &out);
     search.less = awi_optional_function(&call, "less", &own.less, AW_OPERATOR_LESS);
+    search.segments = awi_optional_segments(&call, &own.offsets, &own.ends);
     check_answer(&call, search);
     awi_allow_in_place(&call, search.needles, search.out);
+    if (search.segments.each)
+        search.needles = awi_pair_with(&call, search.needles, search.segments.each);
     awi_fills(&call, search.out, search.needles);
     search.needles =
         awi_fit(&call, awi_same_items(&call, search.sorted, search.needles), search.out);

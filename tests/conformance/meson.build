@@ -25,6 +25,7 @@ suites = {
   'segmented_sums': 'segments/sums.c',
   'segmented_sort': 'segments/sort.c',
   'even_segments': 'segments/even.c',
+  'spans': 'segments/spans.c',
   'spread': 'segments/spread.c',
   'top': 'top.c',
   'histogram': 'histogram.c',

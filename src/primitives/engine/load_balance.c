@@ -1,20 +1,10 @@
 #include "primitives/engine/load_balance.h"
 
-#include "expr/operand.h"
 #include "primitives/engine/tile.h"
-#include "runtime/faults.h"
 #include "support/numbers.h"
 
 /* A lane has one 32-bit word of marks, with a bit for each of its items. */
 enum { MAX_PACKET = 16, MAX_HELD_ITEMS = 32 };
-
-awi_segments awi_segments_of(awi_call *call, const awi_range *offsets)
-{
-    awi_range ends = *awi_window(call, offsets, awi_min(offsets->capacity, 1), 1,
-                                 awi_max(offsets->capacity, 1) - 1);
-    ends.label = "offsets[1..]";
-    return (awi_segments){offsets, awi_keep_range(call, ends)};
-}
 
 uint32_t awi_marks_bytes(const awi_call *call)
 {
@@ -36,26 +26,26 @@ awi_tile awi_balance_tile(awi_call *call, awi_family family, awi_demand demand)
     return tile;
 }
 
+static awi_balance share_out(const awi_call *call, awi_program *program, awi_tile tile,
+                             uint64_t steps)
+{
+    const uint64_t groups = awi_chunk_count(tile, steps);
+    const awi_balance balance = {program, tile, awi_index_type(steps), groups,
+                                 groups * tile.group_size / awi_facts_of(call)->info.lane_width};
+    awi_define_type(program, "balance_index", balance.index);
+    return balance;
+}
+
 awi_balance awi_balance_counts(awi_call *call, awi_program *program, awi_tile tile,
                                const awi_range *segments, const awi_range *items)
 {
-    const uint64_t steps = segments->capacity + items->capacity;
-    const uint64_t groups = awi_chunk_count(tile, steps);
-    const awi_balance balance = {program, awi_index_type(steps), groups,
-                                 groups * tile.group_size / awi_facts_of(call)->info.lane_width};
-    awi_define_type(balance.program, "balance_index", balance.index);
-    awi_range_slot(balance.program, "segment_count", awi_length(call, segments));
-    awi_range_slot(balance.program, "item_count", awi_length(call, items));
-    return balance;
+    awi_count_slots(call, program, segments, items);
+    return share_out(call, program, tile, segments->capacity + items->capacity);
 }
 
 awi_balance awi_balance_of(awi_call *call, awi_program *program, awi_tile tile,
                            awi_segments segments, const awi_range *items)
 {
-    const awi_balance balance = awi_balance_counts(call, program, tile, segments.each, items);
-    awi_range_slot(balance.program, "offsets", awi_convert(call, segments.offsets, AW_U64));
-    awi_site_slot(call, balance.program, "bad_offsets",
-                  awi_fault(call, AW_ERROR_DATA, segments.offsets->label,
-                            "an offset falls, or is outside the items"));
-    return balance;
+    awi_span_slots(call, program, segments, items);
+    return share_out(call, program, tile, segments.each->capacity + items->capacity);
 }

@@ -2,18 +2,12 @@
 #ifndef AWI_ENGINE_LOAD_BALANCE_H
 #define AWI_ENGINE_LOAD_BALANCE_H
 
-#include "expr/program.h"
-
-typedef struct awi_segments {
-    const awi_range *offsets;
-    const awi_range *each; /* Its length is the number of segments. */
-} awi_segments;
-
-awi_segments awi_segments_of(awi_call *call, const awi_range *offsets);
+#include "primitives/engine/spans.h"
 
 /* A load-balanced program, with what its launches need. */
 typedef struct awi_balance {
     awi_program *program;
+    awi_tile tile;
     aw_type index;
     uint64_t groups, warps;
 } awi_balance;
