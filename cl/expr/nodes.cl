@@ -247,6 +247,11 @@
         child##_store_packet(env, i, stored); \
     }
 
+#define AW_REINTERPRET_CONVERTERS(n, child) \
+    typedef union { child##_t stored; n##_t seen; } n##_bits; \
+    AW_INLINE n##_t n##_from(child##_t item) { return (n##_bits){.stored = item}.seen; } \
+    AW_INLINE child##_t n##_back(n##_t item) { return (n##_bits){.seen = item}.stored; }
+
 #define AW_STORE_MEMBERS(child, member) \
     { \
         child##_t members[AW_PACKET]; \

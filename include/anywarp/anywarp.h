@@ -17,6 +17,7 @@
 #include <anywarp/histogram.h>
 #include <anywarp/kernel.h>
 #include <anywarp/list.h>
+#include <anywarp/matrix.h>
 #include <anywarp/memory.h>
 #include <anywarp/merge.h>
 #include <anywarp/move.h>

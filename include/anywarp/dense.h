@@ -1,29 +1,15 @@
 /** @file
  * Dense matrices and tridiagonal systems. Their sizes are known on the host, so none of their views
- * may have its length on the device.
+ * may have its length on the device. A matrix's gaps are never written, but here count as part of
+ * it where overlap is concerned.
  */
 #ifndef ANYWARP_DENSE_H
 #define ANYWARP_DENSE_H
 
 #include <anywarp/function.h>
+#include <anywarp/matrix.h>
 
 AW_BEGIN_DECLS
-
-/** A view seen as a matrix. Make it with aw_row_major() or aw_column_major(). */
-typedef struct aw_matrix {
-    aw_view items;
-    uint64_t rows, columns;
-    uint64_t leading; /**< Items from one row's start to the next's, or one column's. */
-    aw_flag by_columns;
-} aw_matrix;
-
-/** `leading` is BLAS's leading dimension, or 0 if there are no gaps. Gaps are never written, but
- * count as part of the matrix where overlap is concerned. */
-AW_API aw_matrix aw_row_major(aw_view items, uint64_t rows, uint64_t columns, uint64_t leading);
-AW_API aw_matrix aw_column_major(aw_view items, uint64_t rows, uint64_t columns, uint64_t leading);
-
-/** The same items, with rows for columns. Nothing moves. */
-AW_API aw_matrix aw_transposed(aw_matrix matrix);
 
 /** Writes the transpose of `in` to `out`. They have items of any one type, and do not overlap. */
 AW_API aw_status aw_transpose(aw_context *context, aw_matrix in, aw_matrix out);

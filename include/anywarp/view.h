@@ -125,6 +125,11 @@ AW_API aw_view aw_drop(aw_view view, aw_view count);
  * writes nothing, and surfaces as AW_ERROR_DATA. Of writes to one index, any one wins. */
 AW_API aw_view aw_gather(aw_view source, aw_view indices);
 
+/** The same bytes, as items of `type`; nothing is converted. If the two types have one size, `view`
+ * may be anything but a zip. Otherwise it must be contiguous memory, aligned for `type`, that holds
+ * a whole number of them. */
+AW_API aw_view aw_reinterpret(aw_type type, aw_view view);
+
 /** @}
  * @name Computed views
  * @{ */
@@ -134,6 +139,14 @@ AW_API aw_view aw_counting(aw_type type, int64_t first, uint64_t count);
 
 /** The one-item view `item`, `count` times. */
 AW_API aw_view aw_constant(aw_view item, uint64_t count);
+
+/** Each item of `view` `times` times, before the next: a, a, b, b. Beside aw_by_rows() of a matrix
+ * with `times` columns, it gives each row its own item. */
+AW_API aw_view aw_repeat_each(aw_view view, uint64_t times);
+
+/** All of `view`, `times` times over: a, b, a, b. Beside aw_by_rows() of a matrix with `times`
+ * rows, it gives each column its own item. */
+AW_API aw_view aw_repeat_all(aw_view view, uint64_t times);
 
 /** An output that drops what is written to it. */
 AW_API aw_view aw_discard(aw_type type, uint64_t count);

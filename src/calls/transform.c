@@ -3,6 +3,7 @@
 
 #include "expr/copy.h"
 #include "expr/operand.h"
+#include "primitives/dense/transpose.h"
 #include "stream/stream.h"
 
 aw_status aw_copy(aw_context *context, aw_view in, aw_view out)
@@ -14,7 +15,7 @@ aw_status aw_copy(aw_context *context, aw_view in, aw_view out)
     awi_allow_in_place(&call, from, to);
     awi_fills(&call, to, from);
     if (!awi_stream_copy(&call, fitting, to, NULL) && awi_accept(&call))
-        awi_plan_copy(&call, fitting, to);
+        awi_plan_coalesced_copy(&call, fitting, to, NULL);
     return awi_finish(&call);
 }
 
@@ -36,6 +37,6 @@ aw_status aw_transform(aw_context *context, aw_view in, aw_view out, aw_function
     from = awi_fit(&call, from, to);
     from = awi_map(&call, to->type, mapping, &from, 1);
     if (!awi_stream_copy(&call, from, to, where) && awi_accept(&call))
-        awi_plan_copy_where(&call, from, to, where);
+        awi_plan_coalesced_copy(&call, from, to, where);
     return awi_finish(&call);
 }

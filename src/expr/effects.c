@@ -56,6 +56,8 @@ static bool is_reread(const awi_range *parent, uint32_t child)
     case AWI_TAKE:
     case AWI_DROP:
         return child == 1;
+    case AWI_GRID:
+        return awi_repeats(parent);
     case AWI_GATHER:
         /* Indices may repeat, and a planner may read what it scatters to. */
         return child == (parent->writable ? 1 : 0);

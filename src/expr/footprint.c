@@ -13,6 +13,7 @@ static awi_footprint whole(const awi_range *range, awi_footprint at)
     at.start = 0;
     at.step = 1;
     at.count = range->capacity;
+    at.pitch = 0;
     return at;
 }
 
@@ -41,6 +42,8 @@ static uint64_t identity_of(uint64_t hash, const awi_range *range)
                                 range->capacity,
                                 range->start,
                                 (uint64_t)range->step,
+                                range->width,
+                                range->pitch,
                                 (uintptr_t)range->function,
                                 range->memory ? (uintptr_t)range->memory->space : 0,
                                 range->memory ? range->memory->origin : 0};
@@ -60,6 +63,27 @@ static awi_footprint through_window(const awi_range *window, awi_footprint at)
     return at;
 }
 
+/* The rectangle of whole lines that holds the items `at`; of a single line, only its start. */
+static awi_footprint through_grid(const awi_range *grid, awi_footprint at)
+{
+    const bool is_narrowed = at.step >= 0 && !grid->dynamic;
+    const uint64_t top = is_narrowed ? at.start / grid->width : 0, step = (uint64_t)grid->step;
+    const uint64_t passed = top * grid->width;
+    const uint64_t last =
+        is_narrowed ? at.start + (at.count - 1) * (uint64_t)at.step - passed : grid->capacity - 1;
+    const uint64_t down = last / grid->width * grid->pitch;
+    const uint64_t along = awi_min(last, grid->width - 1) * step;
+    const uint64_t route[] = {grid->width, grid->pitch, step, at.start - passed, (uint64_t)at.step};
+    at.route = awi_hash(at.route, route, sizeof route);
+    at.scattered |= awi_repeats(grid);
+    at.start = grid->start + top * grid->pitch;
+    at.step = 1;
+    at.count = at.count ? down + along + 1 : 0;
+    at.width = (grid->pitch < step ? down : along) + 1;
+    at.pitch = at.width < at.count ? awi_max(grid->pitch, step) : 0;
+    return at;
+}
+
 static void visit_children(awi_call *call, const awi_range *range, awi_footprint at,
                            awi_footprint **list)
 {
@@ -69,6 +93,9 @@ static void visit_children(awi_call *call, const awi_range *range, awi_footprint
     switch (range->kind) {
     case AWI_WINDOW:
         visit(call, first, through_window(range, at), list);
+        break;
+    case AWI_GRID:
+        visit(call, first, through_grid(range, at), list);
         break;
     case AWI_REVERSE:
     case AWI_SHUFFLE:
@@ -167,6 +194,19 @@ static awi_extent extent_of(const awi_footprint *footprint)
     return extent_from(footprint->leaf->memory->origin, footprint);
 }
 
+/* The same with each line as one item, which includes what lies between the line's own. */
+static awi_extent extent_of_lines(const awi_footprint *footprint)
+{
+    if (!footprint->pitch)
+        return extent_of(footprint);
+    awi_footprint line = *footprint;
+    line.count = footprint->width;
+    const awi_extent first = extent_of(&line);
+    return awi_items_extent(first.begin, footprint->step * (int64_t)footprint->pitch,
+                            awi_divide_up(footprint->count, footprint->pitch),
+                            first.end - first.begin);
+}
+
 uint64_t awi_footprint_begin(const awi_footprint *footprint)
 {
     return extent_from(0, footprint).begin;
@@ -180,7 +220,8 @@ uint64_t awi_footprint_end(const awi_footprint *footprint)
 bool awi_footprints_overlap(const awi_footprint *a, const awi_footprint *b)
 {
     return a->leaf->memory->space == b->leaf->memory->space &&
-           awi_extents_meet(extent_of(a), extent_of(b));
+           awi_extents_meet(extent_of(a), extent_of(b)) &&
+           awi_extents_meet(extent_of_lines(a), extent_of_lines(b));
 }
 
 bool awi_footprints_coincide(const awi_footprint *a, const awi_footprint *b)

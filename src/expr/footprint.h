@@ -10,7 +10,10 @@ typedef struct awi_footprint {
     const awi_range *leaf;
     uint64_t start, count;
     int64_t step;
-    uint64_t route; /* A hash of the reversals, shuffles and drops above it; 0 if none. */
+    /* If `pitch` is not 0, only the first `width` of each `pitch` items, as in a matrix with gaps.
+     */
+    uint64_t width, pitch;
+    uint64_t route; /* A hash of the grids, reversals, shuffles and drops above it; 0 if none. */
     bool written;
     bool scattered; /* Item i may be any of them. */
     bool one_item;  /* Feeds a single value, such as a length or a bound parameter. */
@@ -34,7 +37,7 @@ static inline uint64_t awi_footprint_span(const awi_footprint *footprint)
     return awi_footprint_end(footprint) - awi_footprint_begin(footprint);
 }
 
-/* Interleaved fields and strides do not overlap. */
+/* Interleaved fields, strides and rows do not overlap. */
 bool awi_footprints_overlap(const awi_footprint *a, const awi_footprint *b);
 
 /* Whether item i of one overlaps only item i of the other. */

@@ -15,15 +15,24 @@ static void print_macro(const awi_node *node, const char *kind, const char *part
     awi_print(source, ")\n");
 }
 
-static const char *macro_kind(const awi_range *range)
+static const char *macro_kind(const awi_node *node)
 {
-    static const char *const kinds[] = {[AWI_VALUE] = "VALUE",     [AWI_COUNTING] = "COUNTING",
-                                        [AWI_DISCARD] = "DISCARD", [AWI_WINDOW] = "WINDOW",
-                                        [AWI_REVERSE] = "REVERSE", [AWI_TAKE] = "TAKE",
-                                        [AWI_DROP] = "DROP",       [AWI_FIT] = "FIT",
-                                        [AWI_LENGTH] = "LENGTH",   [AWI_GATHER] = "GATHER",
-                                        [AWI_CONVERT] = "CONVERT", [AWI_SHUFFLE] = "SHUFFLE",
-                                        [AWI_SINK] = "SINK",       [AWI_MAP_OUTPUT] = "MAP_OUTPUT"};
+    static const char *const grids[] = {[AWI_ANY_GRID] = "GRID",
+                                        [AWI_PACKET_GRID] = "PACKET_GRID",
+                                        [AWI_UNIFORM_GRID] = "UNIFORM_GRID",
+                                        [AWI_CYCLE] = "CYCLE"};
+    static const char *const kinds[] = {
+        [AWI_VALUE] = "VALUE",        [AWI_COUNTING] = "COUNTING",
+        [AWI_DISCARD] = "DISCARD",    [AWI_WINDOW] = "WINDOW",
+        [AWI_REVERSE] = "REVERSE",    [AWI_TAKE] = "TAKE",
+        [AWI_DROP] = "DROP",          [AWI_FIT] = "FIT",
+        [AWI_LENGTH] = "LENGTH",      [AWI_GATHER] = "GATHER",
+        [AWI_CONVERT] = "CONVERT",    [AWI_SHUFFLE] = "SHUFFLE",
+        [AWI_SINK] = "SINK",          [AWI_MAP_OUTPUT] = "MAP_OUTPUT",
+        [AWI_REINTERPRET] = "CONVERT"};
+    const awi_range *const range = node->range;
+    if (range->kind == AWI_GRID)
+        return grids[node->grid_form];
     if (range->kind == AWI_GATHER && range->cause)
         return "CHECKED";
     return range->kind == AWI_WINDOW && !range->step ? "CONSTANT" : kinds[range->kind];
@@ -35,7 +44,7 @@ static void print_length(const awi_node *node, awi_text *source)
     if (!range->dynamic) {
         awi_print(source, "AW_FIXED_LENGTH(aw_n%u)\n", node->id);
     } else if (range->kind <= AWI_GATHER) {
-        print_macro(node, macro_kind(range), "LENGTH", source);
+        print_macro(node, macro_kind(node), "LENGTH", source);
     } else if (range->child_count == 1) {
         awi_print(source, "AW_CHILD_LENGTH(aw_n%u, aw_n%u)\n", node->id, child_id(node, 0));
     } else {
@@ -79,7 +88,10 @@ static void print_maker(const awi_node *node, awi_text *source)
         awi_print(source, "(aw_n%u_t){", node->id);
     for (uint32_t i = 0; i < range->child_count; i++)
         awi_print(source, "s%u, ", i);
-    awi_print(source, "%s; }\n", range->kind == AWI_MAP ? "i)" : "}");
+    if (range->width)
+        awi_print(source, "AW_GRID_INDEX(aw_n%u)); }\n", node->id);
+    else
+        awi_print(source, "%s; }\n", range->kind == AWI_MAP ? "i)" : "}");
 }
 
 static void print_joined_loads(const awi_node *node, awi_text *source)
@@ -153,19 +165,25 @@ static void print_items(const awi_node *node, awi_text *source)
         print_converter(node, "from", range->type, range->children[0]->type, source);
         print_converter(node, "back", range->children[0]->type, range->type, source);
         break;
+    case AWI_REINTERPRET:
+        print_macro(node, "REINTERPRET", "CONVERTERS", source);
+        break;
     default:
         break;
     }
     if (range->readable)
-        print_macro(node, macro_kind(range), "READER", source);
+        print_macro(node, macro_kind(node), "READER", source);
     if (range->writable)
-        print_macro(node, macro_kind(range), "WRITER", source);
+        print_macro(node, macro_kind(node), "WRITER", source);
 }
 
 void awi_generate_range(const awi_node *node, awi_text *source)
 {
     if (node->range->kind == AWI_SHUFFLE)
         awi_print(source, "#include <anywarp/expr/shuffle.cl>\n");
+    if (node->range->width)
+        awi_print(source, "#include <anywarp/expr/grid.cl>\nAW_GRID(aw_n%u, %s)\n", node->id,
+                  node->has_long_grid ? "ulong" : "uint");
     awi_print(source, "typedef %s aw_n%u_t;\n", awi_whole_name(node->range->type).chars, node->id);
     if (node->has_length)
         print_length(node, source);

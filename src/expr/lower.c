@@ -1,5 +1,6 @@
 #include "expr/lower.h"
 
+#include "expr/grid.h"
 #include "expr/touch.h"
 #include "runtime/context.h"
 #include "runtime/holds.h"
@@ -209,6 +210,12 @@ static const awi_range *lower_unlabelled(awi_call *call, nest from, const aw_par
     switch (part->kind) {
     case AWI_PART_WINDOW:
         return awi_window(call, first, part->start, part->step, part->capacity);
+    case AWI_PART_GRID:
+        return awi_grid_of(call, first,
+                           (awi_grid){0, part->value, part->start, (uint64_t)part->step},
+                           part->capacity);
+    case AWI_PART_REINTERPRET:
+        return awi_reinterpret(call, first, part->type);
     case AWI_PART_REVERSE:
         return awi_reverse(call, first);
     case AWI_PART_SHUFFLE:

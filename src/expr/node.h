@@ -30,6 +30,14 @@ typedef struct awi_parameter {
     uint32_t place; /* A buffer's number; otherwise a byte offset, if the program spills. */
 } awi_parameter;
 
+/* What a packet of a grid is known to be; see cl/expr/grid.cl. */
+typedef enum awi_grid_form {
+    AWI_ANY_GRID,
+    AWI_PACKET_GRID,
+    AWI_UNIFORM_GRID,
+    AWI_CYCLE
+} awi_grid_form;
+
 typedef struct awi_node {
     struct awi_node *next;
     uint32_t id;
@@ -41,6 +49,8 @@ typedef struct awi_node {
     uint32_t word_bytes;        /* For memory, the width of a packet's accesses; 0 if by item. */
     uint32_t item_word_bytes;   /* For contiguous memory, the widest that suits any item. */
     bool moves_packets;         /* All memory beneath it has `word_bytes`. */
+    awi_grid_form grid_form;
+    bool has_long_grid; /* Its indices need more than 32 bits. */
 
     const struct awi_node *children[]; /* A range's, then its function; a function's bindings. */
 } awi_node;

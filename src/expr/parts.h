@@ -16,16 +16,18 @@ typedef enum awi_part_kind {
     AWI_PART_COUNTING, /* From `start`. */
     AWI_PART_DISCARD,
     AWI_PART_WINDOW,  /* Item i is the child's item `start` + i * `step`. */
+    AWI_PART_GRID,    /* As an awi_grid from item 0. `value` is the width, and `start` the pitch. */
     AWI_PART_REVERSE, /* Of a child whose length is on the device. */
     AWI_PART_SHUFFLE, /* `value` is the seed. */
     AWI_PART_TAKE,    /* Children: the view, the count. */
     AWI_PART_DROP,
-    AWI_PART_GATHER,     /* Children: the source, the indices. */
-    AWI_PART_FIELD,      /* The member `text` of a computed child. */
-    AWI_PART_MAP,        /* Children: the function, then the inputs. */
-    AWI_PART_ZIP,        /* Has no `type` until it is lowered. */
-    AWI_PART_MAP_OUTPUT, /* Children: the function, the output. */
-    AWI_PART_SINK,       /* The child is the function. */
+    AWI_PART_GATHER,      /* Children: the source, the indices. */
+    AWI_PART_FIELD,       /* The member `text` of a computed child. */
+    AWI_PART_REINTERPRET, /* The child's items have the size of `type`. */
+    AWI_PART_MAP,         /* Children: the function, then the inputs. */
+    AWI_PART_ZIP,         /* Has no `type` until it is lowered. */
+    AWI_PART_MAP_OUTPUT,  /* Children: the function, the output. */
+    AWI_PART_SINK,        /* The child is the function. */
 
     /* Functions. `text` is the code and `address` the helper source; children are bindings. */
     AWI_PART_BUILTIN, /* `value` is the aw_operator. */

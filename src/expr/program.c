@@ -173,6 +173,8 @@ static needs needs_of_child(const awi_range *range, needs asked, uint32_t child)
         return child ? (needs){.length = asked.length} : asked;
     case AWI_DROP:
         return child ? (needs){.items = true} : (needs){asked.items, true};
+    case AWI_GRID:
+        return (needs){asked.items, derives_length || (range->dynamic && !range->pitch)};
     case AWI_REVERSE:
     case AWI_SHUFFLE:
         return (needs){asked.items, true};
@@ -204,6 +206,34 @@ static void add_memory_parameters(awi_program *program, awi_node *node)
         node->word_bytes = word_bytes;
     const uint64_t multiples = address | item_bytes | WIDEST_WORD;
     node->item_word_bytes = (uint32_t)(multiples & -multiples);
+}
+
+static awi_grid_form form_of_grid(const awi_program *program, const awi_range *grid)
+{
+    const uint64_t packet = program->tile.packet;
+    if (grid->dynamic && !grid->pitch)
+        return AWI_CYCLE;
+    if (grid->width % packet)
+        return AWI_ANY_GRID;
+    if (!grid->step)
+        return AWI_UNIFORM_GRID;
+    return grid->step == 1 && (grid->start | grid->pitch) % packet == 0 ? AWI_PACKET_GRID
+                                                                        : AWI_ANY_GRID;
+}
+
+static void add_grid_parameters(awi_program *program, awi_node *node)
+{
+    const awi_range *const range = node->range;
+    add_number(program, node, "start", "ulong", range->start);
+    add_number(program, node, "width", "ulong", range->width);
+    add_number(program, node, "reciprocal", "ulong", UINT64_MAX / range->width);
+    add_number(program, node, "pitch", "ulong", range->pitch);
+    add_number(program, node, "step", "ulong", (uint64_t)range->step);
+    if (range->dynamic)
+        add_number(program, node, "times", "ulong", range->capacity / range->children[0]->capacity);
+    node->grid_form = range->kind == AWI_GRID ? form_of_grid(program, range) : AWI_ANY_GRID;
+    node->has_long_grid = awi_max(range->capacity, range->width) > UINT32_MAX;
+    mix(program, 1U + node->has_long_grid + 2U * node->grid_form);
 }
 
 static void add_value(awi_program *program, const awi_node *node)
@@ -246,6 +276,8 @@ static void add_parameters(awi_program *program, awi_node *node)
 
     if (kind == AWI_MEMORY && node->has_items)
         add_memory_parameters(program, node);
+    if (range->width)
+        add_grid_parameters(program, node);
     if (kind == AWI_VALUE && node->has_items)
         add_value(program, node);
     if (kind == AWI_COUNTING || kind == AWI_WINDOW || kind == AWI_SHUFFLE)
@@ -277,10 +309,14 @@ static bool moves_packets(const awi_node *node)
         return true;
     case AWI_WINDOW:
         return !node->range->step;
+    case AWI_GRID:
+        return node->grid_form == AWI_UNIFORM_GRID ||
+               (node->grid_form == AWI_PACKET_GRID && node->children[0]->moves_packets);
     case AWI_TAKE:
     case AWI_FIT:
     case AWI_FIELD:
     case AWI_CONVERT:
+    case AWI_REINTERPRET:
     case AWI_MAP_OUTPUT:
         return node->children[0]->moves_packets;
     case AWI_MAP:

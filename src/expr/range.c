@@ -348,6 +348,13 @@ const awi_range *awi_convert(awi_call *call, const awi_range *range, aw_type typ
     return finished(call, converted);
 }
 
+const awi_range *awi_reinterpret(awi_call *call, const awi_range *range, aw_type type)
+{
+    awi_range *const bytes = around(call, AWI_REINTERPRET, range, NULL);
+    bytes->type = type;
+    return finished(call, bytes);
+}
+
 const awi_range *awi_same_items(awi_call *call, const awi_range *in, const awi_range *out)
 {
     if (awi_same_type(in->type, out->type))

@@ -28,6 +28,7 @@ typedef enum awi_range_kind {
     AWI_COUNTING,
     AWI_DISCARD,
     AWI_WINDOW, /* Item i is the child's item `start` + i * `step`. */
+    AWI_GRID,   /* See grid.h. */
     AWI_REVERSE,
     AWI_SHUFFLE, /* `start` is the seed. */
     AWI_TAKE,
@@ -39,6 +40,7 @@ typedef enum awi_range_kind {
     AWI_MAP,
     AWI_ZIP,
     AWI_CONVERT,
+    AWI_REINTERPRET, /* The bytes of each of the child's items, as another type. */
     AWI_MAP_OUTPUT,
     AWI_SINK
 } awi_range_kind;
@@ -74,6 +76,7 @@ struct awi_range {
 
     uint64_t start;
     int64_t step;
+    uint64_t width, pitch; /* Of a grid; or of one that gives a map's function its `i`. */
     awi_memory *memory;
     const void *bytes;  /* Of a value. */
     const char *member; /* Of a field. */
@@ -146,6 +149,15 @@ const awi_range *awi_as_long_as(awi_call *call, const awi_range *range, const aw
 
 /* `range`, read and written as `type`. Refuses types that do not convert. */
 const awi_range *awi_convert(awi_call *call, const awi_range *range, aw_type type);
+
+/* The same without conversion, for a `type` of the same size. */
+const awi_range *awi_reinterpret(awi_call *call, const awi_range *range, aw_type type);
+
+/* Whether a grid shows some item of its child more than once. */
+static inline bool awi_repeats(const awi_range *grid)
+{
+    return !grid->pitch || !grid->step;
+}
 
 /* What awi_convert() was given, if that made `item`. */
 static inline const awi_range *awi_unconverted(const awi_range *item)

@@ -69,6 +69,7 @@ static awi_touch touch_of_child(const aw_part *part, size_t index, awi_touch at)
         return reading;
     case AWI_PART_TAKE:
         return index ? whole(child, reading) : at;
+    case AWI_PART_GRID:
     case AWI_PART_REVERSE:
     case AWI_PART_SHUFFLE:
     case AWI_PART_DROP:

@@ -1,17 +1,15 @@
-/* The public constructors of views. */
-#include "expr/parts.h"
+/* The public constructors of views, but for those in matrix.c and retype.c. */
+#include "expr/view.h"
+
 #include "expr/type.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-/* Far beyond any memory, and small enough that no index or byte offset overflows. */
-#define MAX_ITEMS (UINT64_C(1) << 52)
-
 enum { ACCESS = AWI_READABLE | AWI_WRITABLE };
 
-static bool admit_type(aw_view *view, const char *constructor, aw_type type)
+bool awi_admit_type(aw_view *view, const char *constructor, aw_type type)
 {
     const aw_status status = awi_check_type(type);
     if (status != AW_OK)
@@ -19,9 +17,9 @@ static bool admit_type(aw_view *view, const char *constructor, aw_type type)
     return status == AW_OK;
 }
 
-static void admit_count(aw_view *view, const char *constructor, uint64_t count)
+void awi_admit_count(aw_view *view, const char *constructor, uint64_t count)
 {
-    if (count > MAX_ITEMS)
+    if (count > AWI_MAX_ITEMS)
         awi_invalidate(&view->parts, AW_ERROR_LIMIT,
                        "%s: %" PRIu64 " items is over the limit of 2^52", constructor, count);
 }
@@ -29,8 +27,8 @@ static void admit_count(aw_view *view, const char *constructor, uint64_t count)
 static aw_view leaf(const char *constructor, aw_part part)
 {
     aw_view view = {0};
-    admit_count(&view, constructor, part.capacity);
-    if (admit_type(&view, constructor, part.type) && awi_is_memory_part(&part)) {
+    awi_admit_count(&view, constructor, part.capacity);
+    if (awi_admit_type(&view, constructor, part.type) && awi_is_memory_part(&part)) {
         part.step = awi_size_of(part.type);
         if (part.capacity && !part.address)
             awi_invalidate(&view.parts, AW_ERROR_ARGUMENT, "%s: the memory is NULL", constructor);
@@ -126,8 +124,7 @@ aw_view aw_discard(aw_type type, uint64_t count)
                                     .capacity = count});
 }
 
-/* Starts a result with `first` as its first child. Returns that child, or NULL after an error. */
-static aw_part *begin(aw_view *result, const char *constructor, const aw_view *first)
+aw_part *awi_begin_view(aw_view *result, const char *constructor, const aw_view *first)
 {
     *result = (aw_view){0};
     if (!awi_admit(&result->parts, constructor, &first->parts))
@@ -136,8 +133,7 @@ static aw_part *begin(aw_view *result, const char *constructor, const aw_view *f
     return &result->parts.as.list[result->parts.count - 1];
 }
 
-/* A parent with the type, capacity and flags of `child`. */
-static aw_part like(const aw_part *child, awi_part_kind kind, uint16_t children)
+aw_part awi_part_like(const aw_part *child, awi_part_kind kind, uint16_t children)
 {
     return (aw_part){.kind = (uint16_t)kind,
                      .children = children,
@@ -146,9 +142,8 @@ static aw_part like(const aw_part *child, awi_part_kind kind, uint16_t children)
                      .capacity = child->capacity};
 }
 
-/* Narrows `root`, the root of `view`, to `count` items from `start` in steps of `step`. */
-static void window(aw_view *view, const char *constructor, aw_part *root, uint64_t start,
-                   int64_t step, uint64_t count)
+void awi_narrow_view(aw_view *view, const char *constructor, aw_part *root, uint64_t start,
+                     int64_t step, uint64_t count)
 {
     if (awi_is_memory_part(root) ||
         (root->kind == AWI_PART_WINDOW && !(root->flags & AWI_DYNAMIC))) {
@@ -157,7 +152,7 @@ static void window(aw_view *view, const char *constructor, aw_part *root, uint64
         root->capacity = count;
         return;
     }
-    aw_part part = like(root, AWI_PART_WINDOW, 1);
+    aw_part part = awi_part_like(root, AWI_PART_WINDOW, 1);
     part.start = start;
     part.step = step;
     part.capacity = count;
@@ -167,46 +162,46 @@ static void window(aw_view *view, const char *constructor, aw_part *root, uint64
 aw_view aw_slice(aw_view view, uint64_t start, uint64_t count)
 {
     aw_view result;
-    aw_part *const root = begin(&result, __func__, &view);
+    aw_part *const root = awi_begin_view(&result, __func__, &view);
     if (root && (start > root->capacity || count > root->capacity - start))
         awi_invalidate(&result.parts, AW_ERROR_SIZE,
                        "aw_slice: %" PRIu64 " items from %" PRIu64 " do not fit in %" PRIu64, count,
                        start, root->capacity);
     else if (root)
-        window(&result, __func__, root, start, 1, count);
+        awi_narrow_view(&result, __func__, root, start, 1, count);
     return result;
 }
 
 aw_view aw_stride(aw_view view, uint64_t step)
 {
     aw_view result;
-    aw_part *const root = begin(&result, __func__, &view);
+    aw_part *const root = awi_begin_view(&result, __func__, &view);
     if (!step)
         awi_invalidate(&result.parts, AW_ERROR_ARGUMENT, "aw_stride: the step is 0");
     else if (root)
-        window(&result, __func__, root, 0, (int64_t)awi_min(step, MAX_ITEMS),
-               awi_divide_up(root->capacity, step));
+        awi_narrow_view(&result, __func__, root, 0, (int64_t)awi_min(step, AWI_MAX_ITEMS),
+                        awi_divide_up(root->capacity, step));
     return result;
 }
 
 aw_view aw_reverse(aw_view view)
 {
     aw_view result;
-    aw_part *const root = begin(&result, __func__, &view);
+    aw_part *const root = awi_begin_view(&result, __func__, &view);
     if (root && root->flags & AWI_DYNAMIC)
-        awi_push_part(&result.parts, __func__, like(root, AWI_PART_REVERSE, 1));
+        awi_push_part(&result.parts, __func__, awi_part_like(root, AWI_PART_REVERSE, 1));
     else if (root && root->capacity)
-        window(&result, __func__, root, root->capacity - 1, -1, root->capacity);
+        awi_narrow_view(&result, __func__, root, root->capacity - 1, -1, root->capacity);
     return result;
 }
 
 aw_view aw_shuffled(aw_view view, uint64_t seed)
 {
     aw_view result;
-    const aw_part *const root = begin(&result, __func__, &view);
+    const aw_part *const root = awi_begin_view(&result, __func__, &view);
     if (!root)
         return result;
-    aw_part part = like(root, AWI_PART_SHUFFLE, 1);
+    aw_part part = awi_part_like(root, AWI_PART_SHUFFLE, 1);
     part.value = seed;
     awi_push_part(&result.parts, __func__, part);
     return result;
@@ -220,53 +215,15 @@ static bool is_one_item(const aw_part *part)
 aw_view aw_constant(aw_view item, uint64_t count)
 {
     aw_view result;
-    const aw_part *const root = begin(&result, __func__, &item);
+    const aw_part *const root = awi_begin_view(&result, __func__, &item);
     if (!root)
         return result;
-    aw_part part = like(root, AWI_PART_WINDOW, 1);
+    aw_part part = awi_part_like(root, AWI_PART_WINDOW, 1);
     part.flags = AWI_READABLE;
     part.capacity = count;
     if (!is_one_item(root))
         awi_invalidate(&result.parts, AW_ERROR_SIZE, "aw_constant: the view is not one item");
-    admit_count(&result, __func__, count);
-    awi_push_part(&result.parts, __func__, part);
-    return result;
-}
-
-/* Whether a part only chooses among the items of its first child. */
-static bool rearranges(const aw_part *part)
-{
-    return part->kind >= AWI_PART_WINDOW && part->kind <= AWI_PART_GATHER;
-}
-
-aw_view aw_field(aw_view view, const char *name)
-{
-    aw_view result;
-    aw_part *const root = begin(&result, __func__, &view);
-    if (!root)
-        return result;
-    size_t offset = 0;
-    const aw_type type = root->type && name ? awi_find_member(root->type, name, &offset) : 0;
-    if (!type) {
-        awi_invalidate(&result.parts, AW_ERROR_TYPE, "aw_field: %s has no field \"%.64s\"",
-                       root->type ? awi_name_of(root->type).chars : "a zip", name ? name : "");
-        return result;
-    }
-    /* A field of rearranged memory is that field of the memory, rearranged: it stays writable. */
-    aw_part *inner = root;
-    while (rearranges(inner))
-        inner -= inner - awi_child_part(inner, 0);
-    if (awi_is_memory_part(inner) || inner->kind == AWI_PART_DISCARD) {
-        inner->start += offset;
-        for (aw_part *at = root; at != inner; at -= at - awi_child_part(at, 0))
-            at->type = type;
-        inner->type = type;
-        return result;
-    }
-    aw_part part = like(root, AWI_PART_FIELD, 1);
-    part.flags &= (uint16_t)~AWI_WRITABLE;
-    part.type = type;
-    part.text = name;
+    awi_admit_count(&result, __func__, count);
     awi_push_part(&result.parts, __func__, part);
     return result;
 }
@@ -276,11 +233,11 @@ static aw_view steered(const char *constructor, awi_part_kind kind, const aw_vie
                        const aw_view *integers)
 {
     aw_view result;
-    const aw_part *const root = begin(&result, constructor, view);
+    const aw_part *const root = awi_begin_view(&result, constructor, view);
     if (!root || !awi_admit(&result.parts, constructor, &integers->parts))
         return result;
     const aw_part *const second = awi_root(&integers->parts);
-    aw_part part = like(root, kind, 2);
+    aw_part part = awi_part_like(root, kind, 2);
     if (kind == AWI_PART_GATHER) {
         part.flags = (root->flags & ACCESS) | (second->flags & AWI_DYNAMIC);
         part.capacity = second->capacity;
@@ -355,7 +312,7 @@ static aw_view begin_with_function(const char *constructor, aw_type type,
                                    const aw_function *function)
 {
     aw_view result = {0};
-    if (admit_type(&result, constructor, type) &&
+    if (awi_admit_type(&result, constructor, type) &&
         awi_admit(&result.parts, constructor, &function->parts))
         awi_push_tree(&result.parts, constructor, awi_root(&function->parts));
     return result;
@@ -382,7 +339,7 @@ aw_view aw_map_output(aw_type type, aw_function function, aw_view out)
 aw_view aw_sink(aw_type type, aw_function function, uint64_t count)
 {
     aw_view result = begin_with_function(__func__, type, &function);
-    admit_count(&result, __func__, count);
+    awi_admit_count(&result, __func__, count);
     awi_push_part(&result.parts, __func__,
                   (aw_part){.kind = AWI_PART_SINK,
                             .children = 1,

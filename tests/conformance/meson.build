@@ -7,6 +7,7 @@ suites = {
   'function': 'expr/function.c',
   'effects': 'expr/effects.c',
   'columns': 'expr/columns.c',
+  'grid': 'expr/grid.c',
   'transform': 'transform/transform.c',
   'move': 'transform/move.c',
   'reduce': 'reduce.c',

@@ -114,6 +114,26 @@ static nest gathered(trial *t, uint64_t length, uint32_t depth)
                   reordered(t, AW_U8, source.items, indices, length), length};
 }
 
+/* The first items of a matrix's rows or columns, or of a repetition. */
+static nest in_lines(trial *t, uint64_t length, uint32_t depth)
+{
+    enum { ROWS, COLUMNS, EACH, ALL, KINDS };
+    const uint64_t kind = below(t, KINDS), width = 1 + below(t, 40), lines = length / width + 1;
+    const uint64_t pitches[] = {width + below(t, 9), 1, 1, 0},
+                   steps[] = {1, lines + below(t, 9), 0, 1};
+    const uint64_t pitch = pitches[kind], step = steps[kind];
+    const nest source = random_nest(t, (lines - 1) * pitch + (width - 1) * step + 1, depth);
+    /* An identity gather has a length that the host knows, as a matrix needs. */
+    const aw_view items = aw_gather(source.view, aw_counting(AW_U32, 0, source.length));
+    const aw_view views[] = {aw_by_rows(aw_row_major(items, lines, width, pitch)),
+                             aw_by_columns(aw_row_major(items, width, lines, step)),
+                             aw_repeat_each(source.view, width), aw_repeat_all(source.view, lines)};
+    const nest made = {aw_slice(views[kind], 0, length), host_items(t, AW_U8, length), length};
+    for (uint64_t i = 0; i < length; i++)
+        made.items[i] = source.items[i / width * pitch + i % width * step];
+    return made;
+}
+
 /* Two nests, mapped directly or through a zip. */
 static nest mapped(trial *t, uint64_t length, uint32_t depth)
 {
@@ -136,8 +156,9 @@ static nest random_nest(trial *t, uint64_t length, uint32_t depth)
     static const struct {
         const char *name;
         nest (*make)(trial *t, uint64_t length, uint32_t depth);
-    } makers[] = {{"slice", sliced}, {"stride", strided},  {"reverse", reversed}, {"take", taken},
-                  {"drop", dropped}, {"gather", gathered}, {"map", mapped}};
+    } makers[] = {{"slice", sliced}, {"stride", strided}, {"reverse", reversed},
+                  {"take", taken},   {"drop", dropped},   {"gather", gathered},
+                  {"map", mapped},   {"lines", in_lines}};
     if (!depth)
         return leaf(t, length);
     const uint64_t choice = below(t, COUNT_OF(makers));

@@ -39,6 +39,31 @@ static void writing(aw_context *aw)
     has_items(x, 7, 2, 7, 13, 1, 15);
 }
 
+static void matrices(aw_context *aw)
+{
+    int32_t numbers[] = {1, 2, 3, -1, 4, 5, 6, -1}, sums[2];
+    aw_view x = aw_host(AW_I32, numbers, 8), row_sums = aw_host(AW_I32, sums, 2);
+    aw_matrix m = aw_row_major(x, 2, 3, 4); /* 2 rows of 3, which start 4 items apart */
+    aw_view rows = aw_by_rows(m), columns = aw_by_columns(m);
+    has_items(rows, 1, 2, 3, 4, 5, 6);
+    has_items(columns, 1, 4, 2, 5, 3, 6);
+
+    aw_segmented_scan(aw, columns, aw_even_offsets(3, 2), columns, NULL);
+    has_items(x, 1, 2, 3, -1, 5, 7, 9, -1);
+
+    aw_segmented_reduce(aw, rows, aw_even_offsets(2, 3), row_sums, NULL);
+    aw_copy(aw, aw_map(AW_I32, aw_expr("100 * a / b"), rows, aw_repeat_each(row_sums, 3)), rows);
+    has_items(x, 16, 33, 50, -1, 23, 33, 42, -1);
+}
+
+static void bytes(aw_context *aw)
+{
+    float reals[] = {1, -2};
+    aw_view x = aw_host(AW_F32, reals, 2);
+    has_items(aw_reinterpret(AW_I32, aw_slice(x, 0, 1)), 0x3f800000);
+    has_items(aw_reinterpret(AW_U16, x), 0, 0x3f80, 0, 0xc000);
+}
+
 static void functions(aw_context *aw)
 {
     int32_t numbers[] = {12, 18, 7}, table[] = {100, 200};
@@ -70,6 +95,8 @@ int main(void)
     require(aw_open(&aw, NULL) == AW_OK);
     reading(aw);
     writing(aw);
+    matrices(aw);
+    bytes(aw);
     functions(aw);
     operators(aw);
     require(aw_wait(aw) == AW_OK);

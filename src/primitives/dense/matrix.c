@@ -1,24 +1,9 @@
 #include "primitives/dense/matrix.h"
 
+#include "expr/matrix.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>
-
-aw_matrix aw_row_major(aw_view items, uint64_t rows, uint64_t columns, uint64_t leading)
-{
-    return (aw_matrix){items, rows, columns, leading, false};
-}
-
-aw_matrix aw_column_major(aw_view items, uint64_t rows, uint64_t columns, uint64_t leading)
-{
-    return (aw_matrix){items, rows, columns, leading, true};
-}
-
-aw_matrix aw_transposed(aw_matrix matrix)
-{
-    return (aw_matrix){matrix.items, matrix.columns, matrix.rows, matrix.leading,
-                       !matrix.by_columns};
-}
 
 awi_matrix awi_transposed(awi_matrix matrix)
 {
@@ -41,22 +26,11 @@ void awi_require_reals(awi_call *call, const awi_range *range)
 
 static awi_matrix checked(awi_call *call, const aw_matrix *given, const awi_range *items)
 {
-    const uint64_t lines = given->by_columns ? given->columns : given->rows;
-    const uint64_t length = given->by_columns ? given->rows : given->columns;
-    const uint64_t leading = given->leading ? given->leading : length;
-    awi_require_host_length(call, items);
-    if (leading < length)
-        awi_refuse(call, AW_ERROR_ARGUMENT,
-                   "%s: the leading dimension %" PRIu64 " is less than the %" PRIu64
-                   " items of a %s",
-                   items->label, leading, length, given->by_columns ? "column" : "row");
-    else if (lines && length &&
-             (length > items->capacity || lines - 1 > (items->capacity - length) / leading))
-        awi_refuse(call, AW_ERROR_SIZE,
-                   "%s: has %" PRIu64 " items, too few for %" PRIu64 " by %" PRIu64
-                   " with a leading dimension of %" PRIu64,
-                   items->label, items->capacity, given->rows, given->columns, leading);
-    return (awi_matrix){items, given->rows, given->columns, leading, given->by_columns};
+    if (awi_ok(call))
+        awi_check(call, awi_blame(awi_check_matrix(given, items->capacity, items->dynamic),
+                                  items->label));
+    return (awi_matrix){items, given->rows, given->columns, awi_leading_of(given),
+                        given->by_columns};
 }
 
 awi_matrix awi_matrix_input(awi_call *call, const char *label, const aw_matrix *matrix)

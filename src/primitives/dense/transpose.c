@@ -1,6 +1,13 @@
+#include "primitives/dense/transpose.h"
+
+#include "expr/copy.h"
+#include "expr/grid.h"
 #include "primitives/dense/matrix.h"
 #include "primitives/engine/tile.h"
 #include "support/numbers.h"
+
+/* A narrower matrix would leave most of each square empty. */
+enum { MIN_TRANSPOSED_SIDE = 12 };
 
 /* `in` and `out` have one shape. */
 static void plan_copy(awi_call *call, awi_matrix in, awi_matrix out)
@@ -26,6 +33,33 @@ static void plan_copy(awi_call *call, awi_matrix in, awi_matrix out)
     awi_keep_resident(call, program, tile);
     AWI_LAUNCH(program, "transpose", awi_square_count(call, &in, side), awi_arg_u64(in.rows),
                awi_arg_u64(in.columns), awi_arg_u64(in.leading), awi_arg_u64(out.leading));
+}
+
+/* The matrix whose columns are the `lines` of `range`. `own` is what awi_lines_of() gives. */
+static awi_matrix matrix_of(awi_call *call, const awi_range *range, awi_lines own, awi_lines lines)
+{
+    if (own.length != lines.length)
+        return (awi_matrix){range, lines.length, lines.count, lines.length, true};
+    return (awi_matrix){awi_as_stored(call, range, own), lines.length, lines.count, own.leading,
+                        !own.are_columns};
+}
+
+void awi_plan_coalesced_copy(awi_call *call, const awi_range *in, const awi_range *out,
+                             const awi_range *where)
+{
+    const awi_lines from = awi_lines_of(in, in->capacity), to = awi_lines_of(out, in->capacity);
+    const awi_lines lines = from.are_columns ? from : to;
+    if (from.are_columns && to.are_columns && from.length == to.length) {
+        const awi_lines rows = {lines.count, lines.length, lines.count, true};
+        awi_plan_copy_where(call, awi_as_stored(call, in, rows), awi_as_stored(call, out, rows),
+                            where ? awi_as_stored(call, where, rows) : NULL);
+    } else if (lines.are_columns && !in->dynamic && !where &&
+               awi_min(lines.count, lines.length) >= MIN_TRANSPOSED_SIDE) {
+        plan_copy(call, matrix_of(call, awi_convert(call, in, out->type), from, lines),
+                  matrix_of(call, out, to, lines));
+    } else {
+        awi_plan_copy_where(call, in, out, where);
+    }
 }
 
 aw_status aw_transpose(aw_context *context, aw_matrix in, aw_matrix out)

@@ -1,6 +1,7 @@
 #include "primitives/engine/in_place.h"
 
 #include "expr/copy.h"
+#include "expr/grid.h"
 #include "expr/operand.h"
 #include "runtime/faults.h"
 #include "support/numbers.h"
@@ -68,7 +69,11 @@ static const awi_range *memory_under(awi_call *call, const awi_footprint *write,
     memory.step = write->step;
     memory.capacity = write->route ? write->count : awi_min(write->count, most);
     memory.readable = true;
-    return awi_keep_range(call, memory);
+    const awi_range *const span = awi_keep_range(call, memory);
+    if (!write->pitch)
+        return span;
+    return awi_grid_of(call, span, (awi_grid){0, write->width, write->pitch, 1},
+                       awi_divide_up(write->count, write->pitch) * write->width);
 }
 
 const awi_backup *awi_plan_backup(awi_call *call, uint64_t most, const awi_range *const *outputs,

@@ -55,11 +55,9 @@ static void padded_rows(trial *t)
     const uint64_t rows = 2, length = 3, pitch = 4;
     const aw_view x = GIVEN(t, AW_U32, uint32_t, 1, 2, 3, 100, 4, 5, 6, 100);
     const aw_view y = GIVEN(t, AW_U32, uint32_t, 7, 7, 7, 7, 7, 7, 7, 7);
-    aw_function place = aw_expr("a / length * pitch + a % length");
-    place = aw_bind(aw_bind(place, "length", aw_u64(length)), "pitch", aw_u64(pitch));
-    const aw_view places = aw_map(AW_U64, place, aw_counting(AW_U64, 0, rows * length));
-    expect_ok(t, aw_segmented_scan(t->aw, aw_gather(x, places), aw_even_offsets(rows, length),
-                                   aw_gather(y, places), NULL));
+    const aw_view in = aw_by_rows(aw_row_major(x, rows, length, pitch));
+    const aw_view out = aw_by_rows(aw_row_major(y, rows, length, pitch));
+    expect_ok(t, aw_segmented_scan(t->aw, in, aw_even_offsets(rows, length), out, NULL));
     EXPECT_ITEMS(t, "rows and padding", y, uint32_t, 1, 3, 6, 7, 4, 9, 15, 7);
 }
 
