@@ -124,10 +124,11 @@ class Nvidia(Target):
             f"-march={self.processor}", "--cuda-feature=+ptx80", "-Xclang",
             "-mlink-builtin-bitcode", "-Xclang", LIBCLC, *WIDE_ATOMICS, "-S", source, "-o", ptx)
         ptx.write_text(self.with_group_sizes(ptx.read_text(), source.read_text()))
-        # Only Hopper's own variant allows the static local memory that its driver does.
-        architecture = "sm_90a" if self.processor == "sm_90" else self.processor
+        # Only in unlinked code does ptxas allow as much static local memory as Hopper's driver does.
+        unlinked = ["--compile-only"] if self.processor == "sm_90" else []
         ptxas = Path(os.environ["ANYWARP_CUDA_TOOLS"], "bin/ptxas")
-        return run(ptxas, "-v", f"-arch={architecture}", ptx, "-o", source.with_suffix(".cubin"))
+        return run(ptxas, "-v", f"-arch={self.processor}", *unlinked, ptx, "-o",
+                   source.with_suffix(".cubin"))
 
     @staticmethod
     def with_group_sizes(ptx, source):
