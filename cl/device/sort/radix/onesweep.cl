@@ -32,6 +32,16 @@ typedef struct onesweep {
     uint spared_items; /* By which tiles are shorter than AW_TILE_ITEMS. */
 } onesweep;
 
+/* A pass lasts as long as its rounds of tiles, full or not. So tiles may lose the rows that those
+ * rounds can spare. */
+AW_INLINE uint onesweep_fitted_items(ulong length)
+{
+    const uint groups = get_num_groups(0);
+    const uint rounds = AW_DIVIDE_UP((uint)aw_tile_count(length), groups);
+    return radix_row_count((radix_tile){.count = AW_DIVIDE_UP(length, rounds * groups)}) *
+           AW_GROUP_SIZE;
+}
+
 AW_INLINE radix_tile onesweep_tile(const onesweep *s, uint number, ulong length)
 {
     const uint items = AW_TILE_ITEMS - s->spared_items;

@@ -21,15 +21,10 @@ typedef struct sort_job {
     global radix_count *posts;
 } sort_job;
 
-/* A pass lasts as long as its rounds of tiles, full or not. So tiles lose the rows that those
- * rounds can spare. The length is not 0. */
+/* The length is not 0. */
 AW_INLINE sort_job sort_job_of(ulong length, SORT_PARAMETERS)
 {
-    const uint groups = get_num_groups(0);
-    const uint rounds = AW_DIVIDE_UP((uint)aw_tile_count(length), groups);
-    const uint items =
-        radix_row_count((radix_tile){.count = AW_DIVIDE_UP(length, rounds * groups)}) *
-        AW_GROUP_SIZE;
+    const uint items = onesweep_fitted_items(length);
     return (sort_job){length, items, AW_DIVIDE_UP(length, items), begin_bit, end_bit, keeps_parity,
                       state,  posts};
 }
