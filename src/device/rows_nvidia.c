@@ -101,13 +101,13 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(RADIX_PASS,           "nvidia", 16,  256, 18, 16,  2), /* untimed; was sm_90's shape */
     AWI_ROW(RADIX_SHORT_PASS,     "nvidia",  4,  256, 10, 16,  3), /* untimed */
     AWI_ROW(BUCKET_HISTOGRAM,     "nvidia",  4, 1024,  4, 16,  1), /* H200 sort/u32 */
-    AWI_ROW(BUCKET_PARTITION,     "nvidia",  4,  512, 16,  4,  2), /* H200 sort/u32 */
-    AWI_ROW(BUCKET_PARTITION,     "nvidia",  8,  384, 16,  8,  2), /* tuned, H200 sort/u64 */
-    AWI_ROW(BUCKET_LOCAL_SORT,    "nvidia",  4,  256, 19,  4,  3), /* untimed; sm_90's, smaller */
-    AWI_ROW(BUCKET_LOCAL_SORT,    "nvidia",  8,  256, 11,  8,  3), /* untimed; sm_90's, smaller */
-    AWI_ROW(BUCKET_LOCAL_SORT,    "sm_90",   4,  256, 33,  4,  2), /* H200 sort/u32 */
-    AWI_ROW(BUCKET_LOCAL_SORT,    "sm_90",   8,  256, 21,  8,  2), /* H200 sort/u64 */
-    AWI_ROW(BUCKET_LOCAL_SORT,    "sm_90",  12,  256, 13, 16,  3), /* H100 sort u64 with u32 */
+    AWI_ROW(BUCKET_PARTITION,     "nvidia",  4,  256, 36,  4,  2), /* H100 sort/normal-f32 */
+    AWI_ROW(BUCKET_PARTITION,     "nvidia",  8,  256, 22,  8,  2), /* H100 sort/u64 */
+    AWI_ROW(BUCKET_LOCAL_SORT,    "nvidia",  4,  256, 26,  4,  2), /* untimed; sm_90's, smaller */
+    AWI_ROW(BUCKET_LOCAL_SORT,    "nvidia",  8,  256, 14,  8,  2), /* untimed; sm_90's, smaller */
+    AWI_ROW(BUCKET_LOCAL_SORT,    "sm_90",   4,  256, 38,  4,  2), /* H100 sort/normal-f32 */
+    AWI_ROW(BUCKET_LOCAL_SORT,    "sm_90",   8,  256, 22,  8,  2), /* H200 sort/u64 */
+    AWI_ROW(BUCKET_LOCAL_SORT,    "sm_90",  12,  256, 14, 16,  3), /* H100 sort u64 with u32 */
     AWI_ROW(MERGE_SORT_TILES,     "nvidia",  4,  512, 33,  4,  2), /* tuned, H200 sort/comparator */
     AWI_ROW(MERGE_SORT_TILES,     "nvidia",  8,  512, 17,  8,  2), /* untimed; from 4 bytes */
     AWI_ROW(MERGE_SORT_TILES,     "nvidia", 16,  512,  7, 16,  2), /* untimed; from 4 bytes */

@@ -40,11 +40,12 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(RADIX_PASS,           "",        4, 256, 24,   4,    4), /* H100 plain lanes, f32 */
     AWI_ROW(RADIX_PASS,           "",        8, 256, 18,   8,    4), /* H100 plain lanes, pairs */
     AWI_ROW(RADIX_PASS,           "serial",  4,   1,  8,  16,    1), /* PoCL boost/sort */
-    AWI_ROW(RADIX_SHORT_PASS,     "",        4, 256,  8,   8,    8), /* untimed */
+    AWI_ROW(RADIX_SHORT_PASS,     "",        4, 256,  8,   8,    8), /* untimed; as RADIX_PASS */
+    AWI_ROW(BUCKET_HISTOGRAM,     "",        4, 256,  4,  16,    2), /* untimed */
     AWI_ROW(BUCKET_PARTITION,     "",        4, 256, 16,   4,    8), /* untimed */
     AWI_ROW(BUCKET_PARTITION,     "",        8, 256, 12,   8,    8), /* untimed; from 4 bytes */
-    AWI_ROW(BUCKET_LOCAL_SORT,    "",        4, 256, 17,   4,    8), /* untimed */
-    AWI_ROW(BUCKET_LOCAL_SORT,    "",        8, 256,  9,   8,    8), /* untimed; from 4 bytes */
+    AWI_ROW(BUCKET_LOCAL_SORT,    "",        4, 256, 18,   4,    8), /* untimed */
+    AWI_ROW(BUCKET_LOCAL_SORT,    "",        8, 256, 10,   8,    8), /* untimed; from 4 bytes */
     AWI_ROW(MERGE_SORT_TILES,     "",        4, 256, 11,   4,    2), /* untimed */
     AWI_ROW(MERGE_SORT_TILES,     "",       16, 128,  7,  16,    2), /* untimed; from 4 bytes */
     AWI_ROW(MERGE_SORT_TILES,     "serial",  4,   1, 15,  64,    4), /* untimed */

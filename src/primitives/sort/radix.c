@@ -47,8 +47,7 @@ static void plan_by_digits(awi_call *call, awi_radix_sort sort)
         awi_plan_report_method(call, AW_SORT_BY_TILES, sort.method);
         return;
     }
-    const awi_bucket_outcome outcome = awi_plan_buckets(call, &sort);
-    const awi_range *const method = outcome.method;
+    const awi_range *const method = awi_plan_buckets(call, &sort);
     if (method)
         sort.in.keys = left_for_passes(call, sort.in.keys, method);
     awi_plan_radix_passes(call, &sort);

@@ -46,15 +46,10 @@ void awi_plan_tile_sorts(awi_call *call, const awi_radix_sort *sort, awi_tile ti
 /* If the keys are few enough for one launch or two, plans their sort and returns true. */
 bool awi_plan_if_few(awi_call *call, const awi_radix_sort *sort);
 
-typedef struct awi_bucket_outcome {
-    /* One u32: the aw_sort_method that the device chose. AW_SORT_BY_DIGITS leaves the keys
-     * unsorted. */
-    const awi_range *method;
-    const awi_range *zeros; /* Scratch that starts with a zeroed state for the passes. */
-} awi_bucket_outcome;
-
-/* Plans the methods of cl/device/sort/bucket/plan.cl. If none can suit the keys, returns NULLs. */
-awi_bucket_outcome awi_plan_buckets(awi_call *call, const awi_radix_sort *sort);
+/* Plans the methods of cl/device/sort/bucket/plan.cl. Returns one u32, the aw_sort_method that the
+ * device chose, of which AW_SORT_BY_DIGITS leaves the keys unsorted; or NULL if none can suit them.
+ */
+const awi_range *awi_plan_buckets(awi_call *call, const awi_radix_sort *sort);
 
 /* The stable sort of any length, a digit a pass. */
 void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort);

@@ -13,8 +13,10 @@ typedef enum shape {
     NARROW,
     REPEATED,
     CLUSTERED,
+    HEAPS,
     BELL,
     WORD_PAIRS,
+    SKEWED_WORD_PAIRS,
     OUTLIERS,
     ONE_COMMON,
     TWO_COMMON,
@@ -37,10 +39,10 @@ static uint64_t group_size(const trial *t)
     return t->device.max_group_size < 256 ? t->device.max_group_size : 256;
 }
 
-/* A few tiles for each compute unit; no local sort has more than 33 rows of 256 keys. */
+/* A few tiles for each compute unit; no local sort has more than 38 rows of 256 keys. */
 static uint64_t wanted_length(const trial *t)
 {
-    return (4 * (uint64_t)t->device.compute_units + 4) * 33 * group_size(t) + 1;
+    return (4 * (uint64_t)t->device.compute_units + 3) * 38 * group_size(t) + 1;
 }
 
 static uint64_t long_enough(const trial *t)
@@ -49,19 +51,26 @@ static uint64_t long_enough(const trial *t)
     return wanted < t->max_length || t->max_length > 100000 ? wanted : t->max_length;
 }
 
+static bool has_usual_shapes(trial *t)
+{
+    aw_tuning_info info = {.size = sizeof info};
+    expect_ok(t, aw_describe_tuning(t->aw, &info));
+    for (uint64_t i = 0; i < info.entry_count; i++) {
+        aw_tuning_entry entry = {.size = sizeof entry};
+        expect_ok(t, aw_get_tuning_entry(t->aw, i, &entry));
+        if (entry.is_set)
+            return false;
+    }
+    return true;
+}
+
 static void expect_method(trial *t, aw_view method, aw_sort_method expected)
 {
     if (t->device.path == AW_PATH_SERIAL)
         expect_number(t, "method", method, AW_SORT_BY_DIGITS);
-    else if (long_enough(t) == wanted_length(t) && t->device.max_group_size >= 16)
+    else if (long_enough(t) == wanted_length(t) && t->device.max_group_size >= 16 &&
+             has_usual_shapes(t))
         expect_number(t, "method", method, expected);
-}
-
-/* On a GPU, uneven keys of 32 bits take buckets only at greater lengths than these. */
-static aw_sort_method uneven_method(const trial *t)
-{
-    const bool has_cells = aw_type_size(t->type) > 4 || t->device.device_class == AW_DEVICE_CPU;
-    return has_cells ? AW_SORT_BY_BUCKETS : AW_SORT_BY_DIGITS;
 }
 
 static uint64_t make_key(trial *t, shape kind, uint64_t i, uint64_t n)
@@ -83,11 +92,18 @@ static uint64_t make_key(trial *t, shape kind, uint64_t i, uint64_t n)
         return i % (n / 2) / 6 * 12 * stride;
     case CLUSTERED: /* Full bins, of different keys: short ones, then long ones. */
         return (n - i) / (i < n / 2 ? 12 : 64) * (i < n / 2 ? 12 : 64) * stride + bits % 4096;
+    case HEAPS: /* Crowded bins, of equal keys. Two heaps fill at a time. */
+        return (i / (n / 1024 + 128) * 2 + bits % 2) * 0x9e3779b97f4a7c15 >> (64 - width);
     case BELL:
         return ((bits & 0xfffff) + (bits >> 20 & 0xfffff) + (bits >> 44)) << (width - 24) |
                random_below(&t->random, 256);
     case WORD_PAIRS:
         return bits % (n / 4 + 0x20000) << (width / 2) | bits >> 44;
+    case SKEWED_WORD_PAIRS: { /* A graph's edges, of which a hundredth leave a few hubs. */
+        const uint64_t hub = (bits >> 8 & 63) >> (bits >> 14) % 4;
+        const uint64_t source = bits % 100 ? bits >> 16 : hub * 0x9e3779b9;
+        return source % (n / 4 + 0x20000) << (width / 2) | random_below(&t->random, 1 << 20);
+    }
     case OUTLIERS: /* Too few for a sample to meet. */
         return i == n - 1 ? UINT64_MAX : (UINT64_C(1) << (width - 4)) + (bits >> (68 - width));
     case ONE_COMMON:
@@ -96,7 +112,7 @@ static uint64_t make_key(trial *t, shape kind, uint64_t i, uint64_t n)
         return bits % 3 ? bits : bits >> 63;
     case SMALL_CROWD: /* Keys that differ, in a sliver of the range: over a tile, or many tiles. */
     case HIDDEN_CROWD:
-        return (kind == SMALL_CROWD ? i % (n / (33 * group_size(t) + 9)) : i % 2)
+        return (kind == SMALL_CROWD ? i % (n / (38 * group_size(t) + 9)) : i % 2)
                    ? bits
                    : (UINT64_C(0x35) << (width - 8)) + (bits >> 52);
     case IN_ORDER:
@@ -152,7 +168,12 @@ static void expect_sorted(trial *t, const void *keys, uint64_t n, bool descendin
 {
     const aw_view in = device_items(t, t->type, keys, n), method = device_output(t, AW_U32, 1);
     const aw_view out = in_place ? in : device_output(t, t->type, n);
-    expect_ok(t, aw_sort(t->aw, in, out, AW_SORT(.descending = descending, .method = method)));
+    /* A plan, two moves, the output, the passes that may be idle, and a copy of the method. */
+    const bool has_phases =
+        t->device.path == AW_PATH_SINGLE_PASS &&
+        (t->device.backend == AW_BACKEND_NVIDIA || t->device.backend == AW_BACKEND_AMD);
+    expect_launches(t, has_phases ? 6 : UINT64_MAX,
+                    aw_sort(t->aw, in, out, AW_SORT(.descending = descending, .method = method)));
     const uint32_t *const order = quick_order(t, keys, n, descending);
     expect_items(t, "keys", out, reordered(t, t->type, keys, order, n), n);
     expect_method(t, method, expected);
@@ -168,15 +189,42 @@ static void sort_each(trial *t, const input *inputs, size_t count)
 
 static void integers_take_each_method(trial *t)
 {
-    sort_each(t, INPUTS({EVEN, AW_SORT_BY_BUCKETS}, {FEW_VALUES, AW_SORT_BY_COUNTING},
-                        {SCATTERED_VALUES, AW_SORT_BY_COUNTING},
-                        {UNLISTED_VALUE, AW_SORT_BY_DIGITS}, {EQUAL, AW_SORT_BY_COUNTING},
-                        {NARROW, AW_SORT_BY_BUCKETS}, {REPEATED, AW_SORT_BY_BUCKETS},
-                        {CLUSTERED, AW_SORT_BY_BUCKETS}, {BELL, uneven_method(t)},
-                        {OUTLIERS, AW_SORT_BY_BUCKETS}, {ONE_COMMON, uneven_method(t)},
-                        {TWO_COMMON, AW_SORT_BY_DIGITS}, {IN_ORDER, AW_SORT_BY_COPYING},
-                        {ONE_OUT_OF_ORDER, AW_SORT_BY_DIGITS}, {SMALL_CROWD, AW_SORT_BY_BUCKETS},
-                        {STRAY_VALUE, AW_SORT_BY_DIGITS}, {HIDDEN_CROWD, AW_SORT_BY_DIGITS}));
+    sort_each(t,
+              INPUTS({EVEN, AW_SORT_BY_BUCKETS}, {FEW_VALUES, AW_SORT_BY_COUNTING},
+                     {SCATTERED_VALUES, AW_SORT_BY_COUNTING}, {UNLISTED_VALUE, AW_SORT_BY_DIGITS},
+                     {EQUAL, AW_SORT_BY_COUNTING}, {NARROW, AW_SORT_BY_BUCKETS},
+                     {REPEATED, AW_SORT_BY_BUCKETS}, {CLUSTERED, AW_SORT_BY_BUCKETS},
+                     {HEAPS, AW_SORT_BY_BUCKETS}, {BELL, AW_SORT_BY_BUCKETS},
+                     {OUTLIERS, AW_SORT_BY_BUCKETS}, {ONE_COMMON, AW_SORT_BY_BUCKETS},
+                     {TWO_COMMON, AW_SORT_BY_DIGITS}, {IN_ORDER, AW_SORT_BY_COPYING},
+                     {ONE_OUT_OF_ORDER, AW_SORT_BY_DIGITS}, {SMALL_CROWD, AW_SORT_BY_BUCKETS},
+                     {STRAY_VALUE, AW_SORT_BY_DIGITS}, {HIDDEN_CROWD, AW_SORT_BY_DIGITS}));
+}
+
+/* Puts keys of another kind wherever sample.cl looks, whatever its tile's shape. */
+static void plant_decoys(trial *t, void *keys, shape kind, uint64_t n)
+{
+    for (uint64_t stretches = 128; stretches <= 4096 && 8 * stretches <= n; stretches *= 2)
+        for (uint64_t stretch = 0, width = n / stretches; stretch < stretches; stretch++) {
+            const uint64_t place = (uint32_t)(stretch * 0x9e3779b9) * width >> 32;
+            for (uint64_t packet = 2; packet <= 16; packet *= 2)
+                for (uint64_t i = (stretch * width + place) & -packet, k = 0; k < 2; k++)
+                    set_bits(t->type, keys, i + k, make_key(t, kind, i + k, n));
+        }
+}
+
+/* A fair sample of the first input would find its common key, and take buckets. */
+static void decoys_are_refuted(trial *t)
+{
+    static const struct {
+        shape seen, hidden;
+    } plots[] = {{EVEN, EQUAL}, {BELL, NARROW}, {FEW_VALUES, EVEN}, {IN_ORDER, EVEN}};
+    const uint64_t n = long_enough(t);
+    for (size_t i = 0; i < COUNT_OF(plots); i++) {
+        void *const keys = make_keys(t, plots[i].hidden, n);
+        plant_decoys(t, keys, plots[i].seen, n);
+        expect_sorted(t, keys, n, false, i % 2, AW_SORT_BY_DIGITS);
+    }
 }
 
 static void narrow_integers_are_counted(trial *t)
@@ -231,15 +279,15 @@ static void floats_keep_their_bits(trial *t)
     const uint64_t n = long_enough(t);
     const bool descending = t->type == AW_F64;
     const long double zeros[] = {0.0L, -0.0L}, nans[] = {-NAN};
-    expect_sorted(t, make_floats(t, n, 2, zeros, 1), n, descending, true, uneven_method(t));
-    expect_sorted(t, make_floats(t, n, 4, nans, 1), n, descending, false, uneven_method(t));
+    expect_sorted(t, make_floats(t, n, 2, zeros, 1), n, descending, true, AW_SORT_BY_BUCKETS);
+    expect_sorted(t, make_floats(t, n, 4, nans, 1), n, descending, false, AW_SORT_BY_BUCKETS);
     expect_sorted(t, make_floats(t, n, 2, zeros, 2), n, descending, true, AW_SORT_BY_DIGITS);
 
     /* Few enough to list. The NaNs are at the end, where no sample stretches the range to them. */
     void *const keys = make_floats(t, n, n / 12, zeros, 2);
     set_number(t->type, keys, n - 1, NAN);
     set_bits(t->type, keys, n - 2, UINT64_MAX);
-    expect_sorted(t, keys, n, descending, true, uneven_method(t));
+    expect_sorted(t, keys, n, descending, true, AW_SORT_BY_BUCKETS);
 }
 
 static void long_pairs_are_stable(trial *t)
@@ -248,6 +296,7 @@ static void long_pairs_are_stable(trial *t)
         {EVEN, AW_SORT_BY_BUCKETS},       {REPEATED, AW_SORT_BY_BUCKETS},
         {CLUSTERED, AW_SORT_BY_BUCKETS},  {WORD_PAIRS, AW_SORT_BY_BUCKETS},
         {ONE_COMMON, AW_SORT_BY_BUCKETS}, {SMALL_CROWD, AW_SORT_BY_BUCKETS},
+        {HEAPS, AW_SORT_BY_BUCKETS},      {SKEWED_WORD_PAIRS, AW_SORT_BY_BUCKETS},
         {HIDDEN_CROWD, AW_SORT_BY_DIGITS}};
     const uint64_t n = long_enough(t);
     for (size_t i = 0; i < COUNT_OF(inputs); i++) {
@@ -298,6 +347,7 @@ static void device_length_may_be_short(trial *t)
 
 static const conformance_case cases[] = {
     {"sort/distributions", integers_take_each_method, EVERY_SETTING, TYPES(AW_U32, AW_I64)},
+    {"sort/decoys", decoys_are_refuted, ANY_SETTING, TYPES(AW_U32)},
     {"sort/counting", narrow_integers_are_counted, EVERY_SETTING, TYPES(AW_I16, AW_U8)},
     {"sort/counters-carry", counters_carry, ANY_SETTING},
     {"sort/long-floats", floats_keep_their_bits, EVERY_SETTING, TYPES(AW_F32, AW_F64)},

@@ -6,21 +6,32 @@
 
 #define BUCKET_MAY_LIST (BUCKET_MAY_COUNT && BUCKET_MAY_MOVE)
 
-/* Slots are searched in turn from this one on. */
-AW_INLINE uint dictionary_first_slot(radix_bits bits)
+/* A value is in one of so many slots, or else there is no list. So no keys make a search long. */
+enum { DICTIONARY_PROBES = 4 };
+
+AW_INLINE uint dictionary_fold(radix_bits bits)
 {
-    const uint folded = (uint)bits + (uint)((ulong)bits >> 32) * 0x85ebca6b;
-    return mul_hi(folded * 0x9e3779b9, (uint)BUCKET_SLOTS);
+    return (uint)bits + (uint)((ulong)bits >> 32) * 0x85ebca6b;
+}
+
+AW_INLINE uint dictionary_next_slot(uint *hash)
+{
+    *hash = (*hash + 1) * 0x9e3779b9;
+    return mul_hi(*hash, (uint)BUCKET_SLOTS);
 }
 
 /* The rank of a listed value, and otherwise `count`, which is what an empty slot holds. */
 AW_INLINE uint dictionary_find(local const ushort *ranks, local const radix_bits *listed,
                                uint count, radix_bits bits)
 {
-    uint slot = dictionary_first_slot(bits), rank = ranks[slot];
-    while (rank != count && listed[rank] != bits)
-        rank = ranks[++slot % BUCKET_SLOTS];
-    return rank;
+    uint hash = dictionary_fold(bits);
+    AW_ROLLED
+    for (uint probe = 0; probe < DICTIONARY_PROBES; probe++) {
+        const uint rank = ranks[dictionary_next_slot(&hash)];
+        if (rank == count || listed[rank] == bits)
+            return rank;
+    }
+    return count;
 }
 
 typedef struct dictionary_storage {
@@ -38,14 +49,16 @@ AW_INLINE void dictionary_clear(local dictionary_storage *storage)
         storage->count = 0;
 }
 
-/* Adds the key at `index`. Returns false once the list is known to be too long. A slot holds an
- * index, since local atomics may be too narrow for a key. */
+/* Adds the key at `index`. Returns false once it is known that there can be no list. A slot holds
+ * an index, since local atomics may be too narrow for a key. */
 AW_INLINE bool dictionary_add(const aw_env *env, local dictionary_storage *storage, uint index)
 {
     const radix_bits bits = radix_bits_of(keys_load(env, index));
-    for (uint step = 0; step <= BUCKET_LIST_LIMIT; step++) {
-        const uint slot = (dictionary_first_slot(bits) + step) % BUCKET_SLOTS;
-        const uint held = atomic_cmpxchg(&storage->indices[slot], 0, index + 1);
+    uint hash = dictionary_fold(bits);
+    AW_ROLLED
+    for (uint probe = 0; probe < DICTIONARY_PROBES; probe++) {
+        local uint *const slot = &storage->indices[dictionary_next_slot(&hash)];
+        const uint held = atomic_cmpxchg(slot, 0, index + 1);
         if (!held) {
             const uint place = atomic_inc(&storage->count);
             if (place < BUCKET_LIST_LIMIT)
@@ -55,6 +68,7 @@ AW_INLINE bool dictionary_add(const aw_env *env, local dictionary_storage *stora
         if (radix_bits_of(keys_load(env, held - 1)) == bits)
             return true;
     }
+    atomic_add(&storage->count, BUCKET_LIST_LIMIT + 1);
     return false;
 }
 

@@ -1,7 +1,7 @@
 /* Writes each value as many times as it was counted. Slots: sorted_keys.
  *
- * Each warp writes one stretch of the output, so a lane's next value is seldom far from its last.
- */
+ * A warp writes stretches of the output, in which a lane's next value is seldom far from its last.
+ * They are short, since one whose values have few keys each is slow. */
 #pragma once
 
 #include "plan.cl"
@@ -14,17 +14,17 @@ typedef struct expand_cursor {
     keys_t key;
 } expand_cursor;
 
-/* Moves on to the value at `index`, by steps that double and then halve. */
+/* Moves on to the value at `index`, by steps that double and then halve. The first are long. */
 AW_INLINE void expand_seek(expand_cursor *c, uint index)
 {
-    uint step = 1;
+    uint step = c->end ? 1 : 1U << (31 - clz(c->value_count));
     for (; c->starts[min(c->value + step, c->value_count)] <= index; step *= 2)
         c->value += step;
     while (step /= 2)
         c->value += c->starts[min(c->value + step, c->value_count)] <= index ? step : 0;
     c->end = c->starts[c->value + 1];
-    c->key = radix_key_of(
-        c->plan->is_listed ? c->plan->listed[c->value] : c->plan->map.lowest + c->value, 0);
+    c->key = bucket_key_of(c->plan->is_listed ? c->plan->listed[c->value]
+                                              : c->plan->map.lowest + c->value);
 }
 
 AW_INLINE keys_t expand_key_at(expand_cursor *c, uint index)
@@ -34,17 +34,11 @@ AW_INLINE keys_t expand_key_at(expand_cursor *c, uint index)
     return c->key;
 }
 
-AW_INLINE void expand_counts(const aw_env *env, global const bucket_plan *plan,
-                             global const uint *starts, uint length)
+AW_INLINE void expand_stretch(const aw_env *env, expand_cursor *cursor, uint first, uint end)
 {
-    const uint warps = get_num_groups(0) * AW_WARPS;
-    const uint share = AW_DIVIDE_UP(AW_DIVIDE_UP(length, AW_ROW_ITEMS), warps) * AW_ROW_ITEMS;
-    const uint first = (get_group_id(0) * AW_WARPS + aw_warp()) * share;
-    const uint end = min(first + share, length);
-    expand_cursor cursor = {plan, starts, plan->bucket_count};
     for (uint index = first + aw_place(0, 0); index < end; index += AW_ROW_ITEMS) {
-        const keys_t key = expand_key_at(&cursor, index);
-        if (AW_PACKET == 1 || index + AW_PACKET <= cursor.end) {
+        const keys_t key = expand_key_at(cursor, index);
+        if (AW_PACKET == 1 || index + AW_PACKET <= cursor->end) {
             keys_t packet[AW_PACKET];
             AW_EACH(k, AW_PACKET)
                 packet[k] = key;
@@ -52,7 +46,20 @@ AW_INLINE void expand_counts(const aw_env *env, global const bucket_plan *plan,
         } else {
             AW_ROLLED
             for (uint i = index; i < min(index + AW_PACKET, end); i++)
-                sorted_keys_store(env, i, expand_key_at(&cursor, i));
+                sorted_keys_store(env, i, expand_key_at(cursor, i));
         }
     }
+}
+
+AW_INLINE void expand_counts(const aw_env *env, global const bucket_plan *plan,
+                             global const uint *starts, uint length)
+{
+    enum { MOST_ROWS = AW_DIVIDE_UP(8192, AW_ROW_ITEMS) };
+    const uint warps = get_num_groups(0) * AW_WARPS;
+    const uint rows = AW_DIVIDE_UP(AW_DIVIDE_UP(length, AW_ROW_ITEMS), warps);
+    const uint stretch = AW_DIVIDE_UP(rows, AW_DIVIDE_UP(rows, MOST_ROWS)) * AW_ROW_ITEMS;
+    expand_cursor cursor = {plan, starts, plan->map.bucket_count};
+    for (uint first = (get_group_id(0) * AW_WARPS + aw_warp()) * stretch; first < length;
+         first += warps * stretch)
+        expand_stretch(env, &cursor, first, min(first + stretch, length));
 }

@@ -1,5 +1,5 @@
 /* Scans the buckets' counts into starts, gathers buckets into tiles, and refutes the guess if too
- * many overflow. Slots: length.
+ * many overflow.
  *
  * A work-item takes four buckets. Each work-group sums the counts before its own for itself, which
  * is quicker than another launch. */
@@ -11,24 +11,18 @@
 
 enum {
     LAY_OUT_BUCKETS = 4 * AW_GROUP_SIZE,
-    LAY_OUT_SPAN = LAY_OUT_BUCKETS % BUCKET_TILE_LIMIT ? 4 : BUCKET_TILE_LIMIT,
+    LAY_OUT_SPAN = LAY_OUT_BUCKETS % 64 ? 4 : 64,
     LAY_OUT_SPANS = LAY_OUT_BUCKETS / LAY_OUT_SPAN,
     /* For each tile of the keys, buckets save the time of this many half searches of a piece. */
     LAY_OUT_HALF_SEARCHES = RADIX_KEY_BITS > 32 ? 4 : 1
 };
 
-AW_INLINE uint lay_out_sum(uint4 counts)
-{
-    return counts.x + counts.y + counts.z + counts.w;
-}
-
 /* The buckets that may share a tile. The masks have a bit for each. */
 typedef struct lay_out_span {
     uint starts[LAY_OUT_SPAN + 1];
     uint first_tile;
-    ulong
-        members; /* Buckets that go whole into a tile: not empty, overfull, or the common key's. */
-    ulong heads; /* Members that start a tile. */
+    ulong members; /* Buckets that go whole into a tile: not empty, overfull, or the common one. */
+    ulong heads;   /* Members that start a tile. */
 } lay_out_span;
 
 typedef struct lay_out_storage {
@@ -64,63 +58,63 @@ AW_INLINE void lay_out_tile(local const lay_out_span *span, uint bucket, global 
     const uint end = 64 - clz(span->members & ((later_heads & -later_heads) - 1));
     if (span->heads & head)
         tiles[span->first_tile + popcount(span->heads & (head - 1))] =
-            (bucket_tile){span->starts[k], span->starts[end] - span->starts[k], bucket, end - k};
+            (bucket_tile){span->starts[k], span->starts[end] - span->starts[k]};
 }
 
-/* Merging takes a search of every piece for every piece's keys. If that is more work than the radix
- * passes would be, they get the keys. */
+/* Merging takes a search of every other piece for each piece's keys. If that is more work than the
+ * radix passes would be, they get the keys. */
 AW_INLINE void lay_out_pieces(global bucket_plan *plan, uint length, bucket_tile whole,
                               global bucket_tile *pieces)
 {
     const uint budget = max(length / BUCKET_CAPACITY * LAY_OUT_HALF_SEARCHES / 2, 16U);
-    const uint count = AW_DIVIDE_UP(whole.count, BUCKET_CAPACITY);
-    if ((ulong)count * count > budget ||
-        atomic_add(&plan->piece_work, count * count) + count * count > budget) {
+    const uint count = AW_DIVIDE_UP(whole.count, BUCKET_CAPACITY), work = count * (count - 1);
+    if ((ulong)count * (count - 1) > budget ||
+        atomic_add(&plan->piece_work, work) + work > budget) {
         bucket_refute(plan);
         return;
     }
     pieces += atomic_add(&plan->piece_count, count);
+    AW_ROLLED
     for (uint done = 0; done < whole.count; done += BUCKET_CAPACITY)
         *pieces++ =
             (bucket_tile){whole.first + done, min(whole.count - done, (uint)BUCKET_CAPACITY),
-                          whole.first_bucket, 1,
-                          whole.first,        whole.count};
+                          whole.first, whole.count};
+}
+
+AW_INLINE uint lay_out_tasks(global const bucket_plan *plan)
+{
+    return plan->map.bucket_count ? plan->map.bucket_count / LAY_OUT_BUCKETS + 1 : 0;
 }
 
 /* `starts` gets one more than there are buckets. */
-AW_KERNEL void bucket_lay_out(AW_BINDINGS, global bucket_plan *plan, global const uint4 *counts,
-                              global uint4 *starts, global bucket_tile *tiles,
-                              global bucket_tile *pieces)
+AW_INLINE void lay_out(local lay_out_storage *storage, global bucket_plan *plan,
+                       global const uint4 *counts, global uint4 *starts, global bucket_tile *tiles,
+                       global bucket_tile *pieces, uint task, uint length)
 {
-    AW_OPEN_ENVIRONMENT(env);
-    local lay_out_storage storage;
-    const uint guess = plan->guess, first_quad = get_group_id(0) * AW_GROUP_SIZE;
-    if ((guess != BUCKET_BY_BUCKETS && guess != BUCKET_BY_COUNTING) ||
-        4 * first_quad > plan->bucket_count)
-        return;
+    const uint guess = plan->guess, first_quad = task * AW_GROUP_SIZE;
     const bool has_tiles = BUCKET_MAY_MOVE && guess == BUCKET_BY_BUCKETS;
-    const uint common = !has_tiles || plan->map.is_even ? UINT_MAX : plan->common_bucket;
-    const uint buckets = plan->bucket_count, fine_bits = plan->fine_bits;
-    const uint length = length_load(env, 0), id = aw_local_id(), quad = first_quad + id;
+    const uint common = plan->common_bucket;
+    const uint buckets = plan->map.bucket_count, fine_bits = plan->fine_bits;
+    const uint id = aw_local_id(), quad = first_quad + id;
     const uint4 own = 4 * quad < buckets ? counts[quad] : 0;
     uint4 earlier = 0;
 #pragma unroll 4
     for (uint i = id; i < first_quad; i += AW_GROUP_SIZE)
         earlier += counts[i];
     for (uint i = id; BUCKET_IS_STABLE && i < 2 * RADIX_DIGITS; i += AW_GROUP_SIZE)
-        storage.histograms[i / RADIX_DIGITS][i % RADIX_DIGITS] = 0;
-    aw_block_sum_before(&storage.lanes, &storage.earlier_tally, lay_out_sum(earlier));
-    uint start = aw_block_sum_before(&storage.lanes, &storage.tally, lay_out_sum(own));
-    start += aw_tally_total(&storage.earlier_tally);
-    if (4 * quad <= buckets)
-        starts[quad] = start + (uint4)(0, own.x, own.x + own.y, own.x + own.y + own.z);
-    if (quad == buckets / 4 && start + lay_out_sum(own) != length)
+        storage->histograms[i / RADIX_DIGITS][i % RADIX_DIGITS] = 0;
+    aw_block_sum_before(&storage->lanes, &storage->earlier_tally, bucket_sum(earlier));
+    uint start = aw_block_sum_before(&storage->lanes, &storage->tally, bucket_sum(own));
+    start += aw_tally_total(&storage->earlier_tally);
+    if (!BUCKET_IS_STABLE && 4 * quad <= buckets)
+        starts[quad] = bucket_starts(start, own);
+    if (quad == buckets / 4 && start + bucket_sum(own) != length)
         bucket_refute(plan);
     if (BUCKET_HAS_TIES && quad == 0 && plan->ties.are_mixed && plan->ties.count > BUCKET_TIE_LIMIT)
         bucket_refute(plan);
 
     const uint own_counts[4] = {own.x, own.y, own.z, own.w};
-    local lay_out_span *const span = &storage.spans[4 * id / LAY_OUT_SPAN];
+    local lay_out_span *const span = &storage->spans[4 * id / LAY_OUT_SPAN];
     if (4 * id % LAY_OUT_SPAN == 0)
         span->starts[0] = start;
     AW_EACH(k, 4) {
@@ -132,24 +126,24 @@ AW_KERNEL void bucket_lay_out(AW_BINDINGS, global bucket_plan *plan, global cons
             if (bucket == buckets - 1)
                 plan->coarse_starts[coarse + 1] = start + count;
             if (BUCKET_IS_STABLE) {
-                atomic_add(&storage.histograms[0][fine], count);
-                atomic_add(&storage.histograms[1][coarse], count);
+                atomic_add(&storage->histograms[0][fine], count);
+                atomic_add(&storage->histograms[1][coarse], count);
             }
             if (bucket == common) {
                 plan->common_first = start;
                 plan->common_count = count;
             } else if (count > BUCKET_CAPACITY) {
-                lay_out_pieces(plan, length, (bucket_tile){start, count, bucket}, pieces);
+                lay_out_pieces(plan, length, (bucket_tile){start, count}, pieces);
             }
         }
         span->starts[bucket % LAY_OUT_SPAN + 1] = start += count;
     }
     aw_group_sync(); /* Every span has its starts, and the histograms are final. */
     if (has_tiles && id < LAY_OUT_SPANS)
-        lay_out_cut(plan, &storage.spans[id], common - 4 * first_quad - id * LAY_OUT_SPAN);
+        lay_out_cut(plan, &storage->spans[id], common - 4 * first_quad - id * LAY_OUT_SPAN);
     for (uint i = id; BUCKET_IS_STABLE && i < 2 * RADIX_DIGITS; i += AW_GROUP_SIZE)
         atomic_add(&plan->passes.histograms[i / RADIX_DIGITS][i % RADIX_DIGITS],
-                   storage.histograms[i / RADIX_DIGITS][i % RADIX_DIGITS]);
+                   storage->histograms[i / RADIX_DIGITS][i % RADIX_DIGITS]);
     aw_group_sync(); /* Every span is cut. */
     AW_EACH(k, 4)
         if (has_tiles)

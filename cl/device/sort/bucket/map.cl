@@ -1,102 +1,110 @@
-/* Maps a key's radix bits to a position, in order: a bucket in the high word, and a fraction of it
- * in the low word. sample.cl chooses the map so that buckets get about equally many keys.
+/* Maps keys to buckets, in order. cells.cl chooses the map so that buckets get about equally many.
  *
- * The range of the keys is cut into equal parts, and keys outside it go to the ends. If the keys
- * are spread evenly, the parts are the buckets. Otherwise they are BUCKET_CELLS cells, and a table
- * gives each cell as many equal buckets as it needs. */
+ * The range of the keys is cut into at most BUCKET_CELLS equal cells, and keys outside it go to the
+ * ends. A table shares out 2^16 positions among the cells, by how many keys each has. A bucket is
+ * an equal stretch of positions. */
 #pragma once
 
 #include <anywarp/device/sort/radix/bits.cl>
 
 #define BUCKET_CELLS (4 * BUCKET_FANOUT)
+#define BUCKET_HAS_TIES (!BUCKET_IS_STABLE && RADIX_FRACTION_BITS)
 
 typedef struct bucket_map {
-    radix_bits mask; /* The bits that the sort compares. */
-    radix_bits least_magnitude;
-    uint low_least, low_span; /* These three are for bucket_squeeze(), unless the map is even. */
-    radix_bits lowest, span;
-    uint lift;  /* Shifts the span up to the top bit. */
-    uint scale; /* Parts for each 2^32 of the lifted span's top word. */
-    uint is_even;
-    radix_bits common; /* Unless the map is even, this key has a bucket of its own. */
+    radix_bits mask;               /* The bits that the sort compares. */
+    uint low_least, low_span;      /* The range of the low words of 64-bit integers. */
+    radix_bits gap_end, gap_width; /* The floats near zero, which the range leaves out. */
+    radix_bits lowest, span;       /* The range, with such gaps closed. */
+    uint lift;                     /* Shifts the span up to the top bit. */
+    uint bucket_count;
+    uint shift; /* From a position, times 2^16, to its bucket. */
+    uint has_common;
+    radix_bits common; /* If so, this key has a bucket of its own, which cuts another in two. */
 } bucket_map;
 
-/* A cell's first bucket in the high half, and its number of buckets in the low. */
+/* A line through the cell's positions: its slope in the low half, and its intercept in the high. */
 typedef uint bucket_cell;
 
-/* Kernels keep this in local memory. */
-typedef struct bucket_chart {
-    bucket_map map;
-    bucket_cell cells[BUCKET_CELLS];
-} bucket_chart;
+/* The NaNs of one sign. Subtracting their number wraps them round from the bottom to the top. */
+#define BUCKET_NANS (((radix_bits)1 << RADIX_FRACTION_BITS) - 1)
 
+/* As radix_bits_of(), except that where ties.cl looks after zeros and NaNs, they need only lie side
+ * by side. That is quicker, and can be undone. */
 AW_INLINE radix_bits bucket_bits_of(bucket_map map, keys_t key)
 {
-    return BUCKET_IS_STABLE ? radix_bits_of(key) & map.mask : radix_bits_of(key);
+    if (!BUCKET_HAS_TIES)
+        return BUCKET_IS_STABLE ? radix_bits_of(key) & map.mask : radix_bits_of(key);
+    const radix_bits raw = radix_raw_bits(key);
+    const radix_bits rising = raw ^ (-(raw >> (RADIX_KEY_BITS - 1)) | RADIX_SIGN);
+    return (RADIX_DESCENDS ? ~rising : rising) - BUCKET_NANS;
 }
 
-/* Closes the gaps that would leave most of a 64-bit range empty. Floats leave out the magnitudes
- * near zero. Integers that are pairs of words leave out what the low word never holds. */
-AW_INLINE radix_bits bucket_squeeze(bucket_map map, radix_bits bits)
+/* The inverse, unless BUCKET_IS_STABLE. */
+AW_INLINE keys_t bucket_key_of(radix_bits bits)
 {
-    if (RADIX_KEY_BITS < 64 || map.is_even)
-        return bits;
+    union {
+        radix_bits raw;
+        keys_t key;
+    } both = {(bits + BUCKET_NANS) ^ (RADIX_DESCENDS ? RADIX_HIGHEST_BITS : 0)};
     if (RADIX_FRACTION_BITS)
-        return bits >= RADIX_SIGN ? max(bits - map.least_magnitude, RADIX_SIGN)
-                                  : min(bits + map.least_magnitude, RADIX_SIGN - 1);
+        both.raw ^= ((both.raw >> (RADIX_KEY_BITS - 1)) - 1) | RADIX_SIGN;
+    else if (RADIX_IS_SIGNED)
+        both.raw ^= RADIX_SIGN;
+    return both.key;
+}
+
+/* Closes the gaps that would leave most of a range empty. Floats leave out the magnitudes near
+ * zero. Integers that are pairs of words leave out what the low word never holds. */
+AW_INLINE radix_bits bucket_close_gaps(bucket_map map, radix_bits bits)
+{
+    if (RADIX_FRACTION_BITS)
+        return min(bits, max(bits, map.gap_end) - map.gap_width);
+    if (RADIX_KEY_BITS < 64)
+        return bits;
     const uint high = (ulong)bits >> 32;
     const uint low = min(max((uint)bits, map.low_least) - map.low_least, map.low_span);
     return (ulong)high * map.low_span + high + low;
 }
 
-AW_INLINE uint bucket_top_word(radix_bits lifted)
+/* The top word of `offset` << `lift`. */
+AW_INLINE uint bucket_lifted(radix_bits offset, uint lift)
 {
-    return (uint)((ulong)lifted >> (8 * sizeof(radix_bits) - 32));
+    return (uint)((ulong)(offset << lift) >> (8 * sizeof(radix_bits) - 32));
 }
 
-/* Cuts the squeezed bits from `lowest` to `highest` into `parts`. */
-AW_INLINE bucket_map bucket_with_range(bucket_map map, radix_bits lowest, radix_bits highest,
-                                       uint parts)
+/* The cell in the high half, and a fraction of it in the low. */
+AW_INLINE uint bucket_cell_of(bucket_map map, radix_bits bits)
 {
-    map.lowest = lowest;
-    map.span = highest - lowest;
-    map.lift = clz(map.span | 1);
-    map.scale = upsample(parts, 0U) / (bucket_top_word((map.span | 1) << map.lift) + 1UL);
-    return map;
+    const radix_bits offset = max(bucket_close_gaps(map, bits), map.lowest) - map.lowest;
+    return bucket_lifted(min(offset, map.span), map.lift) / (0x10000 / BUCKET_CELLS);
 }
 
-/* The part in the high word, and a fraction of it in the low word. */
-AW_INLINE ulong bucket_part(bucket_map map, radix_bits bits)
+/* Times 2^16. */
+AW_INLINE uint bucket_position(bucket_map map, local const bucket_cell *cells, radix_bits bits)
 {
-    const radix_bits offset = max(bucket_squeeze(map, bits), map.lowest) - map.lowest;
-    return (ulong)bucket_top_word(min(offset, map.span) << map.lift) * map.scale;
+    const uint place = bucket_cell_of(map, bits);
+    const bucket_cell cell = cells[place >> 16];
+    return place * (cell & 0xffff) + cell;
 }
 
-AW_INLINE ulong bucket_position(bucket_map map, local const bucket_cell *cells, radix_bits bits)
+/* Finds the buckets of `count` keys, a constant, and drops their `low_bits`. */
+AW_INLINE void bucket_find(bucket_map map, local const bucket_cell *cells, const keys_t *keys,
+                           uint count, uint low_bits, uint *buckets)
 {
-    const ulong part = bucket_part(map, bits);
-    if (map.is_even)
-        return part;
-    const bucket_cell cell = cells[part >> 32];
-    const uint first = (cell >> 16) + (bits >= map.common) + (bits > map.common);
-    return upsample(first, 0U) + (ulong)(uint)part * (cell & 0xffff);
+    AW_EACH(k, count)
+        buckets[k] = bucket_position(map, cells, bucket_bits_of(map, keys[k]));
+    if (map.has_common)
+        AW_EACH(k, count) {
+            const radix_bits bits = bucket_bits_of(map, keys[k]);
+            buckets[k] += (uint)((bits >= map.common) + (bits > map.common)) << map.shift;
+        }
+    AW_EACH(k, count)
+        buckets[k] >>= map.shift + low_bits;
 }
 
 AW_INLINE uint bucket_of(bucket_map map, local const bucket_cell *cells, keys_t key)
 {
-    return bucket_position(map, cells, bucket_bits_of(map, key)) >> 32;
+    uint bucket;
+    bucket_find(map, cells, &key, 1, 0, &bucket);
+    return bucket;
 }
-
-/* Runs `statement`, compiled once for each kind of map. */
-#if AW_IS_CPU
-#define BUCKET_SPECIALISE(map, statement) statement
-#else
-#define BUCKET_SPECIALISE(map, statement) \
-    if ((map).is_even) {                  \
-        (map).is_even = true;             \
-        statement;                        \
-    } else {                              \
-        (map).is_even = false;            \
-        statement;                        \
-    }
-#endif

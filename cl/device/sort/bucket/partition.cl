@@ -1,112 +1,180 @@
-/* Moves keys towards their buckets by a map with cells, in no particular order: local atomics rank
- * a tile's keys, and global ones claim room for its runs, so no tile waits for another. Packets are
- * one item. Slots: keys, sorted_keys, length.
+/* Moves keys towards their buckets, in no particular order: local atomics rank a tile's keys, and
+ * global ones claim room for its runs, so no tile waits for another. Packets are one item.
+ * Slots: keys, sorted_keys, length.
  *
  * The coarse move takes all keys as one stretch. The fine move takes each coarse run as a stretch.
- */
+ * A work-group starts with the tile of its own number, and takes more by an atomic ticket.
+ *
+ * A compiler moves no read of local memory past a write or an atomic there. So each step is a loop
+ * of its own over several rows, or their latencies would add up. */
+#include "origin.cl"
 #include "plan.cl"
 
 #include <anywarp/block/vote.cl>
 
+/* The places that a tile does not fill make one more run, so that no row branches. */
+enum { PARTITION_SPARE_RUN = BUCKET_FANOUT };
+
+typedef struct partition_tile {
+    uint stretch, first, count;
+} partition_tile;
+
 typedef struct partition_storage {
-    keys_t keys[AW_TILE_ITEMS];
-    uchar key_runs[AW_TILE_ITEMS];
     /* Each run's count, and then its start in `keys`. It comes in four parts, over which the lanes
      * spread, since keys that are roughly in order would all meet at one counter. */
     union {
-        uint4 runs[BUCKET_FANOUT];
-        uint parts[BUCKET_FANOUT][4];
+        uint4 runs[PARTITION_SPARE_RUN + 1];
+        uint parts[PARTITION_SPARE_RUN + 1][4];
     };
+    bucket_cell cells[BUCKET_CELLS];
     int moves[BUCKET_FANOUT]; /* From a place in `keys` to one in the output. */
-    uint begins[BUCKET_FANOUT], ends[BUCKET_FANOUT], first_tiles[BUCKET_FANOUT]; /* Of stretches. */
-    bucket_chart chart;
+    keys_t keys[AW_TILE_ITEMS];
+    uchar key_runs[AW_TILE_ITEMS];
     aw_lanes lanes;
     aw_tally tally;
     uint ticket;
+    partition_tile next;
 } partition_storage;
 
-typedef struct partition_tile {
-    uint first, count;
+typedef struct partition {
+    local partition_storage *storage;
     bucket_map map;
     uint shift, mask; /* From a bucket's number to the run that it belongs to. */
-    global uint *cursors;
-} partition_tile;
+    global uint *cursors, *tickets;
+    uint begin, end, first_tile; /* Of the stretch that has this work-item's number. */
+    keys_t keys[AW_ROWS];
+} partition;
 
-AW_INLINE void partition_move(const aw_env *env, local partition_storage *storage,
-                              const partition_tile *tile, bool is_whole)
+/* The work-item whose stretch has the tile announces it. Past the end, the tile is empty. */
+AW_INLINE void partition_announce(const partition *p, uint ticket)
 {
-    const uint id = aw_local_id(), part = id % 4;
-    /* Rows that were left unset would hold their registers from one tile to the next. */
-    keys_t keys[AW_ROWS] = {0};
-    uint slots[AW_ROWS] = {0}; /* A key's place in its part, above a byte for its run. */
+    const uint id = aw_local_id(), first = p->begin + (ticket - p->first_tile) * AW_TILE_ITEMS;
+    if (ticket >= p->first_tile && (first < p->end || id == AW_GROUP_SIZE - 1))
+        p->storage->next =
+            (partition_tile){id, first, min(sub_sat(p->end, first), (uint)AW_TILE_ITEMS)};
+}
+
+AW_INLINE void partition_load(const aw_env *env, partition *p, partition_tile tile)
+{
+    if (!AW_IS_CPU && tile.count == AW_TILE_ITEMS) {
+        AW_EACH(row, AW_ROWS)
+            p->keys[row] = keys_load(env, aw_striped_index(tile.first, row));
+    } else {
+        AW_EACH(row, AW_ROWS)
+            p->keys[row] = 0;
+        BUCKET_LOAD_ROWS(keys, env, tile.first, tile.count, p->keys[row]);
+    }
+}
+
+AW_INLINE uint partition_take_ticket(const partition *p)
+{
+    return aw_local_id() == 0 ? aw_increment_early(p->tickets) : 0;
+}
+
+/* For a tile, during which the one of `ticket` will be loaded. */
+AW_INLINE void partition_prepare(local partition_storage *storage, uint ticket)
+{
+    if (aw_local_id() < BUCKET_FANOUT)
+        storage->runs[aw_local_id()] = 0;
+    if (aw_local_id() == 0) {
+        storage->runs[PARTITION_SPARE_RUN] = 0;
+        storage->ticket = get_num_groups(0) + ticket;
+    }
+}
+
+/* `slots` gets each key's place in its part in the high half, and its run in the low. */
+AW_INLINE void partition_count(const partition *p, uint count, uint *slots)
+{
+    bucket_find(p->map, p->storage->cells, p->keys, AW_ROWS, p->shift, slots);
     AW_EACH(row, AW_ROWS)
-        if (is_whole || aw_holds_striped(row, tile->count))
-            keys[row] = keys_load(env, aw_striped_index(tile->first, row));
-    if (id < BUCKET_FANOUT)
-        storage->runs[id] = 0;
-    aw_group_sync(); /* The counters are zero. */
-    AW_EACH(row, AW_ROWS)
-        if (is_whole || aw_holds_striped(row, tile->count)) {
-            const uint bucket = bucket_of(tile->map, storage->chart.cells, keys[row]);
-            const uint run = bucket >> tile->shift & tile->mask;
-            slots[row] = aw_opaque(atomic_inc(&storage->parts[run][part]) << 8 | run);
-        }
+        slots[row] &= p->mask;
+    if (count < AW_TILE_ITEMS)
+        AW_EACH(row, AW_ROWS)
+            slots[row] = aw_holds_striped(row, count) ? slots[row] : PARTITION_SPARE_RUN;
+    AW_EACH(row, AW_ROWS) {
+        const uint place = atomic_inc(&p->storage->parts[slots[row]][aw_local_id() % 4]);
+        slots[row] = aw_opaque(place * 0x10000 + slots[row]);
+    }
+}
+
+AW_INLINE void partition_place(const partition *p, const uint *slots)
+{
+    enum { BATCH = 8 };
+    local partition_storage *const storage = p->storage;
+    AW_EACH(batch, AW_DIVIDE_UP(AW_ROWS, BATCH)) {
+        const uint first = batch * BATCH, rows = min(AW_ROWS - first, (uint)BATCH);
+        uint places[BATCH];
+        AW_EACH(k, BATCH)
+            if (k < rows)
+                places[k] = storage->parts[slots[first + k] & 0xffff][aw_local_id() % 4] +
+                            (slots[first + k] >> 16);
+        AW_EACH(k, BATCH)
+            if (k < rows) {
+                storage->keys[places[k]] = p->keys[first + k];
+                storage->key_runs[places[k]] = slots[first + k];
+            }
+    }
+}
+
+AW_INLINE void partition_write(const aw_env *env, local const partition_storage *storage,
+                               uint count)
+{
+    const bucket_origin origin = BUCKET_ORIGIN(sorted_keys, env, aw_local_id());
+    AW_EACH(row, AW_ROWS) {
+        const keys_t key = storage->keys[aw_striped_place(row)];
+        const long move = storage->moves[storage->key_runs[aw_striped_place(row)] % BUCKET_FANOUT];
+        if (aw_holds_striped(row, count))
+            BUCKET_STORE(sorted_keys, env, origin, move + row * AW_GROUP_SIZE, key);
+    }
+}
+
+/* Returns the next tile, whose keys it loads while it writes this one's. */
+AW_INLINE partition_tile partition_move(const aw_env *env, partition *p, partition_tile tile)
+{
+    local partition_storage *const storage = p->storage;
+    const uint id = aw_local_id();
+    uint slots[AW_ROWS];
+    partition_count(p, tile.count, slots);
     aw_group_sync(); /* The counts are final. */
 
     const uint4 parts = id < BUCKET_FANOUT ? storage->runs[id] : 0;
-    const uint count = parts.x + parts.y + parts.z + parts.w;
-    const uint claimed = count ? atomic_add(&tile->cursors[id], count) : 0;
+    const uint count = bucket_sum(parts);
+    global uint *const cursors = p->cursors + tile.stretch * (p->mask + 1);
+    const uint claimed = count ? atomic_add(&cursors[id], count) : 0;
+    partition_announce(p, storage->ticket);
+    /* This syncs, so the next tile is there. */
     const uint start = aw_block_sum_before(&storage->lanes, &storage->tally, count);
+    const partition_tile next = storage->next;
     if (id < BUCKET_FANOUT)
-        storage->runs[id] = start + (uint4)(0, parts.x, parts.x + parts.y, count - parts.w);
+        storage->runs[id] = bucket_starts(start, parts);
+    if (id == 0 && tile.count < AW_TILE_ITEMS)
+        storage->runs[PARTITION_SPARE_RUN] =
+            bucket_starts(tile.count, storage->runs[PARTITION_SPARE_RUN]);
     aw_group_sync(); /* Every part has its start. */
-    AW_EACH(row, AW_ROWS)
-        if (is_whole || aw_holds_striped(row, tile->count)) {
-            const uchar run = slots[row];
-            const uint place = storage->parts[run][part] + (slots[row] >> 8);
-            storage->keys[place] = keys[row];
-            storage->key_runs[place] = run;
-        }
+
+    partition_place(p, slots);
+    partition_load(env, p, next);
     if (id < BUCKET_FANOUT)
         storage->moves[id] = claimed - start;
     aw_group_sync(); /* The keys are in runs, and each run has room in the output. */
 
-    AW_EACH(row, AW_ROWS)
-        if (is_whole || aw_holds_striped(row, tile->count)) {
-            const uint place = aw_striped_place(row);
-            sorted_keys_store(env, aw_striped_index(storage->moves[storage->key_runs[place]], row),
-                              storage->keys[place]);
-        }
+    const uint ticket = partition_take_ticket(p);
+    partition_write(env, storage, tile.count);
+    partition_prepare(storage, ticket);
+    aw_group_sync(); /* The counters are zero, and the ticket is there. */
+    return next;
 }
 
-/* The stretch that has tile number `ticket`: the last whose first tile is no later. */
-AW_INLINE uint partition_stretch_of(local const partition_storage *storage, uint ticket)
+/* Keys that are in order make the same two moves, since the output may overlap the input. */
+AW_INLINE void partition_copy(const aw_env *env, uint length)
 {
-    uint stretch = 0;
-    AW_UNROLL
-    for (uint step = BUCKET_FANOUT / 2; step > 0; step /= 2)
-        stretch += storage->first_tiles[stretch + step] <= ticket ? step : 0;
-    return stretch;
-}
-
-AW_INLINE void partition_take_tile(const aw_env *env, local partition_storage *storage,
-                                   global bucket_plan *plan, global uint *cursors, bool is_fine,
-                                   uint fine_bits, uint ticket)
-{
-    const uint stretch = is_fine ? partition_stretch_of(storage, ticket) : 0;
-    const uint done = (ticket - storage->first_tiles[stretch]) * AW_TILE_ITEMS;
-    partition_tile tile = {.first = storage->begins[stretch] + done,
-                           .map = storage->chart.map,
-                           .shift = is_fine ? 0 : fine_bits,
-                           .mask = is_fine ? (1 << fine_bits) - 1 : BUCKET_FANOUT - 1,
-                           .cursors =
-                               is_fine ? cursors + (stretch << fine_bits) : plan->coarse_cursors};
-    tile.map.is_even = false;
-    tile.count = min(storage->ends[stretch] - tile.first, (uint)AW_TILE_ITEMS);
-    if (!AW_IS_CPU && tile.count == AW_TILE_ITEMS)
-        partition_move(env, storage, &tile, true);
-    else
-        partition_move(env, storage, &tile, false);
+    AW_ROLLED
+    for (uint tile = get_group_id(0); tile < aw_tile_count(length); tile += get_num_groups(0)) {
+        const uint first = tile * AW_TILE_ITEMS, count = aw_items_in_tile(tile, length);
+        keys_t keys[AW_ROWS];
+        BUCKET_LOAD_ROWS(keys, env, first, count, keys[row]);
+        BUCKET_STORE_ROWS(sorted_keys, env, first, count, keys[row]);
+    }
 }
 
 /* `cursors` has each bucket's start, which the fine move uses up. */
@@ -115,26 +183,34 @@ AW_KERNEL void bucket_partition(AW_BINDINGS, global bucket_plan *plan, global ui
 {
     AW_OPEN_ENVIRONMENT(env);
     local partition_storage storage;
-    if (plan->method != BUCKET_BY_BUCKETS || plan->map.is_even)
+    const uint method = plan->method, length = length_load(env, 0), id = aw_local_id();
+    if (method == BUCKET_BY_COPYING)
+        partition_copy(env, length);
+    if (method != BUCKET_BY_BUCKETS)
         return;
-    const uint fine_bits = plan->fine_bits, id = aw_local_id();
     const bool is_fine = stage == BUCKET_FINE_MOVE;
-    const bool has_run = is_fine && id << fine_bits < plan->bucket_count;
-    const uint begin = has_run ? plan->coarse_starts[id] : 0;
-    const uint end = has_run               ? plan->coarse_starts[id + 1]
-                     : !is_fine && id == 0 ? length_load(env, 0)
-                                           : 0;
-    bucket_load_chart(plan, &storage.chart);
-    const uint first_tile = aw_block_sum_before(&storage.lanes, &storage.tally,
-                                                AW_DIVIDE_UP(end - begin, AW_TILE_ITEMS));
-    const uint tiles = aw_tally_total(&storage.tally);
-    if (id < BUCKET_FANOUT) {
-        storage.begins[id] = begin;
-        storage.ends[id] = end;
-        storage.first_tiles[id] = first_tile;
+    const uint fine_bits = plan->fine_bits;
+    partition p = {&storage,
+                   plan->map,
+                   is_fine ? 0 : fine_bits,
+                   is_fine ? (1 << fine_bits) - 1 : BUCKET_FANOUT - 1,
+                   is_fine ? cursors : plan->coarse_cursors,
+                   &plan->tickets[stage]};
+    const uint ticket = partition_take_ticket(&p);
+    if (is_fine && id << fine_bits < p.map.bucket_count) {
+        p.begin = plan->coarse_starts[id];
+        p.end = plan->coarse_starts[id + 1];
+    } else if (!is_fine && id == 0) {
+        p.end = length;
     }
-    aw_group_sync(); /* The stretches and the chart are there. */
-    BUCKET_FOR_TICKETS(
-        ticket, tiles, &plan->tickets[stage], storage.ticket,
-        partition_take_tile(env, &storage, plan, cursors, is_fine, fine_bits, ticket));
+    bucket_load_cells(plan, storage.cells);
+    p.first_tile = aw_block_sum_before(&storage.lanes, &storage.tally,
+                                       AW_DIVIDE_UP(p.end - p.begin, AW_TILE_ITEMS));
+    partition_announce(&p, get_group_id(0));
+    partition_prepare(&storage, ticket);
+    aw_group_sync(); /* The cells, the first tile and what it needs are there. */
+    partition_tile tile = storage.next;
+    partition_load(env, &p, tile);
+    while (tile.count)
+        tile = partition_move(env, &p, tile);
 }

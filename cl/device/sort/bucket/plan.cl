@@ -5,12 +5,12 @@
  *   buckets    two moves take the keys to buckets that fit in local memory, and a third sorts each
  *   digits     the rest is left to the radix passes that are queued behind these kernels
  *
- * The host never learns which. It queues these kernels, and each does what the plan asks of it:
+ * The host never learns which. It queues these steps, and each does what the plan asks of it:
  *
- *   sample.cl      guesses the method from a sample, and lays buckets over its distribution
+ *   guess.cl       guesses the method from a sample, and lays buckets over its distribution
  *   histogram.cl   counts the keys of each bucket or value, or checks that they are in order
  *   lay_out.cl     finds where each bucket starts, and gathers buckets into tiles
- *   partition.cl   moves the keys to their buckets; so do its even_ and stable_ forms
+ *   partition.cl   moves the keys to their buckets; or if they need it, stable_partition.cl
  *   output.cl      sorts each tile, or writes the values that were counted
  *   overfull.cl    merges the pieces of any bucket that was too full for one tile
  *
@@ -30,21 +30,28 @@ enum { BUCKET_BY_DIGITS = 2, BUCKET_BY_BUCKETS, BUCKET_BY_COUNTING, BUCKET_BY_CO
 enum { BUCKET_COARSE_MOVE, BUCKET_FINE_MOVE, BUCKET_LOCAL_SORT, BUCKET_STAGES };
 
 #define BUCKET_MAY_COUNT (!BUCKET_IS_STABLE && !RADIX_FRACTION_BITS)
-#define BUCKET_HAS_TIES (!BUCKET_IS_STABLE && RADIX_FRACTION_BITS)
 
 enum {
     BUCKET_LIMIT = BUCKET_FANOUT * BUCKET_FANOUT,
-    BUCKET_TILE_LIMIT = 64,                /* The most buckets in a tile. */
     BUCKET_LIST_LIMIT = 2 * BUCKET_FANOUT, /* These two are for dictionary.cl. */
-    BUCKET_SLOTS = 4 * BUCKET_LIST_LIMIT,
+    BUCKET_SLOTS = 8 * BUCKET_LIST_LIMIT,
     BUCKET_TIE_LIMIT = 4 * BUCKET_FANOUT
 };
+
+/* The last parameter of a kernel that has several phases; see engine/phases.cl. */
+#if BUCKET_HAS_PHASES
+#include <anywarp/device/engine/phases.cl>
+#define BUCKET_PHASE_PARAMETER global phase_state *phases
+#define BUCKET_IS_FIRST_LAUNCH true
+#else
+#define BUCKET_PHASE_PARAMETER uint phase
+#define BUCKET_IS_FIRST_LAUNCH (phase == 0)
+#endif
 
 /* At most a tile of the local sort, BUCKET_CAPACITY keys: those of neighbouring buckets, or a piece
  * of one that is overfull. */
 typedef struct __attribute__((aligned(8))) bucket_tile {
     uint first, count;
-    uint first_bucket, buckets;
     uint whole_first, whole_count; /* Of the overfull bucket; otherwise 0. */
 } bucket_tile;
 
@@ -57,11 +64,9 @@ typedef struct bucket_ties {
 } bucket_ties;
 
 typedef struct bucket_plan {
-    uint zeros[BUCKET_ZERO_WORDS]; /* For the radix passes, which saves the host a fill. */
-    uint method;                   /* The guess, until it is refuted. The host's views read it. */
+    uint method; /* The guess, until it is refuted. The host's views read it. */
     uint guess;
     bucket_map map; /* For counting, bucket i has the radix bits `map.lowest` + i. */
-    uint bucket_count;
     uint fine_bits; /* A coarse run has 2^fine_bits buckets. */
     uint common_bucket, common_first, common_count;
     uint tile_count, piece_count;
@@ -87,30 +92,24 @@ AW_INLINE void bucket_refute(global bucket_plan *plan)
 }
 
 /* The caller's next barrier completes the copy. */
-AW_INLINE void bucket_load_chart(global const bucket_plan *plan, local bucket_chart *chart)
+AW_INLINE void bucket_load_cells(global const bucket_plan *plan, local bucket_cell *cells)
 {
-    if (aw_local_id() == 0)
-        chart->map = plan->map;
-    for (uint i = aw_local_id(); i < (plan->map.is_even ? 0 : BUCKET_CELLS); i += AW_GROUP_SIZE)
-        chart->cells[i] = plan->cells[i];
+    for (uint i = aw_local_id(); i < BUCKET_CELLS; i += AW_GROUP_SIZE)
+        cells[i] = plan->cells[i];
 }
 
-/* Counters of 16 bits, two to a word. Returns what the counter held. */
-AW_INLINE uint bucket_count_in(local uint *counters, uint index)
+AW_INLINE uint bucket_sum(uint4 counts)
 {
-    const uint shift = index % 2 * 16;
-    return atomic_add(&counters[index / 2], 1U << shift) >> shift & 0xffff;
+    return counts.x + counts.y + counts.z + counts.w;
 }
 
-/* Work-groups share out the numbers below `count` by an atomic counter, and run `statement` for
- * each `ticket` that they get. The next ticket is fetched during the work, and goes to the group
- * through the local uint `slot`; so `statement` must have a barrier, after which all have read it.
- * The barrier here publishes `slot`, and frees the statement's local memory. */
-#define BUCKET_FOR_TICKETS(ticket, count, counter, slot, statement)          \
-    for (uint ticket = get_group_id(0); ticket < (count); ticket = (slot)) { \
-        const uint next = aw_local_id() == 0 ? atomic_inc(counter) : 0;      \
-        statement;                                                           \
-        if (aw_local_id() == 0)                                              \
-            (slot) = next + get_num_groups(0);                               \
-        aw_group_sync();                                                     \
-    }
+AW_INLINE uint4 bucket_starts(uint first, uint4 counts)
+{
+    return first + (uint4)(0, counts.x, counts.x + counts.y, counts.x + counts.y + counts.z);
+}
+
+/* Counters of 16 bits, two to a word. Returns what the word held, with this counter's half low. */
+AW_INLINE uint bucket_count_in(local uint *counters, uint index, uint amount)
+{
+    return rotate(atomic_add(&counters[index / 2], rotate(amount, 16 * index)), 16 * index);
+}

@@ -1,4 +1,68 @@
-/* The three kernels that make the plan, as one program; see plan.cl. Slots: keys, length. */
+/* Makes the plan of plan.cl. Slots: keys, length.
+ *
+ * That takes three phases: one task to guess, a share of the histogram for each work-group, and a
+ * task to lay out each LAY_OUT_BUCKETS. If BUCKET_HAS_PHASES they are one launch, and otherwise a
+ * launch each. */
+#include "guess.cl"
 #include "histogram.cl"
 #include "lay_out.cl"
-#include "sample.cl"
+
+typedef union planning_storage {
+    guess_storage guess;
+    histogram_storage histogram;
+    lay_out_storage lay_out;
+} planning_storage;
+
+/* Stable moves have no use for `starts`, so it is their table, of which they need `zero_quads`. */
+AW_INLINE void planning_count(const aw_env *env, local planning_storage *storage,
+                              global bucket_plan *plan, global uint4 *counts, global uint4 *starts,
+                              uint zero_quads, uint share, uint length)
+{
+    for (uint i = aw_striped_place(share); BUCKET_IS_STABLE && i < zero_quads;
+         i += get_global_size(0))
+        starts[i] = 0;
+    histogram_take_share(env, &storage->histogram, plan, counts, share, length);
+}
+
+/* `counts` and `starts` have room for one more than `counter_limit`. Fewer keys than `least_length`
+ * are left to the radix passes. */
+AW_KERNEL void bucket_planning(AW_BINDINGS, global bucket_plan *plan, global uint4 *counts,
+                               global uint4 *starts, global bucket_tile *tiles,
+                               global bucket_tile *pieces, RADIX_BIT_PARAMETERS, uint counter_limit,
+                               uint least_length, uint zero_quads, BUCKET_PHASE_PARAMETER)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local planning_storage storage;
+    const uint length = length_load(env, 0);
+    if (length < least_length) {
+        if (get_global_id(0) == 0)
+            plan->method = BUCKET_BY_DIGITS;
+        return;
+    }
+#if BUCKET_HAS_PHASES
+    local uint ticket;
+    uint task = phase_first_task(phases, &ticket);
+    if (task == 0) {
+        guess(env, &storage.guess, plan, counts, begin_bit, end_bit, counter_limit, length);
+        task = phase_next_task(phases, &ticket);
+    }
+    phase_await(phases, 1);
+    const uint counted = plan->guess == BUCKET_BY_DIGITS ? 1 : 1 + get_num_groups(0);
+    const uint tasks = counted + lay_out_tasks(plan);
+    for (; task < counted; task = phase_next_task(phases, &ticket))
+        planning_count(env, &storage, plan, counts, starts, zero_quads, task - 1, length);
+    for (; task < tasks; task = phase_next_task(phases, &ticket)) {
+        phase_await(phases, counted);
+        lay_out(&storage.lay_out, plan, counts, starts, tiles, pieces, task - counted, length);
+    }
+    phase_leave(phases, tasks);
+#else
+    const uint task = get_group_id(0);
+    if (phase == 0)
+        guess(env, &storage.guess, plan, counts, begin_bit, end_bit, counter_limit, length);
+    else if (phase == 1 && plan->guess != BUCKET_BY_DIGITS)
+        planning_count(env, &storage, plan, counts, starts, zero_quads, task, length);
+    else if (phase == 2 && task < lay_out_tasks(plan))
+        lay_out(&storage.lay_out, plan, counts, starts, tiles, pieces, task, length);
+#endif
+}

@@ -1,0 +1,133 @@
+/* A radix sort of a tile's tags, for those that bins.cl cannot tell apart. It is seldom needed, so
+ * it works in local memory by short loops, which are quick to compile. Packets are one item. */
+#pragma once
+
+#include "tag.cl"
+
+#define AW_NAME crowded
+#define AW_TYPE uint
+#define AW_ITEMS 1
+#define AW_KEY(digit) (digit)
+#include <anywarp/block.cl>
+
+typedef struct crowded_storage {
+    ushort ranks[AW_TILE_ITEMS];
+    crowded_rank_storage rank;
+} crowded_storage;
+
+AW_INLINE uint crowded_place(uint row)
+{
+    return aw_warp() * AW_STRIP_ITEMS + aw_place(row, 0);
+}
+
+typedef struct crowded {
+    local aw_lanes *lanes;
+    local crowded_storage *storage;
+    local bucket_tag *tags;
+    uint count; /* The tags that fill the rest of the tile stay there. */
+    radix_bits lowest;
+} crowded;
+
+/* The bits from `bit` up of the key in this work-item's `row`. */
+AW_INLINE uint crowded_bits(const crowded *c, uint row, uint bit)
+{
+    const uint bits = (bucket_tag_bits(c->tags[crowded_place(row)]) - c->lowest) >> bit;
+    return crowded_place(row) < c->count ? bits : UINT_MAX;
+}
+
+AW_INLINE void crowded_lay_out(const crowded *c)
+{
+    uint counts[crowded_own_digits], starts[crowded_own_digits];
+    crowded_sum_counts(&c->storage->rank, counts);
+    crowded_lay_out_runs(c->lanes, &c->storage->rank, counts, starts);
+}
+
+AW_INLINE void crowded_rank(const crowded *c, uint bit)
+{
+    local crowded_rank_storage *const rank = &c->storage->rank;
+    crowded_clear_runs(rank);
+    AW_ROLLED
+    for (uint row = 0; row < AW_ROWS; row += 2) {
+        const uint bits[] = {crowded_bits(c, row, bit), crowded_bits(c, row + 1, bit)};
+        AW_EACH(k, 2)
+            crowded_count_digit(rank, bits[k] % crowded_digits);
+    }
+    crowded_lay_out(c);
+    AW_ROLLED
+    for (uint row = 0; row < AW_ROWS; row += 2) {
+        const uint bits[] = {crowded_bits(c, row, bit), crowded_bits(c, row + 1, bit)};
+        AW_EACH(k, 2)
+            c->storage->ranks[crowded_place(row + k)] =
+                crowded_next_rank(c->lanes, rank, bits[k] % crowded_digits);
+    }
+}
+
+#if BUCKET_IS_STABLE
+/* The first pass restores the tile's own order, which equal keys then keep. It sorts no bits. */
+AW_INLINE uint crowded_rank_first(const crowded *c)
+{
+    for (uint row = 0; row < AW_ROWS; row++) {
+        const uint place = crowded_place(row);
+        c->storage->ranks[place] = place < c->count ? c->tags[place].place : place;
+    }
+    return 0;
+}
+#else
+/* The first pass has no order to keep. So atomics can rank, and the warps' counters can serve as
+ * those of a longer digit. Returns its bits. */
+AW_INLINE uint crowded_rank_first(const crowded *c)
+{
+    enum { BATCH = 8 };
+    const uint low_bits = 31 - clz((uint)AW_WARPS);
+    crowded_clear_runs(&c->storage->rank);
+    aw_group_sync(); /* The counters are zero. */
+    AW_ROLLED
+    for (uint is_ranking = 0; is_ranking < 2; is_ranking++) {
+        if (is_ranking)
+            crowded_lay_out(c);
+        AW_ROLLED
+        for (uint first = 0; first < AW_ROWS; first += BATCH) {
+            uint bits[BATCH], ranks[BATCH];
+            AW_EACH(k, BATCH)
+                bits[k] = crowded_bits(c, min(first + k, AW_ROWS - 1U), 0);
+            AW_EACH(k, BATCH) {
+                local uint *const runs = c->storage->rank.runs[bits[k] % (1 << low_bits)];
+                const bool is_key = (first + k < AW_ROWS) & (crowded_place(first + k) < c->count);
+                const uint rank = atomic_add(&runs[(bits[k] >> low_bits) % crowded_digits], is_key);
+                ranks[k] = is_key ? rank : crowded_place(first + k);
+            }
+            AW_EACH(k, BATCH)
+                if (first + k < AW_ROWS)
+                    c->storage->ranks[crowded_place(first + k)] = ranks[k];
+        }
+    }
+    return low_bits + crowded_digit_bits;
+}
+#endif
+
+/* Each work-item moves the tags whose ranks it has written. */
+AW_INLINE void crowded_move(local const crowded_storage *storage, local bucket_tag *tags)
+{
+    bucket_tag own[AW_ROWS];
+    uint ranks[AW_ROWS];
+    AW_EACH(row, AW_ROWS) {
+        own[row] = tags[crowded_place(row)];
+        ranks[row] = storage->ranks[crowded_place(row)];
+    }
+    aw_group_sync(); /* All have read their tags. */
+    AW_EACH(row, AW_ROWS)
+        tags[ranks[row]] = own[row];
+    aw_group_sync(); /* The tags have moved. */
+}
+
+/* `width` is the highest key's distance from the lowest. */
+AW_INLINE void crowded_sort(const crowded *c, radix_bits width)
+{
+    AW_ROLLED
+    for (uint bit = crowded_rank_first(c);; bit += crowded_digit_bits) {
+        crowded_move(c->storage, c->tags);
+        if (bit >= RADIX_KEY_BITS - clz(width))
+            break;
+        crowded_rank(c, bit);
+    }
+}
