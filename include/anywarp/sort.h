@@ -17,6 +17,11 @@ typedef struct aw_bit_range {
 /** Bits `begin` to `end` - 1, where bit 0 is the least significant. It may be empty. */
 AW_API aw_bit_range aw_bits(uint32_t begin, uint32_t end);
 
+/** Scalar `keys` with their order reversed, to give each of several keys its own direction:
+ * `.by = aw_zip(aw_descending(revenue), date)`. It is an aw_map() that negates floats and
+ * complements the rest, so NaNs still come last, and it serves any call that orders keys. */
+AW_API aw_view aw_descending(aw_view keys);
+
 /** How a sort did its work, which may depend on the keys. The result does not. */
 typedef enum aw_sort_method {
     AW_SORT_BY_MERGING,  /**< A merge sort. */
@@ -41,7 +46,8 @@ typedef struct aw_sort_options {
      * each still comes once, with its value and index. */
     aw_function less;
     /** The keys, one for each item of the input, if they are not the items themselves: an
-     * aw_field() or aw_map() of the input, say, or an aw_zip() of several, the weightiest first. */
+     * aw_field() or aw_map() of the input, say, or an aw_zip() of several, the weightiest first.
+     * See aw_descending(). */
     aw_view by;
     /** Gets the index in the input of each item of the output. Integers wide enough for any such
      * index. If these are all you need, make `out` an aw_discard(). */
@@ -58,9 +64,9 @@ typedef struct aw_sort_options {
  * Without `less`, -0 equals +0, NaNs come last in either direction, and vectors, zips and structs
  * compare member by member. Keys keep their bits.
  *
- * Scalar keys, and keys of several integers that fit in 32 bits, are sorted by their bits. A long
- * sort looks at them on the device to choose its aw_sort_method. Other keys, and any with `less`,
- * take a merge sort.
+ * Scalar keys are sorted by their bits, as are keys of several scalars that fit in 32 bits, or in
+ * 64 if they are given as `by`. A long sort looks at them on the device to choose its
+ * aw_sort_method. Other keys, and any with `less`, take a merge sort.
  *
  * Under a scratch limit (see aw_limit_scratch()) scalar keys are sorted in up to 32 pieces that are
  * then merged, if the outputs are memory that is exactly, or apart from, the inputs.

@@ -12,6 +12,20 @@ aw_bit_range aw_bits(uint32_t begin, uint32_t end)
     return (aw_bit_range){begin, end, true};
 }
 
+aw_view aw_descending(aw_view keys)
+{
+    aw_view result = {0};
+    if (!awi_admit(&result.parts, __func__, &keys.parts))
+        return result;
+    const aw_type type = aw_view_type(keys);
+    if (!type || !awi_scalar_of(type)) {
+        awi_invalidate(&result.parts, AW_ERROR_TYPE,
+                       "%s: the keys are not scalars; give it each field by itself", __func__);
+        return result;
+    }
+    return aw_map(type, aw_expr(awi_is_float(type) ? "-a" : type == AW_BOOL ? "!a" : "~a"), keys);
+}
+
 /* Returns false after an error, or after sorting host views that are too large for the device. */
 static bool is_on_device(awi_call *call, awi_sort sort, const awi_radix_sort *by_bits)
 {
@@ -31,6 +45,7 @@ aw_status aw_sort(aw_context *context, aw_view in, aw_view out, const aw_sort_op
     awi_call call = awi_call_open(context, __func__);
     const aw_sort_options *const own = AWI_OPTIONS(&call, options);
     awi_sort sort = awi_take_sort(&call, AWI_SORT_ARGUMENTS(in, out, own), true);
+    sort.is_whole_call = true;
     if (awi_given(&own->method.parts))
         sort.method = awi_count_output(&call, "method", &own->method, AW_SORT_BY_COPYING);
     if (awi_takes_scalar_sort(sort))

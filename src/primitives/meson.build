@@ -53,6 +53,7 @@ sources += files(
   'sort/merge_sort.c',
   'sort/moves.c',
   'sort/operands.c',
+  'sort/packed.c',
   'sort/pieces.c',
   'sort/radix.c',
   'sort/radix_few.c',

@@ -129,6 +129,13 @@ static aw_status sort_indices(const operands *o)
                    AW_SORT(.descending = o->flips, .indices = o->out[PLACES]));
 }
 
+static aw_status sort_by_two_keys(const operands *o)
+{
+    return aw_sort(
+        o->aw, o->values, o->out[VALUES],
+        AW_SORT(.descending = o->flips, .by = aw_zip(aw_descending(o->keys), o->values)));
+}
+
 static aw_status sort_by_comparator(const operands *o)
 {
     return aw_sort(o->aw, o->keys, o->out[KEYS],
@@ -254,6 +261,7 @@ const form forms[] = {
     {"sort/keys", sort_keys, K},
     {"sort/pairs", sort_pairs, K | V},
     {"sort/indices", sort_indices, P},
+    {"sort/two-keys", sort_by_two_keys, V},
     {"sort/comparator", sort_by_comparator, K | P},
     {"multisplit", multisplit, K},
     {"top", top, K | P, ONLY_APART},

@@ -79,11 +79,12 @@ static void comparator_of_wide_pairs(trial *t)
 
 /* The stable order by `major` and then `minor`. */
 static uint32_t *order_by_two(trial *t, aw_type major_type, const void *major, aw_type minor_type,
-                              const void *minor, uint64_t n, bool descending)
+                              const void *minor, uint64_t n, bool major_descends,
+                              bool minor_descends)
 {
-    const uint32_t *const by_minor = stable_order(t, minor_type, minor, n, descending);
+    const uint32_t *const by_minor = stable_order(t, minor_type, minor, n, minor_descends);
     const void *const moved = reordered(t, major_type, major, by_minor, n);
-    return reordered(t, AW_U32, by_minor, stable_order(t, major_type, moved, n, descending), n);
+    return reordered(t, AW_U32, by_minor, stable_order(t, major_type, moved, n, major_descends), n);
 }
 
 static void expect_sorted_zip(trial *t, aw_type major_type, aw_type minor_type, bool descending)
@@ -95,7 +96,7 @@ static void expect_sorted_zip(trial *t, aw_type major_type, aw_type minor_type, 
     const aw_view minors = device_items(t, minor_type, minor, n), both = aw_zip(majors, minors);
     expect_ok(t, aw_sort(t->aw, both, both, AW_SORT(.descending = descending)));
     const uint32_t *const order =
-        order_by_two(t, major_type, major, minor_type, minor, n, descending);
+        order_by_two(t, major_type, major, minor_type, minor, n, descending, descending);
     expect_items(t, "major keys", majors, reordered(t, major_type, major, order, n), n);
     expect_items(t, "minor keys", minors, reordered(t, minor_type, minor, order, n), n);
 }
@@ -108,6 +109,37 @@ static void zip_of_wide_keys(trial *t)
 static void zip_of_narrow_keys(trial *t)
 {
     expect_sorted_zip(t, AW_I8, AW_U16, false);
+    expect_sorted_zip(t, AW_F16, AW_BF16, true);
+}
+
+/* The major key goes against the sort's direction. */
+static void expect_opposite_directions(trial *t, aw_type major_type, aw_type minor_type,
+                                       bool descending)
+{
+    const uint64_t n = long_length(t) / 10;
+    uint8_t *const major = random_items(t, major_type, n, AWKWARD);
+    for (uint64_t i = 0; i < n && major_type == AW_BOOL; i++)
+        major[i] &= 1;
+    const void *const minor = random_items(t, minor_type, n, AWKWARD);
+    const aw_view by = aw_zip(aw_descending(device_items(t, major_type, major, n)),
+                              device_items(t, minor_type, minor, n));
+    const aw_view out = device_output(t, AW_U32, n), method = device_output(t, AW_U32, 1);
+    expect_ok(t, aw_sort(t->aw, aw_counting(AW_U32, 0, n), out,
+                         AW_SORT(.by = by, .descending = descending, .method = method)));
+    expect_items(t, "order", out,
+                 order_by_two(t, major_type, major, minor_type, minor, n, !descending, descending),
+                 n);
+    const bool is_merged = *(const uint32_t *)download(t, method) == AW_SORT_BY_MERGING;
+    expect(t,
+           t->rehearses || is_merged == (aw_type_size(major_type) + aw_type_size(minor_type) > 8));
+}
+
+static void each_key_has_its_direction(trial *t)
+{
+    expect_opposite_directions(t, AW_F32, AW_I32, false);
+    expect_opposite_directions(t, AW_I8, AW_F32, true);
+    expect_opposite_directions(t, AW_BOOL, AW_F16, false);
+    expect_opposite_directions(t, AW_I64, AW_U8, false);
 }
 
 static void expect_sorted_structs(trial *t, uint32_t words, aw_sort_options options)
@@ -141,12 +173,12 @@ static void large_values_by_several_keys(trial *t)
     const aw_type type = words_type(33);
     const uint64_t n = long_length(t) / 10;
     const void *const items = random_items(t, type, n, ANY_BITS);
-    const void *const major = random_items(t, AW_I32, n, SMALL_NUMBERS);
+    const void *const major = random_items(t, AW_I64, n, SMALL_NUMBERS);
     const void *const minor = random_items(t, AW_F32, n, AWKWARD);
-    const aw_view by = aw_zip(device_items(t, AW_I32, major, n), device_items(t, AW_F32, minor, n));
+    const aw_view by = aw_zip(device_items(t, AW_I64, major, n), device_items(t, AW_F32, minor, n));
     const aw_view out = device_output(t, type, n);
     expect_ok(t, aw_sort(t->aw, device_items(t, type, items, n), out, AW_SORT(.by = by)));
-    const uint32_t *const order = order_by_two(t, AW_I32, major, AW_F32, minor, n, false);
+    const uint32_t *const order = order_by_two(t, AW_I64, major, AW_F32, minor, n, false, false);
     expect_items(t, "items", out, reordered(t, type, items, order, n), n);
 }
 
@@ -207,6 +239,8 @@ static void refusals(trial *t)
     expect_error(t, aw_sort(t->aw, keys, keys, AW_SORT(.indices = aw_discard(AW_U8, 300))),
                  AW_ERROR_TYPE, "indices: u8 is too narrow");
     expect_error(t, aw_sort(t->aw, keys, pair, NULL), AW_ERROR_TYPE, "out: its items are");
+    expect_error(t, aw_sort(t->aw, keys, keys, AW_SORT(.by = aw_descending(aw_zip(keys, keys)))),
+                 AW_ERROR_TYPE, "aw_descending: the keys are not scalars");
     expect_untouched(t, "keys", keys);
 }
 
@@ -218,6 +252,7 @@ static const conformance_case cases[] = {
     {"sort/comparator-past-32-bits", comparator_past_32_bits, LARGE},
     {"sort/wide-zip", zip_of_wide_keys, FIRST_SETTING},
     {"sort/narrow-zip", zip_of_narrow_keys, FIRST_SETTING},
+    {"sort/directions", each_key_has_its_direction, FIRST_SETTING},
     {"sort/by-key", by_extracted_key, FIRST_SETTING},
     {"sort/by-several-keys", large_values_by_several_keys, FIRST_SETTING},
     {"sort/large-keys", large_struct_keys, ANY_SETTING},
