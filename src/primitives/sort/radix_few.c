@@ -52,9 +52,8 @@ static void plan_runs(awi_call *call, const awi_radix_sort *sort, awi_tile run)
                         (awi_demand){.item_bytes = awi_size_of(runs.keys->type), .max_packet = 1});
     awi_program *const program =
         new_program(call, "device/sort/radix/interleave.cl", tile, sort, runs, sort->out);
-    awi_define(program, "RADIX_RUN_ITEMS", run.items);
-    launch(program, "radix_interleave", awi_divide_up(sort->in.keys->capacity, tile.group_size),
-           sort);
+    AWI_LAUNCH(program, "radix_interleave", awi_divide_up(sort->in.keys->capacity, tile.group_size),
+               awi_arg_u32(sort->begin_bit), awi_arg_u32(sort->end_bit), awi_arg_u32(run.items));
 }
 
 /* Interleaving searches every run for every run's keys, so its work is the square of the runs. This
