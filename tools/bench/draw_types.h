@@ -36,9 +36,15 @@
 
 #define MERGE_SORT_TYPES(T) T(u32, none) T(u64, none) T(f32, u32) T(f32x3, none) T(u64x4, none)
 
+#define ROW_ARGMAX_TYPES(T) T(u8, none) T(u32, none) T(f16, none) T(f32, none) T(f64, none)
+
 #define ROW_SORT_TYPES(T) T(u32, none) T(f16, none) T(i64, none) T(f32, u32)
 
 #define TOP_TYPES(T) T(u32, none) T(i64, none) T(bf16, none) T(f32, none) T(f64, none)
+
+#define GROUP_TYPES(T) T(u32, f32) T(u32, f64) T(u64, u32)
+
+#define NTH_TYPES(T) T(u16, none) T(u32, none) T(u64, none) T(f32, none) T(f64, none)
 
 #define HISTOGRAM_TYPES(T) T(u8, none) T(u16, none) T(i32, none) T(f32, none) T(f64, none)
 /* clang-format on */

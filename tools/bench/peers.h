@@ -37,12 +37,12 @@ peer_finder cub_sort, cub_sort_of_bucket_bits;
 /* `state` is the keys in host memory, and room for as many after them. */
 void cub_sort_on_host(peer_call *call);
 
-peer_finder cub_top, cub_histogram;
+peer_finder cub_top, cub_histogram, cub_reduce_by_group, cub_group_by;
 
 /* What `numbers` holds: the segments, or a square matrix's rows, and its entries. */
 enum { SEGMENT_COUNT, ENTRY_COUNT };
 
-peer_finder cub_segmented_reduce, cub_segmented_sort, cub_batched_copy;
+peer_finder cub_segmented_reduce, cub_segmented_argmax, cub_segmented_sort, cub_batched_copy;
 
 void cusparse_multiply_f32(peer_call *call);
 void cusparse_multiply_f64(peer_call *call);
@@ -60,6 +60,7 @@ void curand_normal_f32(peer_call *call);
 void curand_normal_f64(peer_call *call);
 
 void cub_pipeline(peer_call *call);
+void cub_query(peer_call *call);
 
 /* The tile of both sides. */
 enum { TILE_GROUP = 256, TILE_EACH = 8, TILE_ITEMS = TILE_GROUP * TILE_EACH };

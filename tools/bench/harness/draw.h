@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-enum { LARGEST_ITEM = 128 };
+enum { LARGEST_ITEM = 128, MOST_BINS = 1 << 26 };
 
 /* A scalar such as "f32", or a struct such as "f32x3", whose one member `v` is an array. */
 typedef struct item_type {
@@ -23,6 +23,8 @@ typedef enum setting {
     SET_AT,
     SET_RUN,
     SET_ROW,
+    SET_GAP,
+    SET_BY_COLUMNS,
     SET_K,
     SET_BINS,
     SET_NEEDLES,
@@ -42,6 +44,7 @@ typedef enum setting {
     SET_SMALLEST,
     SET_UNORDERED,
     SET_OFFSET,
+    SET_ENDS,
     SETTING_COUNT
 } setting;
 

@@ -22,8 +22,10 @@ static const struct {
     [SET_AT] = {"at", "=PERCENT", "how far in the match is; 100 by default", 100},
     [SET_RUN] = {"run", "=N", "the mean length of a run of equal keys", MOST_ITEMS},
     [SET_ROW] = {"row", "=N", "the length of a row", MOST_ITEMS},
+    [SET_GAP] = {"gap", "=N", "the unused items after each row", MOST_ITEMS},
+    [SET_BY_COLUMNS] = {"by-columns", "", "down each column, not along each row"},
     [SET_K] = {"k", "=N", "the keys sought", MOST_ITEMS},
-    [SET_BINS] = {"bins", "=N", "the bins or buckets", 1 << 20},
+    [SET_BINS] = {"bins", "=N", "the bins, buckets or groups, or a hash table's keys", MOST_BINS},
     [SET_NEEDLES] = {"needles", "=N", "the keys looked up; n by default", MOST_ITEMS},
     [SET_FIRST] = {"first", "=PERCENT", "the first input's share of n; 50 by default", 99},
     [SET_CAPACITY] = {"capacity", "=N", "the arrays' size, with n on the device", MOST_ITEMS},
@@ -41,6 +43,7 @@ static const struct {
     [SET_SMALLEST] = {"smallest", "", "the smallest keys, not the greatest"},
     [SET_UNORDERED] = {"unordered", "", "the result may be in any order"},
     [SET_OFFSET] = {"offset", "", "every array starts one item into its buffer"},
+    [SET_ENDS] = {"ends", "", "rows have stored begins and ends, which could be in any order"},
 };
 
 static const char type_help[] =

@@ -4,6 +4,7 @@
 
 #include "peer.h"
 
+#include <algorithm>
 #include <new>
 
 /* The first two arguments of every CUB call. */
@@ -35,6 +36,43 @@ inline uint32_t *out(const peer_call *call, int index = 0)
 {
     return output<uint32_t>(call, index);
 }
+
+/* The scratch of a peer that makes several calls: first its own arrays, and then the rest, which the
+ * calls share through CUB_REST(). If the peer is only being asked, this adds up what it needs. */
+struct scratch_parts {
+    peer_call *call;
+    size_t taken = 0, asked = 0, most_asked = 0;
+
+    explicit scratch_parts(peer_call *of) : call(of)
+    {
+    }
+
+    ~scratch_parts()
+    {
+        if (!call->scratch)
+            call->scratch_bytes = taken + std::max(asked, most_asked);
+    }
+
+    void *rest() const
+    {
+        return call->scratch ? static_cast<char *>(call->scratch) + taken : nullptr;
+    }
+
+    size_t &rest_bytes()
+    {
+        most_asked = std::max(asked, most_asked);
+        return asked = call->scratch ? call->scratch_bytes - taken : 0;
+    }
+
+    template <typename T> T *take(size_t count)
+    {
+        T *const array = static_cast<T *>(rest());
+        taken += (count * sizeof(T) + 255) / 256 * 256;
+        return array;
+    }
+};
+
+#define CUB_REST(scratch) (scratch).rest(), (scratch).rest_bytes()
 
 /* Hands Thrust the call's scratch memory, so that it allocates none. */
 struct scratch_allocator {
