@@ -1,5 +1,6 @@
 /* Inclusive and exclusive scan, on the engine of chain.cl.
- * Slots: in, out, op, and init if SCAN_HAS_INIT, which SCAN_IS_EXCLUSIVE implies. */
+ * Slots: in, out, op, and init if SCAN_HAS_INIT, which SCAN_IS_EXCLUSIVE implies; total if
+ * SCAN_HAS_TOTAL, and for the total of nothing, identity if SCAN_HAS_IDENTITY. */
 #include <anywarp/device/engine/write.cl>
 
 #include <anywarp/port/stores.cl>
@@ -23,6 +24,18 @@ AW_INLINE carry_sum chain_seed(const aw_env *env)
     return carry_some(init_load(env, 0));
 #else
     return carry_none();
+#endif
+}
+
+/* One work-item calls this, with the sum that follows the last item. */
+AW_INLINE void scan_close(const aw_env *env, carry_sum sum)
+{
+#if SCAN_HAS_IDENTITY
+    if (!sum.exists)
+        sum.value = identity_load(env, 0);
+#endif
+#if SCAN_HAS_TOTAL
+    total_store(env, 0, sum.value);
 #endif
 }
 
@@ -66,6 +79,8 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
             AW_END_STREAM();
     }
     link->before_tile = carry_join(env, before, sum);
+    if (SCAN_HAS_TOTAL && chain_closes(link))
+        scan_close(env, link->before_tile);
 }
 
 #else
@@ -98,6 +113,11 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
             sum = carry_then(env, sum, items[row][k]);
             items[row][k] = SCAN_IS_EXCLUSIVE ? before : sum.value;
         }
+        /* With no items, the first packet stands for the last. */
+        const bool holds_last = aw_index(strip, row, 0) + AW_PACKET >= link->length &&
+                                (aw_holds(strip, row, 0) || aw_index(strip, row, 0) == 0);
+        if (SCAN_HAS_TOTAL && holds_last)
+            scan_close(env, sum);
     }
     AW_WRITE_STRIP(out, env, strip, items, &link->storage->stash.of_warp[aw_warp()]);
 }

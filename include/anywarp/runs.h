@@ -30,13 +30,16 @@ typedef struct aw_unique_options {
     aw_view starts;      /**< Gets the index at which each run starts. */
     aw_view lengths;     /**< Gets the length of each run: a run-length encoding. */
     uint64_t min_length; /**< Leave out shorter runs. Above 1, it takes scratch for all runs. */
+    /** In place of `starts`: gets them, and then the input's length. So it needs one item more than
+     * there are runs, and aw_take_offsets() makes the runs into segments. Not with `min_length`. */
+    aw_view offsets;
 } aw_unique_options;
 
 #define AW_UNIQUE(...) AW_OPTIONS(aw_unique_options, __VA_ARGS__)
 
 /** Writes the key of each run to `out`, and the number of runs to `count`.
  *
- * `starts` and `lengths` are integers wide enough for the input's capacity.
+ * `starts`, `offsets` and `lengths` are integers wide enough for the input's capacity.
  *
  * Overlap: `out` may be exactly `in`, and `values_out` exactly `values_in`.
  */

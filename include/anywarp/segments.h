@@ -20,6 +20,10 @@ AW_BEGIN_DECLS
  * unless the input's length is on the device. */
 AW_API aw_view aw_even_offsets(uint64_t count, uint64_t length);
 
+/** The offsets of the first `count` segments, which are one item more. `count` is as for aw_take(),
+ * such as that of the aw_unique() that wrote `offsets`. */
+AW_API aw_view aw_take_offsets(aw_view offsets, aw_view count);
+
 typedef struct aw_segmented_reduce_options {
     uint64_t size;
     aw_function op; /**< Associative; it need not commute. AW_PLUS by default. */

@@ -16,6 +16,8 @@ aw_status aw_scan(aw_context *context, aw_view in, aw_view out, const aw_scan_op
     scan.out = awi_output(&call, "out", &out);
     scan.op = awi_optional_operator(&call, "op", &own.op);
     scan.init = awi_optional_item_as_is(&call, "init", &own.init);
+    if (awi_given(&own.total.parts))
+        scan.total = awi_item_output(&call, "total", &own.total);
     awi_allow_in_place(&call, scan.in, scan.out);
     awi_fills(&call, scan.out, scan.in);
     scan.in = awi_fit(&call, scan.in, scan.out);

@@ -21,6 +21,8 @@ void awi_plan_scan(awi_call *call, awi_scan scan)
     const aw_type type = scan.out->type;
     const awi_function *const op = scan.op ? scan.op : awi_builtin(call, AW_OPERATOR_PLUS);
     const awi_range *const init = awi_scan_seed(call, scan);
+    scan.op = op;
+    const awi_range *const identity = scan.total && !init ? awi_empty_sum(call, scan) : NULL;
 
     const uint32_t bytes = awi_size_of(type);
     const awi_tile tile =
@@ -35,6 +37,12 @@ void awi_plan_scan(awi_call *call, awi_scan scan)
     awi_function_slot(program, "op", op, awi_operator_on(type));
     if (init)
         awi_range_slot(program, "init", init);
+    if (scan.total)
+        awi_range_slot(program, "total", scan.total);
+    if (identity)
+        awi_range_slot(program, "identity", identity);
+    awi_define(program, "SCAN_HAS_TOTAL", scan.total != NULL);
+    awi_define(program, "SCAN_HAS_IDENTITY", identity != NULL);
     awi_define(program, "SCAN_HAS_INIT", init != NULL);
     awi_define(program, "SCAN_IS_EXCLUSIVE", scan.exclusive);
     awi_define(program, "SCAN_COMMUTES", awi_commutes(op, type));

@@ -109,12 +109,16 @@ bool awi_stream_scan(awi_call *call, awi_scan scan, bool reproducible)
         sum_piece(&p, piece, part.in);
         /* The fixed tree adds a whole piece's aggregate to those of earlier pieces before it adds
          * `init`. So that piece's last output comes from the aggregates, not from its own scan. */
-        const bool ends_block = reproducible && !scan.exclusive && piece.count == p.stream.piece;
+        const bool is_block = reproducible && piece.count == p.stream.piece;
+        const bool ends_block = is_block && !scan.exclusive;
+        const uint64_t end = piece.first + piece.count;
+        part.total = end == scan.in->capacity && !is_block ? scan.total : NULL;
+        if (end == scan.in->capacity && is_block && scan.total)
+            sum_before(&p, end, scan.total);
         part.in = awi_slice(call, part.in, 0, piece.count - ends_block);
         (reproducible ? awi_plan_reproducible_scan : awi_plan_scan)(call, part);
         if (ends_block)
-            sum_before(&p, piece.first + piece.count,
-                       awi_window(call, part.out, piece.count - 1, 1, 1));
+            sum_before(&p, end, awi_window(call, part.out, piece.count - 1, 1, 1));
     }
     awi_stream_close(&p.stream);
     return true;

@@ -1,5 +1,6 @@
 /* Unique, run-length encoding, and reductions and scans by key. */
 #include "fixtures.h"
+#include "layouts.h"
 
 #include <math.h>
 
@@ -61,6 +62,50 @@ static void encodes_runs(trial *t)
         expect_items(t, "starts", starts, runs.starts, runs.count);
         expect_items(t, "lengths", lengths, runs.lengths, runs.count);
     }
+}
+
+/* Summing ones over the runs, as segments, gives their lengths. */
+static void offsets_make_segments(trial *t)
+{
+    FOR_EACH_LENGTH(t, n) {
+        const keyed runs = random_runs(t, AW_U32, n);
+        const aw_view keys = device_items(t, AW_U32, runs.keys, n),
+                      count = device_output(t, AW_U32, 1);
+        const aw_view offsets = device_output(t, AW_U32, n + 1), sums = device_output(t, AW_U32, n);
+        expect_launches(
+            t, launches_of_a_sum(t),
+            aw_unique(t->aw, keys, aw_discard(AW_U32, n), count, AW_UNIQUE(.offsets = offsets)));
+        expect_items(t, "offsets", offsets, runs.starts, runs.count + 1);
+        expect_ok(t, aw_segmented_reduce(t->aw, aw_constant(aw_u32(1), n),
+                                         aw_take_offsets(offsets, count), sums, NULL));
+        expect_items(t, "sums", sums, runs.lengths, runs.count);
+    }
+}
+
+static void offsets_need_one_more_item(trial *t)
+{
+    const uint32_t keys[] = {4, 4, 7, 9}, distinct[] = {4, 5, 7, 9};
+    uint32_t on_host[5] = {0, 0, 0, 0, 77};
+    const aw_view both = device_items(t, AW_U32, keys, 4), count = device_output(t, AW_U32, 1);
+    const aw_view three = device_output(t, AW_U32, 3), four = device_output(t, AW_U32, 4);
+    const aw_view nowhere = aw_discard(AW_U32, 4);
+    expect_ok(t, aw_unique(t->aw, both, nowhere, count,
+                           AW_UNIQUE(.offsets = aw_host(AW_U32, on_host, 5))));
+    expect_same(t, "offsets", AW_U32, on_host, (uint32_t[]){0, 2, 3, 4, 77}, 5);
+
+    expect_ok(t, aw_unique(t->aw, both, both, count, AW_UNIQUE(.offsets = three)));
+    expect_error(t, aw_wait(t->aw), AW_ERROR_TRUNCATED, "offsets");
+    expect_items(t, "keys", both, keys, 4);
+    expect_ok(t, aw_unique(t->aw, device_items(t, AW_U32, distinct, 4), nowhere, count,
+                           AW_UNIQUE(.offsets = four)));
+    expect_error(t, aw_wait(t->aw), AW_ERROR_TRUNCATED, "offsets");
+
+    expect_error(
+        t, aw_unique(t->aw, both, nowhere, count, AW_UNIQUE(.offsets = four, .starts = three)),
+        AW_ERROR_ARGUMENT, "starts");
+    expect_error(
+        t, aw_unique(t->aw, both, nowhere, count, AW_UNIQUE(.offsets = four, .min_length = 2)),
+        AW_ERROR_ARGUMENT, "min_length");
 }
 
 static void each_nan_is_a_run(trial *t)
@@ -318,6 +363,8 @@ static const conformance_case cases[] = {
     {"unique/nan", each_nan_is_a_run, FIRST_SETTING},
     {"unique/by-key", unique_by_key, ANY_SETTING},
     {"unique/min-length", only_long_runs, FIRST_SETTING},
+    {"unique/offsets", offsets_make_segments, EVERY_SETTING},
+    {"unique/offsets-refused", offsets_need_one_more_item, FIRST_SETTING},
     {"unique/past-32-bits", counts_past_32_bits, LARGE},
     {"reduce-by-key/in-order", reduces_in_order, EVERY_SETTING},
     {"reduce-by-key/in-place", reduces_in_place, ANY_SETTING},

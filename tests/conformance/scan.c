@@ -1,4 +1,5 @@
 #include "fixtures.h"
+#include "layouts.h"
 
 #include <math.h>
 
@@ -74,6 +75,48 @@ static void applies_init_once(trial *t)
         sums[i] = sum += items[i];
     expect_ok(t, aw_scan(t->aw, device_items(t, AW_U8, items, n), out, AW_SCAN(.init = init)));
     expect_items(t, "sums", out, sums, n);
+}
+
+/* An exclusive scan and its total, side by side, are the offsets of segments. */
+static void total_follows_the_sums(trial *t)
+{
+    FOR_EACH_LENGTH(t, n) {
+        const void *const items = random_items(t, t->type, n + 1, SMALL_NUMBERS);
+        const aw_view in = device_items(t, t->type, items, n);
+        for (aw_flag reproducible = 0; reproducible < 2; reproducible++) {
+            const aw_view out = device_output(t, t->type, n + 1);
+            expect_launches(t, reproducible ? UINT64_MAX : launches_of_a_sum(t),
+                            aw_scan(t->aw, in, aw_slice(out, 0, n),
+                                    AW_SCAN(.exclusive = true, .reproducible = reproducible,
+                                            .total = aw_slice(out, n, 1))));
+            expect_items(t, "offsets", out, prefix_sums(t, t->type, items, n + 1, true), n + 1);
+        }
+    }
+}
+
+/* It has the bits of the last sum, or is the identity, and may replace the length. */
+static void total_of_a_device_length(trial *t)
+{
+    const uint64_t most = long_length(t), lengths[] = {0, 1, t->tile_items, most - 5};
+    const aw_view in = device_items(t, AW_F32, random_items(t, AW_F32, most, SMALL_NUMBERS), most);
+    const aw_view tenths = aw_map(AW_F32, aw_expr("a * 0.1f"), in),
+                  out = device_output(t, AW_F32, most);
+    for (size_t i = 0; i < 2 * COUNT_OF(lengths); i++) {
+        const uint64_t n = lengths[i / 2] < most ? lengths[i / 2] : most;
+        const aw_view total = device_output(t, AW_F32, 1);
+        expect_ok(t, aw_scan(t->aw, aw_take(tenths, device_items(t, AW_U64, &n, 1)), out,
+                             AW_SCAN(.reproducible = i % 2, .total = total)));
+        const float *const sums = download(t, out), none = 0;
+        expect_items(t, "the total", total, n ? &sums[n - 1] : &none, 1);
+    }
+    const aw_view length = device_items(t, AW_U64, &most, 1), twos = aw_constant(aw_u64(2), most);
+    const aw_view nowhere = aw_discard(AW_U64, most);
+    expect_ok(t, aw_scan(t->aw, aw_take(twos, length), nowhere, AW_SCAN(.total = length)));
+    expect_number(t, "the total", length, 2 * most);
+    expect_error(t,
+                 aw_scan(t->aw, aw_take(twos, length), nowhere,
+                         AW_SCAN(.op = aw_expr("a + b"), .total = length)),
+                 AW_ERROR_ARGUMENT, "init");
 }
 
 static int repeats_for(const trial *t, int on_gpu)
@@ -164,6 +207,8 @@ static const conformance_case cases[] = {
     {"scan/unaligned", unaligned, ANY_SETTING, TYPES(AW_U32, AW_I8)},
     {"scan/in-order", keeps_order_and_sees_no_padding, EVERY_SETTING},
     {"scan/init", applies_init_once, ANY_SETTING},
+    {"scan/total", total_follows_the_sums, EVERY_SETTING, TYPES(AW_U32, AW_F64)},
+    {"scan/total-of-device-length", total_of_a_device_length, ANY_SETTING},
     {"scan/repeatable", floats_repeat_their_bits, EVERY_SETTING},
     {"scan/fresh", never_reads_a_stale_value, FIRST_SETTING},
     {"scan/uncached", outgrows_the_caches, FIRST_SETTING, TYPES(AW_U32, AW_F64)},

@@ -63,6 +63,14 @@ static aw_status run_lengths(const operands *o)
                      AW_UNIQUE(.lengths = o->out[PLACES]));
 }
 
+static aw_status run_offsets(const operands *o)
+{
+    /* With a key left out, the offsets have room. */
+    return aw_unique(o->aw, aw_slice(o->keys, 0, o->least_length - (o->least_length > 0)),
+                     aw_discard(aw_view_type(o->keys), o->length), o->out[COUNTS],
+                     AW_UNIQUE(.offsets = o->out[PLACES]));
+}
+
 static aw_status reduce_by_key(const operands *o)
 {
     return aw_reduce_by_key(o->aw, o->keys, o->values, o->out[KEYS], o->out[VALUES], o->out[COUNTS],
@@ -83,6 +91,12 @@ static aw_status scan_onto_keys(const operands *o)
 static aw_status scan(const operands *o)
 {
     return aw_scan(o->aw, o->values, o->out[VALUES], AW_SCAN(.exclusive = o->flips));
+}
+
+static aw_status scan_with_total(const operands *o)
+{
+    return aw_scan(o->aw, o->values, o->out[VALUES],
+                   AW_SCAN(.exclusive = o->flips, .total = o->out[SPARE]));
 }
 
 static aw_status reproducible_scan(const operands *o)
@@ -249,10 +263,12 @@ const form forms[] = {
     {"partition/three", partition_in_three, K | C},
     {"unique/pairs", unique, K | V | C},
     {"unique/lengths", run_lengths, K | P | C},
+    {"unique/offsets", run_offsets, P | C, ONLY_APART},
     {"reduce-by-key", reduce_by_key, K | V | C, ROUNDS},
     {"scan-by-key/values", scan_by_key, V, ROUNDS},
     {"scan-by-key/onto-keys", scan_onto_keys, K},
     {"scan/plain", scan, V, ROUNDS},
+    {"scan/total", scan_with_total, V | S, ROUNDS},
     {"scan/reproducible", reproducible_scan, V},
     {"reduce", reduce, S, ONLY_APART | ROUNDS},
     {"differences", differences, V},

@@ -1,5 +1,6 @@
 /* Reproducible reduce and scan. Items are combined in a binary tree that depends only on their
- * indices; see aw_reduce(). Slots: in, out, op, whole_length, and init if TREE_HAS_INIT.
+ * indices; see aw_reduce(). Slots: in, out, op, whole_length, and init if TREE_HAS_INIT. A scan
+ * also has total if TREE_HAS_TOTAL. The sum of nothing is `identity`, if TREE_HAS_IDENTITY.
  *
  * A block is a subtree: an aligned run of items whose size is a power of two. Tiles and packets are
  * blocks, so their sizes do not affect the result. The sums of the full tiles are the input of the
@@ -136,6 +137,24 @@ AW_INLINE void tree_scan_packet(const aw_env *env, tree_sum before, out_t *packe
     }
 }
 
+AW_INLINE out_t tree_value(const aw_env *env, tree_sum sum)
+{
+#if TREE_HAS_IDENTITY
+    if (!sum.exists)
+        sum.value = identity_load(env, 0);
+#endif
+    return sum.value;
+}
+
+/* The inclusive prefix of the last of a scanned packet's `count` items, or with none, `before`. */
+AW_INLINE tree_sum tree_after(tree_sum before, const out_t *packet, uint count)
+{
+    AW_EACH(k, AW_PACKET)
+        if (k + 1 == count)
+            before = (tree_sum){packet[k], true};
+    return before;
+}
+
 AW_KERNEL void tree_sum_tiles(AW_BINDINGS, uint shift, global out_t *sums)
 {
     AW_OPEN_ENVIRONMENT(env);
@@ -159,17 +178,22 @@ AW_INLINE void tree_emit_packet(const aw_env *env, local const tree_heap *heap, 
     const tree_sum seed = tree_seed(env, tile, sums + sub_sat(tile.number, 1UL));
     const tree_sum before = tree_before(env, heap, seed, leaf);
     tree_scan_packet(env, before, packet, min(count, (uint)AW_PACKET - 1));
+    const ulong first = tile.first + leaf * AW_PACKET;
+    const bool closes = TREE_HAS_TOTAL && first + count == tree_length(env, 0);
+    if (count == AW_PACKET && (!is_exclusive || closes))
+        packet[AW_PACKET - 1] = leaf + 1 < TREE_LEAVES
+                                    ? tree_before(env, heap, seed, leaf + 1).value
+                                    : sums[tile.number];
+#if TREE_HAS_TOTAL
+    if (closes)
+        total_store(env, 0, tree_after(before, packet, count).value);
+#endif
     if (is_exclusive) {
         AW_EACH(k, AW_PACKET - 1)
             packet[AW_PACKET - 1 - k] = packet[AW_PACKET - 2 - k];
         packet[0] = before.value;
-    } else if (count == AW_PACKET) {
-        packet[AW_PACKET - 1] = leaf + 1 < TREE_LEAVES
-                                    ? tree_before(env, heap, seed, leaf + 1).value
-                                    : sums[tile.number];
     }
 
-    const ulong first = tile.first + leaf * AW_PACKET;
     if (count == AW_PACKET) {
         out_store_packet(env, first, packet);
     } else {
@@ -190,10 +214,13 @@ AW_KERNEL void tree_scan_tiles(AW_BINDINGS, uint shift, global const out_t *sums
         if (tree_items_in_leaf(tile, aw_striped_place(row)) > 0)
             tree_emit_packet(env, &heap, tile, sums, aw_striped_place(row), packets[row],
                              is_exclusive);
+#if TREE_HAS_TOTAL
+    if (tree_length(env, 0) == 0 && get_global_id(0) == 0)
+        total_store(env, 0, tree_value(env, tree_seed(env, tile, sums)));
+#endif
 }
 #else
-/* Adds the items after the last full tile to `*above`, the sum of the full tiles. With no items at
- * all, the result is the slot `identity`, if TREE_HAS_IDENTITY. */
+/* Adds the items after the last full tile to `*above`, the sum of the full tiles. */
 AW_KERNEL void tree_add_tail(AW_BINDINGS, uint shift, global const out_t *above)
 {
     AW_OPEN_ENVIRONMENT(env);
@@ -209,14 +236,7 @@ AW_KERNEL void tree_add_tail(AW_BINDINGS, uint shift, global const out_t *above)
         tree_load_packet(env, tile, leaf, packet);
         tree_sum_packet(env, packet, count);
         tree_scan_packet(env, sum, packet, count);
-        AW_EACH(k, AW_PACKET)
-            if (k + 1 == count)
-                sum = (tree_sum){packet[k], true};
-#if TREE_HAS_IDENTITY
-        if (!sum.exists)
-            sum.value = identity_load(env, 0);
-#endif
-        out_store(env, 0, sum.value);
+        out_store(env, 0, tree_value(env, tree_after(sum, packet, count)));
     }
 }
 #endif

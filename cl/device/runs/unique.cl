@@ -1,7 +1,8 @@
 /* Keeps the head, or first item, of each run of equal keys.
  *
  * Slots: in, out, count and equal; values and values_out if UNIQUE_HAS_VALUES; starts if
- * UNIQUE_HAS_STARTS; lengths if UNIQUE_HAS_LENGTHS.
+ * UNIQUE_HAS_STARTS, followed by the input's length if UNIQUE_ENDS_STARTS; lengths if
+ * UNIQUE_HAS_LENGTHS.
  *
  * The carry_t of some items is how many heads they have (s0), and for lengths, the index of the
  * last of them (s1). A run's length is written by the warp that holds the next head.
@@ -99,7 +100,9 @@ AW_INLINE void unique_close(const aw_env *env, carry_t total, ulong length)
     MARKS_CHECK_ROOM(values_out, env, total.s0);
 #endif
 #if UNIQUE_HAS_STARTS
-    MARKS_CHECK_ROOM(starts, env, total.s0);
+    MARKS_CHECK_ROOM(starts, env, (ulong)total.s0 + UNIQUE_ENDS_STARTS);
+    if (UNIQUE_ENDS_STARTS && total.s0 < starts_length(env))
+        starts_store(env, total.s0, length);
 #endif
 #if UNIQUE_HAS_LENGTHS
     MARKS_CHECK_ROOM(lengths, env, total.s0);

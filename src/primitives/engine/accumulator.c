@@ -17,6 +17,7 @@ awi_scan awi_in_accumulator(awi_call *call, awi_scan sum)
             awi_convert(call, sum.init, stored);
     }
     sum.out = awi_convert(call, sum.out, type);
+    sum.total = sum.total ? awi_convert(call, sum.total, type) : NULL;
     sum.init = awi_narrow_init(call, sum.init, type, sum.op);
     return sum;
 }

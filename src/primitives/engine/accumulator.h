@@ -10,10 +10,12 @@ typedef struct awi_scan {
     const awi_range *in, *out, *init;
     const awi_function *op; /* NULL for a sum. */
     bool exclusive;
+    const awi_range *total; /* Of a whole scan, or NULL. One item, of the type of `out`. */
 } awi_scan;
 
-/* `sum`, with `out` and `init` converted to the accumulator type; `init` comes in the caller's own
- * type. The new `out` is not an operand, so call awi_allow_in_place() and awi_fills() first. */
+/* `sum`, with `out`, `init` and `total` converted to the accumulator type; the last two come in the
+ * caller's own types. The new `out` is not an operand, so call awi_allow_in_place() and awi_fills()
+ * first. */
 awi_scan awi_in_accumulator(awi_call *call, awi_scan sum);
 
 /* What a scan starts from: its `init`, or if it is exclusive the identity of its `op`, or NULL.

@@ -2,6 +2,7 @@
 
 #include "expr/program.h"
 #include "primitives/engine/accumulator.h"
+#include "primitives/engine/tile.h"
 #include "support/numbers.h"
 
 /* What all levels of cl/device/engine/fixed_tree.cl share. */
@@ -16,6 +17,7 @@ typedef struct level {
     const awi_range *in, *out;
     uint32_t shift;
     bool is_exclusive;
+    const awi_range *total; /* Or NULL. */
 } level;
 
 /* A tile of a power of two items, and at least two, so that each level is shorter than the last. */
@@ -39,6 +41,9 @@ static awi_program *new_program(awi_call *call, const tree *t, level at)
     awi_define(program, "TREE_SCANS", t->scans);
     awi_define(program, "TREE_HAS_INIT", t->init != NULL);
     awi_define(program, "TREE_HAS_IDENTITY", t->identity != NULL);
+    awi_define(program, "TREE_HAS_TOTAL", at.total != NULL);
+    if (at.total)
+        awi_range_slot(program, "total", at.total);
     awi_range_slot(program, "in", at.in);
     awi_range_slot(program, "out", at.out);
     awi_range_slot(program, "whole_length", t->length);
@@ -64,7 +69,7 @@ static void plan_level(awi_call *call, const tree *t, level at)
         plan_level(call, t, (level){sums, sums, at.shift + awi_bit_width(t->tile.items - 1)});
     }
     if (t->scans)
-        AWI_LAUNCH(program, "tree_scan_tiles", awi_divide_up(at.in->capacity, t->tile.items), shift,
+        AWI_LAUNCH(program, "tree_scan_tiles", awi_tile_count(t->tile, at.in->capacity), shift,
                    above, awi_arg_u32(at.is_exclusive));
     else
         AWI_LAUNCH(program, "tree_add_tail", 1, shift, above);
@@ -92,6 +97,8 @@ void awi_plan_reproducible_reduce(awi_call *call, const awi_range *in, const awi
 
 void awi_plan_reproducible_scan(awi_call *call, awi_scan scan)
 {
-    plan_tree(call, (tree){.op = scan.op, .init = awi_scan_seed(call, scan), .scans = true},
-              (level){scan.in, scan.out, .is_exclusive = scan.exclusive});
+    const awi_range *const init = awi_scan_seed(call, scan);
+    const awi_range *const identity = scan.total && !init ? awi_empty_sum(call, scan) : NULL;
+    plan_tree(call, (tree){.op = scan.op, .init = init, .identity = identity, .scans = true},
+              (level){scan.in, scan.out, .is_exclusive = scan.exclusive, .total = scan.total});
 }

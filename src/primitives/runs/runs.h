@@ -11,6 +11,7 @@ typedef struct awi_unique {
     const awi_range *count;
     const awi_range *starts, *lengths; /* Integers, or NULL. */
     const awi_function *equal;
+    bool ends_starts; /* With one more item: the input's length. */
 } awi_unique;
 
 void awi_plan_unique(awi_call *call, awi_unique unique);

@@ -45,13 +45,14 @@ void awi_plan_unique(awi_call *call, awi_unique unique)
     awi_range_slot(program, "count", unique.count);
     awi_define(program, "UNIQUE_HAS_VALUES", in.values != NULL);
     awi_define(program, "UNIQUE_HAS_STARTS", unique.starts != NULL);
+    awi_define(program, "UNIQUE_ENDS_STARTS", unique.ends_starts);
     awi_define(program, "UNIQUE_HAS_LENGTHS", unique.lengths != NULL);
     if (in.values) {
         awi_range_slot(program, "values", in.values);
         AWI_COUNTED_OUTPUT_SLOT(program, "values_out", unique.out.values, most);
     }
     if (unique.starts)
-        AWI_COUNTED_OUTPUT_SLOT(program, "starts", unique.starts, most);
+        AWI_COUNTED_OUTPUT_SLOT(program, "starts", unique.starts, most + unique.ends_starts);
     if (unique.lengths)
         AWI_COUNTED_OUTPUT_SLOT(program, "lengths", unique.lengths, most);
     awi_keep_resident(call, program, tile);
@@ -109,6 +110,22 @@ static const awi_range *index_output(awi_call *call, const char *label, const aw
     return out;
 }
 
+static void take_offsets(awi_call *call, const aw_unique_options *options, awi_unique *unique)
+{
+    const awi_range *const offsets = awi_optional_output(call, "offsets", &options->offsets);
+    if (!offsets)
+        return;
+    if (unique->starts)
+        awi_refuse(call, AW_ERROR_ARGUMENT, "offsets and starts: give only one");
+    if (options->min_length > 1)
+        awi_refuse(call, AW_ERROR_ARGUMENT,
+                   "offsets: cannot leave out runs, as min_length asks; use starts and lengths");
+    awi_require_integers(call, offsets, unique->in.keys->capacity);
+    awi_fills_counted(call, offsets, NULL);
+    unique->starts = offsets;
+    unique->ends_starts = true;
+}
+
 static void take_values(awi_call *call, const aw_unique_options *options, awi_unique *unique)
 {
     const awi_range *const in = awi_optional_input(call, "values_in", &options->values_in);
@@ -127,24 +144,29 @@ aw_status aw_unique(aw_context *context, aw_view in, aw_view out, aw_view count,
                     const aw_unique_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_unique_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_unique_options *const own = AWI_OPTIONS(&call, options);
     awi_unique unique = {.in.keys = awi_input(&call, "in", &in)};
     unique.out.keys = awi_output(&call, "out", &out);
     unique.count = awi_count_output(&call, "count", &count, unique.in.keys->capacity);
-    unique.equal = awi_optional_function(&call, "equal", &own.equal, AW_OPERATOR_EQUAL);
-    unique.starts = index_output(&call, "starts", &own.starts, &unique);
-    unique.lengths = index_output(&call, "lengths", &own.lengths, &unique);
+    unique.equal = awi_optional_function(&call, "equal", &own->equal, AW_OPERATOR_EQUAL);
+    unique.starts = index_output(&call, "starts", &own->starts, &unique);
+    unique.lengths = index_output(&call, "lengths", &own->lengths, &unique);
+    take_offsets(&call, own, &unique);
     awi_allow_in_place(&call, unique.in.keys, unique.out.keys);
     awi_fills_counted(&call, unique.out.keys, unique.count);
     unique.out.keys = awi_same_items(&call, unique.in.keys, unique.out.keys);
-    take_values(&call, &own, &unique);
+    take_values(&call, own, &unique);
     if (awi_accept(&call)) {
-        const awi_backup *const backup = awi_plan_backup(
-            &call, unique.in.keys->capacity,
-            AWI_RANGES(unique.out.keys, unique.out.values, unique.starts, unique.lengths));
-        if (own.min_length > 1)
-            plan_long_runs(&call, unique, own.min_length);
+        /* Offsets have room for the starts of one run fewer than their length. */
+        const awi_range *const starts =
+            unique.ends_starts
+                ? awi_slice(&call, unique.starts, 0, awi_max(unique.starts->capacity, 1) - 1)
+                : unique.starts;
+        const awi_backup *const backup =
+            awi_plan_backup(&call, unique.in.keys->capacity,
+                            AWI_RANGES(unique.out.keys, unique.out.values, starts, unique.lengths));
+        if (own->min_length > 1)
+            plan_long_runs(&call, unique, own->min_length);
         else
             awi_plan_unique(&call, unique);
         awi_plan_restore(&call, backup);

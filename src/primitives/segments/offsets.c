@@ -13,3 +13,9 @@ aw_view aw_even_offsets(uint64_t count, uint64_t length)
     return length ? aw_stride(aw_counting(AW_U64, 0, count * length + 1), length)
                   : aw_constant(aw_u64(0), count + 1);
 }
+
+aw_view aw_take_offsets(aw_view offsets, aw_view count)
+{
+    /* A negative count stays out of range, and so is reported. */
+    return aw_take(offsets, aw_map(AW_U64, aw_expr("add_sat((ulong)a, 1UL)"), count));
+}

@@ -81,9 +81,12 @@ static void sums_in_order(trial *t)
         t, before,
         aw_reduce(t->aw, items, aw_host(type, &total, 1), AW_REDUCE(.op = op, .init = init)));
     expect_same(t, "the total", type, &total, &expected[n], 1);
-    EXPECT_STREAMED(
-        t, before,
-        aw_scan(t->aw, items, items, AW_SCAN(.op = op, .init = init, .exclusive = true)));
+    total = (affine){0};
+    EXPECT_STREAMED(t, before,
+                    aw_scan(t->aw, items, items,
+                            AW_SCAN(.op = op, .init = init, .exclusive = true,
+                                    .total = aw_host(type, &total, 1))));
+    expect_same(t, "the scan's total", type, &total, &expected[n], 1);
     expect_same(t, "compositions", type, maps, expected, n);
 }
 
@@ -106,6 +109,13 @@ static void reproduces_float_sums(trial *t)
                         aw_reduce(t->aw, aw_slice(in, 0, n), aw_host(AW_F32, &total, 1),
                                   AW_REDUCE(.init = options->init, .reproducible = true)));
         expect_same(t, "the total", AW_F32, &total, &whole[n - 1], 1);
+        total = 0;
+        EXPECT_STREAMED(
+            t, before,
+            aw_scan(t->aw, aw_slice(in, 0, n), aw_host(AW_F32, pieces, n),
+                    AW_SCAN(.init = options->init, .exclusive = true, .reproducible = true,
+                            .total = aw_host(AW_F32, &total, 1))));
+        expect_same(t, "the scan's total", AW_F32, &total, &whole[n - 1], 1);
     }
 }
 
