@@ -5,8 +5,11 @@
  * m + 1 offsets, of any integer type. Items before the first offset or from the last on are neither
  * read nor written. Work is shared evenly whatever the mix of empty, tiny and huge segments.
  *
- * Offsets that fall, or lie outside the input, touch nothing outside the views, and surface as
- * AW_ERROR_DATA.
+ * With the option `ends`, segment k goes from `offsets[k]` up to `ends[k]`, so there are m of each.
+ * Such segments may be in any order and leave gaps, whose items are neither read nor written.
+ *
+ * A segment that ends before it begins, or lies outside the input, touches nothing outside the
+ * views, and surfaces as AW_ERROR_DATA.
  */
 #ifndef ANYWARP_SEGMENTS_H
 #define ANYWARP_SEGMENTS_H
@@ -28,6 +31,11 @@ typedef struct aw_segmented_reduce_options {
     uint64_t size;
     aw_function op; /**< Associative; it need not commute. AW_PLUS by default. */
     aw_view init;   /**< One item, applied on the left of each segment. Your own `op` needs it. */
+    aw_view ends;   /**< Segments may then overlap too. Each is summed by at most one work-group. */
+    /** For AW_MIN or AW_MAX of scalars, with no `init`: gets the index within each segment of the
+     * first item that is its result, or 0 if it is empty. Integers wide enough for any index of the
+     * input. If these are all you need, make `out` an aw_discard(). */
+    aw_view indices;
 } aw_segmented_reduce_options;
 
 #define AW_SEGMENTED_REDUCE(...) AW_OPTIONS(aw_segmented_reduce_options, __VA_ARGS__)
@@ -44,6 +52,7 @@ typedef struct aw_segmented_scan_options {
     aw_function op;    /**< Associative; it need not commute. AW_PLUS by default. */
     aw_view init;      /**< One item, applied on the left of each segment. */
     aw_flag exclusive; /**< Leave `in[i]` out of `out[i]`. Your own operator then needs `init`. */
+    aw_view ends;      /**< Items in more than one segment get unspecified results. */
 } aw_segmented_scan_options;
 
 #define AW_SEGMENTED_SCAN(...) AW_OPTIONS(aw_segmented_scan_options, __VA_ARGS__)
@@ -55,21 +64,28 @@ typedef struct aw_segmented_scan_options {
 AW_API aw_status aw_segmented_scan(aw_context *context, aw_view in, aw_view offsets, aw_view out,
                                    const aw_segmented_scan_options *options);
 
-/** The fields are as in aw_sort_options. */
+/** All but `ends` are as in aw_sort_options; so `indices` count from the start of the input. */
 typedef struct aw_segmented_sort_options {
     uint64_t size;
     aw_flag descending;
     aw_view values_in, values_out;
     aw_bit_range bits;
+    aw_function less;
+    aw_view by;
+    aw_view indices;
+    aw_view ends; /**< Segments that overlap get unspecified items. */
 } aw_segmented_sort_options;
 
 #define AW_SEGMENTED_SORT(...) AW_OPTIONS(aw_segmented_sort_options, __VA_ARGS__)
 
-/** Each segment of `out` is that segment of `in`, which has scalars, in the stable order of
- * aw_sort(). If the offsets are bad, a sort in place loses nothing: it leaves the same items, each
- * with its value, in some order.
+/** Each segment of `out` is that segment of `in`, in the stable order of aw_sort(). If the offsets
+ * of segments that lie end to end are bad, a sort of scalar keys in place loses nothing: it leaves
+ * the same items, each with its value, in some order.
  *
- * Overlap: `out` may be exactly `in`, and `values_out` exactly `values_in`.
+ * Other keys, and any with `less`, take a merge sort of all the segments' items, which compares
+ * keys of different segments too.
+ *
+ * Overlap: each output may be exactly one of the inputs.
  */
 AW_API aw_status aw_segmented_sort(aw_context *context, aw_view in, aw_view offsets, aw_view out,
                                    const aw_segmented_sort_options *options);

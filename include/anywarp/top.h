@@ -24,6 +24,10 @@ typedef struct aw_top_options {
     /** Finds the same items, but leaves each row's in any order, which may differ from run to run.
      * For a large `k` that saves a sort. */
     aw_flag unordered;
+    /** Makes a batch of segments as in segments.h, in place of rows; they may overlap. Segment s
+     * has the results from s * `k` on, and if it has fewer than `k` keys, leaves the rest of those
+     * untouched. One work-group searches each. A bad one is taken as empty. */
+    aw_view offsets, ends;
 } aw_top_options;
 
 #define AW_TOP(...) AW_OPTIONS(aw_top_options, __VA_ARGS__)

@@ -41,6 +41,8 @@ sources += files(
   'segments/even_reduce.c',
   'segments/even_sort.c',
   'segments/offsets.c',
+  'segments/packing.c',
+  'segments/ragged_reduce.c',
   'segments/ragged_sort.c',
   'segments/reduce.c',
   'segments/scan.c',

@@ -41,7 +41,7 @@ static void plan_product(awi_call *call, const product *p)
     awi_define(balance.program, "UPDATE_HAS_BETA", p->beta != NULL);
     awi_site_slot(call, balance.program, "bad_column",
                   awi_fault(call, AW_ERROR_DATA, p->columns->label, "a column is outside `x`"));
-    awi_launch_fold(call, balance, type);
+    awi_launch_sums(call, balance, type);
 }
 
 aw_status aw_csr_multiply(aw_context *context, aw_csr matrix, aw_view x, aw_view y,

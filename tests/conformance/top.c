@@ -97,7 +97,7 @@ static void many_sorted(trial *t)
 /* Row lengths on both sides of each change of method or of work-group, in one launch. */
 static void short_rows(trial *t)
 {
-    static const uint64_t lengths[] = {1, 3, 48, 49, 256, 1000};
+    static const uint64_t lengths[] = {1, 3, 48, 49, 256, 1000, 1001};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         const uint64_t row = lengths[i], n = (long_length(t) / 8 / row + 1) * row;
         query q = {AW_U32, random_items(t, AW_U32, n, i % 2 ? ANY_BITS : SMALL_NUMBERS),
@@ -106,7 +106,9 @@ static void short_rows(trial *t)
                    1};
         expect_top(t, q);
         q.k = row - row / 3;
-        q.options.unordered = row > 256;
+        q.options.unordered = row == 1000;
+        /* A small device's pool may not have room to sort so many. */
+        q.most_launches = row <= 1000;
         expect_top(t, q);
     }
 }

@@ -15,5 +15,5 @@ template <typename Key, typename> static void lower_bounds(peer_call *call)
 
 peer_function thrust_lower_bound(const draw *d)
 {
-    return FOR_TYPES(d, SEARCH_TYPES, lower_bounds);
+    return d->of[SET_ROW] ? nullptr : FOR_TYPES(d, SEARCH_TYPES, lower_bounds);
 }

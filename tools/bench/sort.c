@@ -5,19 +5,10 @@
 
 #include <stdlib.h>
 
-/* Indices are checked as values that were numbered. Only the peer reads those. */
-static item_type value_type(const draw *d)
-{
-    item_type type = d->value;
-    if (d->of[SET_INDICES])
-        find_item_type("u32", &type);
-    return type;
-}
-
 static void prepare(job *j)
 {
     const draw *const d = &j->drawn;
-    const item_type value = value_type(d);
+    const item_type value = sorted_value_type(d);
     const uint64_t capacity = d->of[SET_CAPACITY] > j->n ? d->of[SET_CAPACITY] : j->n;
     add_drawn_items(j, capacity);
     add_output(j, device_type(&d->item), capacity);
@@ -50,7 +41,7 @@ static aw_status run(job *j)
 
 static bool check(const job *j)
 {
-    const item_type value = value_type(&j->drawn);
+    const item_type value = sorted_value_type(&j->drawn);
     const sorted_pairs pairs = {ITEMS_IN(j, 0), ITEMS_OUT(j, 0), items_of(&value, j->host_in[1]),
                                 items_of(&value, j->host_out[1]), j->drawn.of[SET_DESCENDING]};
     return is_sorted_range(&pairs, 0, j->n);
@@ -65,11 +56,7 @@ static void vary(draw *d, dice *roll)
         ROLL_ITEMS(d, roll, RADIX_SORT_TYPES);
         d->of[SET_DESCENDING] = roll_chance(roll, 30);
     }
-    if (strcmp(d->value.name, "u32") == 0 && roll_chance(roll, 40)) {
-        find_item_type("none", &d->value);
-        d->of[SET_VALUES] = false;
-        d->of[SET_INDICES] = true;
-    }
+    roll_indices(d, roll);
     roll_data(d, roll);
 }
 

@@ -198,6 +198,68 @@ static aw_status segmented_sort_pairs(const operands *o)
                                                .values_out = o->out[VALUES]));
 }
 
+/* The same segments from the last to the first, each without its first item, if it has one. */
+static aw_view scattered_ends(const operands *o)
+{
+    return aw_reverse(aw_drop(ragged_offsets(o), aw_u32(1)));
+}
+
+static aw_view scattered_begins(const operands *o)
+{
+    const aw_view begins = aw_drop(aw_reverse(ragged_offsets(o)), aw_u32(1));
+    return aw_map(AW_U64, aw_expr("a + (a < b)"), begins, scattered_ends(o));
+}
+
+static aw_status scattered_reduce(const operands *o)
+{
+    return aw_segmented_reduce(o->aw, o->values, scattered_begins(o), o->out[SPARE],
+                               AW_SEGMENTED_REDUCE(.ends = scattered_ends(o)));
+}
+
+static aw_status scattered_scan(const operands *o)
+{
+    return aw_segmented_scan(o->aw, o->values, scattered_begins(o), o->out[VALUES],
+                             AW_SEGMENTED_SCAN(.exclusive = o->flips, .ends = scattered_ends(o)));
+}
+
+static aw_status scattered_sort(const operands *o)
+{
+    return aw_segmented_sort(o->aw, o->keys, scattered_begins(o), o->out[KEYS],
+                             AW_SEGMENTED_SORT(.descending = o->flips, .indices = o->out[PLACES],
+                                               .ends = scattered_ends(o)));
+}
+
+static aw_status segmented_extremes(const operands *o)
+{
+    return aw_segmented_reduce(
+        o->aw, o->keys, ragged_offsets(o), o->out[KEYS],
+        AW_SEGMENTED_REDUCE(.op = o->flips ? AW_MAX : AW_MIN, .indices = o->out[PLACES]));
+}
+
+static aw_status segmented_sort_by_comparator(const operands *o)
+{
+    return aw_segmented_sort(
+        o->aw, o->keys, ragged_offsets(o), o->out[KEYS],
+        AW_SEGMENTED_SORT(.less = aw_expr("a < b"), .indices = o->out[PLACES]));
+}
+
+static aw_status segmented_top(const operands *o)
+{
+    const uint64_t k = o->scale < o->least_length ? (o->scale + 1) / 2 : o->least_length;
+    return aw_top(
+        o->aw, o->keys, o->out[KEYS], k,
+        AW_TOP(.smallest = o->flips, .indices = o->out[PLACES], .offsets = ragged_offsets(o)));
+}
+
+static aw_status segmented_search(const operands *o)
+{
+    const aw_view middles =
+        aw_map(AW_U64, aw_expr("sub_sat(a + b, 1UL) / 2"), scattered_begins(o), scattered_ends(o));
+    return aw_search(o->aw, o->keys, aw_gather(o->keys, middles), o->out[PLACES],
+                     o->flips ? AW_UPPER_BOUND : AW_LOWER_BOUND,
+                     AW_SEARCH(.offsets = scattered_begins(o), .ends = scattered_ends(o)));
+}
+
 /* Rows of `scale` items, or if that is too long, one row. */
 static aw_view even_offsets(const operands *o)
 {
@@ -286,6 +348,13 @@ const form forms[] = {
     {"segmented-scan", segmented_scan, V, ROUNDS},
     {"segmented-sort/keys", segmented_sort, K},
     {"segmented-sort/pairs", segmented_sort_pairs, K | V},
+    {"segmented-sort/comparator", segmented_sort_by_comparator, K | P},
+    {"segmented-extremes", segmented_extremes, K | P, ONLY_APART},
+    {"segmented-top", segmented_top, K | P, ONLY_APART},
+    {"segmented-search", segmented_search, P, ONLY_APART | NEEDS_ORDER},
+    {"scattered-reduce", scattered_reduce, S, ONLY_APART | ROUNDS},
+    {"scattered-scan", scattered_scan, V, ROUNDS},
+    {"scattered-sort", scattered_sort, K | P},
     {"even-reduce", even_reduce, S, ONLY_APART | ROUNDS},
     {"even-scan", even_scan, V, ROUNDS},
     {"even-sort/keys", even_sort_keys, K},

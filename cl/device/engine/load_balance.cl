@@ -11,16 +11,14 @@
 
 #include "tile.cl"
 
-/* The search waits for memory, so each level of its tree reads several offsets at once. */
-#define BALANCE_FAN_OUT (AW_IS_CPU ? 2U : 8U)
-
 typedef struct balance_path {
     balance_index segments;
     balance_index first_item, items;
     balance_index chunk_steps;
+    uint is_by_segments; /* If set, balance_find_cuts() gives chunk k just segment k. */
 } balance_path;
 
-/* Where two chunks meet: in `segment`, whose mended offset is `offset`; see balance_find_cut(). */
+/* Where two chunks meet: in `segment`, whose mended offset is `offset`; see balance_descend(). */
 typedef struct balance_cut {
     balance_index segment, offset;
 } balance_cut;
@@ -41,9 +39,9 @@ typedef struct balance_strip {
     uint begin, end;
 } balance_strip;
 
-AW_INLINE void balance_complain(const aw_env *env)
+AW_INLINE void balance_complain(const aw_env *env, ulong segment)
 {
-    aw_fault(env, bad_offsets_load(env, 0));
+    aw_fault_in(env, bad_offsets_load(env, 0), segment);
 }
 
 /* An offset that is negative or past the items reads as the item count + 1. */
@@ -81,53 +79,61 @@ AW_INLINE balance_chunk balance_chunk_between(balance_path path, uint number, ba
                            path.first_item + balance_steps_before(path, number + 1) - end_segment};
 }
 
-/* The cut before chunk `number`. An end goes before the item at its offset.
- *
- * Every search descends the same tree, and mends each offset by clamping it between those that it
- * has met on the way. So all see one rising sequence, which is the offsets if those are good. */
-AW_INLINE balance_cut balance_find_cut(const aw_env *env, balance_path path, uint number)
-{
-    const balance_index target = path.first_item + balance_steps_before(path, number);
-    balance_cut low = {0, path.first_item}, high = {path.segments + 1, low.offset + path.items};
-    while (high.segment - low.segment > 1) {
-        const balance_index first = low.segment;
-        const balance_index stride = AW_DIVIDE_UP(high.segment - first, BALANCE_FAN_OUT);
-        balance_index offsets[BALANCE_FAN_OUT - 1];
-        AW_EACH(k, BALANCE_FAN_OUT - 1)
-            offsets[k] = balance_offset(env, min(first + (k + 1) * stride, high.segment - 1));
-        AW_EACH(k, BALANCE_FAN_OUT - 1) {
-            const balance_cut probe = {first + (k + 1) * stride,
-                                       clamp(offsets[k], low.offset, high.offset)};
-            if (probe.segment < high.segment && probe.offset + probe.segment <= target)
-                low = probe;
-            else if (probe.segment < high.segment)
-                high = probe;
-        }
-    }
-    return low;
-}
-
 AW_INLINE balance_index balance_shuffle(local aw_lanes *lanes, ulong index, uint lane)
 {
     const uint high = sizeof(balance_index) > 4 ? aw_shuffle(lanes, index >> 32, lane) : 0;
     return upsample(high, aw_shuffle(lanes, index, lane));
 }
 
-AW_INLINE balance_cut balance_shuffle_cut(local aw_lanes *lanes, balance_cut cut, uint lane)
+/* Descends one level of the search for the cut before chunk `number`, from the node between
+ * `range`'s cuts. Each lane has read the `offset` of one `segment` in it, and those are `stride`
+ * apart.
+ *
+ * Offsets are mended on the way: each is clamped to its node, and if they fall, all take the node's
+ * first. So every search sees one rising sequence, which is the offsets if those are good. */
+AW_INLINE void balance_descend(local aw_lanes *lanes, balance_cuts *range, balance_cut probe,
+                               balance_index stride, balance_path path, uint number)
 {
-    return (balance_cut){balance_shuffle(lanes, cut.segment, lane),
-                         balance_shuffle(lanes, cut.offset, lane)};
+    const balance_cut low = range->first, high = range->last;
+    const bool exists = probe.segment < high.segment;
+    balance_index offset = exists ? clamp(probe.offset, low.offset, high.offset) : high.offset;
+    if (aw_ballot(lanes, balance_shuffle(lanes, offset, sub_sat(aw_lane(), 1U)) > offset) && exists)
+        offset = low.offset;
+    const bool passes =
+        path.is_by_segments
+            ? probe.segment <= number
+            : offset + probe.segment <= path.first_item + balance_steps_before(path, number);
+    const uint passed = aw_count_lanes(aw_ballot(lanes, exists && passes));
+    const balance_cut before = {low.segment + passed * stride,
+                                balance_shuffle(lanes, offset, (passed - 1) % AW_LANES)};
+    const balance_cut after = {min(before.segment + stride, high.segment),
+                               balance_shuffle(lanes, offset, passed % AW_LANES)};
+    if (passed > 0)
+        range->first = before;
+    if (passed < AW_LANES)
+        range->last = after;
 }
 
-/* Even lanes search for the chunk's start and odd ones for its end, so that the loads overlap. */
+/* The cuts before chunk `number` and before the next. An end goes before the item at its offset.
+ * The search waits for memory, so the whole warp makes it, and for both cuts at once. */
 AW_INLINE balance_cuts balance_find_cuts(const aw_env *env, local aw_lanes *lanes,
                                          balance_path path, uint number)
 {
-    const balance_cut found = balance_find_cut(env, path, number + aw_lane() % 2);
-    if (AW_LANES == 1)
-        return (balance_cuts){found, balance_find_cut(env, path, number + 1)};
-    const balance_cut first = balance_shuffle_cut(lanes, found, 0);
-    return (balance_cuts){first, balance_shuffle_cut(lanes, found, 1)};
+    const balance_cuts all = {{0, path.first_item},
+                              {path.segments + 1, path.first_item + path.items}};
+    balance_cuts ranges[2] = {all, all};
+    for (balance_index stride = all.last.segment; stride > 1;) {
+        stride = AW_DIVIDE_UP(stride, AW_LANES + 1);
+        balance_cut probes[2];
+        AW_EACH(k, 2) {
+            probes[k].segment = ranges[k].first.segment + (aw_lane() + 1) * stride;
+            probes[k].offset =
+                balance_offset(env, min(probes[k].segment, ranges[k].last.segment - 1));
+        }
+        AW_EACH(k, 2)
+            balance_descend(lanes, &ranges[k], probes[k], stride, path, number + k);
+    }
+    return (balance_cuts){ranges[0].first, ranges[1].first};
 }
 
 AW_INLINE balance_chunk balance_search(const aw_env *env, local aw_lanes *lanes, balance_path path,
@@ -220,20 +226,20 @@ AW_INLINE void balance_mark(local uint *marks, uint place)
 AW_INLINE void balance_pass_ends(const aw_env *env, local aw_lanes *lanes, balance_chunk *chunk,
                                  balance_strip strip, local uint *marks)
 {
-    bool is_bad = false;
+    balance_index after_bad = 0;
     for (uint passed = AW_LANES; passed == AW_LANES; chunk->segment += passed) {
         const balance_index segment = chunk->segment + aw_lane();
         const bool exists = segment < chunk->end_segment;
         const balance_index begin = exists ? balance_offset(env, segment) : 0;
         const balance_index end = exists ? balance_offset(env, segment + 1UL) : 0;
-        is_bad |= begin > end;
+        after_bad = begin > end ? segment + 1 : after_bad;
         if (begin < end && end - strip.first < strip.end)
             balance_mark(marks, end - strip.first);
         const bool passes = exists && (end < chunk->item || chunk->item == chunk->end_item);
         passed = aw_count_lanes(aw_ballot(lanes, passes));
     }
-    if (is_bad)
-        balance_complain(env);
+    if (after_bad)
+        balance_complain(env, after_bad - 1);
 }
 
 /* clang-format off */

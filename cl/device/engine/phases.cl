@@ -10,8 +10,8 @@
 
 /* It lies among the ticket words of tile_state.cl, which are zero between launches. */
 typedef struct phase_state {
-    uint tickets, leavers;
-    ulong finished; /* Tasks. */
+    uint tickets;
+    ulong finished; /* Tasks in the lower half, and work-groups that have left in the upper. */
 } phase_state;
 
 AW_INLINE uint phase_first_task(global phase_state *state, local uint *ticket)
@@ -31,28 +31,30 @@ AW_INLINE uint phase_next_task(global phase_state *state, local uint *ticket)
     return phase_first_task(state, ticket);
 }
 
-AW_INLINE void phase_spin(global phase_state *state, uint tasks)
-{
-    while (aw_acquire64(&state->finished) < tasks)
-        aw_pause();
-}
-
 /* Waits for the phases that consist of the first `tasks`. */
 AW_INLINE void phase_await(global phase_state *state, uint tasks)
 {
     if (aw_local_id() == 0)
-        phase_spin(state, tasks);
+        while ((uint)aw_acquire64(&state->finished) < tasks)
+            aw_pause();
     aw_group_sync_global(); /* The acquire comes before every work-item's accesses. */
 }
 
-/* Returns true to one work-item, once all `tasks` are finished and all work-groups have left. The
- * state is then zero again. */
-AW_INLINE bool phase_leave(global phase_state *state, uint tasks)
+/* The last work-group to leave zeroes the state, and there one work-item gets true. */
+AW_INLINE bool phase_leave(global phase_state *state)
 {
     aw_group_sync(); /* No work-item of the group has any more use for the state. */
-    if (aw_local_id() != 0 || atomic_inc(&state->leavers) != get_num_groups(0) - 1)
+    if (aw_local_id() != 0 ||
+        atom_add(&state->finished, upsample(1U, 0U)) >> 32 != get_num_groups(0) - 1)
         return false;
-    phase_spin(state, tasks);
     *state = (phase_state){0};
     return true;
+}
+
+/* Leaves, and counts as finished a task that writes nothing which others read, so may be done
+ * afterwards. Some work-group must stay to await that task, and to take the rest. */
+AW_INLINE void phase_leave_ahead(global phase_state *state)
+{
+    if (aw_local_id() == 0)
+        atom_add(&state->finished, upsample(1U, 1U));
 }

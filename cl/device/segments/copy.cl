@@ -4,20 +4,30 @@
 
 #include "spread.cl"
 
-/* A negative start converts to a huge one. Starts are clamped to the view's length, so that a bad
- * one stays out of range and no sum wraps back into it. */
-AW_INLINE spread_index copy_start(const aw_env *env, balance_index segment)
-{
-    return min(starts_load(env, segment), in_length(env));
-}
+/* In items. */
+typedef struct copy_piece {
+    spread_index from, to, length;
+} copy_piece;
 
-AW_INLINE spread_index copy_out_start(const aw_env *env, balance_index segment)
+/* A piece is cut to what lies within both views. A negative start converts to a huge one. Starts
+ * are clamped to the view's length, so that a bad one stays out of range and no sum wraps into it.
+ */
+AW_INLINE copy_piece copy_piece_of(const aw_env *env, balance_index segment)
 {
+    const spread_index before = spread_items_before(env, segment);
+    const spread_index asked = spread_items_before(env, segment + 1UL) - before;
+    const spread_index from = min(starts_load(env, segment), in_length(env));
 #if COPY_HAS_OUT_STARTS
-    return min(out_starts_load(env, segment), out_length(env));
+    const spread_index to = min(out_starts_load(env, segment), out_length(env));
 #else
-    return spread_items_before(env, segment);
+    const spread_index to = before;
 #endif
+    const spread_index readable = in_length(env) - from, writable = out_length(env) - to;
+    const spread_index length = min(asked, min(readable, writable));
+    if (length < asked)
+        aw_fault_in(env, readable < asked ? bad_start_load(env, 0) : bad_out_start_load(env, 0),
+                    segment);
+    return (copy_piece){from, to, length};
 }
 
 AW_KERNEL void spread(AW_BINDINGS)

@@ -17,23 +17,18 @@ AW_INLINE ulong offsets_load(const aw_env *env, ulong segment)
 AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
                                        balance_index begin)
 {
-    return (spread_piece){copy_start(env, segment) - begin, copy_out_start(env, segment) - begin};
+    const copy_piece piece = copy_piece_of(env, segment);
+    return (spread_piece){piece.from - begin, piece.to - begin};
 }
 
-AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item, in_t *loaded,
-                           uint *bad)
+AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item, in_t *loaded)
 {
     if (piece.from + item < (spread_index)in_length(env))
         *loaded = in_load(env, piece.from + item);
-    else
-        *bad = bad_start_load(env, 0);
 }
 
-AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item, in_t loaded,
-                            uint *bad)
+AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item, in_t loaded)
 {
     if (piece.to + item < (spread_index)out_length(env))
         out_store(env, piece.to + item, loaded);
-    else
-        *bad = bad_out_start_load(env, 0);
 }

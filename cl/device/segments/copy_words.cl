@@ -33,20 +33,13 @@ typedef uint4 __attribute__((may_alias)) copy_word;
 #define COPY_AT(slot, position) \
     ((global uchar *)slot##_address(env, 0) - COPY_FIRST(slot) + (position))
 
-/* A piece is cut to what lies within both views. */
 AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
                                        balance_index begin)
 {
-    const spread_index from = copy_start(env, segment), to = copy_out_start(env, segment);
-    const spread_index asked =
-        spread_items_before(env, segment + 1UL) - spread_items_before(env, segment);
-    const spread_index readable = in_length(env) - from, writable = out_length(env) - to;
-    const spread_index length = min(asked, min(readable, writable));
-    if (length < asked)
-        aw_fault(env, readable < asked ? bad_start_load(env, 0) : bad_out_start_load(env, 0));
-    const spread_index first = COPY_FIRST(out) + to * (uint)sizeof(in_t);
-    return (spread_piece){first, first + length * (uint)sizeof(in_t),
-                          COPY_FIRST(in) + from * (uint)sizeof(in_t) - first,
+    const copy_piece piece = copy_piece_of(env, segment);
+    const spread_index first = COPY_FIRST(out) + piece.to * (uint)sizeof(in_t);
+    return (spread_piece){first, first + piece.length * (uint)sizeof(in_t),
+                          COPY_FIRST(in) + piece.from * (uint)sizeof(in_t) - first,
                           first / COPY_WORD_BYTES - begin};
 }
 
@@ -67,7 +60,7 @@ AW_INLINE uint copy_partial_part(const aw_env *env, spread_index position, sprea
 }
 
 AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index word,
-                           spread_loaded *loaded, uint *bad)
+                           spread_loaded *loaded)
 {
     const spread_index position = copy_position(piece, word);
     const spread_index source = (position + piece.to_source) & ~(spread_index)3;
@@ -87,7 +80,7 @@ AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index 
 }
 
 AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index word,
-                            spread_loaded loaded, uint *bad)
+                            spread_loaded loaded)
 {
     const spread_index position = copy_position(piece, word);
     if (position >= piece.end)

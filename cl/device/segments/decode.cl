@@ -20,14 +20,12 @@ AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
     return (spread_piece){segment, begin};
 }
 
-AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item, in_t *loaded,
-                           uint *bad)
+AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item, in_t *loaded)
 {
     *loaded = in_load(env, piece.run);
 }
 
-AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item, in_t loaded,
-                            uint *bad)
+AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item, in_t loaded)
 {
     out_store(env, item, loaded);
 #if SPREAD_HAS_RANKS

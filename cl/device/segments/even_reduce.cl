@@ -1,8 +1,7 @@
-/* Reduce of segments that all have one length. Slots: in, op, segment_count, and those of
- * result.cl.
+/* Reduce of segments that all have one length. Slots: segment_count, and those of teams.cl.
  *
  * A team of 2^team_bits work-items, from one to the whole work-group, takes a segment. In each step
- * a member loads AW_ROWS packets of it. If EVEN_COMMUTES those are striped over the team, and
+ * a member loads AW_ROWS packets of it. If SUMS_COMMUTE those are striped over the team, and
  * members keep their own sums until the end. Otherwise they are consecutive, and the team joins its
  * sums after each step. Where segments are so short that this would leave few loads in flight, a
  * team takes EVEN_BATCH of them at once.
@@ -13,12 +12,7 @@
  * A few long segments are cut into parts, a work-group each, which publish their sums. On the
  * single-pass path a segment's last part then joins those, and on the others a second launch does.
  */
-typedef in_t carry_t;
-#define carry_op op_apply
-
-#include <anywarp/device/engine/carry.cl>
-
-#include "result.cl"
+#include "teams.cl"
 
 /* The host's side of this is in even_reduce.c. */
 typedef struct even_layout {
@@ -28,12 +22,6 @@ typedef struct even_layout {
 } even_layout;
 
 #define EVEN_PARAMETERS even_layout layout, CARRY_TILE_STATE_PARAMETERS
-
-typedef struct even_storage {
-    aw_lanes lanes;
-    carry_block_storage warps;
-    uint ticket;
-} even_storage;
 
 AW_INLINE even_index even_first(even_layout layout, even_index segment)
 {
@@ -63,35 +51,13 @@ AW_INLINE void even_finish(const aw_env *env, even_layout layout, even_index seg
     result_store(env, segment, sum, false);
 }
 
-/* Gives each team's first member the sum of what its first `holders` members hold. */
-AW_INLINE carry_t even_join(const aw_env *env, local even_storage *storage, uint team, uint holders,
-                            carry_t sum)
-{
-    const uint member = aw_local_id() & (team - 1);
-    AW_ROLLED
-    for (uint distance = 1; distance < min(team, (uint)AW_LANES); distance *= 2) {
-        const carry_t after = carry_shuffle_down(&storage->lanes, sum, distance);
-        if (member + distance < holders && aw_lane() + distance < AW_LANES)
-            sum = op_apply(env, sum, after);
-    }
-    if (AW_WARPS > 1 && team > AW_LANES) {
-        if (aw_lane() == 0)
-            storage->warps.totals[aw_warp()] = sum;
-        aw_group_sync(); /* Every warp's sum is there. */
-        for (uint warp = 1; member == 0 && warp * AW_LANES < holders; warp++)
-            sum = op_apply(env, sum, storage->warps.totals[aw_warp() + warp]);
-        aw_group_sync(); /* They have been read, so the next join may overwrite them. */
-    }
-    return sum;
-}
-
 /* Of the `count` packets from each of `firsts` on, sums those that are this member's in one step.
  * Returns whether there are any. */
 AW_INLINE bool even_step(const aw_env *env, uint team, const even_index firsts[EVEN_BATCH],
                          uint count, carry_t sums[EVEN_BATCH])
 {
     const uint member = aw_local_id() & (team - 1);
-    const uint own = EVEN_COMMUTES ? member : member * AW_ROWS, stride = EVEN_COMMUTES ? team : 1;
+    const uint own = SUMS_COMMUTE ? member : member * AW_ROWS, stride = SUMS_COMMUTE ? team : 1;
     carry_t items[EVEN_BATCH][AW_ROWS][AW_PACKET];
     AW_EACH(row, AW_ROWS)
         AW_EACH(b, EVEN_BATCH)
@@ -110,7 +76,7 @@ AW_INLINE bool even_step(const aw_env *env, uint team, const even_index firsts[E
 }
 
 /* Gives each team's first member the sums of the `count` packets from each of `firsts` on. */
-AW_INLINE void even_sum(const aw_env *env, local even_storage *storage, uint team,
+AW_INLINE void even_sum(const aw_env *env, local team_storage *storage, uint team,
                         even_index firsts[EVEN_BATCH], even_index count, carry_t sums[EVEN_BATCH])
 {
     const uint step_packets = team * AW_ROWS;
@@ -122,8 +88,8 @@ AW_INLINE void even_sum(const aw_env *env, local even_storage *storage, uint tea
             next[b] = carry_none().value;
         const bool has_next = even_step(env, team, firsts, packets, next);
         AW_EACH(b, EVEN_BATCH) {
-            if (!EVEN_COMMUTES)
-                next[b] = even_join(env, storage, team, AW_DIVIDE_UP(packets, AW_ROWS), next[b]);
+            if (!SUMS_COMMUTE)
+                next[b] = team_join(env, storage, team, AW_DIVIDE_UP(packets, AW_ROWS), next[b]);
             if (done == 0)
                 sums[b] = next[b];
             else if (has_next)
@@ -131,20 +97,20 @@ AW_INLINE void even_sum(const aw_env *env, local even_storage *storage, uint tea
             firsts[b] += step_packets * AW_PACKET;
         }
     }
-    if (EVEN_COMMUTES)
+    if (SUMS_COMMUTE)
         AW_EACH(b, EVEN_BATCH)
-            sums[b] = even_join(env, storage, team, min(count, (even_index)team), sums[b]);
+            sums[b] = team_join(env, storage, team, min(count, (even_index)team), sums[b]);
 }
 
 /* The whole work-group joins the published sums of a segment's parts. */
-AW_INLINE void even_join_parts(const aw_env *env, local even_storage *storage, even_layout layout,
+AW_INLINE void even_join_parts(const aw_env *env, local team_storage *storage, even_layout layout,
                                carry_tile_state state, uint segment)
 {
     const uint each = AW_DIVIDE_UP(layout.parts, AW_GROUP_SIZE), begin = aw_local_id() * each;
     carry_sum own = carry_none();
     for (uint part = begin; part < min(begin + each, layout.parts); part++)
         own = carry_then(env, own, carry_await(state, segment * layout.parts + part));
-    own.value = even_join(env, storage, AW_GROUP_SIZE, AW_DIVIDE_UP(layout.parts, each), own.value);
+    own.value = team_join(env, storage, AW_GROUP_SIZE, AW_DIVIDE_UP(layout.parts, each), own.value);
     if (aw_local_id() == 0)
         even_finish(env, layout, segment, own.value);
 }
@@ -152,7 +118,7 @@ AW_INLINE void even_join_parts(const aw_env *env, local even_storage *storage, e
 AW_KERNEL void even_reduce(AW_BINDINGS, even_layout layout)
 {
     AW_OPEN_ENVIRONMENT(env);
-    local even_storage storage;
+    local team_storage storage;
     const even_index count = segment_count_load(env, 0);
     const uint team = 1U << layout.team_bits, teams = AW_GROUP_SIZE >> layout.team_bits;
     for (even_index base = (even_index)get_group_id(0) * teams * EVEN_BATCH; base < count;
@@ -175,12 +141,13 @@ AW_KERNEL void even_reduce(AW_BINDINGS, even_layout layout)
 AW_KERNEL void even_reduce_parts(AW_BINDINGS, EVEN_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
-    local even_storage storage;
+    local team_storage storage;
 #if CARRY_IS_SINGLE_PASS
+    local uint ticket;
     if (aw_local_id() == 0)
-        storage.ticket = carry_take_ticket(CARRY_TILE_STATE);
+        ticket = carry_take_ticket(CARRY_TILE_STATE);
     aw_group_sync(); /* Work-item 0's ticket comes before all read it. */
-    const uint number = storage.ticket;
+    const uint number = ticket;
 #else
     const uint number = get_group_id(0);
 #endif
@@ -202,7 +169,7 @@ AW_KERNEL void even_reduce_parts(AW_BINDINGS, EVEN_PARAMETERS)
 AW_KERNEL void even_reduce_published(AW_BINDINGS, EVEN_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
-    local even_storage storage;
+    local team_storage storage;
     if (get_group_id(0) < segment_count_load(env, 0))
         even_join_parts(env, &storage, layout, CARRY_TILE_STATE, get_group_id(0));
 }

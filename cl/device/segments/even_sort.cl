@@ -41,7 +41,7 @@ AW_INLINE void sort_move_cargo(const aw_env *env, local const runs_tile_storage 
 }
 #endif
 
-AW_KERNEL void even_sort(AW_BINDINGS, ulong sorted_bits, uint length)
+AW_KERNEL void even_sort(AW_BINDINGS, uint length)
 {
     AW_OPEN_ENVIRONMENT(env);
     local runs_tile_storage runs;
@@ -61,7 +61,7 @@ AW_KERNEL void even_sort(AW_BINDINGS, ulong sorted_bits, uint length)
             workers[row] =
                 (runs_worker){begin, begin + length, begin + number % workers_each * AW_PACKET};
     }
-    sort_stage_batch(&runs, keys, sorted_bits);
+    sort_stage_batch(env, &runs, keys);
     runs_sort(&runs, workers, length);
     sort_write_batch(env, &runs, batch);
 #if SORT_HAS_CARGO

@@ -6,20 +6,21 @@
  */
 #include "sums.cl"
 
-/* Returns the near sum of sums_share_tail(). */
-AW_INLINE sum_t scan_tail(const aw_env *env, local sums_storage *storage, carry_tile_state state,
-                          balance_path path, uint number, balance_chunk chunk)
+/* The near sum of sums_share_tail(). */
+typedef sum_t sums_kept;
+
+AW_INLINE sum_t sums_first_pass(const aw_env *env, local sums_storage *storage, sums_task task)
 {
-    const balance_chunk whole = chunk;
+    balance_chunk chunk = task.chunk;
     chunk.segment = chunk.end_segment;
-    if (path.segments)
+    if (task.path.segments)
         chunk.item = clamp(balance_offset(env, chunk.segment), chunk.item, chunk.end_item);
     sums_begin(&storage->marks, chunk, true);
     sum_t carry = sums_nothing();
     do
         carry = sums_advance(env, storage, &chunk, balance_take_strip(&chunk), carry);
     while (chunk.item < chunk.end_item);
-    return sums_share_tail(env, &storage->marks, state, path, number, whole, carry);
+    return sums_share_tail(env, &storage->marks, task, carry);
 }
 
 AW_INLINE void scan_apply_init(const aw_env *env, balance_strip strip, uint heads,
@@ -37,11 +38,12 @@ AW_INLINE void scan_apply_init(const aw_env *env, balance_strip strip, uint head
 #endif
 }
 
-AW_INLINE void scan_chunk(const aw_env *env, local sums_marks *marks, carry_tile_state state,
-                          balance_path path, uint number, balance_chunk chunk, sum_t near)
+AW_INLINE void sums_second_pass(const aw_env *env, local sums_marks *marks, sums_task task,
+                                sum_t near)
 {
-    const uint spanned = balance_chunks_spanned(env, path, number, chunk.segment, chunk.item);
-    sum_t carry = sums_of_tails(env, &marks->lanes, state, number, spanned, near);
+    balance_chunk chunk = task.chunk;
+    const uint spanned = sums_spanned(env, task);
+    sum_t carry = sums_of_tails(env, &marks->lanes, task, spanned, near);
     sums_begin(marks, chunk, !spanned);
     do {
         const balance_strip strip = balance_take_strip(&chunk);
@@ -53,40 +55,4 @@ AW_INLINE void scan_chunk(const aw_env *env, local sums_marks *marks, carry_tile
     } while (chunk.item < chunk.end_item);
 }
 
-#if CARRY_IS_SINGLE_PASS
-AW_KERNEL void sums_in_one_pass(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
-{
-    AW_OPEN_ENVIRONMENT(env);
-    local sums_storage storage;
-    const balance_path path = balance_warps_path(env);
-    const uint number = sums_take_number(&storage.marks, CARRY_TILE_STATE);
-    const balance_chunk chunk = balance_search(env, &storage.marks.lanes, path, number);
-    const sum_t near = scan_tail(env, &storage, CARRY_TILE_STATE, path, number, chunk);
-    scan_chunk(env, &storage.marks, CARRY_TILE_STATE, path, number, chunk, near);
-}
-#else
-#define SCAN_PARAMETERS CARRY_TILE_STATE_PARAMETERS, global balance_index *cuts, global sum_t *nears
-
-AW_KERNEL void scan_tails(AW_BINDINGS, SCAN_PARAMETERS)
-{
-    AW_OPEN_ENVIRONMENT(env);
-    local sums_storage storage;
-    const balance_path path = balance_warps_path(env);
-    const uint number = balance_own_number();
-    const balance_chunk chunk = balance_search(env, &storage.marks.lanes, path, number);
-    balance_note(chunk, cuts);
-    const sum_t near = scan_tail(env, &storage, CARRY_TILE_STATE, path, number, chunk);
-    if (aw_lane() == 0)
-        nears[number] = near;
-}
-
-AW_KERNEL void scan_chunks(AW_BINDINGS, SCAN_PARAMETERS)
-{
-    AW_OPEN_ENVIRONMENT(env);
-    local sums_marks marks;
-    const balance_path path = balance_warps_path(env);
-    const uint number = balance_own_number();
-    scan_chunk(env, &marks, CARRY_TILE_STATE, path, number, balance_recall(path, cuts),
-               nears[number]);
-}
-#endif
+#include "sums_kernels.cl"

@@ -1,4 +1,5 @@
-/* Sorts a batch: consecutive segments that fit one tile. Slots: those of sort/radix/entry.cl.
+/* Sorts a batch: segments that together fit one tile. Slots: sorted_bits (a mask of the radix bits
+ * that count), and those of sort/radix/entry.cl.
  *
  * Only radix bits and places go through the merges of merge_runs.cl, and the entries are then
  * gathered by place. Unless RUNS_KEEP_PLACES, keys are integers, and are rebuilt from their bits.
@@ -13,15 +14,34 @@
 #define SORT_WORKERS (AW_GROUP_SIZE * AW_ROWS)
 #define SORT_STRIPED_ROWS (AW_ROWS * AW_PACKET)
 
+/* Where each run of a batch is in the input, if its segments lie apart. */
+typedef struct sort_runs {
+    sort_index firsts[SORT_WORKERS];
+    uchar counts[SORT_WORKERS];
+} sort_runs;
+
 typedef struct sort_batch {
     sort_index first_item;
     uint segments, items, longest;
+    /* If set, each segment starts a run, and `items` counts the places of whole runs. */
+    uint has_gaps;
+    local const sort_runs *sources;
 } sort_batch;
 
-/* Places past the batch read its last item again, which is cheaper than a branch. */
+AW_INLINE radix_bits sort_bits_of(const aw_env *env, keys_t key)
+{
+    return radix_bits_of(key) &
+           (radix_bits)(RUNS_KEEP_PLACES ? sorted_bits_load(env, 0) : ULONG_MAX);
+}
+
+/* Places with no item read a neighbour again, which is cheaper than a branch. */
 AW_INLINE ulong sort_source(sort_batch batch, uint place)
 {
-    return batch.first_item + min(place, batch.items - 1);
+    place = min(place, batch.items - 1);
+    if (!batch.has_gaps)
+        return batch.first_item + place;
+    const uint run = place / AW_PACKET;
+    return batch.sources->firsts[run] + min(place % AW_PACKET, batch.sources->counts[run] - 1U);
 }
 
 /* Work that is done between this and sort_stage_batch() hides the latency of the loads. */
@@ -34,14 +54,13 @@ AW_INLINE void sort_read_batch(const aw_env *env, sort_batch batch, keys_t keys[
 }
 
 /* Puts the keys in local memory, for runs_sort(). */
-AW_INLINE void sort_stage_batch(local runs_tile_storage *runs, const keys_t keys[SORT_STRIPED_ROWS],
-                                radix_bits sorted_bits)
+AW_INLINE void sort_stage_batch(const aw_env *env, local runs_tile_storage *runs,
+                                const keys_t keys[SORT_STRIPED_ROWS])
 {
     const uint id = aw_opaque(aw_local_id());
     AW_EACH(row, SORT_STRIPED_ROWS) {
-        runs_entry entry = {radix_bits_of(keys[row])};
+        runs_entry entry = {sort_bits_of(env, keys[row])};
 #if RUNS_KEEP_PLACES
-        entry.bits &= sorted_bits;
         entry.place = id + row * AW_GROUP_SIZE;
 #endif
         runs_put(runs, runs_striped_cell(row), entry);
@@ -77,6 +96,10 @@ AW_INLINE void sort_write_batch(const aw_env *env, local const runs_tile_storage
             break;
         if (!RUNS_KEEP_PLACES)
             entries[row] = sort_entry_in(env, runs, batch, row);
-        radix_store(env, aw_striped_index(batch.first_item, row), entries[row]);
+        const uint place = aw_striped_place(row);
+        if (!batch.has_gaps)
+            radix_store(env, aw_striped_index(batch.first_item, row), entries[row]);
+        else if (place % AW_PACKET < batch.sources->counts[place / AW_PACKET])
+            radix_store(env, sort_source(batch, place), entries[row]);
     }
 }

@@ -9,6 +9,12 @@ typedef struct sort_list_header {
     uint has_bad_offsets; /* If so, the list is not to be read. */
 } sort_list_header;
 
+/* Of segments that are longer than a tile, and do not overlap. */
+AW_INLINE ulong sort_most_stretches(ulong items)
+{
+    return items / (AW_TILE_ITEMS + 1) + items / SORT_STRETCH_ITEMS;
+}
+
 typedef union sort_stretch {
     struct {
         ulong first, length; /* Of its segment. */

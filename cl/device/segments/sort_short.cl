@@ -1,25 +1,30 @@
-/* Sorts each segment that fits in a tile, and lists the others. Slots: those of load_balance.cl and
- * sort_batch.cl.
+/* Sorts each segment that fits in a tile, and lists the others. Slots: those of sort_shares.cl and
+ * sort_batch.cl, and if SPANS_ARE_APART, overlap (a fault site).
  *
- * A work-group takes its chunk's segments in batches: as many at a time as it has workers for (see
- * merge_runs.cl).
- *
- * Offsets that fall would make segments overlap, and a sort in place would then lose items. So a
- * work-group moves only items that lie between its own two cuts, and stops at its first bad
- * segment. The long segments are then left as they are.
+ * A work-group takes its share of the segments in batches: as many at a time as it has workers for
+ * (see merge_runs.cl). Among segments that lie end to end, it stops at a bad one, and the long ones
+ * are then left as they are.
  */
 #include <anywarp/block/vote.cl>
-#include <anywarp/device/engine/load_balance.cl>
 
-typedef balance_index sort_index;
+#include "sort_shares.cl"
 
 #include "sort_batch.cl"
 #include "sort_lists.cl"
+#if SORT_MOST_MERGED
+#include "sort_digits.cl"
+#endif
 
 typedef struct sort_storage {
     runs_tile_storage runs;
     /* For each segment that the batch might take: its first place, and its first worker. */
     ushort places[SORT_WORKERS + 1], first_workers[SORT_WORKERS + 1];
+#if SPANS_ARE_APART
+    sort_runs sources;
+#endif
+#if SORT_MOST_MERGED
+    digits_rank_storage ranker;
+#endif
     uint taken, longest;
     uint first_stretch;
     sort_index cuts[2]; /* For sort_merges.cl. */
@@ -27,27 +32,38 @@ typedef struct sort_storage {
     aw_tally tally;
 } sort_storage;
 
-AW_INLINE bool sort_is_good(balance_cuts chunk, balance_index begin, balance_index end)
+AW_INLINE bool sort_is_short(sort_segment segment)
 {
-    return chunk.first.offset <= begin && begin <= end && end <= chunk.last.offset;
+    return segment.is_good && segment.end - segment.begin <= AW_TILE_ITEMS;
 }
 
-/* Takes segments from the chunk's first on, up to one that is long or bad, or lacks workers. */
-AW_INLINE sort_batch sort_choose_batch(const aw_env *env, local sort_storage *storage,
-                                       balance_cuts chunk)
+/* Sorts a staged batch. SORT_MOST_MERGED is 0, or the longest lone segment that merges suit. */
+AW_INLINE void sort_staged(const aw_env *env, local sort_storage *storage, sort_batch batch,
+                           const runs_worker workers[AW_ROWS])
 {
-    const balance_index first_item = balance_offset(env, chunk.first.segment);
+#if SORT_MOST_MERGED
+    if (batch.segments == 1 && batch.longest > SORT_MOST_MERGED) {
+        digits_sort(&storage->lanes, &storage->ranker, &storage->runs, batch.longest,
+                    sorted_bits_load(env, 0));
+        return;
+    }
+#endif
+    runs_sort(&storage->runs, workers, batch.longest);
+}
+
+/* Takes segments from the share's next on, up to one that is long or bad, or lacks workers. */
+AW_INLINE sort_batch sort_choose_batch(const aw_env *env, local sort_storage *storage,
+                                       sort_share share)
+{
+    const sort_index first_item = sort_segment_of(env, share, 0).begin;
     const uint first_own = aw_local_id() * AW_ROWS;
     uint lengths[AW_ROWS], own_workers = 0;
     AW_EACH(row, AW_ROWS) {
-        const balance_index segment = chunk.first.segment + first_own + row;
-        const balance_index begin = balance_offset(env, min(segment, chunk.last.segment));
-        const balance_index end = balance_offset(env, min(segment + 1, chunk.last.segment));
-        const bool is_short = segment < chunk.last.segment && sort_is_good(chunk, begin, end) &&
-                              end - begin <= AW_TILE_ITEMS;
-        lengths[row] = is_short ? end - begin : AW_TILE_ITEMS + 1;
+        const sort_segment segment = sort_segment_of(env, share, first_own + row);
+        const bool is_short = first_own + row < share.end - share.next && sort_is_short(segment);
+        lengths[row] = is_short ? segment.end - segment.begin : AW_TILE_ITEMS + 1;
         own_workers += AW_DIVIDE_UP(lengths[row], AW_PACKET);
-        storage->places[first_own + row + 1] = end - first_item;
+        storage->places[first_own + row + 1] = segment.end - first_item;
     }
     if (aw_local_id() == 0)
         storage->places[0] = storage->first_workers[0] = storage->longest = 0;
@@ -67,48 +83,62 @@ AW_INLINE sort_batch sort_choose_batch(const aw_env *env, local sort_storage *st
                         storage->longest};
 }
 
-AW_INLINE runs_worker sort_find_worker(local const sort_storage *storage, uint number)
+AW_INLINE runs_worker sort_find_worker(const aw_env *env, local sort_storage *storage,
+                                       sort_share share, uint number)
 {
     uint segment = 0;
     AW_UNROLL
     for (uint rest = SORT_WORKERS; rest > 1; rest -= rest / 2)
         segment += storage->first_workers[segment + rest / 2] <= number ? rest / 2 : 0;
     runs_worker worker = {0};
-    const uint next = storage->first_workers[segment + 1];
-    if (number < next && next <= SORT_WORKERS) {
-        worker.begin = storage->places[segment];
-        worker.end = storage->places[segment + 1];
-        worker.own = worker.begin + (number - storage->first_workers[segment]) * AW_PACKET;
-    }
+    const uint first = storage->first_workers[segment], next = storage->first_workers[segment + 1];
+    const uint skipped = (number - first) * AW_PACKET;
+    const bool works = number < next && next <= SORT_WORKERS;
+#if SPANS_ARE_APART
+    const sort_segment own = sort_segment_of(env, share, segment);
+    const uint begin = first * AW_PACKET, end = begin + (uint)(own.end - own.begin);
+    storage->sources.firsts[number] = own.begin + skipped;
+    storage->sources.counts[number] = works ? min(end - begin - skipped, (uint)AW_PACKET) : 0;
+#else
+    const uint begin = storage->places[segment], end = storage->places[segment + 1];
+#endif
+    if (works)
+        worker = (runs_worker){begin, end, begin + skipped};
     return worker;
 }
 
 AW_INLINE void sort_batch_of_segments(const aw_env *env, local sort_storage *storage,
-                                      sort_batch batch, radix_bits sorted_bits)
+                                      sort_share share, sort_batch batch)
 {
     keys_t keys[SORT_STRIPED_ROWS] = {0};
-    sort_read_batch(env, batch, keys);
+    if (!SPANS_ARE_APART)
+        sort_read_batch(env, batch, keys);
     runs_worker workers[AW_ROWS];
     AW_EACH(row, AW_ROWS)
-        workers[row] = sort_find_worker(storage, aw_striped_place(row));
-    sort_stage_batch(&storage->runs, keys, sorted_bits);
-    runs_sort(&storage->runs, workers, batch.longest);
+        workers[row] = sort_find_worker(env, storage, share, aw_striped_place(row));
+#if SPANS_ARE_APART
+    aw_group_sync(); /* Every run has its source. */
+    batch.items = storage->first_workers[batch.segments] * AW_PACKET;
+    batch.has_gaps = true;
+    batch.sources = &storage->sources;
+    sort_read_batch(env, batch, keys);
+#endif
+    sort_stage_batch(env, &storage->runs, keys);
+    sort_staged(env, storage, batch, workers);
     sort_write_batch(env, &storage->runs, batch);
 }
 
-/* If `is_left_over`, no batch takes the chunk's first segment: it is listed as long, or reported as
- * bad. Returns whether it is bad. */
-AW_INLINE bool sort_list_segment(const aw_env *env, local sort_storage *storage, balance_cuts chunk,
-                                 bool is_left_over, global sort_list_header *header,
-                                 global sort_stretch *list)
+/* If `is_left_over`, no batch takes the segment: it is listed as long, or reported as bad. */
+AW_INLINE void sort_list_segment(const aw_env *env, local sort_storage *storage,
+                                 sort_segment segment, bool is_left_over,
+                                 global sort_list_header *header, global sort_stretch *list)
 {
-    const balance_index begin = balance_offset(env, chunk.first.segment),
-                        end = balance_offset(env, chunk.first.segment + 1);
-    const bool is_bad = !sort_is_good(chunk, begin, end);
-    const uint count = is_left_over && !is_bad ? AW_DIVIDE_UP(end - begin, SORT_STRETCH_ITEMS) : 0;
-    if (is_bad && aw_local_id() == 0) {
-        balance_complain(env);
-        atomic_or(&header->has_bad_offsets, true);
+    const sort_index length = segment.end - segment.begin;
+    uint count = is_left_over && segment.is_good ? AW_DIVIDE_UP(length, SORT_STRETCH_ITEMS) : 0;
+    if (!segment.is_good && aw_local_id() == 0) {
+        balance_complain(env, segment.number);
+        if (header && !SPANS_ARE_APART)
+            atomic_or(&header->has_bad_offsets, true);
     }
     if (count && aw_local_id() == 0) {
         storage->first_stretch = atomic_add(&header->stretches, count);
@@ -116,32 +146,37 @@ AW_INLINE bool sort_list_segment(const aw_env *env, local sort_storage *storage,
     }
     aw_group_sync(); /* The segment has its place in the list. */
     const ulong first = storage->first_stretch;
+#if SPANS_ARE_APART
+    if (count && first + count > sort_most_stretches(item_count_load(env, 0))) {
+        aw_fault_in(env, overlap_load(env, 0), segment.number);
+        atomic_or(&header->has_bad_offsets, true);
+        count = 0;
+    }
+#endif
     for (ulong i = aw_local_id(); i < count; i += AW_GROUP_SIZE)
-        list[first + i] = (sort_stretch){{begin, end - begin, first}};
-    return is_bad;
+        list[first + i] = (sort_stretch){{segment.begin, length, first}};
 }
 
-AW_INLINE void sort_chunk(const aw_env *env, local sort_storage *storage, balance_path path,
-                          uint number, radix_bits sorted_bits, global sort_list_header *header,
-                          global sort_stretch *list)
+AW_INLINE void sort_own_share(const aw_env *env, local sort_storage *storage, sort_share share,
+                              global sort_list_header *header, global sort_stretch *list)
 {
-    balance_cuts chunk = balance_find_cuts(env, &storage->lanes, path, number);
-    while (chunk.first.segment < chunk.last.segment) {
-        const sort_batch batch = sort_choose_batch(env, storage, chunk);
-        sort_batch_of_segments(env, storage, batch, sorted_bits);
-        const bool is_bad = sort_list_segment(env, storage, chunk, !batch.segments, header, list);
-        chunk.first.segment =
-            is_bad ? chunk.last.segment : chunk.first.segment + max(batch.segments, 1U);
+    while (share.next < share.end) {
+        const sort_batch batch = sort_choose_batch(env, storage, share);
+        sort_batch_of_segments(env, storage, share, batch);
+        const sort_segment first = sort_segment_of(env, share, 0);
+        sort_list_segment(env, storage, first, !batch.segments, header, list);
+        share.next =
+            first.is_good || SPANS_ARE_APART ? share.next + max(batch.segments, 1U) : share.end;
     }
 }
 
 #if !SORT_HAS_PHASES
-AW_KERNEL void sort_short(AW_BINDINGS, ulong sorted_bits, global sort_list_header *header,
-                          global sort_stretch *list)
+AW_KERNEL void sort_short(AW_BINDINGS, global sort_list_header *header, global sort_stretch *list)
 {
     AW_OPEN_ENVIRONMENT(env);
     local sort_storage storage;
-    sort_chunk(env, &storage, balance_path_of(env, get_num_groups(0)), get_group_id(0), sorted_bits,
-               header, list);
+    const sort_shares all = sort_divide(env, get_num_groups(0));
+    sort_own_share(env, &storage, sort_find_share(env, &storage.lanes, all, get_group_id(0)),
+                   header, list);
 }
 #endif

@@ -18,16 +18,15 @@ AW_INLINE ulong offsets_load(const aw_env *env, ulong segment);
 #define bad_offsets_load(env, i) 0
 
 #include <anywarp/device/engine/load_balance.cl>
+#include <anywarp/warp/merge_path.cl>
 
 AW_INLINE spread_piece spread_piece_of(const aw_env *env, balance_index segment,
                                        balance_index begin);
 
-/* A read or write that is out of range leaves its fault site in `bad`, to be reported after the
- * strip. An atomic at that point would keep the strip's loads from overlapping. */
 AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index item,
-                           spread_loaded *loaded, uint *bad);
+                           spread_loaded *loaded);
 AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item,
-                            spread_loaded loaded, uint *bad);
+                            spread_loaded loaded);
 
 /* One warp's. A segment's piece is stored at the place of its first item in the strip, and that
  * place's bit is set in `marks`. */
@@ -89,23 +88,29 @@ AW_INLINE void spread_strip(const aw_env *env, balance_strip strip,
         char zeros[AW_ROWS * sizeof(spread_loaded)];
         spread_loaded items[AW_ROWS];
     } loaded = {{0}};
-    uint bad = 0;
     AW_EACH(row, AW_ROWS) {
         const uint place = clamp(aw_place(row, 0), strip.begin, strip.end - 1);
-        spread_read(env, pieces[row], strip.first + place, &loaded.items[row], &bad);
+        spread_read(env, pieces[row], strip.first + place, &loaded.items[row]);
     }
     AW_EACH(row, AW_ROWS)
         if (balance_holds(strip, row, 0))
-            spread_write(env, pieces[row], strip.first + aw_place(row, 0), loaded.items[row], &bad);
-    if (bad)
-        aw_fault(env, bad);
+            spread_write(env, pieces[row], strip.first + aw_place(row, 0), loaded.items[row]);
+}
+
+/* The first length that takes the sum past `most`. */
+AW_INLINE ulong spread_first_excess(const aw_env *env)
+{
+    ulong first = 0;
+    AW_BISECT(ulong, first, segment_count_load(env, 0), k,
+              spread_sum_before(env, k + 1) <= most_load(env, 0));
+    return first;
 }
 
 AW_INLINE void spread_report(const aw_env *env)
 {
     const ulong total = spread_total(env);
     if (total > most_load(env, 0))
-        aw_fault(env, bad_length_load(env, 0));
+        aw_fault_in(env, bad_length_load(env, 0), spread_first_excess(env));
     else if (total > room_load(env, 0))
         aw_fault_against(env, truncated_load(env, 0), total, room_load(env, 0));
 }

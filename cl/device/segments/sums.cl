@@ -12,6 +12,8 @@
 
 #include <anywarp/device/engine/load_balance.cl>
 
+#include "carry.cl"
+
 typedef in_t sum_t;
 
 #define AW_NAME sum
@@ -20,14 +22,9 @@ typedef in_t sum_t;
 #define AW_OP(a, b) op_apply(context, a, b)
 #include <anywarp/warp.cl>
 
-typedef sum_t carry_t;
-#define carry_op op_apply
-#include <anywarp/device/engine/carry.cl>
-
 typedef struct sums_marks {
     uint heads[AW_WARPS][AW_LANES];
     aw_lanes lanes;
-    uint ticket;
     sum_t tails[AW_WARPS];
 } sums_marks;
 
@@ -35,6 +32,14 @@ typedef struct sums_storage {
     sum_t sums[AW_WARPS][AW_STRIP_ITEMS] __attribute__((aligned(16)));
     sums_marks marks;
 } sums_storage;
+
+/* A warp's work: the whole of chunk `number`. */
+typedef struct sums_task {
+    carry_tile_state state;
+    balance_path path;
+    uint number;
+    balance_chunk chunk;
+} sums_task;
 
 #ifdef SUMS_HAVE_FACTORS
 /* Multiplies items by what their `keys` select. Places outside the chunk have key 0. */
@@ -47,16 +52,11 @@ AW_INLINE sum_t sums_nothing(void)
     return ((sum_words){{0}}).item;
 }
 
-#if CARRY_IS_SINGLE_PASS
-/* The number of this warp's chunk. Chunks wait for earlier ones, so they go by ticket. */
-AW_INLINE uint sums_take_number(local sums_marks *marks, carry_tile_state state)
+AW_INLINE sums_task sums_find_task(const aw_env *env, local sums_marks *marks,
+                                   carry_tile_state state, balance_path path, uint number)
 {
-    if (aw_local_id() == 0)
-        marks->ticket = get_num_groups(0) == 1 ? 0 : carry_take_ticket(state);
-    aw_group_sync(); /* Work-item 0's ticket comes before all read it. */
-    return marks->ticket * AW_WARPS + aw_warp();
+    return (sums_task){state, path, number, balance_search(env, &marks->lanes, path, number)};
 }
-#endif
 
 AW_INLINE void sums_begin(local sums_marks *marks, balance_chunk chunk, bool starts_afresh)
 {
@@ -187,34 +187,41 @@ AW_INLINE sum_t sums_of_warps(const aw_env *env, local const sums_marks *marks, 
     return sum;
 }
 
-/* Takes the `tail` of chunk `number`. Returns the near sum: that of the chunk's first segment in
- * the work-group's earlier chunks, which is unspecified if it has no items there. */
-AW_INLINE sum_t sums_share_tail(const aw_env *env, local sums_marks *marks, carry_tile_state state,
-                                balance_path path, uint number, balance_chunk chunk, sum_t tail)
+/* How many earlier chunks hold items of the task's first segment. */
+AW_INLINE uint sums_spanned(const aw_env *env, sums_task task)
 {
-    const uint spanned = balance_chunks_spanned(env, path, number, chunk.segment, chunk.item);
-    const uint open =
-        balance_chunks_spanned(env, path, number + 1, chunk.end_segment, chunk.end_item);
+    return balance_chunks_spanned(env, task.path, task.number, task.chunk.segment, task.chunk.item);
+}
+
+/* Takes the chunk's `tail`. Returns the near sum: that of the chunk's first segment in the
+ * work-group's earlier chunks, which is unspecified if it has no items there. */
+AW_INLINE sum_t sums_share_tail(const aw_env *env, local sums_marks *marks, sums_task task,
+                                sum_t tail)
+{
+    const uint spanned = sums_spanned(env, task), group = task.number / AW_WARPS;
+    const uint open = balance_chunks_spanned(env, task.path, task.number + 1,
+                                             task.chunk.end_segment, task.chunk.end_item);
     if (aw_lane() == 0)
         marks->tails[aw_warp()] = tail;
     aw_group_sync(); /* Every warp's tail is there. */
-    if (aw_local_id() == AW_GROUP_SIZE - 1 && number / AW_WARPS + 1 < get_num_groups(0))
-        carry_publish(state, number / AW_WARPS, sums_of_warps(env, marks, AW_WARPS, open));
+    if (aw_local_id() == AW_GROUP_SIZE - 1 && group + 1 < get_num_groups(0))
+        carry_publish(task.state, group, sums_of_warps(env, marks, AW_WARPS, open));
     /* That comes before any warp waits, as a device may run only one of a group's at a time. */
     if (CARRY_IS_SINGLE_PASS)
         aw_group_sync();
     return sums_of_warps(env, marks, aw_warp(), spanned);
 }
 
-/* The sum of the `spanned` chunks' tails before chunk `number`; unspecified for none. */
-AW_INLINE sum_t sums_of_tails(const aw_env *env, local aw_lanes *lanes, carry_tile_state state,
-                              uint number, uint spanned, sum_t near)
+/* The sum of the `spanned` chunks' tails before the task's; unspecified for none. */
+AW_INLINE sum_t sums_of_tails(const aw_env *env, local aw_lanes *lanes, sums_task task,
+                              uint spanned, sum_t near)
 {
     const uint groups = AW_DIVIDE_UP(sub_sat(spanned, aw_warp()), AW_WARPS);
     const uint each = max(AW_DIVIDE_UP(groups, AW_LANES), 1U), begin = aw_lane() * each;
+    const uint first = task.number / AW_WARPS - groups;
     sum_t sum = sums_nothing();
     for (uint i = begin; i < min(begin + each, groups); i++)
-        sum = sums_then(env, sum, carry_await(state, number / AW_WARPS - groups + i), i == begin);
+        sum = sums_then(env, sum, carry_await(task.state, first + i), i == begin);
     sum = sum_shuffle(lanes, sum_warp_reduce(env, lanes, sum, AW_DIVIDE_UP(groups, each)), 0);
     if (aw_warp() > 0)
         sum = sums_then(env, sum, near, groups == 0);

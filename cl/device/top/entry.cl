@@ -2,7 +2,8 @@
  * no two entries are equal, and a sample of them says as much about any keys, even if all are
  * alike.
  *
- * Slots: keys and length; and less, unless TOP_BY_BITS. Types: top_entry and top_index. By
+ * Slots: keys and length; less, unless TOP_BY_BITS; and those of spans.cl, if rows are segments.
+ * Types: top_entry and top_index. By
  * TOP_ENTRY_FORM, an entry is one word with radix bits above the index; a pair of the key, or its
  * radix bits, and the index; or for large keys, just the index. TOP_REVERSES reverses `less`.
  * If TOP_DOUBTS_ORDER, `less` is a user's, and may be no order at all.
@@ -10,6 +11,9 @@
 #pragma once
 
 #include <anywarp/device/engine/tile.cl>
+#ifdef SPANS_ARE_APART
+#include <anywarp/device/engine/spans.cl>
+#endif
 #if TOP_BY_BITS
 #include <anywarp/device/sort/radix/key.cl>
 #endif
@@ -33,11 +37,16 @@ typedef struct top_row {
 /* A `row_length` of 0 makes all the keys one row. A row that they do not fill is empty. */
 AW_INLINE top_row top_row_at(const aw_env *env, ulong number, ulong row_length)
 {
+#ifdef SPANS_ARE_APART
+    const span_bounds span = span_at(env, number);
+    return (top_row){env, span.begin, span.length};
+#else
     const ulong length = length_load(env, 0), first = aw_opaque64(number * row_length);
     return (top_row){env, first,
                      !row_length                    ? length
                      : first + row_length <= length ? row_length
                                                     : 0};
+#endif
 }
 
 AW_INLINE top_entry top_entry_of(keys_t key, top_index index)
@@ -73,15 +82,22 @@ AW_INLINE top_entry top_with_index(top_entry entry, top_index index)
 #endif
 }
 
+#if TOP_BY_BITS
+AW_INLINE radix_bits top_bits_of(top_entry entry)
+{
+#if TOP_ENTRY_FORM == TOP_WORD
+    return entry >> 32;
+#else
+    return entry.s0;
+#endif
+}
+#endif
+
 /* Radix bits give the key back, unless it is a zero or a NaN, each of which has several forms. */
 AW_INLINE keys_t top_key_of(top_row row, top_entry entry)
 {
 #if TOP_BY_BITS
-#if TOP_ENTRY_FORM == TOP_WORD
-    const radix_bits bits = entry >> 32;
-#else
-    const radix_bits bits = entry.s0;
-#endif
+    const radix_bits bits = top_bits_of(entry);
     const radix_bits rising = bits ^ (RADIX_DESCENDS ? RADIX_HIGHEST_BITS : 0);
     const radix_bits of_integer = RADIX_IS_SIGNED ? RADIX_SIGN : 0;
     const radix_bits of_float = rising & RADIX_SIGN ? RADIX_SIGN : RADIX_HIGHEST_BITS;

@@ -6,8 +6,8 @@ awi_even awi_even_of(awi_segments segments, const awi_range *items)
 {
     const awi_progression offsets = awi_progression_of(segments.offsets);
     const uint64_t count = segments.each->capacity;
-    const bool fits =
-        count && !items->dynamic && offsets.first + count * offsets.step <= items->capacity;
+    const bool fits = !segments.are_apart && count && !items->dynamic &&
+                      offsets.first + count * offsets.step <= items->capacity;
     return (awi_even){offsets.first, fits ? offsets.step : 0, segments.each};
 }
 
@@ -20,4 +20,10 @@ const awi_range *awi_even_items(awi_call *call, awi_even even, const awi_range *
         call, items,
         awi_map(call, AW_U64, awi_expr(call, "a * b"),
                 AWI_RANGES(awi_length(call, even.each), awi_number(call, even.length))));
+}
+
+awi_pairs awi_even_pairs(awi_call *call, awi_even even, awi_pairs pairs)
+{
+    return (awi_pairs){awi_even_items(call, even, pairs.keys),
+                       pairs.values ? awi_even_items(call, even, pairs.values) : NULL};
 }

@@ -3,8 +3,7 @@
 #ifndef AWI_SEGMENTS_EVEN_H
 #define AWI_SEGMENTS_EVEN_H
 
-#include "primitives/engine/accumulator.h"
-#include "primitives/engine/load_balance.h"
+#include "primitives/engine/spans.h"
 #include "primitives/sort/radix.h"
 
 typedef struct awi_even {
@@ -17,9 +16,8 @@ awi_even awi_even_of(awi_segments segments, const awi_range *items);
 
 /* The part of `items` that the segments cover. */
 const awi_range *awi_even_items(awi_call *call, awi_even even, const awi_range *items);
+awi_pairs awi_even_pairs(awi_call *call, awi_even even, awi_pairs pairs);
 
-/* The segmented primitives, as steps of a larger call. */
-void awi_plan_even_reduce(awi_call *call, awi_scan sum, awi_even even);
 void awi_plan_even_sort(awi_call *call, awi_radix_sort sort, awi_even even);
 
 #endif

@@ -1,10 +1,9 @@
 /* Shares even segments among teams of work-items; see cl/device/segments/even_reduce.cl. */
-#include "primitives/segments/even.h"
+#include "primitives/segments/reduce.h"
 
 #include "expr/known.h"
 #include "primitives/engine/chain.h"
 #include "primitives/engine/tile.h"
-#include "primitives/segments/sums.h"
 #include "support/numbers.h"
 
 enum {
@@ -102,17 +101,13 @@ static uint32_t choose_parts(const division *d, bool is_exact)
     return (uint32_t)awi_divide_up(packets, awi_divide_up(packets, parts));
 }
 
-static division divide(awi_call *call, awi_scan sum, awi_even even)
+static division divide(awi_call *call, awi_reduction sum, awi_even even)
 {
     const uint32_t bytes = awi_size_of(sum.out->type);
     division d = {sum.in,
                   even.each->capacity,
                   {even.first, even.length},
-                  awi_choose_tile(call, AWI_FAMILY_EVEN_REDUCE,
-                                  (awi_demand){.item_bytes = bytes,
-                                               .local_per_warp = bytes,
-                                               .item_scalars = awi_scalar_count(sum.out->type)})};
-    d.tile.group_size = (uint32_t)awi_floor_power_of_two(d.tile.group_size);
+                  awi_teams_tile(call, sum.out->type)};
     align_items(call, &d);
     choose_packets(&d, bytes);
     d.layout.team_bits = awi_bit_width(choose_team(call, &d, bytes)) - 1;
@@ -141,17 +136,15 @@ static void launch(awi_call *call, awi_program *program, const division *d, aw_t
         awi_launch(program, "even_reduce_published", d->count, arguments, AWI_COUNT_OF(arguments));
 }
 
-void awi_plan_even_reduce(awi_call *call, awi_scan sum, awi_even even)
+void awi_plan_even_reduce(awi_call *call, awi_reduction sum, awi_even even)
 {
     const aw_type type = sum.out->type;
     const division d = divide(call, sum, even);
-    awi_program *const program = awi_program_new(call, "device/segments/even_reduce.cl", d.tile);
-    awi_range_slot(program, "in", awi_convert(call, d.items, type));
-    awi_function_slot(program, "op", sum.op, awi_operator_on(type));
+    sum.in = d.items;
+    awi_program *const program =
+        awi_teams_program(call, "device/segments/even_reduce.cl", d.tile, sum);
     awi_range_slot(program, "segment_count", awi_length(call, even.each));
-    awi_result_slots(call, program, sum);
     awi_define_type(program, "even_index", awi_index_type(d.items->capacity));
-    awi_define(program, "EVEN_COMMUTES", awi_commutes(sum.op, type));
     awi_define(program, "EVEN_HAS_EDGES", d.has_edges);
     awi_define(program, "EVEN_BATCH", d.batch);
     launch(call, program, &d, type);

@@ -10,9 +10,6 @@
 #include "support/numbers.h"
 
 enum {
-    /* Segments are merged up to these lengths for each pass that digits would take. */
-    MERGED_LENGTH_A_PASS = 160,
-    MERGED_BARE_LENGTH_A_PASS = 1024,
     /* A tile for digits is cut to the segment: by halving its work-group, as long as each work-item
      * then has few enough keys, and then by rows. */
     MIN_GROUP_SIZE = 128,
@@ -39,7 +36,7 @@ static void plan_merges(awi_call *call, awi_radix_sort sort, awi_even even, awi_
     awi_range_slot(program, "segment_count", awi_length(call, even.each));
     const uint64_t a_tile = tile.items / awi_round_up(even.length, tile.packet);
     AWI_LAUNCH(program, "even_sort", awi_divide_up(even.each->capacity, a_tile),
-               awi_sorted_bits(&sort), awi_arg_u32((uint32_t)even.length));
+               awi_arg_u32((uint32_t)even.length));
 }
 
 static void plan_passes(awi_call *call, const awi_radix_sort *sort, awi_even even)
@@ -91,29 +88,18 @@ static void plan_digits(awi_call *call, awi_radix_sort sort, awi_even even)
     awi_plan_tile_sorts(call, &sort, tile, even.length, sort.out);
 }
 
-/* A pass by one digit costs a work-group the same for any short segment, and merges cost more for
- * each doubling of it. Bare keys merge fastest, and large values move only once either way. */
+/* Large values move only once, by merges or by digits. */
 static bool prefers_merges(const awi_radix_sort *sort, awi_tile tile, uint64_t length)
 {
-    const uint64_t passes = awi_divide_up(sort->end_bit - sort->begin_bit, AWI_RADIX_DIGIT_BITS);
-    const uint64_t longest =
-        awi_max(passes, 1) *
-        (awi_keeps_places(sort) ? MERGED_LENGTH_A_PASS : MERGED_BARE_LENGTH_A_PASS);
-    return length <= tile.items &&
-           (length <= longest || tile.group_size == 1 || awi_has_large_values(sort->in));
-}
-
-static awi_pairs even_pairs(awi_call *call, awi_even even, awi_pairs pairs)
-{
-    return (awi_pairs){awi_even_items(call, even, pairs.keys),
-                       pairs.values ? awi_even_items(call, even, pairs.values) : NULL};
+    return length <= tile.items && (length <= awi_most_merged(sort) || tile.group_size == 1 ||
+                                    awi_has_large_values(sort->in));
 }
 
 void awi_plan_even_sort(awi_call *call, awi_radix_sort sort, awi_even even)
 {
-    sort.in = even_pairs(call, even, sort.in);
-    sort.out = even_pairs(call, even, sort.out);
-    const awi_tile tile = awi_batch_tile(call, &sort, even.length, true);
+    sort.in = awi_even_pairs(call, even, sort.in);
+    sort.out = awi_even_pairs(call, even, sort.out);
+    const awi_tile tile = awi_batch_tile(call, &sort, even.length, true, 0);
     if (prefers_merges(&sort, tile, even.length))
         plan_merges(call, sort, even, tile);
     else if (even.each->capacity == 1)

@@ -6,6 +6,7 @@
 #include "primitives/segments/sort_parts.h"
 #include "primitives/sort/moves.h"
 #include "primitives/sort/radix_program.h"
+#include "runtime/faults.h"
 #include "runtime/tile_state.h"
 #include "support/numbers.h"
 
@@ -14,6 +15,14 @@ enum {
     WAVES = 8,
     /* Few segments are longer than this many times the mean. */
     SPREAD = 4,
+    /* Up to this many keys, one work-group that sorts them all is as fast as several. */
+    ONE_TILE_ITEMS = 2048,
+    /* For keys of more digits than this, merges are as fast. */
+    MAX_RANKED_DIGITS = 2,
+    /* With fewer, the warps' counts of digits would crowd out the keys. */
+    MIN_RANKING_LANES = 32,
+    /* Where a run comes from, if segments lie apart. */
+    SOURCE_BYTES = 9,
     /* In a longer input, launches cost less than the merges of one huge segment could. */
     MAX_MERGED_WAVES = 16,
     LAUNCHES_A_PASS = 3
@@ -27,18 +36,32 @@ typedef struct ragged_sort {
     awi_segments segments;
     awi_tile tile;
     uint64_t capacity, mean_length;
-    bool has_phases; /* Whether the device can run cl/device/engine/phases.cl. */
+    uint64_t most_merged; /* If not 0, a longer segment that is alone in a batch goes by digits. */
+    bool has_phases;      /* Whether the device can run cl/device/engine/phases.cl. */
+    bool is_by_segments;  /* They are so few that each can have a work-group. */
 } ragged_sort;
 
 static ragged_sort describe(awi_call *call, const awi_radix_sort *sort, awi_segments segments)
 {
     ragged_sort r = {sort, segments, .capacity = sort->in.keys->capacity};
-    r.mean_length = r.capacity / awi_max(segments.each->capacity, 1);
+    r.mean_length = awi_mean_length(segments, sort->in.keys);
     r.has_phases = awi_posts_order_memory(call, 0);
-    /* Without phases, a tile that some segment might not fit costs launches. */
-    const uint64_t longest =
-        r.has_phases ? awi_min(SPREAD * r.mean_length, r.capacity) : r.capacity;
-    r.tile = awi_batch_tile(call, sort, longest, false);
+    /* Without phases, a tile that some segment might not fit costs launches; with them, buffers. */
+    const uint64_t likely = awi_min(SPREAD * r.mean_length, r.capacity);
+    const uint64_t longest = r.has_phases && r.capacity > ONE_TILE_ITEMS ? likely : r.capacity;
+    const aw_device_info *const device = &awi_facts_of(call)->info;
+    const bool has_digits =
+        device->lane_width >= MIN_RANKING_LANES && likely > 2 * awi_most_merged(sort) &&
+        sort->end_bit - sort->begin_bit <= MAX_RANKED_DIGITS * AWI_RADIX_DIGIT_BITS;
+    r.tile = awi_batch_tile(call, sort, longest, false,
+                            (segments.are_apart ? SOURCE_BYTES * device->lane_width : 0) +
+                                (has_digits ? AWI_RADIX_DIGITS * (uint32_t)sizeof(uint32_t) : 0));
+    r.most_merged = has_digits && r.tile.rows == 1 && awi_most_merged(sort) < r.tile.items
+                        ? awi_most_merged(sort)
+                        : 0;
+    const uint64_t count = segments.each->capacity;
+    r.is_by_segments = count && count <= r.tile.max_groups &&
+                       (r.most_merged || SPREAD * r.mean_length >= r.tile.items / 2);
     return r;
 }
 
@@ -50,13 +73,22 @@ static awi_balance new_program(awi_call *call, const ragged_sort *r, const char 
     awi_radix_move_slots(program, r->sort->in, r->sort->out);
     awi_define(program, "SORT_STRETCH_ITEMS", stretch_items);
     awi_define(program, "SORT_HAS_PHASES", has_phases);
+    awi_define(program, "SORT_MOST_MERGED", (int64_t)r->most_merged);
+    if (r->segments.are_apart)
+        awi_site_slot(call, program, "overlap",
+                      awi_fault(call, AW_ERROR_DATA, r->segments.each->label, "segments overlap"));
     /* A tile of segments needs more workers than it has, as their last runs are short. Where there
      * are work-groups to spare, half a tile saves each a second batch. */
     awi_tile share = r->tile;
     if (r->capacity < (uint64_t)share.max_groups * share.items / 2)
         share.items /= 2;
     share.max_groups *= WAVES;
-    return awi_balance_of(call, program, share, r->segments, r->sort->in.keys);
+    awi_balance balance = awi_balance_of(call, program, share, r->segments, r->sort->in.keys);
+    awi_range_slot(program, "is_by_segments", awi_number(call, r->is_by_segments));
+    if (r->is_by_segments)
+        balance.groups =
+            r->segments.each->capacity + (has_phases ? awi_chunk_count(r->tile, r->capacity) : 0);
+    return balance;
 }
 
 static uint64_t most_stretches(const ragged_sort *r, uint32_t stretch_items)
@@ -64,27 +96,31 @@ static uint64_t most_stretches(const ragged_sort *r, uint32_t stretch_items)
     return r->capacity / (r->tile.items + 1) + r->capacity / stretch_items;
 }
 
-static const awi_range *new_list(awi_call *call, const ragged_sort *r, uint32_t stretch_items)
-{
-    return awi_scratch(call, AWI_STRETCH_TYPE, most_stretches(r, stretch_items));
-}
-
 /* Sorts the short segments, and returns the header of the `list` of the others. */
-static const awi_range *plan_short(awi_call *call, const ragged_sort *r, awi_balance balance,
-                                   const awi_range *list)
+static const awi_range *plan_short(awi_call *call, awi_balance balance, const awi_range *list)
 {
     const awi_range *const header = awi_scratch(call, AW_U32, HEADER_WORDS);
-    if (r->capacity > r->tile.items)
-        awi_plan_zero(call, header);
-    AWI_LAUNCH(balance.program, "sort_short", balance.groups, awi_sorted_bits(r->sort),
-               awi_arg_scratch(header), list ? awi_arg_scratch(list) : awi_arg_buffer(NULL));
+    awi_plan_zero(call, header);
+    AWI_LAUNCH(balance.program, "sort_short", balance.groups, awi_arg_scratch(header),
+               awi_arg_scratch(list));
     return header;
 }
 
-/* Room for two copies of the entries. */
-static uint64_t spare_bytes(awi_call *call, const ragged_sort *r)
+/* No segment is long, so there is no list. */
+static void plan_one_tile(awi_call *call, const ragged_sort *r)
 {
-    return 2 * r->capacity * awi_radix_entry_bytes(call, r->sort->in);
+    const awi_balance balance =
+        new_program(call, r, "device/segments/sort_short.cl", r->tile.items, false);
+    AWI_LAUNCH(balance.program, "sort_short", balance.groups, awi_arg_buffer(NULL),
+               awi_arg_buffer(NULL));
+}
+
+/* Room for the list of tiles, and then for two copies of the entries; in entries of the list. */
+static uint64_t merging_room(awi_call *call, const ragged_sort *r)
+{
+    const uint64_t spare_bytes = 2 * r->capacity * awi_radix_entry_bytes(call, r->sort->in);
+    return most_stretches(r, r->tile.items) +
+           awi_divide_up(spare_bytes, awi_size_of(AWI_STRETCH_TYPE));
 }
 
 /* The rounds that merge the sorted tiles of a segment of `length`. */
@@ -97,27 +133,27 @@ static void plan_merges(awi_call *call, const ragged_sort *r)
 {
     const awi_balance balance =
         new_program(call, r, "device/segments/sort_merges.cl", r->tile.items, r->has_phases);
-    const awi_range *const list = new_list(call, r, r->tile.items);
-    const awi_argument bits = awi_sorted_bits(r->sort), capacity = awi_arg_u64(r->capacity);
-    const awi_argument spare = awi_arg_buffer(awi_device_memory(call, spare_bytes(call, r)));
+    const awi_range *const list = awi_scratch(call, AWI_STRETCH_TYPE, merging_room(call, r));
     if (r->has_phases) {
-        AWI_LAUNCH(balance.program, "sort_in_phases", awi_min(balance.groups, r->tile.max_groups),
-                   bits, awi_arg_scratch(list), spare, capacity,
-                   awi_take_tile_slots(call, 0, 0).words, awi_arg_u32((uint32_t)balance.groups));
+        awi_range_slot(balance.program, "share_count", awi_number(call, balance.groups));
+        AWI_LAUNCH(balance.program, "sort_in_phases",
+                   r->is_by_segments ? balance.groups : awi_min(balance.groups, r->tile.max_groups),
+                   awi_arg_scratch(list), awi_take_tile_slots(call, 0, 0).words);
         return;
     }
-    const awi_range *const header = plan_short(call, r, balance, list);
+    const awi_range *const header = plan_short(call, balance, list);
     for (uint32_t round = 0; round <= merge_rounds(r, r->capacity); round++)
-        AWI_LAUNCH(balance.program, "sort_round", list->capacity, bits, awi_arg_scratch(list),
-                   spare, capacity, awi_arg_scratch(header), awi_arg_u32(round));
+        AWI_LAUNCH(balance.program, "sort_round", most_stretches(r, r->tile.items),
+                   awi_arg_scratch(list), awi_arg_scratch(header), awi_arg_u32(round));
 }
 
 static void plan_passes(awi_call *call, const ragged_sort *r)
 {
     awi_stretches stretches = awi_choose_stretches(call, r->sort);
-    stretches.entries = new_list(call, r, stretches.items);
+    stretches.may_overlap = r->segments.are_apart;
+    stretches.entries = awi_scratch(call, AWI_STRETCH_TYPE, most_stretches(r, stretches.items));
     const awi_range *const header = plan_short(
-        call, r, new_program(call, r, "device/segments/sort_short.cl", stretches.items, false),
+        call, new_program(call, r, "device/segments/sort_short.cl", stretches.items, false),
         stretches.entries);
     stretches.count = awi_map(call, AW_U64, awi_expr(call, "b ? 0 : a"),
                               AWI_RANGES(awi_slice(call, header, STRETCHES, 1),
@@ -131,10 +167,9 @@ static bool prefers_merges(awi_call *call, const ragged_sort *r)
 {
     const uint64_t tiles = awi_tile_count(r->tile, r->capacity), a_wave = r->tile.max_groups;
     const uint64_t passes = awi_stretch_passes(r->sort);
-    const uint64_t spare = spare_bytes(call, r);
-    const uint64_t list = most_stretches(r, r->tile.items) * awi_size_of(AWI_STRETCH_TYPE);
-    const bool has_room = spare + list <= awi_scratch_room(call) &&
-                          spare <= awi_facts_of(call)->info.max_buffer_bytes;
+    const uint64_t bytes = merging_room(call, r) * awi_size_of(AWI_STRETCH_TYPE);
+    const bool has_room =
+        bytes <= awi_min(awi_scratch_room(call), awi_facts_of(call)->info.max_buffer_bytes);
     const bool saves_launches =
         r->has_phases || merge_rounds(r, r->capacity) < LAUNCHES_A_PASS * passes;
     const uint64_t extra_moves = awi_what_is_left(merge_rounds(r, r->mean_length), passes);
@@ -158,9 +193,7 @@ void awi_plan_ragged_sort(awi_call *call, awi_radix_sort sort, awi_segments segm
     }
     const ragged_sort r = describe(call, &sort, segments);
     if (r.capacity <= r.tile.items)
-        plan_short(call, &r,
-                   new_program(call, &r, "device/segments/sort_short.cl", r.tile.items, false),
-                   NULL);
+        plan_one_tile(call, &r);
     else if (prefers_merges(call, &r))
         plan_merges(call, &r);
     else

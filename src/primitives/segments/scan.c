@@ -5,6 +5,7 @@
 #include "primitives/engine/load_balance.h"
 #include "primitives/runs/runs.h"
 #include "primitives/segments/even.h"
+#include "primitives/segments/packing.h"
 #include "primitives/segments/sums.h"
 #include "support/numbers.h"
 
@@ -42,6 +43,12 @@ static void plan_even(awi_call *call, awi_scan scan, awi_even even)
 
 static void plan(awi_call *call, awi_scan scan, awi_segments segments)
 {
+    if (segments.are_apart) {
+        const awi_packing packing = awi_plan_packing(call, segments, scan.in);
+        scan.in = awi_gather(call, scan.in, packing.places);
+        scan.out = awi_gather(call, scan.out, packing.places);
+        segments = packing.segments;
+    }
     const awi_even even = awi_even_of(segments, scan.in);
     if (even.length) {
         plan_even(call, scan, even);
@@ -56,22 +63,20 @@ static void plan(awi_call *call, awi_scan scan, awi_segments segments)
         awi_range_slot(balance.program, "init", scan.init);
     awi_define(balance.program, "SCAN_HAS_INIT", scan.init != NULL);
     awi_define(balance.program, "SCAN_IS_EXCLUSIVE", scan.exclusive);
-    awi_launch_sums(call, balance, type, "scan_tails", "scan_chunks");
+    awi_launch_sums(call, balance, type);
 }
 
 aw_status aw_segmented_scan(aw_context *context, aw_view in, aw_view offsets, aw_view out,
                             const aw_segmented_scan_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_segmented_scan_options own;
-    awi_options(&call, &own, sizeof own, options);
-    awi_scan scan = {.exclusive = own.exclusive};
+    const aw_segmented_scan_options *const own = AWI_OPTIONS(&call, options);
+    awi_scan scan = {.exclusive = own->exclusive};
     scan.in = awi_input(&call, "in", &in);
-    const awi_segments segments =
-        awi_segments_of(&call, awi_integers_input(&call, "offsets", &offsets));
+    const awi_segments segments = awi_segments_input(&call, &offsets, &own->ends);
     scan.out = awi_output(&call, "out", &out);
-    scan.op = awi_optional_operator(&call, "op", &own.op);
-    scan.init = awi_optional_item_as_is(&call, "init", &own.init);
+    scan.op = awi_optional_operator(&call, "op", &own->op);
+    scan.init = awi_optional_item_as_is(&call, "init", &own->init);
     awi_allow_in_place(&call, scan.in, scan.out);
     scan.in = awi_fit(&call, scan.in, scan.out);
     scan = awi_in_accumulator(&call, scan);

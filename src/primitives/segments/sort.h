@@ -2,10 +2,12 @@
 #ifndef AWI_SEGMENTS_SORT_H
 #define AWI_SEGMENTS_SORT_H
 
-#include "expr/range.h"
-#include "primitives/sort/radix.h"
+#include "primitives/engine/spans.h"
+#include "primitives/sort/sort.h"
 
-/* Outputs have the inputs' types, and overlap them only item for item. */
-void awi_plan_segmented_sort(awi_call *call, awi_radix_sort sort, const awi_range *offsets);
+void awi_plan_segmented_sort(awi_call *call, awi_sort sort, awi_segments segments);
+
+/* The same, of scalar keys by some of their bits. */
+void awi_plan_segmented_radix_sort(awi_call *call, awi_radix_sort sort, awi_segments segments);
 
 #endif

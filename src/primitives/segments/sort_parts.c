@@ -10,6 +10,9 @@ enum {
     MAX_RUN = 16,
     /* In a work-group of fewer than this, each work-item acts as several workers. */
     MIN_WORKERS = 128,
+    /* Segments are merged up to these lengths for each pass that digits would take. */
+    MERGED_LENGTH_A_PASS = 160,
+    MERGED_BARE_LENGTH_A_PASS = 1024,
     MIN_STRETCH_ITEMS = 16384,
     /* Stretches differ in length, so there are this many work-groups for each that runs at once. */
     WAVES = 4
@@ -22,15 +25,26 @@ bool awi_keeps_places(const awi_radix_sort *sort)
            sort->end_bit - sort->begin_bit < 8 * awi_size_of(type);
 }
 
+/* A pass by one digit costs a work-group about the same for any short segment, and merges cost more
+ * for each doubling of it. Bare keys merge fastest. */
+uint64_t awi_most_merged(const awi_radix_sort *sort)
+{
+    const uint64_t passes = awi_divide_up(sort->end_bit - sort->begin_bit, AWI_RADIX_DIGIT_BITS);
+    return awi_max(passes, 1) *
+           (awi_keeps_places(sort) ? MERGED_LENGTH_A_PASS : MERGED_BARE_LENGTH_A_PASS);
+}
+
 awi_tile awi_batch_tile(awi_call *call, const awi_radix_sort *sort, uint64_t length,
-                        bool is_certain)
+                        bool is_certain, uint32_t more_per_warp)
 {
     const uint32_t bits_bytes = awi_size_of(sort->in.keys->type) > 4 ? 8 : 4;
     /* One more byte an item covers the padding against bank conflicts, and a batch's layout. */
     const uint32_t item_bytes = bits_bytes + (awi_keeps_places(sort) ? 2 : 0) + 1;
-    awi_tile tile = awi_choose_tile(
-        call, AWI_FAMILY_SEGMENTED_SORT_SHORT,
-        (awi_demand){.item_bytes = 4, .local_per_item = item_bytes, .max_packet = MAX_RUN});
+    awi_tile tile = awi_choose_tile(call, AWI_FAMILY_SEGMENTED_SORT_SHORT,
+                                    (awi_demand){.item_bytes = 4,
+                                                 .local_per_item = item_bytes,
+                                                 .local_per_warp = more_per_warp,
+                                                 .max_packet = MAX_RUN});
     tile.rows = (uint32_t)awi_max(1, MIN_WORKERS / tile.group_size);
     tile.items = tile.group_size * tile.rows * tile.packet;
     /* Shorter runs suit short segments, and spread few keys over more work-items. */
@@ -44,22 +58,19 @@ awi_tile awi_batch_tile(awi_call *call, const awi_radix_sort *sort, uint64_t len
     return tile;
 }
 
-awi_program *awi_batch_program(awi_call *call, const char *file, awi_tile tile,
-                               const awi_radix_sort *sort)
-{
-    awi_program *const program = awi_radix_program(call, file, tile, sort, sort->in.keys);
-    awi_define(program, "RUNS_KEEP_PLACES", awi_keeps_places(sort));
-    return program;
-}
-
 static uint64_t low_bits(uint32_t count)
 {
     return count ? UINT64_MAX >> (64 - count) : 0;
 }
 
-awi_argument awi_sorted_bits(const awi_radix_sort *sort)
+awi_program *awi_batch_program(awi_call *call, const char *file, awi_tile tile,
+                               const awi_radix_sort *sort)
 {
-    return awi_arg_u64(low_bits(sort->end_bit) & ~low_bits(sort->begin_bit));
+    awi_program *const program = awi_radix_program(call, file, tile, sort, sort->in.keys);
+    awi_define(program, "RUNS_KEEP_PLACES", awi_keeps_places(sort));
+    awi_range_slot(program, "sorted_bits",
+                   awi_number(call, low_bits(sort->end_bit) & ~low_bits(sort->begin_bit)));
+    return program;
 }
 
 awi_stretches awi_choose_stretches(awi_call *call, const awi_radix_sort *sort)
@@ -104,7 +115,9 @@ void awi_plan_stretch_passes(awi_call *call, const awi_radix_sort *sort,
 {
     const uint32_t bits = sort->end_bit - sort->begin_bit, passes = awi_stretch_passes(sort);
     /* The kernel takes differences of places, so it needs a spare bit for the sign. */
-    const aw_type place = awi_index_type(sort->in.keys->capacity);
+    const aw_type place =
+        awi_index_type(stretches->may_overlap ? stretches->entries->capacity * stretches->items
+                                              : sort->in.keys->capacity);
     const awi_range *const table =
         awi_scratch(call, place, stretches->entries->capacity * AWI_RADIX_DIGITS);
     const awi_ping_pong buffers =

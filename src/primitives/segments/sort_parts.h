@@ -8,17 +8,18 @@
 /* Whether merges must carry places, as keys alone cannot be rebuilt from their sorted bits. */
 bool awi_keeps_places(const awi_radix_sort *sort);
 
+/* The longest segment that one work-group sorts faster by merges than by digits. */
+uint64_t awi_most_merged(const awi_radix_sort *sort);
+
 /* A tile for cl/device/segments/sort_batch.cl, to suit segments of up to `length` keys. Unless that
- * `is_certain`, there may be longer ones. */
+ * `is_certain`, there may be longer ones. The kernel needs `more_per_warp` bytes of local memory.
+ */
 awi_tile awi_batch_tile(awi_call *call, const awi_radix_sort *sort, uint64_t length,
-                        bool is_certain);
+                        bool is_certain, uint32_t more_per_warp);
 
 /* A program for a file that includes it. */
 awi_program *awi_batch_program(awi_call *call, const char *file, awi_tile tile,
                                const awi_radix_sort *sort);
-
-/* Its argument `sorted_bits`: a mask of the radix bits that count. */
-awi_argument awi_sorted_bits(const awi_radix_sort *sort);
 
 /* Long segments, cut into stretches; see cl/device/segments/sort_lists.cl. */
 typedef struct awi_stretches {
@@ -26,6 +27,7 @@ typedef struct awi_stretches {
     uint32_t items;           /* Of a whole stretch. */
     const awi_range *entries; /* One for each stretch that there may be. */
     const awi_range *count;   /* One item: how many there are. */
+    bool may_overlap;
 } awi_stretches;
 
 #define AWI_STRETCH_TYPE AW_VECTOR(AW_U64, 4)

@@ -13,6 +13,8 @@ awi_balance awi_sums_new(awi_call *call, const char *file, awi_family family, aw
                                                   .local_per_item = bytes,
                                                   .local_per_warp = awi_marks_bytes(call) + bytes,
                                                   .item_scalars = awi_scalar_count(items->type)});
+    if (awi_leaves_units_idle(call, tile, segments.each->capacity + items->capacity))
+        tile = awi_shorten_tile(call, tile);
     const bool is_exact = awi_is_exact(op, items->type);
     /* A warp adds to its running sum once a row. */
     if (!is_exact)
@@ -27,16 +29,7 @@ awi_balance awi_sums_new(awi_call *call, const char *file, awi_family family, aw
     return balance;
 }
 
-void awi_result_slots(awi_call *call, awi_program *program, awi_scan sum)
-{
-    awi_range_slot(program, "out", sum.out);
-    awi_range_slot(program, "init",
-                   sum.init ? sum.init : awi_identity(call, sum.op, sum.out->type));
-    awi_define(program, "REDUCE_INIT_IS_FALLBACK", !sum.init);
-}
-
-void awi_launch_sums(awi_call *call, awi_balance balance, aw_type type, const char *first_pass,
-                     const char *second_pass)
+void awi_launch_sums(awi_call *call, awi_balance balance, aw_type type)
 {
     const awi_tile_slots tails = awi_carry_tile_state(call, balance.program, type, balance.groups);
     if (awi_is_single_pass(call, awi_size_of(type))) {
@@ -46,11 +39,8 @@ void awi_launch_sums(awi_call *call, awi_balance balance, aw_type type, const ch
     /* Each warp leaves up to two cuts and two sums for the second pass. */
     const awi_argument cuts = awi_arg_scratch(awi_scratch(call, balance.index, 2 * balance.warps));
     const awi_argument sums = awi_arg_scratch(awi_scratch(call, type, 2 * balance.warps));
-    AWI_LAUNCH(balance.program, first_pass, balance.groups, tails.words, tails.epoch, cuts, sums);
-    AWI_LAUNCH(balance.program, second_pass, balance.groups, tails.words, tails.epoch, cuts, sums);
-}
-
-void awi_launch_fold(awi_call *call, awi_balance balance, aw_type type)
-{
-    awi_launch_sums(call, balance, type, "fold_chunks", "fold_stubs");
+    AWI_LAUNCH(balance.program, "sums_first_launch", balance.groups, tails.words, tails.epoch, cuts,
+               sums);
+    AWI_LAUNCH(balance.program, "sums_second_launch", balance.groups, tails.words, tails.epoch,
+               cuts, sums);
 }

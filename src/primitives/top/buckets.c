@@ -74,7 +74,11 @@ void awi_plan_top_buckets(awi_call *call, const awi_top *top, awi_top_team team)
     AWI_LAUNCH(awi_top_pool_program(call, top, "device/top/splitters.cl", team), "top_splitters",
                rows, BUCKET_ARGUMENTS);
 
-    const awi_tile tile = filter_tile(call, top);
+    awi_tile tile = filter_tile(call, top);
+    /* Keys in order put all the results in a few tiles, so those are short if groups are to spare.
+     */
+    if (2 * rows * awi_tile_count(tile, awi_longest_row(top)) <= tile.max_groups)
+        tile = awi_shorten_tile(call, tile);
     const uint64_t readers =
         awi_min(awi_tile_count(tile, awi_longest_row(top)), awi_max(tile.max_groups / rows, 1));
     AWI_LAUNCH(awi_top_program(call, top, "device/top/filter.cl", tile), "top_filter",

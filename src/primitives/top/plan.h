@@ -2,15 +2,16 @@
 #ifndef AWI_TOP_PLAN_H
 #define AWI_TOP_PLAN_H
 
-#include "expr/program.h"
 #include "primitives/engine/pairs.h"
+#include "primitives/engine/spans.h"
 
 typedef struct awi_top {
     awi_pairs in, out;
     const awi_range *indices; /* An output, or NULL. */
     const awi_range *results; /* As long as the results, or as the outputs if they are shorter. */
     uint64_t row_length;      /* 0 if all the keys are one row. */
-    uint64_t k;               /* At most the longest row. */
+    awi_segments segments;    /* All zeros, unless these are the rows. */
+    uint64_t k;               /* At most the longest row, unless there are segments. */
     const awi_function *less; /* With `descending`, as awi_settle_order() leaves them. */
     bool descending;
     bool sorts;
@@ -24,11 +25,17 @@ static inline uint64_t awi_longest_row(const awi_top *top)
 
 static inline uint64_t awi_top_rows(const awi_top *top)
 {
+    if (top->segments.each)
+        return top->segments.each->capacity;
     return top->row_length ? top->in.keys->capacity / top->row_length : 1;
 }
 
-/* A set of a work-item's entries is one word. */
-enum { AWI_TOP_MAX_ROWS = 32 };
+enum {
+    /* A set of a work-item's entries is one word. */
+    AWI_TOP_MAX_ROWS = 32,
+    /* Places among a row's results are 32-bit, with room for a sample's margins. */
+    AWI_TOP_MAX_SELECTED = 1 << 30
+};
 
 /* The work-groups of a kernel that has the pool of cl/device/top/pool.cl. */
 typedef struct awi_top_team {
@@ -44,6 +51,9 @@ awi_top_team awi_largest_top_team(awi_call *call, const awi_top *top);
 /* `team` with work-groups of `size`, and as many more of them as they are smaller. */
 awi_top_team awi_resize_top_team(awi_call *call, const awi_top *top, awi_top_team team,
                                  uint32_t size);
+
+/* Whether the keys are compared by their radix bits. */
+bool awi_top_is_by_bits(const awi_top *top);
 
 aw_type awi_top_entry_type(awi_call *call, const awi_top *top);
 

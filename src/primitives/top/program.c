@@ -22,7 +22,7 @@ enum {
     OTHER_LOCAL_BYTES = 4096
 };
 
-static bool is_by_bits(const awi_top *top)
+bool awi_top_is_by_bits(const awi_top *top)
 {
     return awi_takes_scalar_sort((awi_sort){.in = top->in, .less = top->less});
 }
@@ -35,7 +35,7 @@ static aw_type index_type(const awi_top *top)
 static entry_form form_of(const awi_top *top)
 {
     const uint32_t bytes = awi_size_of(top->in.keys->type);
-    if (is_by_bits(top) && bytes <= sizeof(uint32_t) && index_type(top) == AW_U32)
+    if (awi_top_is_by_bits(top) && bytes <= sizeof(uint32_t) && index_type(top) == AW_U32)
         return WORD;
     return bytes <= MAX_PAIRED_KEY_BYTES ? PAIR : INDEX;
 }
@@ -44,7 +44,8 @@ aw_type awi_top_entry_type(awi_call *call, const awi_top *top)
 {
     if (form_of(top) != PAIR)
         return form_of(top) == WORD ? AW_U64 : index_type(top);
-    const aw_type members[] = {is_by_bits(top) ? AW_U64 : top->in.keys->type, index_type(top)};
+    const aw_type members[] = {awi_top_is_by_bits(top) ? AW_U64 : top->in.keys->type,
+                               index_type(top)};
     return awi_zip_type(call, members, 2);
 }
 
@@ -112,14 +113,16 @@ awi_program *awi_top_program(awi_call *call, const awi_top *top, const char *fil
 {
     const awi_radix_sort order = {.in = top->in,
                                   .descending = top->less->builtin == AW_OPERATOR_GREATER};
-    awi_program *const program = is_by_bits(top)
+    awi_program *const program = awi_top_is_by_bits(top)
                                      ? awi_radix_program(call, file, tile, &order, top->in.keys)
                                      : comparing_program(call, top, file, tile);
-    awi_define(program, "TOP_BY_BITS", is_by_bits(top));
+    awi_define(program, "TOP_BY_BITS", awi_top_is_by_bits(top));
     awi_define(program, "TOP_DOUBTS_ORDER", !awi_is_builtin_order(top->less));
     awi_define(program, "TOP_ENTRY_FORM", form_of(top));
     awi_define_type(program, "top_entry", awi_top_entry_type(call, top));
     awi_define_type(program, "top_index", index_type(top));
+    if (top->segments.each)
+        awi_span_slots(call, program, top->segments, top->in.keys);
     return program;
 }
 

@@ -129,7 +129,7 @@ static void bad_offsets_lose_nothing(trial *t)
 static void pairs_descending(trial *t)
 {
     const uint32_t *const values = index_items(t, long_length(t));
-    for (int round = 0; round < 2 * LAYOUT_KINDS; round++) {
+    for (uint32_t round = 0; round < 2 * LAYOUT_KINDS; round++) {
         const uint64_t n = long_length(t) / (round < LAYOUT_KINDS ? 8 : 1);
         const layout_kind kind = round % LAYOUT_KINDS;
         const layout segments = make_layout(t, kind, n);
@@ -145,6 +145,39 @@ static void pairs_descending(trial *t)
     }
 }
 
+static uint16_t *fields_of(trial *t, const uint16_t *keys, uint64_t n, uint32_t begin, uint32_t end)
+{
+    uint16_t *const fields = host_items(t, AW_U16, n);
+    for (uint64_t i = 0; i < n; i++)
+        fields[i] = (uint16_t)(keys[i] % (1U << end) >> begin);
+    return fields;
+}
+
+/* Few segments that each fill much of a tile, so go by digits, and in the second round one of
+ * several tiles. Only some of the bits count. */
+static void few_segments(trial *t)
+{
+    enum { COUNT = 9, LONGEST = 4000, BEGIN = 2, END = 13 };
+    for (uint32_t round = 0; round < 2; round++) {
+        layout segments = {COUNT, host_items(t, AW_U32, COUNT + 1)};
+        for (uint32_t k = 0; k < COUNT; k++)
+            segments.offsets[k + 1] =
+                segments.offsets[k] +
+                (round && k == 3 ? A_FEW_TILES : (uint32_t)random_below(&t->random, LONGEST));
+        segments.view = device_items(t, AW_U32, segments.offsets, COUNT + 1);
+        const uint64_t n = segments.offsets[COUNT];
+        const uint16_t *const keys = random_items(t, AW_U16, n, ANY_BITS);
+        const uint32_t *const order =
+            segmented_order(t, AW_U16, fields_of(t, keys, n, BEGIN, END), n, segments, true);
+        const aw_view both = device_items(t, AW_U16, keys, n);
+        expect_launches(
+            t, sorts_in_phases(t) ? 1 : UINT64_MAX,
+            aw_segmented_sort(t->aw, both, segments.view, both,
+                              AW_SEGMENTED_SORT(.descending = true, .bits = aw_bits(BEGIN, END))));
+        expect_moved(t, "keys", both, keys, order, segments);
+    }
+}
+
 static void large_values_by_bits(trial *t)
 {
     enum { BEGIN = 3, END = 12 };
@@ -153,9 +186,7 @@ static void large_values_by_bits(trial *t)
     const layout segments = make_layout(t, MIXED_SEGMENTS, n);
     const uint16_t *const keys = random_items(t, AW_U16, n, ANY_BITS);
     const void *const values = random_items(t, type, n, ANY_BITS);
-    uint16_t *const fields = host_items(t, AW_U16, n);
-    for (uint64_t i = 0; i < n; i++)
-        fields[i] = (uint16_t)(keys[i] % (1U << END) >> BEGIN);
+    const uint16_t *const fields = fields_of(t, keys, n, BEGIN, END);
     const uint32_t *const order = segmented_order(t, AW_U16, fields, n, segments, false);
     const aw_view out = device_output(t, AW_U16, n), both = device_items(t, type, values, n);
     expect_ok(t, aw_segmented_sort(t->aw, device_items(t, AW_U16, keys, n), segments.view, out,
@@ -190,6 +221,7 @@ static const conformance_case cases[] = {
     {"segmented-sort/bad-offsets", bad_offsets_lose_nothing, ANY_SETTING, TYPES(AW_U32)},
     {"segmented-sort/keys", keys_in_place, EVERY_SETTING, TYPES(AW_U32, AW_I64, AW_I8)},
     {"segmented-sort/pairs", pairs_descending, ANY_SETTING, TYPES(AW_F32, AW_F64)},
+    {"segmented-sort/few", few_segments, EVERY_SETTING},
     {"segmented-sort/bits-and-large-values", large_values_by_bits, ANY_SETTING},
     {"segmented-sort/past-31-bits", past_31_bits, LARGE},
 };

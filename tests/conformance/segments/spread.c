@@ -51,7 +51,7 @@ static void decode(trial *t)
     const aw_view lengths = device_items(t, AW_I32, (int32_t[]){4, -1, 2, 1}, 4);
     expect_ok(t, aw_run_length_decode(t->aw, device_output(t, AW_U32, 4), lengths, out, count,
                                       AW_RUN_LENGTH_DECODE(.ranks = device_output(t, AW_U32, 9))));
-    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "lengths: a length is negative");
+    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "their sum is too large to count: at index 1");
     download(t, out);
 }
 
@@ -126,7 +126,8 @@ static void copy_from_afar(trial *t)
 
     expect_ok(t, aw_batched_copy(t->aw, aw_counting(AW_U64, 0, 100), aw_slice(starts, 1, 2),
                                  aw_slice(lengths, 1, 2), out, NULL));
-    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "starts: a piece is not within `in`");
+    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA,
+                 "starts: a piece is not within `in`: at index 1");
 }
 
 static const conformance_case cases[] = {

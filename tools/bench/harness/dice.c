@@ -48,6 +48,15 @@ void roll_items_among(draw *d, dice *roll, const char *const (*types)[2], size_t
     d->of[SET_N] = roll_length(d, roll);
 }
 
+void roll_indices(draw *d, dice *roll)
+{
+    if (strcmp(d->value.name, "u32") == 0 && roll_chance(roll, 40)) {
+        find_item_type("none", &d->value);
+        d->of[SET_VALUES] = false;
+        d->of[SET_INDICES] = true;
+    }
+}
+
 void roll_data(draw *d, dice *roll)
 {
     const items a = items_of(&d->item, NULL);

@@ -41,6 +41,14 @@ void add_numbered_values(job *j, const item_type *type, uint64_t count)
         set_item(&a, i, i >> shift, i);
 }
 
+item_type sorted_value_type(const draw *d)
+{
+    item_type type = d->value;
+    if (d->of[SET_INDICES])
+        find_item_type("u32", &type);
+    return type;
+}
+
 /* A sum of hashes shows that the outputs hold the inputs' pairs. */
 bool is_sorted_range(const sorted_pairs *p, uint64_t begin, uint64_t end)
 {

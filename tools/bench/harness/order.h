@@ -21,6 +21,9 @@ static inline bool is_below(const items *a, uint64_t i, uint64_t limit_bits)
 /* Adds values whose leads rise with their index, which shows whether they kept their order. */
 void add_numbered_values(job *j, const item_type *type, uint64_t count);
 
+/* A sort's indices are checked as values that were numbered. Only the peer reads those. */
+item_type sorted_value_type(const draw *d);
+
 typedef struct sorted_pairs {
     items keys_in, keys_out, values_in, values_out; /* Values may have no members. */
     bool descending;

@@ -65,6 +65,9 @@ void roll_items_among(draw *d, dice *roll, const char *const (*types)[2], size_t
 #define ROLL_ITEMS(d, roll, LIST) \
     roll_items_among(d, roll, TYPE_TABLE(LIST), COUNT_OF(TYPE_TABLE(LIST)))
 
+/* May replace a sort's values by indices, if they are u32. */
+void roll_indices(draw *d, dice *roll);
+
 /* Chooses a distribution that suits the items. */
 void roll_data(draw *d, dice *roll);
 

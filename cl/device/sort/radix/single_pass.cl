@@ -137,7 +137,7 @@ AW_KERNEL void radix_sort_in_phases(AW_BINDINGS, SORT_PARAMETERS, global phase_s
             phase_await(phases, counting_tasks + (pass + 1) * job.tiles);
         }
     }
-    phase_leave(phases, 0);
+    phase_leave(phases);
 }
 #else
 AW_KERNEL void radix_count_digits(AW_BINDINGS, SORT_PARAMETERS)

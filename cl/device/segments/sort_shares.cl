@@ -1,0 +1,85 @@
+/* Which segments a work-group of sort_short.cl takes. Slots: those of spans.cl, and is_by_segments.
+ * If that is set, there are shares enough for a segment each. */
+#pragma once
+
+#include <anywarp/device/engine/load_balance.cl>
+
+typedef balance_index sort_index;
+
+typedef struct sort_segment {
+    sort_index number, begin, end;
+    bool is_good;
+} sort_segment;
+
+#if SPANS_ARE_APART
+/* Such segments have no order to search, so they are dealt out, a few neighbours at a time. */
+#define SORT_MOST_DEALT 8
+
+typedef struct sort_shares {
+    uint count, dealt;
+} sort_shares;
+
+/* Its segments are numbered from `next` up to `end`. */
+typedef struct sort_share {
+    sort_index next, end;
+    sort_shares all;
+    uint number;
+} sort_share;
+
+AW_INLINE sort_shares sort_divide(const aw_env *env, uint count)
+{
+    return (sort_shares){
+        count, segment_count_load(env, 0) >= (ulong)SORT_MOST_DEALT * count ? SORT_MOST_DEALT : 1};
+}
+
+AW_INLINE sort_share sort_find_share(const aw_env *env, local aw_lanes *lanes, sort_shares all,
+                                     uint number)
+{
+    const sort_index segments = segment_count_load(env, 0), a_round = all.count * all.dealt;
+    const uint in_last_round = aw_items_from(number * all.dealt, segments % a_round, all.dealt);
+    return (sort_share){0, segments / a_round * all.dealt + in_last_round, all, number};
+}
+
+/* The segment `k` places after the share's next; unspecified past its end. */
+AW_INLINE sort_segment sort_segment_of(const aw_env *env, sort_share share, uint k)
+{
+    const sort_index own = min(share.next + k, share.end - 1), rest = own & (share.all.dealt - 1);
+    const sort_index segment =
+        (own - rest) * share.all.count + share.number * share.all.dealt + rest;
+    const ulong begin = offsets_load(env, segment), end = ends_load(env, segment);
+    return (sort_segment){segment, begin, end, begin <= end && end <= item_count_load(env, 0)};
+}
+#else
+/* Shares are the chunks of load balancing, or a segment each. Offsets that fall would make segments
+ * overlap, and a sort in place would then lose items. So a segment is bad unless it lies between
+ * its chunk's cuts.
+ */
+typedef balance_path sort_shares;
+
+typedef struct sort_share {
+    sort_index next, end;
+    sort_index first_item, end_item;
+} sort_share;
+
+AW_INLINE sort_shares sort_divide(const aw_env *env, uint count)
+{
+    balance_path path = balance_path_of(env, count);
+    path.is_by_segments = is_by_segments_load(env, 0);
+    return path;
+}
+
+AW_INLINE sort_share sort_find_share(const aw_env *env, local aw_lanes *lanes, sort_shares all,
+                                     uint number)
+{
+    const balance_cuts cuts = balance_find_cuts(env, lanes, all, number);
+    return (sort_share){cuts.first.segment, cuts.last.segment, cuts.first.offset, cuts.last.offset};
+}
+
+AW_INLINE sort_segment sort_segment_of(const aw_env *env, sort_share share, uint k)
+{
+    const sort_index begin = balance_offset(env, min(share.next + k, share.end));
+    const sort_index end = balance_offset(env, min(share.next + k + 1, share.end));
+    return (sort_segment){share.next + k, begin, end,
+                          share.first_item <= begin && begin <= end && end <= share.end_item};
+}
+#endif
