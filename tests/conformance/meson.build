@@ -29,6 +29,7 @@ suites = {
   'spans': 'segments/spans.c',
   'spread': 'segments/spread.c',
   'top': 'top.c',
+  'nth': 'nth.c',
   'histogram': 'histogram.c',
   'sparse': 'sparse.c',
   'dense': 'dense/dense.c',

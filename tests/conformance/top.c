@@ -135,15 +135,6 @@ static void masked(trial *t)
     }
 }
 
-/* The hash by which cl/device/top/sample.cl draws from a stretch. */
-static uint64_t drawn_from(uint32_t stretch, uint64_t spacing)
-{
-    uint32_t word = ~stretch;
-    word = (word ^ word >> 16) * 0x85ebca6bU;
-    word = (word ^ word >> 13) * 0xc2b2ae35U;
-    return stretch * spacing + ((word ^ word >> 16) * spacing >> 32);
-}
-
 /* Just the keys that are sampled are the greatest, or the smallest, so the first guesses are wrong.
  * Work-groups that share a row sample it at half the square root of its length, and one that has it
  * alone at one of the other spacings. */

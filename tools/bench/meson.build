@@ -12,6 +12,7 @@ families = [
   'partition',
   'segments',
   'top',
+  'nth',
   'histogram',
   'sparse',
   'dense',

@@ -168,6 +168,14 @@ static aw_status top(const operands *o)
                   AW_TOP(.smallest = o->flips, .indices = o->out[PLACES]));
 }
 
+static aw_status nth(const operands *o)
+{
+    const aw_view ranks = aw_stride(aw_counting(AW_U64, 0, o->least_length),
+                                    o->least_length / (1 + o->scale % 10) + 1);
+    return aw_nth(o->aw, o->keys, ranks, o->out[KEYS],
+                  AW_NTH(.descending = o->flips, .indices = o->out[PLACES]));
+}
+
 static aw_status histogram(const operands *o)
 {
     const uint64_t bins = o->scale < o->length ? o->scale : o->length;
@@ -343,6 +351,7 @@ const form forms[] = {
     {"sort/comparator", sort_by_comparator, K | P},
     {"multisplit", multisplit, K},
     {"top", top, K | P, ONLY_APART},
+    {"nth", nth, K | P, ONLY_APART},
     {"histogram", histogram, P, ONLY_APART},
     {"segmented-reduce", segmented_reduce, S, ONLY_APART | ROUNDS},
     {"segmented-scan", segmented_scan, V, ROUNDS},

@@ -36,7 +36,7 @@ AW_INLINE uint top_leader_count(uint k)
     return AW_DIVIDE_UP(2 * k, TOP_LEADER_STEP) * TOP_LEADER_STEP;
 }
 
-AW_INLINE bool top_suits_leaders(top_index count, uint k)
+AW_INLINE bool top_suits_leaders(top_index count, top_index k)
 {
     return k <= TOP_POOL_ITEMS / 16 && count >= 4 * top_leader_count(k);
 }

@@ -21,7 +21,7 @@ typedef struct top_ranks {
 
 /* The ranks between which the k-th entry lies, in a sample of `held`, about 999 times in 1,000.
  * While all k fit the pool, they are not bounded below, which saves a pass to fetch them. */
-AW_INLINE top_ranks top_likely_ranks(top_window known, uint k, uint held)
+AW_INLINE top_ranks top_likely_ranks(top_window known, top_index k, uint held)
 {
     const float part = native_divide((float)(k - known.counts.before), (float)known.counts.within);
     const float margin = 3.5f * native_sqrt(fmax(held * part * (1 - part), 0)) + 3;
@@ -46,10 +46,10 @@ AW_INLINE top_window top_between(local const top_block_pool *pool, uint held, to
 }
 
 /* A sample of this spacing is about as large as the window that it gives, or fills the pool. */
-AW_INLINE top_index top_balanced_spacing(top_index count, uint k)
+AW_INLINE top_index top_balanced_spacing(top_index count, top_index k)
 {
     /* The window has about 7 * sqrt(k * count / size) entries, so size is a cube root. */
-    const uint bits = (32 - clz(k) + 64 - (uint)clz((ulong)count) + 5) / 3;
+    const uint bits = (2 * 8 * sizeof(top_index) - clz(k) - clz(count) + 5) / 3;
     const uint size = clamp(1U << min(bits, 16U), TOP_POOL_ITEMS / 4U, (uint)TOP_POOL_ITEMS);
     return count <= TOP_POOL_ITEMS ? 1 : AW_DIVIDE_UP(count, size);
 }
@@ -71,7 +71,8 @@ AW_INLINE void top_arrange_by_index(local top_block_pool *pool, top_row row, uin
 }
 
 /* Returns a window that the pool holds whole, ranked up to the k-th entry. */
-AW_INLINE top_window top_search(local top_storage *storage, top_source *source, uint k, bool sorts)
+AW_INLINE top_window top_search(local top_storage *storage, top_source *source, top_index k,
+                                bool sorts)
 {
     local top_block_pool *const pool = &storage->pool;
     const bool can_draw = !(TOP_REPEATS && source->is_list);

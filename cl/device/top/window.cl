@@ -31,6 +31,22 @@ typedef struct top_storage {
     aw_lanes lanes;
 } top_storage;
 
+/* As top_load_tile(), but returns only the entries within `window`, and adds to `counts`. */
+AW_INLINE uint top_load_window(top_source source, top_index begin, const top_window *window,
+                               top_entry *entries, top_counts *counts)
+{
+    uint set = top_load_tile(source, begin, entries);
+    if (window->has_high)
+        set = top_up_to(source.row, entries, set, window->high);
+    if (window->has_low) {
+        const uint before = top_up_to(source.row, entries, set, window->low);
+        counts->before += popcount(before);
+        set ^= before;
+    }
+    counts->within += popcount(set);
+    return set;
+}
+
 /* Counts `window`, and pools its entries, or a sample if the `expected` number would not fit.
  * Returns how many the pool holds. After an overflow that is 0, as the first to come are a biased
  * sample. */
@@ -46,15 +62,7 @@ AW_INLINE uint top_sift(local top_storage *storage, top_source source, top_windo
     AW_ROLLED
     for (top_index begin = 0; begin < source.count; begin += AW_TILE_ITEMS) {
         top_entry entries[AW_ROWS];
-        uint set = top_load_tile(source, begin, entries);
-        if (window->has_high)
-            set = top_up_to(source.row, entries, set, window->high);
-        if (window->has_low) {
-            const uint before = top_up_to(source.row, entries, set, window->low);
-            own.before += popcount(before);
-            set ^= before;
-        }
-        own.within += popcount(set);
+        uint set = top_load_window(source, begin, window, entries, &own);
         while (set) {
             const top_entry entry = top_take(source, begin, &set);
             if (samples && aw_scramble32(seed + (uint)top_index_of(entry)) > share)
@@ -74,14 +82,14 @@ AW_INLINE uint top_sift(local top_storage *storage, top_source source, top_windo
     return held <= TOP_POOL_ITEMS ? held : 0;
 }
 
-AW_INLINE bool top_has_rank(top_counts counts, uint k)
+AW_INLINE bool top_has_rank(top_counts counts, top_index k)
 {
     return counts.before < k && k - counts.before <= counts.within;
 }
 
 /* Given the counts of `tried`, a part of `known`: that part, or the one before or after it, if the
  * k-th entry is there. */
-AW_INLINE top_window top_narrow(top_window known, top_window tried, uint k)
+AW_INLINE top_window top_narrow(top_window known, top_window tried, top_index k)
 {
     const top_index end = tried.counts.before + tried.counts.within;
     if (k <= tried.counts.before) {

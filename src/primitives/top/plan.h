@@ -66,6 +66,10 @@ awi_program *awi_top_pool_program(awi_call *call, const awi_top *top, const char
                                   awi_top_team team);
 void awi_top_result_slots(awi_call *call, const awi_top *top, awi_program *program);
 
+/* Cuts `results` to the room in `out`, which may be NULL. */
+const awi_range *awi_fit_top_results(awi_call *call, const awi_range *results,
+                                     const awi_range *out);
+
 /* Whether selection can give the results in the order asked for, and its plan. */
 bool awi_selection_suffices(awi_call *call, const awi_top *top);
 void awi_plan_selection(awi_call *call, const awi_top *top);

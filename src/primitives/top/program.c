@@ -7,6 +7,8 @@
 #include "primitives/sort/sort.h"
 #include "support/numbers.h"
 
+#include <inttypes.h>
+
 /* As in cl/device/top/entry.cl. */
 typedef enum entry_form { WORD, PAIR, INDEX } entry_form;
 
@@ -133,6 +135,14 @@ awi_program *awi_top_pool_program(awi_call *call, const awi_top *top, const char
     awi_define(program, "TOP_REPEATS", top->repeats && !awi_is_builtin_order(top->less));
     awi_define(program, "TOP_POOL_ROWS", team.pool_items / team.tile.group_size);
     return program;
+}
+
+const awi_range *awi_fit_top_results(awi_call *call, const awi_range *results, const awi_range *out)
+{
+    if (out && !results->dynamic && out->capacity < results->capacity)
+        awi_refuse(call, AW_ERROR_SIZE, "%s: has %" PRIu64 " items, but the result has %" PRIu64,
+                   out->label, out->capacity, results->capacity);
+    return out ? awi_fit(call, results, out) : results;
 }
 
 void awi_top_result_slots(awi_call *call, const awi_top *top, awi_program *program)

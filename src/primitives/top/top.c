@@ -8,15 +8,6 @@
 
 #include <inttypes.h>
 
-/* Cuts `results` to the room in `out`, which may be NULL. */
-static const awi_range *fit_results(awi_call *call, const awi_range *results, const awi_range *out)
-{
-    if (out && !results->dynamic && out->capacity < results->capacity)
-        awi_refuse(call, AW_ERROR_SIZE, "%s: has %" PRIu64 " items, but the result has %" PRIu64,
-                   out->label, out->capacity, results->capacity);
-    return out ? awi_fit(call, results, out) : results;
-}
-
 /* Even segments of at least k keys are rows, for which there are more methods. */
 static void prefer_rows(awi_call *call, awi_top *top)
 {
@@ -73,7 +64,7 @@ aw_status aw_top(aw_context *context, aw_view in, aw_view out, uint64_t k,
     const awi_range *const outputs[] = {top.out.keys, top.out.values, top.indices};
     top.results = awi_top_result_numbers(&call, &top);
     for (size_t i = 0; i < AWI_COUNT_OF(outputs); i++)
-        top.results = fit_results(&call, top.results, outputs[i]);
+        top.results = awi_fit_top_results(&call, top.results, outputs[i]);
     for (size_t i = 0; !top.segments.each && i < AWI_COUNT_OF(outputs); i++)
         awi_fills(&call, outputs[i], top.results);
     top.out.keys = awi_same_items(&call, top.in.keys, top.out.keys);

@@ -122,6 +122,7 @@ PRIMITIVE(join, aw_join(aw, s->a, s->b, s->x, ONE(s->count), NULL))
 PRIMITIVE(sort, aw_sort(aw, s->a, s->x, AW_SORT(.descending = true, VALUES)))
 PRIMITIVE(sort_by, aw_sort(aw, s->a, s->x, AW_SORT(VALUES, .by = KEY(s->a))))
 PRIMITIVE(top, aw_top(aw, s->a, s->x, 10, AW_TOP(VALUES)))
+PRIMITIVE(nth, aw_nth(aw, s->a, aw_counting(AW_U32, 50, 3), s->x, NULL))
 PRIMITIVE(segmented_reduce, aw_segmented_reduce(aw, s->a, OFFSETS, s->x, NULL))
 PRIMITIVE(segmented_scan, aw_segmented_scan(aw, s->a, OFFSETS, s->x, NULL))
 PRIMITIVE(segmented_sort,
@@ -206,6 +207,7 @@ static const conformance_case cases[] = {
     CASE(sort, "sort"),
     CASE(sort_by, "sort-by"),
     CASE(top, "top"),
+    CASE(nth, "nth"),
     CASE(segmented_reduce, "segmented-reduce"),
     CASE(segmented_scan, "segmented-scan"),
     CASE(segmented_sort, "segmented-sort"),

@@ -46,3 +46,11 @@ aw_function fickle_less(chaos kind)
 {
     return aw_bind(aw_expr(FICKLE_FORMULA), "chaos", aw_u32(kind));
 }
+
+uint64_t drawn_from(uint32_t stretch, uint64_t spacing)
+{
+    uint32_t word = ~stretch;
+    word = (word ^ word >> 16) * 0x85ebca6bU;
+    word = (word ^ word >> 13) * 0xc2b2ae35U;
+    return stretch * spacing + ((word ^ word >> 16) * spacing >> 32);
+}

@@ -42,4 +42,7 @@ typedef enum chaos {
 
 aw_function fickle_less(chaos kind);
 
+/* The index that cl/device/top/sample.cl draws from a stretch of keys. */
+uint64_t drawn_from(uint32_t stretch, uint64_t spacing);
+
 #endif
