@@ -169,6 +169,7 @@ aw_status awi_derive_facts(const awi_answers *answers, awi_overrides overrides, 
     facts->terms = awi_terms_of(answers, info->backend);
     if (facts->terms.max_group_size)
         info->max_group_size = (uint32_t)awi_min(facts->terms.max_group_size, group_limit);
+    facts->max_chosen_group = info->max_group_size;
     facts->build_options = awi_build_options(answers, info->backend);
     info->path = overrides.path ? overrides.path : default_path(facts, overrides);
     choose_width(facts, overrides.lane_width);

@@ -20,6 +20,8 @@ typedef struct awi_facts {
     const char *build_options;         /* For every program. */
     uint64_t identity;                 /* A hash of the device and driver, for the disk cache. */
     uint32_t max_parameter_bytes;
+    /* The largest work-group that the library chooses by itself; at most the device's limit. */
+    uint32_t max_chosen_group;
     bool caches_binaries;      /* The driver has a cache that ours would only slow down. */
     bool compiles_at_launch;   /* A kernel gets its machine code at its first launch. */
     bool builds_in_turn;       /* Its compiler crashes if two threads use it at once. */

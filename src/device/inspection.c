@@ -16,10 +16,24 @@ static bool group_limit_varies(const awi_facts *facts)
     return facts->info.device_class != AW_DEVICE_CPU && !strstr(facts->info.platform, "NVIDIA");
 }
 
+/* AMD's driver names 256 for any kernel that requires no size, and launches what one requires. */
+bool awi_group_limit_can_be_asked(const awi_facts *facts)
+{
+    return group_limit_varies(facts) && !facts->terms.is_vendors_own;
+}
+
+size_t awi_group_limit_of(const awi_facts *facts, cl_kernel kernel)
+{
+    size_t limit = 0;
+    clGetKernelWorkGroupInfo(kernel, facts->info.id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
+                             &limit, NULL);
+    return limit;
+}
+
 static void inspect_kernel(const awi_facts *facts, cl_kernel kernel, awi_findings *found)
 {
     cl_device_id device = facts->info.id;
-    size_t group[3] = {0}, width = 0, limit = 0;
+    size_t group[3] = {0}, width = 0;
     /* A kernel with no required group size is not an AW_KERNEL, so it uses no lane operations. */
     if (clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof group,
                                  group, NULL) == CL_SUCCESS &&
@@ -30,9 +44,7 @@ static void inspect_kernel(const awi_facts *facts, cl_kernel kernel, awi_finding
                                 sizeof group, group, sizeof width, &width, NULL);
         found->strays_in_width |= width != facts->info.lane_width;
     }
-    if (group_limit_varies(facts))
-        clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit,
-                                 NULL);
+    const size_t limit = group_limit_varies(facts) ? awi_group_limit_of(facts, kernel) : 0;
     if (limit && limit < group[0] * group[1] * group[2] &&
         (!found->group_limit || limit < found->group_limit))
         found->group_limit = limit;

@@ -12,4 +12,10 @@ typedef struct awi_findings {
 
 awi_findings awi_inspect_program(const awi_facts *facts, cl_program program);
 
+/* Whether the limit of a kernel that requires no group size tells of other kernels like it. */
+bool awi_group_limit_can_be_asked(const awi_facts *facts);
+
+/* The largest work-group in which the driver would launch the kernel; 0 if it does not say. */
+size_t awi_group_limit_of(const awi_facts *facts, cl_kernel kernel);
+
 #endif

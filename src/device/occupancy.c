@@ -9,7 +9,7 @@ uint32_t awi_usual_group_size(const awi_facts *facts)
     const aw_device_info *const device = &facts->info;
     const uint32_t wanted =
         device->path == AW_PATH_SERIAL ? USUAL_CPU_GROUP_SIZE : USUAL_GROUP_SIZE;
-    const uint32_t size = (uint32_t)awi_min(wanted, device->max_group_size);
+    const uint32_t size = (uint32_t)awi_min(wanted, facts->max_chosen_group);
     return size - size % device->lane_width;
 }
 
@@ -33,7 +33,7 @@ uint32_t awi_fullest_group_size(const awi_facts *facts, uint64_t local_bytes)
     uint32_t best = awi_usual_group_size(facts);
     if (device->device_class == AW_DEVICE_CPU)
         return best;
-    for (uint32_t size = best; size <= device->max_group_size; size += device->lane_width)
+    for (uint32_t size = best; size <= facts->max_chosen_group; size += device->lane_width)
         if (size * awi_groups_per_unit(facts, size, local_bytes) >
             best * awi_groups_per_unit(facts, best, local_bytes))
             best = size;

@@ -118,7 +118,7 @@ awi_tile awi_fit_shape(const awi_facts *facts, aw_tile_shape shape, awi_demand d
     const aw_device_info *const info = &facts->info;
     const uint32_t width = info->lane_width;
     const bool serial = info->path == AW_PATH_SERIAL;
-    const uint64_t warps = serial ? 1 : awi_min(shape.group_size, info->max_group_size) / width;
+    const uint64_t warps = serial ? 1 : awi_min(shape.group_size, facts->max_chosen_group) / width;
     const uint64_t max_packet = demand.max_packet ? demand.max_packet
                                 : serial          ? UINT32_MAX
                                                   : MAX_LANE_PACKET;

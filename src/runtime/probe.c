@@ -1,5 +1,6 @@
 #include "runtime/probe.h"
 
+#include "device/inspection.h"
 #include "device/vet.h"
 #include "runtime/context.h"
 #include "runtime/steps.h"
@@ -9,6 +10,18 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+
+static aw_status build_kernel(awi_context *context, awi_recipe recipe, cl_kernel *kernel)
+{
+    const aw_device_info *const info = &context->facts.info;
+    const uint64_t key =
+        awi_hash_string(awi_hash_number(info->backend, info->lane_width), recipe.source);
+    awi_programs *const programs = &context->programs;
+    const aw_status status = awi_build_recipe(programs, key, recipe);
+    return status == AW_OK
+               ? awi_get_kernel(programs, awi_find_program(programs, key), recipe.name, kernel)
+               : status;
+}
 
 /* Runs one work-group of cl/port/probe.cl. `*passed` is whether every work-item got right results.
  * A probe that the driver will not build or launch has failed; that is no error. */
@@ -25,14 +38,10 @@ static aw_status run_probe(awi_context *context, uint64_t local_bytes, bool *pas
 
     awi_call call = awi_call_open(&context->handles[AWI_FOR_REAL], "probing the device");
     cl_kernel kernel = NULL;
-    const uint64_t key = awi_hash_string(awi_hash_number(info->backend, info->lane_width), source);
     /* A cached binary has the width that the driver chose then. Where it has a choice, the probe
      * must show what it chooses now. */
     const awi_build_kind kind = context->facts.terms.widths[1] ? AWI_BUILD_FRESH : AWI_BUILD_CACHED;
-    awi_programs *const programs = &context->programs;
-    if (awi_check(&call, awi_build_recipe(programs, key, (awi_recipe){"probe", source, kind})))
-        awi_check(&call,
-                  awi_get_kernel(programs, awi_find_program(programs, key), "probe", &kernel));
+    awi_check(&call, build_kernel(context, (awi_recipe){"probe", source, kind}, &kernel));
 
     cl_uint passes = 0;
     cl_mem counter = awi_device_memory(&call, sizeof passes);
@@ -86,7 +95,8 @@ static void remark_on_width(aw_device_info *info, const char *remark)
     snprintf(info->width_source + used, sizeof info->width_source - used, ", %s", remark);
 }
 
-aw_status awi_probe_facts(awi_context *context, const awi_answers *answers, awi_overrides overrides)
+static aw_status probe_lanes(awi_context *context, const awi_answers *answers,
+                             awi_overrides overrides)
 {
     aw_device_info *const info = &context->facts.info;
     aw_status status = awi_vet_device(answers);
@@ -110,5 +120,26 @@ aw_status awi_probe_facts(awi_context *context, const awi_answers *answers, awi_
     overrides.backend = AW_BACKEND_PLAIN;
     status = awi_derive_facts(answers, overrides, &context->facts);
     remark_on_width(info, "emulated because native lanes failed a probe kernel");
+    return status;
+}
+
+/* A GPU with few registers launches only the lightest kernels at the device's work-group limit. */
+static void probe_group_limit(awi_context *context)
+{
+    awi_facts *const facts = &context->facts;
+    const awi_recipe recipe = {"typical", "#include <anywarp/port/typical.cl>\n", AWI_BUILD_CACHED};
+    cl_kernel kernel;
+    if (!awi_group_limit_can_be_asked(facts) || build_kernel(context, recipe, &kernel) != AW_OK)
+        return;
+    const size_t limit = awi_group_limit_of(facts, kernel);
+    if (limit && limit < facts->max_chosen_group)
+        facts->max_chosen_group = (uint32_t)awi_max(limit, facts->info.lane_width);
+}
+
+aw_status awi_probe_facts(awi_context *context, const awi_answers *answers, awi_overrides overrides)
+{
+    const aw_status status = probe_lanes(context, answers, overrides);
+    if (status == AW_OK)
+        probe_group_limit(context);
     return status;
 }

@@ -119,8 +119,9 @@ cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *er
 {
     idle_kernel *const kernel = calloc(1, sizeof *kernel);
     if (kernel)
-        *kernel = (idle_kernel){strcmp(kernel_name, "probe") == 0 &&
-                                ((const idle_program *)program)->has_true_width};
+        *kernel = (idle_kernel){
+            strcmp(kernel_name, "probe") == 0 && ((const idle_program *)program)->has_true_width,
+            .group_limit = strcmp(kernel_name, "typical") == 0 ? fake_limits.typical : 0};
     return created(kernel, errcode_ret);
 }
 

@@ -17,9 +17,10 @@ void stand_in_for(const device_record *record, program_listener *listener);
 extern const char *fake_binary;
 
 /* The largest work-groups that kernels launch in, as they are built at first and with fewer
- * registers. While they are 0, programs list no kernels. */
+ * registers. While those two are 0, programs list no kernels. */
 typedef struct fake_group_limits {
     size_t unrolled, rolled;
+    size_t typical; /* What the driver says of cl/port/typical.cl, unless 0. */
 } fake_group_limits;
 extern fake_group_limits fake_limits;
 

@@ -40,10 +40,19 @@ static void one_that_does_not_is_built_smaller(void **state)
     assert_true(rolled_builds > 0);
 }
 
+static void tiles_keep_to_a_typical_kernels_limit(void **state)
+{
+    (void)state;
+    assert_int_equal(scan_on("intel-arc", (fake_group_limits){64, 64, 64}, 0), AW_OK);
+    assert_int_equal(rolled_builds, 0);
+    assert_int_equal(scan_on("intel-arc", (fake_group_limits){32, 96, 96}, 0), AW_OK);
+    assert_true(rolled_builds > 0);
+}
+
 static void a_refusal_names_the_limit_that_works(void **state)
 {
     (void)state;
-    const fake_group_limits limits = {32, 64};
+    const fake_group_limits limits = {32, 64, 128};
     assert_refused(scan_on("intel-arc", limits, 0), AW_ERROR_LIMIT, "ANYWARP_MAX_GROUP_SIZE=64");
     assert_int_equal(scan_on("intel-arc", limits, 64), AW_OK);
 }
@@ -60,6 +69,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kernel_that_fits_is_built_once),
         cmocka_unit_test(one_that_does_not_is_built_smaller),
+        cmocka_unit_test(tiles_keep_to_a_typical_kernels_limit),
         cmocka_unit_test(a_refusal_names_the_limit_that_works),
         cmocka_unit_test(nvidias_limit_is_not_believed),
     };

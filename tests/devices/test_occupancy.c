@@ -10,8 +10,8 @@ static awi_facts gpu(const char *architecture, uint32_t lane_width)
     awi_facts facts = {.info = {.device_class = AW_DEVICE_DISCRETE_GPU,
                                 .path = AW_PATH_MULTI_PASS,
                                 .lane_width = lane_width,
-                                .max_group_size = 1024,
-                                .local_bytes = UINT64_C(48) * KIB}};
+                                .local_bytes = UINT64_C(48) * KIB},
+                       .max_chosen_group = 1024};
     facts.hardware = awi_architecture_of(architecture);
     return facts;
 }
@@ -49,7 +49,7 @@ static void the_usual_size_is_whole_warps(void **state)
 {
     (void)state;
     awi_facts facts = gpu("", 8);
-    facts.info.max_group_size = 12;
+    facts.max_chosen_group = 12;
     assert_int_equal(awi_usual_group_size(&facts), 8);
 }
 

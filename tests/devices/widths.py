@@ -50,7 +50,7 @@ def run_disguised(scene, **variables):
     return running.conform(
         scene,
         "0",
-        OCL_ICD_VENDORS=f"{os.environ['ANYWARP_INTEL_CL']}/etc/OpenCL/vendors",
+        OCL_ICD_VENDORS=f"{os.environ['ANYWARP_INTEL_CL']}/etc/OpenCL/vendors/",
         LD_PRELOAD=str(DISGUISE),
         DISGUISE=scene.setting.record,
         **variables,
