@@ -1,10 +1,11 @@
-/* What aw_build() puts ahead of a user's source: the port layer, float atomics, the item types that
- * OpenCL C lacks, radix keys, views as parameters, and flat ids. */
+/* What aw_build() puts ahead of a user's source: the port layer, float atomics, the fence, the item
+ * types that OpenCL C lacks, radix keys, views as parameters, and flat ids. */
 #pragma once
 
 #include "block/keys.cl"
 #include "expr/types.cl"
 #include "port/atomics.cl"
+#include "port/fence.cl"
 
 /* A kernel's parameter for aw_arg_in() or aw_arg_out(), such as AW_VIEW(const float, x).
  * In the kernel, aw_items(x) is the `global` pointer and aw_length(x) the number of items. */

@@ -261,6 +261,30 @@ static void atomics(trial *t)
     check_atomics(t, items, n, (const long double[]){-0.0L, 0.0L});
 }
 
+/* Each launch finds the last one's sums in memory, and perhaps in the caches. */
+static void fence(trial *t)
+{
+    enum { LAUNCHES = 20 };
+    if (strstr(t->device.name, "Oclgrind"))
+        skip_trial(t, "Oclgrind takes all that passes between work-groups for a race");
+    const aw_program program = usual_program(t);
+    const uint64_t leaves = (long_length(t) / 16 + 1) * 2;
+    uint32_t *const expected = host_items(t, AW_U32, 2 * leaves);
+    const aw_view sums = device_items(t, AW_U32, expected, 2 * leaves);
+    const aw_view arrivals = device_items(t, AW_U32, expected, leaves);
+    for (int launch = 0; launch < LAUNCHES; launch++) {
+        const uint32_t salt = (uint32_t)random_bits(&t->random);
+        expect_ok(t, aw_launch(t->aw, program, "sum_tree", aw_over_items(leaves, 1, 1),
+                               aw_arg_out(sums), aw_arg_out(arrivals), aw_arg_value(aw_u32(salt))));
+        if (launch == 0 && *(const uint32_t *)download(t, sums) == 1)
+            skip_trial(t, "the device has no fence between work-groups");
+        for (uint64_t node = 2 * leaves - 1; node > 0; node--)
+            expected[node] = node >= leaves ? (uint32_t)node * salt
+                                            : expected[2 * node] + expected[2 * node + 1];
+        expect_items(t, "the sums", sums, expected, 2 * leaves);
+    }
+}
+
 static const conformance_case cases[] = {
     {"kernel/flat-ids", flat_ids, ANY_SETTING},
     {"kernel/memory-views", memory_views, FIRST_SETTING},
@@ -271,5 +295,6 @@ static const conformance_case cases[] = {
     {"kernel/builds-once", builds_once, FIRST_SETTING},
     {"kernel/occupancy", occupancy, FIRST_SETTING},
     {"kernel/atomics", atomics, ANY_SETTING, TYPES(AW_F32, AW_F64)},
+    {"kernel/fence", fence, EVERY_SETTING},
 };
 SUITE(launch, cases);

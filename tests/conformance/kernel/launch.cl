@@ -31,6 +31,28 @@ AW_KERNEL void duplicate(AW_VIEW(const uint, live), AW_VIEW(uint, all), AW_VIEW(
     }
 }
 
+/* Adds up a tree in one launch. Node k has the children 2k and 2k + 1, and each work-item starts at
+ * a leaf. Siblings are far apart in the grid, and the later to arrive goes on to their parent. */
+AW_KERNEL void sum_tree(AW_VIEW(uint, sums), AW_VIEW(uint, arrivals), uint salt)
+{
+#if AW_HAS_DEVICE_FENCE
+    const uint leaves = aw_length(arrivals), i = aw_global_id();
+    global uint *const sums = aw_items(sums);
+    if (i >= leaves)
+        return;
+    uint node = leaves + (i < leaves / 2 ? 2 * i : 2 * (leaves - i) - 1);
+    for (sums[node] = node * salt; node > 1; node /= 2) {
+        aw_device_fence(); /* This node's sum is stored before its arrival is counted. */
+        if (atomic_inc(&aw_items(arrivals)[node / 2]) % 2 == 0)
+            return;
+        aw_device_fence(); /* The sibling's arrival is seen before its sum is read. */
+        sums[node / 2] = sums[node] + sums[node ^ 1];
+    }
+#else
+    aw_items(sums)[0] = 1;
+#endif
+}
+
 /* `out` has the sum, least and greatest of `in` by global atomics, then the same by way of local
  * ones, then a counter. `tickets[t]` counts the work-items to which that counter returned t. */
 #define DEFINE_ATOMICS(real, suffix)                                                          \
