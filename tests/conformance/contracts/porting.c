@@ -19,6 +19,43 @@ static void indices(trial *t)
     term = aw_bind(term, "step", aw_f32(-2));
     expect_ok(t, aw_transform(t->aw, index, x, term, NULL));
     EXPECT_ITEMS(t, "sequence", x, float, 0.5F, -1.5F, -3.5F, -5.5F);
+
+    const aw_view y = device_output(t, AW_F32, 4);
+    const aw_function with_next = aw_bind_table(aw_expr("a + all[(i + 1) % 4]"), "all", x);
+    expect_ok(t, aw_transform(t->aw, x, y, with_next, NULL));
+    EXPECT_ITEMS(t, "an item's neighbour", y, float, -1, -5, -9, -5);
+}
+
+static void layout_left(trial *t)
+{
+    const uint64_t rows = 2, columns = 3;
+    const aw_view r = aw_counting(AW_U32, 0, rows), c = aw_counting(AW_U32, 0, columns);
+    const aw_view seen = device_output(t, AW_U32, rows * columns);
+    const aw_function note = aw_bind_writable(aw_body("seen[i] = 10 * a.s0 + a.s1;"), "seen", seen);
+    expect_ok(t,
+              aw_for_each(t->aw, aw_zip(aw_repeat_all(r, columns), aw_repeat_each(c, rows)), note));
+    EXPECT_ITEMS(t, "rows and columns", seen, uint32_t, 0, 10, 1, 11, 2, 12);
+}
+
+static void nth_element(trial *t)
+{
+    const aw_view x = GIVEN(t, AW_U32, uint32_t, 9, 5, 2, 7, 5, 1, 8);
+    const aw_view y = device_output(t, AW_U32, 1), counts = device_output(t, AW_U32, 2);
+    expect_ok(t, aw_nth(t->aw, x, aw_u64(3), y, NULL));
+    expect_ok(t, aw_partition(t->aw, x, x, counts, aw_bind(aw_expr("a < v"), "v", y),
+                              AW_PARTITION(.second = aw_bind(aw_expr("a == v"), "v", y))));
+    EXPECT_ITEMS(t, "the items", x, uint32_t, 2, 1, 5, 5, 9, 7, 8);
+}
+
+static void backward_segments(trial *t)
+{
+    const aw_view x = GIVEN(t, AW_U32, uint32_t, 1, 2, 4, 8), y = device_output(t, AW_U32, 3);
+    const aw_view begins = GIVEN(t, AW_I32, int32_t, 2, 3, 0),
+                  ends = GIVEN(t, AW_I32, int32_t, 4, 1, 1);
+    expect_ok(
+        t, aw_segmented_reduce(t->aw, x, begins, y,
+                               AW_SEGMENTED_REDUCE(.ends = aw_map(AW_I64, AW_MAX, begins, ends))));
+    EXPECT_ITEMS(t, "the sums", y, uint32_t, 12, 0, 1);
 }
 
 static void computing_type(trial *t)
@@ -61,13 +98,19 @@ static void padded_rows(trial *t)
     EXPECT_ITEMS(t, "rows and padding", y, uint32_t, 1, 3, 6, 7, 4, 9, 15, 7);
 }
 
-/* The first item starts a segment even with no flag. */
-static void head_flags(trial *t)
+/* In a scan, the first item starts a segment even with no flag. */
+static void with_flags(trial *t)
 {
     const aw_view flags = GIVEN(t, AW_U32, uint32_t, 0, 0, 1, 1, 0, 0);
     const aw_view x = GIVEN(t, AW_U32, uint32_t, 1, 2, 3, 4, 5, 6), y = device_output(t, AW_U32, 6);
     expect_ok(t, aw_scan_by_key(t->aw, flags, x, y, AW_SCAN_BY_KEY(.equal = aw_expr("!b"))));
     EXPECT_ITEMS(t, "segments", y, uint32_t, 1, 3, 3, 4, 9, 15);
+
+    const aw_view count = device_output(t, AW_U32, 1);
+    expect_ok(t, aw_partition(t->aw, x, y, count, AW_NONZERO,
+                              AW_PARTITION(.stencil = flags, .reverse_rest = true)));
+    EXPECT_ITEMS(t, "a partition", y, uint32_t, 3, 4, 6, 5, 2, 1);
+    expect_number(t, "the count", count, 2);
 }
 
 static void burrows_wheeler(trial *t)
@@ -89,10 +132,13 @@ static void burrows_wheeler(trial *t)
 
 static const conformance_case cases[] = {
     {"porting/indices", indices, FIRST_SETTING},
+    {"porting/layout-left", layout_left, FIRST_SETTING},
+    {"porting/nth-element", nth_element, FIRST_SETTING},
+    {"porting/backward-segments", backward_segments, FIRST_SETTING},
     {"porting/computing-type", computing_type, FIRST_SETTING},
     {"porting/sorts", sorts, FIRST_SETTING},
     {"porting/rows", padded_rows, FIRST_SETTING},
-    {"porting/flags", head_flags, FIRST_SETTING},
+    {"porting/flags", with_flags, FIRST_SETTING},
     {"porting/burrows-wheeler", burrows_wheeler, FIRST_SETTING},
 };
 SUITE(porting, cases);
