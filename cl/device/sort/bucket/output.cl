@@ -57,7 +57,7 @@ AW_KERNEL void bucket_output(AW_BINDINGS, global bucket_plan *plan, global const
         phase_await(phases, merged);
         ties_restore(env, &plan->ties, length);
     }
-    phase_leave(phases, merged);
+    phase_leave(phases);
 #else
     if (phase == 0)
         output_sort_share(env, &storage.sort, plan, list, get_group_id(0));

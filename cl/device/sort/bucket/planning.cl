@@ -55,7 +55,7 @@ AW_KERNEL void bucket_planning(AW_BINDINGS, global bucket_plan *plan, global uin
         phase_await(phases, counted);
         lay_out(&storage.lay_out, plan, counts, starts, tiles, pieces, task - counted, length);
     }
-    phase_leave(phases, tasks);
+    phase_leave(phases);
 #else
     const uint task = get_group_id(0);
     if (phase == 0)
