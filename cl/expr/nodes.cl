@@ -4,7 +4,8 @@
  *   in_t                              the item type
  *   in_length(env)
  *   in_load(env, i), in_store(env, i, item)
- *   in_load_packet(env, i, items)     AW_PACKET items, from an `i` that is a multiple of that
+ *   in_load_packet(env, i, items)     AW_PACKET items, from an `i` that is a multiple of that, or
+ *                                     such a multiple after awi_start_packets_at()'s index
  *   in_store_packet(env, i, items)
  *   in_address(env, i)                only if it is memory itself
  *   in_moves_packets                  whether packets are loaded and stored in vector words

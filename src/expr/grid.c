@@ -25,11 +25,12 @@ const awi_range *awi_grid_of(awi_call *call, const awi_range *range, awi_grid gr
     return awi_keep_range(call, lines);
 }
 
-/* Whether item i is made of item i of each child, and may be given another place. */
-static bool goes_item_for_item(const awi_range *range)
+/* Whether its items may move with its children's: it has no function, or can still give the
+ * function each item's old index. */
+static bool follows_children(const awi_range *range)
 {
-    return range->kind == AWI_ZIP || range->kind == AWI_CONVERT || range->kind == AWI_FIELD ||
-           range->kind == AWI_REINTERPRET || (range->kind == AWI_MAP && !range->width);
+    return awi_goes_item_for_item(range) &&
+           (!range->function || (range->kind == AWI_MAP && !range->width));
 }
 
 static bool is_slice(const awi_range *range)
@@ -46,8 +47,7 @@ static const awi_range *find_matrix(const awi_range *range, uint64_t first)
     if (is_slice(range))
         return find_matrix(range->children[0], first + range->start);
     const awi_range *found = NULL;
-    const bool descends = goes_item_for_item(range) || range->kind == AWI_MAP_OUTPUT;
-    for (uint32_t i = 0; descends && !found && i < range->child_count; i++)
+    for (uint32_t i = 0; awi_goes_item_for_item(range) && !found && i < range->child_count; i++)
         found = find_matrix(range->children[i], first);
     return found;
 }
@@ -84,7 +84,7 @@ static const awi_range *as_stored(awi_call *call, const awi_range *range, uint64
         return awi_grid_of(call, child, from_storage(own, lines), span);
     }
     const awi_grid indices = from_storage((awi_grid){first, lines.length, lines.length, 1}, lines);
-    if (!goes_item_for_item(range))
+    if (!follows_children(range))
         return awi_grid_of(call, range, indices, span);
     awi_range stored = *range;
     stored.capacity = span;

@@ -103,3 +103,22 @@ uint64_t awi_address_of(const awi_range *memory)
 {
     return memory->memory->misalignment + (uint64_t)memory->memory->shift + memory->start;
 }
+
+uint32_t awi_packet_word(aw_type type, uint32_t packet)
+{
+    const uint32_t multiples = packet * awi_size_of(type) | AWI_WIDEST_WORD;
+    return multiples & -multiples;
+}
+
+bool awi_aligns_packets(const awi_range *range, uint64_t first, uint32_t packet)
+{
+    if (awi_is_contiguous(range))
+        return ((awi_address_of(range) + first * (uint64_t)range->step) &
+                (awi_packet_word(range->type, packet) - 1)) == 0;
+    if (range->kind == AWI_TAKE || range->kind == AWI_FIT)
+        return awi_aligns_packets(range->children[0], first, packet);
+    for (uint32_t i = 0; awi_goes_item_for_item(range) && i < range->child_count; i++)
+        if (!awi_aligns_packets(range->children[i], first, packet))
+            return false;
+    return true;
+}

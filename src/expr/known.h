@@ -35,4 +35,12 @@ awi_progression awi_progression_of(const awi_range *range);
 /* The device address of the first item of memory, modulo the alignment of any buffer. */
 uint64_t awi_address_of(const awi_range *memory);
 
+/* The widest word, of up to 16 bytes, that a packet of `packet` such items is made of. */
+enum { AWI_WIDEST_WORD = 16 };
+uint32_t awi_packet_word(aw_type type, uint32_t packet);
+
+/* Whether packets from item `first` on are aligned for those words, in all the contiguous memory
+ * that `range` is made of item for item. */
+bool awi_aligns_packets(const awi_range *range, uint64_t first, uint32_t packet);
+
 #endif

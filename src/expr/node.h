@@ -68,6 +68,7 @@ struct awi_program {
     awi_call *call;
     const char *file;
     awi_tile tile;
+    uint64_t first_packet;  /* See awi_start_packets_at(). */
     awi_hasher description; /* Of all that decides its text. */
     awi_node *first_node, *last_node;
     awi_definition *definitions;

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { WIDEST_WORD = 16, FUNCTION_KIND = UINT8_MAX /* No range has it. */ };
+enum { FUNCTION_KIND = UINT8_MAX /* No range has it. */ };
 
 static void mix(awi_program *program, uint64_t number)
 {
@@ -95,6 +95,12 @@ awi_program *awi_program_new(awi_call *call, const char *file, awi_tile tile)
     mix(program, (uint64_t)tile.group_size << 32 | tile.rows);
     mix(program, (uint64_t)tile.packet << 32 | tile.is_bulky);
     return program;
+}
+
+void awi_start_packets_at(awi_program *program, uint64_t index)
+{
+    if (program)
+        program->first_packet = index;
 }
 
 static void add_parameter(awi_program *program, const awi_node *node, awi_parameter_kind kind,
@@ -198,13 +204,9 @@ static void add_memory_parameters(awi_program *program, awi_node *node)
         add_number(program, node, "stride", "long", (uint64_t)range->step);
         return;
     }
-    const uint32_t item_bytes = (uint32_t)range->step;
-    const uint32_t packet_bytes = program->tile.packet * item_bytes;
-    const uint32_t word_bytes = (uint32_t)awi_min(WIDEST_WORD, packet_bytes & -packet_bytes);
-    const uint64_t address = awi_address_of(range);
-    if ((address & (word_bytes - 1)) == 0)
-        node->word_bytes = word_bytes;
-    const uint64_t multiples = address | item_bytes | WIDEST_WORD;
+    if (awi_aligns_packets(range, program->first_packet, program->tile.packet))
+        node->word_bytes = awi_packet_word(range->type, program->tile.packet);
+    const uint64_t multiples = awi_address_of(range) | (uint64_t)range->step | AWI_WIDEST_WORD;
     node->item_word_bytes = (uint32_t)(multiples & -multiples);
 }
 
@@ -213,7 +215,7 @@ static awi_grid_form form_of_grid(const awi_program *program, const awi_range *g
     const uint64_t packet = program->tile.packet;
     if (grid->dynamic && !grid->pitch)
         return AWI_CYCLE;
-    if (grid->width % packet)
+    if (program->first_packet || grid->width % packet)
         return AWI_ANY_GRID;
     if (!grid->step)
         return AWI_UNIFORM_GRID;

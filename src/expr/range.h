@@ -36,7 +36,7 @@ typedef enum awi_range_kind {
     AWI_FIT,    /* The first child, cut to the second's length. */
     AWI_LENGTH, /* One u64: the child's length. */
     AWI_GATHER,
-    AWI_FIELD,
+    AWI_FIELD, /* This and the rest go item for item. */
     AWI_MAP,
     AWI_ZIP,
     AWI_CONVERT,
@@ -152,6 +152,12 @@ const awi_range *awi_convert(awi_call *call, const awi_range *range, aw_type typ
 
 /* The same without conversion, for a `type` of the same size. */
 const awi_range *awi_reinterpret(awi_call *call, const awi_range *range, aw_type type);
+
+/* Whether item i of `range` is made of item i of each child, or is stored there. */
+static inline bool awi_goes_item_for_item(const awi_range *range)
+{
+    return range->kind >= AWI_FIELD;
+}
 
 /* Whether a grid shows some item of its child more than once. */
 static inline bool awi_repeats(const awi_range *grid)
