@@ -292,6 +292,7 @@ class Draws(ToolTest):
             "partition f32 three-ways", "multisplit u32 bins=5", "segmented-reduce f32 row=7 ragged",
             "segmented-scan u32 power-law", "segmented-sort u32 row=10", "batched-copy u32 row=30",
             "top f32 k=9 indices", "histogram f32 bins=10 data=smooth", "hash-build u32", "hash-find u32",
+            "sort-by-two f32 values=i16 data=few:9",
         ]
         primitives = re.findall(r"(?m)^  (\S+) +n= ", self.run_program(tool("bench"), "--help-draws").stdout)
         self.assertCountEqual([text.split()[0] for text in draws], primitives)

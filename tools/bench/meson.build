@@ -9,6 +9,7 @@ families = [
   'search',
   'merge',
   'sort',
+  'sort_by_two',
   'partition',
   'segments',
   'top',

@@ -113,36 +113,6 @@ static void free_keys(job *j)
     free(j->state);
 }
 
-/* Orders by a float, falling, and then by an integer, rising. */
-static void prepare_two_keys(job *j)
-{
-    float *const major = add_input(j, AW_F32, j->n);
-    for (uint64_t i = 0; i < j->n; i++)
-        major[i] = (float)(scramble(i) % 1000000) / 100;
-    add_random_input(j, AW_U32, j->n, ANY_BITS);
-    add_output(j, AW_U32, j->n);
-}
-
-static aw_status run_two_keys(job *j)
-{
-    return aw_sort(j->aw, aw_counting(AW_U32, 0, j->n), j->out[0],
-                   AW_SORT(.by = aw_zip(aw_descending(j->in[0]), j->in[1])));
-}
-
-static bool check_two_keys(const job *j)
-{
-    const float *const major = j->host_in[0];
-    const uint32_t *const minor = j->host_in[1], *const order = j->host_out[0];
-    bool rises = order[0] < j->n;
-    for (uint64_t i = 1; i < j->n && rises; i++) {
-        const uint32_t a = order[i - 1], b = order[i];
-        rises = b < j->n && (major[a] != major[b]   ? major[a] > major[b]
-                             : minor[a] != minor[b] ? minor[a] < minor[b]
-                                                    : a < b);
-    }
-    return rises;
-}
-
 #define LIMITED .run = run_limited, .draw = "sort u32 n=80M values=u32"
 
 static const row rows[] = {
@@ -155,7 +125,6 @@ static const row rows[] = {
     {"sort/all-equal", .draw = "sort u32 data=few:1"},
     {"sort/pairs", .draw = "sort u32 values=u32"},
     {"sort/comparator", .draw = "sort u32 comparator"},
-    {"sort/two-keys", prepare_two_keys, run_two_keys, check_two_keys, .items = 1 << 26},
     {"sort/host-memory", prepare_on_host, run_on_host, check_on_host, "CUB", PEER(cub_sort_on_host),
      .draw = "sort u32 n=50M", .finish = free_keys},
     {"cliff/sort-offset", .draw = "sort u32 offset"},

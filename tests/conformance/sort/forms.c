@@ -134,8 +134,23 @@ static void expect_opposite_directions(trial *t, aw_type major_type, aw_type min
            t->rehearses || is_merged == (aw_type_size(major_type) + aw_type_size(minor_type) > 8));
 }
 
+static void expect_no_extra_launch(trial *t)
+{
+    const aw_view major = device_items(t, AW_U8, (const uint8_t[]){1, 2, 1, 2}, 4),
+                  minor = device_items(t, AW_U8, (const uint8_t[]){7, 6, 5, 6}, 4),
+                  places = aw_counting(AW_U32, 0, 4), out = device_output(t, AW_U32, 4);
+    const uint64_t before = launches_so_far(t);
+    expect_ok(t, aw_sort(t->aw, places, out, AW_SORT(.by = aw_zip(major, minor))));
+    const uint64_t launches = launches_so_far(t) - before;
+    expect_launches(
+        t, launches,
+        aw_sort(t->aw, places, out, AW_SORT(.by = aw_zip(aw_descending(major), minor))));
+    expect_items(t, "order", out, (const uint32_t[]){1, 3, 2, 0}, 4);
+}
+
 static void each_key_has_its_direction(trial *t)
 {
+    expect_no_extra_launch(t);
     expect_opposite_directions(t, AW_F32, AW_I32, false);
     expect_opposite_directions(t, AW_I8, AW_F32, true);
     expect_opposite_directions(t, AW_BOOL, AW_F16, false);

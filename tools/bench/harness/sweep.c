@@ -54,7 +54,8 @@ static board *open_board(const sweep *plan)
         const draw d =
             sweep_draw(plan->seed, i, plan->longest, plan->primitives, plan->primitive_count);
         write_draw(&d, b->outcomes[i].text);
-        b->outcomes[i].is_whole_sort = d.primitive == primitive_named("sort");
+        b->outcomes[i].is_whole_sort =
+            d.primitive == primitive_named("sort") || d.primitive == primitive_named("sort-by-two");
     }
     return b;
 }
