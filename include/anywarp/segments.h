@@ -73,14 +73,15 @@ typedef struct aw_segmented_sort_options {
     aw_function less;
     aw_view by;
     aw_view indices;
-    aw_view ends; /**< Segments that overlap get unspecified items. */
+    aw_view
+        ends; /**< Segments must not overlap. To check that, a sort in place sorts their begins. */
 } aw_segmented_sort_options;
 
 #define AW_SEGMENTED_SORT(...) AW_OPTIONS(aw_segmented_sort_options, __VA_ARGS__)
 
-/** Each segment of `out` is that segment of `in`, in the stable order of aw_sort(). If the offsets
- * of segments that lie end to end are bad, a sort of scalar keys in place loses nothing: it leaves
- * the same items, each with its value, in some order.
+/** Each segment of `out` is that segment of `in`, in the stable order of aw_sort(). If segments are
+ * bad or overlap, a sort in place surfaces AW_ERROR_DATA and loses nothing: it leaves the same
+ * items, each with its value, in some order.
  *
  * Other keys, and any with `less`, take a merge sort of all the segments' items, which compares
  * keys of different segments too.

@@ -103,8 +103,8 @@ static const awi_range *map_by(awi_call *call, aw_type type, awi_text *text, con
 }
 
 /* `range`, but where the item of `offences` is not zero, a fault that shows it. */
-static const awi_range *unless_offending(awi_call *call, const awi_range *range,
-                                         const awi_range *offences, const char *cause)
+const awi_range *awi_unless_offending(awi_call *call, const awi_range *range,
+                                      const awi_range *offences, const char *cause)
 {
     awi_range checked = *awi_gather(call, range, offences);
     checked.cause = cause;
@@ -194,8 +194,8 @@ static const awi_range *narrow(awi_call *call, const awi_range *range, aw_type t
         const awi_range *const offences =
             scalars >> from & 1 ? misfits(call, range, from, type, op) : NULL;
         if (offences)
-            converted = unless_offending(call, converted, offences,
-                                         "does not fit the type that it is used as");
+            converted = awi_unless_offending(call, converted, offences,
+                                             "does not fit the type that it is used as");
     }
     return converted;
 }
@@ -214,6 +214,6 @@ const awi_range *awi_narrow_init(awi_call *call, const awi_range *init, aw_type 
 const awi_range *awi_checked(awi_call *call, const awi_range *range, const awi_range *is_sound,
                              const char *cause)
 {
-    return unless_offending(call, range, awi_map(call, AW_BOOL, awi_expr(call, "!a"), &is_sound, 1),
-                            cause);
+    return awi_unless_offending(call, range,
+                                awi_map(call, AW_BOOL, awi_expr(call, "!a"), &is_sound, 1), cause);
 }

@@ -22,4 +22,8 @@ bool awi_surely_fits(const awi_range *range, aw_type scalar);
 const awi_range *awi_checked(awi_call *call, const awi_range *range, const awi_range *is_sound,
                              const char *cause);
 
+/* The same where the number in `offences` is not zero, and the error shows that number. */
+const awi_range *awi_unless_offending(awi_call *call, const awi_range *range,
+                                      const awi_range *offences, const char *cause);
+
 #endif

@@ -37,6 +37,7 @@ sources += files(
   'runs/unique.c',
   'scan.c',
   'search.c',
+  'segments/disjoint.c',
   'segments/even.c',
   'segments/even_reduce.c',
   'segments/even_sort.c',

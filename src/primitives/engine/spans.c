@@ -36,7 +36,7 @@ const awi_range *awi_begins(awi_call *call, awi_segments segments)
     return awi_as_long_as(call, awi_convert(call, segments.offsets, AW_U64), segments.each);
 }
 
-static const char *label_of(awi_segments segments)
+const char *awi_label_of_bounds(awi_segments segments)
 {
     return segments.are_apart ? segments.each->label : segments.offsets->label;
 }
@@ -55,7 +55,7 @@ const awi_range *awi_lengths(awi_call *call, awi_segments segments, const awi_ra
         awi_bind(call, awi_expr(call, "a <= b && b <= count"),
                  (awi_binding){"count", AWI_PART_BOUND_VALUE, awi_length(call, items)});
     awi_range lengths = *awi_map(call, AW_U64, awi_expr(call, "b - a"), bounds, 2);
-    lengths.label = label_of(segments);
+    lengths.label = awi_label_of_bounds(segments);
     return awi_checked(call, awi_keep_range(call, lengths),
                        awi_map(call, AW_BOOL, is_good, bounds, 2), cause_of(segments));
 }
@@ -79,8 +79,9 @@ void awi_span_slots(awi_call *call, awi_program *program, awi_segments segments,
     awi_range_slot(program, "offsets", awi_convert(call, segments.offsets, AW_U64));
     if (segments.are_apart)
         awi_range_slot(program, "ends", awi_convert(call, segments.each, AW_U64));
-    awi_site_slot(call, program, "bad_offsets",
-                  awi_fault(call, AW_ERROR_DATA, label_of(segments), cause_of(segments)));
+    awi_site_slot(
+        call, program, "bad_offsets",
+        awi_fault(call, AW_ERROR_DATA, awi_label_of_bounds(segments), cause_of(segments)));
     awi_define_type(program, "span_index", awi_index_type(items->capacity));
     awi_define(program, "SPANS_ARE_APART", segments.are_apart);
 }

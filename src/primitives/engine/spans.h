@@ -24,6 +24,9 @@ const awi_range *awi_begins(awi_call *call, awi_segments segments);
 /* The same. A segment that is not within `items` has length 0, and AW_ERROR_DATA surfaces. */
 const awi_range *awi_lengths(awi_call *call, awi_segments segments, const awi_range *items);
 
+/* The argument that an error in the segments is laid to. */
+const char *awi_label_of_bounds(awi_segments segments);
+
 /* An estimate of the segments' mean length, as if they covered `items`. */
 uint64_t awi_mean_length(awi_segments segments, const awi_range *items);
 

@@ -3,6 +3,7 @@
 #include "expr/copy.h"
 #include "expr/operand.h"
 #include "primitives/search.h"
+#include "primitives/segments/disjoint.h"
 #include "primitives/segments/even.h"
 #include "primitives/segments/packing.h"
 #include "primitives/segments/ragged_sort.h"
@@ -73,14 +74,21 @@ aw_status aw_segmented_sort(aw_context *context, aw_view in, aw_view offsets, aw
     awi_call call = awi_call_open(context, __func__);
     const aw_segmented_sort_options *const own = AWI_OPTIONS(&call, options);
     const awi_sort sort = awi_take_sort(&call, AWI_SORT_ARGUMENTS(in, out, own), false);
-    const awi_segments segments = awi_segments_input(&call, &offsets, &own->ends);
-    if (awi_takes_scalar_sort(sort)) {
-        awi_radix_sort by_bits = {sort.in, sort.out, awi_descends(sort)};
+    awi_segments segments = awi_segments_input(&call, &offsets, &own->ends);
+    const bool is_radix = awi_takes_scalar_sort(sort);
+    awi_radix_sort by_bits = {sort.in, sort.out, awi_descends(sort)};
+    if (is_radix)
         awi_take_bits(&call, own->bits, &by_bits);
-        if (awi_accept(&call))
-            awi_plan_segmented_radix_sort(&call, by_bits, segments);
-    } else if (awi_accept(&call)) {
+    if (!awi_accept(&call))
+        return awi_finish(&call);
+
+    /* In place, segments that overlap would lose items. The radix sort checks those end to end. */
+    if ((segments.are_apart || !is_radix) && !awi_even_of(segments, sort.in.keys).length &&
+        awi_pairs_overlap(&call, sort.in, sort.out))
+        segments = awi_plan_disjoint(&call, segments, sort.in.keys);
+    if (is_radix)
+        awi_plan_segmented_radix_sort(&call, by_bits, segments);
+    else
         plan_regrouping(&call, sort, segments);
-    }
     return awi_finish(&call);
 }

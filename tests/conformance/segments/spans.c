@@ -308,11 +308,41 @@ static void bad_segments(trial *t)
     const aw_view begins = aw_counting(AW_U32, 0, 99), ends = aw_constant(aw_u64(n), 99);
     expect_ok(t, aw_segmented_scan(t->aw, both, begins, both, AW_SEGMENTED_SCAN(.ends = ends)));
     expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "ends: segments overlap");
-    expect_ok(t, aw_segmented_sort(t->aw, both, begins, both, AW_SEGMENTED_SORT(.ends = ends)));
+    const aw_view out = device_output(t, AW_U32, n);
+    expect_ok(t, aw_segmented_sort(t->aw, both, begins, out, AW_SEGMENTED_SORT(.ends = ends)));
     expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "ends: segments overlap");
-    expect_ok(t, aw_segmented_sort(t->aw, both, aw_slice(begins, 0, 2), both,
+    expect_ok(t, aw_segmented_sort(t->aw, both, aw_slice(begins, 0, 2), out,
                                    AW_SEGMENTED_SORT(.ends = aw_constant(aw_u64(n / 2), 2))));
-    download(t, both);
+    download(t, out);
+}
+
+/* The last of five segments shares only its first item with the first. Empty ones overlap nothing.
+ */
+static void overlap_loses_nothing(trial *t)
+{
+    enum { N = 12 };
+    const uint32_t items[N] = {12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1};
+    const uint32_t sorted[N] = {11, 12, 10, 6, 7, 8, 9, 5, 4, 1, 2, 3};
+    const aw_view begins = device_items(t, AW_U32, (uint32_t[]){3, 9, 5, 0, 6}, 5);
+    const aw_view ends = device_items(t, AW_U32, (uint32_t[]){7, 12, 5, 2, 9}, 5);
+    const aw_view falling = device_items(t, AW_U32, (uint32_t[]){0, 7, 4, 12}, 4);
+    const aw_function orders[] = {AW_LESS, aw_expr("a < b")};
+    for (size_t k = 0; k < COUNT_OF(orders); k++) {
+        const aw_view both = device_items(t, AW_U32, items, N);
+        expect_ok(t, aw_segmented_sort(t->aw, both, begins, both,
+                                       AW_SEGMENTED_SORT(.less = orders[k], .ends = ends)));
+        expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "ends: segments overlap");
+        expect_items(t, "overlapping segments", both, items, N);
+        expect_ok(t, aw_segmented_sort(
+                         t->aw, both, aw_slice(begins, 0, 4), both,
+                         AW_SEGMENTED_SORT(.less = orders[k], .ends = aw_slice(ends, 0, 4))));
+        expect_items(t, "all but the last segment", both, sorted, N);
+    }
+    const aw_view both = device_items(t, AW_U32, items, N);
+    expect_ok(t,
+              aw_segmented_sort(t->aw, both, falling, both, AW_SEGMENTED_SORT(.less = orders[1])));
+    expect_error(t, aw_wait(t->aw), AW_ERROR_DATA, "offsets: an offset falls");
+    expect_items(t, "segments of falling offsets", both, items, N);
 }
 
 static void refusals(trial *t)
@@ -362,6 +392,7 @@ static const conformance_case cases[] = {
     {"spans/top-many", top_of_many, FIRST_SETTING, TYPES(AW_I16)},
     {"spans/search", search, FIRST_SETTING},
     {"spans/bad-segments", bad_segments, FIRST_SETTING},
+    {"spans/overlap", overlap_loses_nothing, FIRST_SETTING},
     {"spans/refusals", refusals, FIRST_SETTING},
 };
 SUITE(spans, cases);
