@@ -52,6 +52,10 @@ typedef enum awi_family {
     AWI_FAMILY_SEGMENTED_SORT_SHORT,
     AWI_FAMILY_SEGMENTED_SORT_LONG,
     AWI_FAMILY_EVEN_REDUCE,
+    /* A packet is neighbouring columns of a matrix, and `rows` are the matrix's. */
+    AWI_FAMILY_COLUMN_REDUCE,
+    AWI_FAMILY_COLUMN_SCAN,
+    AWI_FAMILY_ROW_SCAN,
     /* The largest tile in which a work-group sorts one segment by digits. */
     AWI_FAMILY_EVEN_SORT,
     AWI_FAMILY_SPREAD,

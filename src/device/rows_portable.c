@@ -63,6 +63,15 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(EVEN_REDUCE,          "",        1, 256,  4,   8,    8), /* tuned, H100 row sums */
     AWI_ROW(EVEN_REDUCE,          "",        2, 256,  4,  16,    8), /* H100 row sums */
     AWI_ROW(EVEN_REDUCE,          "serial",  4,   1,  4,  64,    4), /* untimed */
+    AWI_ROW(COLUMN_REDUCE,        "",        4, 256,  4,  16,    8), /* untimed */
+    AWI_ROW(COLUMN_REDUCE,        "serial",  4,   1,  4, 256,    4), /* untimed */
+    AWI_ROW(COLUMN_SCAN,          "",        4, 256,  8,  16,    4), /* untimed */
+    AWI_ROW(COLUMN_SCAN,          "",        1, 256,  8,   4,    4), /* untimed */
+    AWI_ROW(COLUMN_SCAN,          "",        2, 256,  8,   8,    4), /* untimed */
+    AWI_ROW(COLUMN_SCAN,          "serial",  4,   1,  4, 256,    1), /* untimed */
+    AWI_ROW(ROW_SCAN,             "",        4, 128,  4,  16,    8), /* untimed */
+    AWI_ROW(ROW_SCAN,             "",        1, 128,  4,   4,    8), /* untimed */
+    AWI_ROW(ROW_SCAN,             "",        2, 128,  4,   8,    8), /* untimed */
     AWI_ROW(EVEN_SORT,            "",        4, 256, 16,   8,    1), /* untimed */
     AWI_ROW(SPREAD,               "",        4, 256,  4,  16,    8), /* untimed */
     AWI_ROW(SPREAD,               "serial",  4,   1,  4,  16,    4), /* untimed */

@@ -104,6 +104,14 @@ uint64_t awi_address_of(const awi_range *memory)
     return memory->memory->misalignment + (uint64_t)memory->memory->shift + memory->start;
 }
 
+uint64_t awi_misplacement_of(const awi_range *range)
+{
+    uint64_t bits = awi_is_contiguous(range) ? awi_address_of(range) / awi_size_of(range->type) : 0;
+    for (uint32_t i = 0; i < range->child_count; i++)
+        bits |= awi_misplacement_of(range->children[i]);
+    return bits;
+}
+
 uint32_t awi_packet_word(aw_type type, uint32_t packet)
 {
     const uint32_t multiples = packet * awi_size_of(type) | AWI_WIDEST_WORD;

@@ -35,6 +35,10 @@ awi_progression awi_progression_of(const awi_range *range);
 /* The device address of the first item of memory, modulo the alignment of any buffer. */
 uint64_t awi_address_of(const awi_range *memory);
 
+/* A number such that packets of `range` are aligned in all its memory, if their length divides it.
+ */
+uint64_t awi_misplacement_of(const awi_range *range);
+
 /* The widest word, of up to 16 bytes, that a packet of `packet` such items is made of. */
 enum { AWI_WIDEST_WORD = 16 };
 uint32_t awi_packet_word(aw_type type, uint32_t packet);

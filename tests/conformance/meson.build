@@ -27,6 +27,7 @@ suites = {
   'segmented_sort': 'segments/sort.c',
   'even_segments': 'segments/even.c',
   'spans': 'segments/spans.c',
+  'matrix_sums': 'segments/matrix.c',
   'spread': 'segments/spread.c',
   'top': 'top.c',
   'nth': 'nth.c',

@@ -12,6 +12,7 @@ families = [
   'sort_by_two',
   'partition',
   'segments',
+  'matrix',
   'top',
   'nth',
   'histogram',

@@ -286,6 +286,36 @@ static aw_status even_scan(const operands *o)
                              AW_SEGMENTED_SCAN(.exclusive = o->flips));
 }
 
+/* Up to `scale` columns. An odd number of them leave a gap after each row. */
+static aw_matrix matrix_in(const operands *o, aw_view items)
+{
+    const uint64_t columns = o->scale < o->length ? o->scale : 1, pitch = columns + columns % 2;
+    return aw_row_major(items, o->length / pitch, columns, pitch);
+}
+
+static aw_status column_reduce(const operands *o)
+{
+    const aw_matrix in = matrix_in(o, o->all_values);
+    return aw_segmented_reduce(o->aw, aw_by_columns(in), aw_even_offsets(in.columns, in.rows),
+                               o->out[SPARE], NULL);
+}
+
+static aw_status column_scan(const operands *o)
+{
+    const aw_matrix in = matrix_in(o, o->all_values);
+    return aw_segmented_scan(o->aw, aw_by_columns(in), aw_even_offsets(in.columns, in.rows),
+                             aw_by_columns(matrix_in(o, o->out[VALUES])),
+                             AW_SEGMENTED_SCAN(.exclusive = o->flips));
+}
+
+static aw_status pitched_scan(const operands *o)
+{
+    const aw_matrix in = matrix_in(o, o->all_values);
+    return aw_segmented_scan(o->aw, aw_by_rows(in), aw_even_offsets(in.rows, in.columns),
+                             aw_by_rows(matrix_in(o, o->out[VALUES])),
+                             AW_SEGMENTED_SCAN(.exclusive = o->flips));
+}
+
 static aw_status even_sort_keys(const operands *o)
 {
     return aw_segmented_sort(o->aw, o->keys, even_offsets(o), o->out[KEYS],
@@ -366,6 +396,9 @@ const form forms[] = {
     {"scattered-sort", scattered_sort, K | P},
     {"even-reduce", even_reduce, S, ONLY_APART | ROUNDS},
     {"even-scan", even_scan, V, ROUNDS},
+    {"column-reduce", column_reduce, S, ONLY_APART | ROUNDS},
+    {"column-scan", column_scan, V, ROUNDS},
+    {"pitched-scan", pitched_scan, V, ROUNDS},
     {"even-sort/keys", even_sort_keys, K},
     {"even-sort/pairs", even_sort_pairs, K | V},
     {"merge", merge, K, ONLY_APART | NEEDS_ORDER},

@@ -12,6 +12,7 @@ typedef enum column { KEYS, VALUES, SPARE, PLACES, COUNTS, COLUMN_COUNT } column
 typedef struct operands {
     aw_context *aw;
     aw_view keys, values; /* In place, these are the outputs of the same names. */
+    aw_view all_values;   /* With no length on the device. */
     aw_view out[COLUMN_COUNT];
     uint64_t length;       /* Of the views, or their capacity if that is on the device. */
     uint64_t least_length; /* No more than any length on the device. */

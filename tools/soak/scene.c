@@ -112,6 +112,7 @@ static void perform(aw_context *aw, aw_context *caller, const stage *st,
         }
     o.keys = items_of(s, in_place && is_written(s, KEYS) ? outputs : st->initial, KEYS);
     o.values = items_of(s, in_place && is_written(s, VALUES) ? outputs : st->initial, VALUES);
+    o.all_values = o.values;
     if (s->draw.has_device_length) {
         const aw_view length = aw_buffer(AW_U64, aw_view_buffer(st->length, NULL), 1);
         o.keys = aw_take(o.keys, length);

@@ -25,10 +25,14 @@
 #define carry_warp_sync_after_peeks()
 #endif
 
+/* In words. Slots fill whole 32-byte sectors: tiles that share one contend for it. */
+#ifndef CARRY_SLOT_ALIGNMENT
+#define CARRY_SLOT_ALIGNMENT 4
+#endif
+
 enum {
     CARRY_TICKET_WORDS = 16,
-    /* Slots fill whole 32-byte sectors: tiles that share one contend for it. */
-    CARRY_SLOT_WORDS = AW_DIVIDE_UP(carry_word_count, 4) * 4
+    CARRY_SLOT_WORDS = AW_DIVIDE_UP(carry_word_count, CARRY_SLOT_ALIGNMENT) * CARRY_SLOT_ALIGNMENT
 };
 
 /* Work-groups start in no promised order, so tiles go by ticket: every earlier tile has then

@@ -16,8 +16,9 @@
 
 /* The host's side of this is in even_reduce.c. */
 typedef struct even_layout {
-    ulong first, length; /* In items: where the first segment starts, and the length of each. */
-    ulong packets;       /* In a segment's body. */
+    ulong first, pitch; /* In items: where the first segment starts, and how far on the next. */
+    ulong length;
+    ulong packets; /* In a segment's body. */
     uint parts, team_bits;
 } even_layout;
 
@@ -25,7 +26,7 @@ typedef struct even_layout {
 
 AW_INLINE even_index even_first(even_layout layout, even_index segment)
 {
-    return (even_index)layout.first + segment * (even_index)layout.length;
+    return (even_index)layout.first + segment * (even_index)layout.pitch;
 }
 
 /* The index of the first item of a segment's body. */

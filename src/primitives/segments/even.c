@@ -11,9 +11,21 @@ awi_even awi_even_of(awi_segments segments, const awi_range *items)
     return (awi_even){offsets.first, fits ? offsets.step : 0, segments.each};
 }
 
+const awi_range *awi_even_span(awi_call *call, awi_even even, const awi_range *items)
+{
+    return awi_slice(call, items, even.first, even.each->capacity * even.length);
+}
+
+awi_lines awi_even_lines(awi_call *call, awi_even even, const awi_range *items)
+{
+    items = awi_even_span(call, even, items);
+    const awi_lines lines = awi_lines_of(items, items->capacity);
+    return lines.length == even.length ? lines : (awi_lines){0};
+}
+
 const awi_range *awi_even_items(awi_call *call, awi_even even, const awi_range *items)
 {
-    items = awi_slice(call, items, even.first, even.each->capacity * even.length);
+    items = awi_even_span(call, even, items);
     if (!even.each->dynamic)
         return items;
     return awi_take(

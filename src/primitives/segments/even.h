@@ -3,6 +3,7 @@
 #ifndef AWI_SEGMENTS_EVEN_H
 #define AWI_SEGMENTS_EVEN_H
 
+#include "expr/grid.h"
 #include "primitives/engine/spans.h"
 #include "primitives/sort/radix.h"
 
@@ -14,9 +15,13 @@ typedef struct awi_even {
 /* `length` is 0 unless there are segments, and they are even, not empty, and all within `items`. */
 awi_even awi_even_of(awi_segments segments, const awi_range *items);
 
-/* The part of `items` that the segments cover. */
+/* The part of `items` that the segments cover: all that there may be, or those that there are. */
+const awi_range *awi_even_span(awi_call *call, awi_even even, const awi_range *items);
 const awi_range *awi_even_items(awi_call *call, awi_even even, const awi_range *items);
 awi_pairs awi_even_pairs(awi_call *call, awi_even even, awi_pairs pairs);
+
+/* How the segments are stored, if they are a matrix's lines; otherwise all zeros. */
+awi_lines awi_even_lines(awi_call *call, awi_even even, const awi_range *items);
 
 void awi_plan_even_sort(awi_call *call, awi_radix_sort sort, awi_even even);
 

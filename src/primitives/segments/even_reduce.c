@@ -23,7 +23,7 @@ enum {
 
 /* The kernel's `even_layout`. */
 typedef struct layout {
-    uint64_t first, length, packets;
+    uint64_t first, pitch, length, packets;
     uint32_t parts, team_bits;
 } layout;
 
@@ -53,7 +53,7 @@ static void choose_packets(division *d, uint32_t item_bytes)
 {
     layout *const l = &d->layout;
     awi_tile *const tile = &d->tile;
-    const uint64_t multiples = l->first | l->length | tile->packet;
+    const uint64_t multiples = l->first | l->pitch | l->length | tile->packet;
     const uint64_t dividing = awi_floor_power_of_two(multiples & -multiples);
     const uint64_t with_edges =
         awi_min(tile->packet, awi_floor_power_of_two(l->length / MIN_BODY_PACKETS));
@@ -106,8 +106,13 @@ static division divide(awi_call *call, awi_reduction sum, awi_even even)
     const uint32_t bytes = awi_size_of(sum.out->type);
     division d = {sum.in,
                   even.each->capacity,
-                  {even.first, even.length},
+                  {even.first, even.length, even.length},
                   awi_teams_tile(call, sum.out->type)};
+    const awi_lines lines = awi_even_lines(call, even, sum.in);
+    if (lines.count && !lines.are_columns) {
+        d.items = awi_as_stored(call, awi_even_span(call, even, sum.in), lines);
+        d.layout = (layout){.pitch = lines.leading, .length = even.length};
+    }
     align_items(call, &d);
     choose_packets(&d, bytes);
     d.layout.team_bits = awi_bit_width(choose_team(call, &d, bytes)) - 1;

@@ -4,6 +4,7 @@
 #include "expr/widen.h"
 #include "primitives/engine/accumulator.h"
 #include "primitives/engine/pairs.h"
+#include "primitives/segments/matrix.h"
 #include "support/numbers.h"
 
 #include <anywarp/segments.h>
@@ -43,10 +44,10 @@ awi_program *awi_teams_program(awi_call *call, const char *file, awi_tile tile, 
 static void plan(awi_call *call, awi_reduction sum, awi_segments segments)
 {
     const awi_even even = awi_even_of(segments, sum.in);
-    if (even.length)
-        awi_plan_even_reduce(call, sum, even);
-    else
+    if (!even.length)
         awi_plan_ragged_reduce(call, sum, segments);
+    else if (!awi_plan_column_reduce(call, sum, even))
+        awi_plan_even_reduce(call, sum, even);
 }
 
 static awi_reduction of_sums(awi_call *call, awi_scan sum)

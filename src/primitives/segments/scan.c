@@ -4,7 +4,7 @@
 #include "primitives/engine/accumulator.h"
 #include "primitives/engine/load_balance.h"
 #include "primitives/runs/runs.h"
-#include "primitives/segments/even.h"
+#include "primitives/segments/matrix.h"
 #include "primitives/segments/packing.h"
 #include "primitives/segments/sums.h"
 #include "support/numbers.h"
@@ -51,7 +51,8 @@ static void plan(awi_call *call, awi_scan scan, awi_segments segments)
     }
     const awi_even even = awi_even_of(segments, scan.in);
     if (even.length) {
-        plan_even(call, scan, even);
+        if (!awi_plan_column_scan(call, scan, even) && !awi_plan_row_scan(call, scan, even))
+            plan_even(call, scan, even);
         return;
     }
     const aw_type type = scan.out->type;

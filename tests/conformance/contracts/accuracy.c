@@ -102,9 +102,9 @@ static aw_view one_and_crumbs(float crumb, uint64_t count)
 /* A context on `path` with the smallest tiles, on which a short input makes a long row of sums. */
 static aw_context *open_with_tiny_tiles(trial *t, aw_path path, uint32_t width, uint32_t group_size)
 {
-    static const char *const families[] = {"reduce",      "scan_rounding",    "reduce_by_key",
-                                           "scan_by_key", "segmented_reduce", "segmented_scan",
-                                           "even_reduce", "csr_multiply"};
+    static const char *const families[] = {
+        "reduce",         "scan_rounding", "reduce_by_key", "scan_by_key",   "segmented_reduce",
+        "segmented_scan", "even_reduce",   "csr_multiply",  "column_reduce", "column_scan"};
     if (path == AW_PATH_SINGLE_PASS && t->device.path != path &&
         t->device.device_class != AW_DEVICE_CPU)
         skip_trial(t, "work-groups may not wait for each other");
@@ -139,6 +139,23 @@ static void chunks_stay_short(trial *t)
         expect_sum(t, aw, forms[i], one_and_crumbs(CRUMB, n), own_sum, 1 + (double)(n - 1) * CRUMB);
     expect_sum(t, aw, BY_ATOMIC_HISTOGRAM, one_and_crumbs(CRUMB, 8 * n), own_sum,
                1 + (double)(8 * n - 1) * CRUMB);
+}
+
+/* Each of two columns has the crumbs. */
+static void columns_stay_short(trial *t)
+{
+    const uint64_t n = crumb_count(t);
+    const aw_view items = aw_repeat_each(one_and_crumbs(CRUMB, n), 2);
+    const aw_view columns = aw_by_columns(aw_row_major(items, n, 2, 0));
+    float *const scans = host_items(t, AW_F32, 2 * n), sums[2] = {0};
+    aw_context *const aw = open_with_tiny_tiles(t, AW_PATH_SERIAL, 1, 1);
+    expect_ok(
+        t, aw_segmented_reduce(aw, columns, aw_even_offsets(2, n), aw_host(AW_F32, sums, 2), NULL));
+    expect_ok(t, aw_segmented_scan(aw, columns, aw_even_offsets(2, n),
+                                   aw_host(AW_F32, scans, 2 * n), NULL));
+    const double expected = 1 + (double)(n - 1) * CRUMB;
+    expect(t, fabs(sums[1] / expected - 1) < 1e-3);
+    expect(t, fabs(scans[2 * n - 1] / expected - 1) < 1e-3);
 }
 
 static void look_back_stays_short(trial *t)
@@ -219,6 +236,7 @@ static const conformance_case cases[] = {
     {"accuracy/short-operators", short_floats_with_other_operators, FIRST_SETTING},
     {"accuracy/short-members", short_floats_as_members, FIRST_SETTING},
     {"accuracy/chunks", chunks_stay_short, FIRST_SETTING},
+    {"accuracy/columns", columns_stay_short, FIRST_SETTING},
     {"accuracy/look-back", look_back_stays_short, FIRST_SETTING},
     {"accuracy/levels", levels_keep_their_order, FIRST_SETTING},
     {"accuracy/pieces", pieces_round_once, FIRST_SETTING},

@@ -1,0 +1,87 @@
+/* A look-back down each stripe of a matrix, whose parts are single tiles.
+ *
+ * As in engine/look_back.cl, it goes through a tree that the tiles' numbers alone fix, so timing
+ * changes no bit. But a node here is a whole band of packets, so the work-group reads the nodes
+ * together, a few for each band, and the tree is narrower so that there are fewer of them.
+ */
+#pragma once
+
+#include "columns.cl"
+
+enum { COLUMNS_DIGIT_BITS = 4, COLUMNS_RADIX = 1 << COLUMNS_DIGIT_BITS, COLUMNS_LAG = 32 };
+
+/* The slot of this work-item's packet of a node. The levels lie one after another. */
+AW_INLINE uint columns_slot(columns_layout layout, columns_place at, uint level, uint node)
+{
+    AW_ROLLED
+    for (uint below = 1; below <= level; below++)
+        node += layout.parts >> (below - 1) * COLUMNS_DIGIT_BITS;
+    return (node * layout.stripes + at.stripe) * layout.across + at.within_band;
+}
+
+/* The `near` nodes of `level` before `end`, of which the first starts a node of the next level; and
+ * before those, the fewest nodes of higher levels that cover the rest. `count` are wanted in all.
+ */
+typedef struct columns_nodes {
+    uint level, end, near, count;
+} columns_nodes;
+
+/* The slot of the node that is `back` before the last of them. */
+AW_INLINE uint columns_slot_among(columns_layout layout, columns_place at, columns_nodes nodes,
+                                  uint back)
+{
+    while (back >= nodes.near) {
+        back -= nodes.near;
+        nodes.level++;
+        nodes.end = (nodes.end - nodes.near) / COLUMNS_RADIX;
+        nodes.near = nodes.end % COLUMNS_RADIX;
+    }
+    return columns_slot(layout, at, nodes.level, nodes.end - 1 - back);
+}
+
+/* Waits for at least one node, and gives all work-items that have columns their sum. */
+AW_INLINE carry_t columns_read(const aw_env *env, local columns_storage *storage,
+                               columns_layout layout, columns_place at, carry_tile_state state,
+                               columns_nodes nodes)
+{
+    const uint each = AW_DIVIDE_UP(nodes.count, layout.bands);
+    const uint bands = AW_DIVIDE_UP(nodes.count, each);
+    carry_sum sum = carry_none();
+    AW_ROLLED
+    for (uint k = at.band * each; at.width && k < min((at.band + 1) * each, nodes.count); k++)
+        carry_append(
+            env, &sum,
+            carry_await(state, columns_slot_among(layout, at, nodes, nodes.count - 1 - k)));
+    columns_scan_bands(env, storage, layout, at, bands, sum.value);
+    return columns_through(storage, layout, at, bands);
+}
+
+/* Posts the tile's sum, and that of each node which it completes. */
+AW_INLINE void columns_post(const aw_env *env, local columns_storage *storage,
+                            columns_layout layout, columns_place at, carry_tile_state state,
+                            carry_t sum)
+{
+    AW_ROLLED
+    for (uint level = 0, node = at.part;; level++, node /= COLUMNS_RADIX) {
+        if (columns_is_among(at, 1))
+            carry_publish(state, columns_slot(layout, at, level, node), sum);
+        if (node % COLUMNS_RADIX != COLUMNS_RADIX - 1)
+            break;
+        const columns_nodes siblings = {level, node, COLUMNS_RADIX - 1, COLUMNS_RADIX - 1};
+        const carry_t earlier = columns_read(env, storage, layout, at, state, siblings);
+        if (columns_is_among(at, 1))
+            sum = carry_op(env, earlier, sum);
+    }
+}
+
+/* The nodes that cover all tiles above this one. Those of higher levels are posted a hand-over
+ * later than their tiles, so any that ends among the latest COLUMNS_LAG tiles is not waited for. */
+AW_INLINE columns_nodes columns_nodes_above(columns_layout layout, columns_place at)
+{
+    const uint covered = sub_sat(at.part, COLUMNS_LAG / layout.stripes) / COLUMNS_RADIX;
+    const uint near = at.part - covered * COLUMNS_RADIX;
+    uint count = near;
+    for (uint digits = covered; digits; digits /= COLUMNS_RADIX)
+        count += digits % COLUMNS_RADIX;
+    return (columns_nodes){0, at.part, near, count};
+}

@@ -1,0 +1,273 @@
+/* Lays work-groups over a matrix; see cl/device/segments/columns.cl. */
+#include "primitives/segments/matrix.h"
+
+#include "expr/known.h"
+#include "primitives/engine/chain.h"
+#include "primitives/engine/tile.h"
+#include "support/numbers.h"
+
+enum {
+    /* Wider items fill cache lines by themselves, so need no help to coalesce. */
+    MAX_ITEM_BYTES = 64,
+    LINE_BYTES = 128,
+    /* Work-groups for each that runs at once, so that the last to finish leave little idle. */
+    WAVES = 4,
+    MAX_ROWS = 32,
+    MAX_SPREAD_ROWS = 16,
+    /* The last packet of a row is accessed item by item, which pays only beside this many. */
+    MIN_WHOLE_PACKETS = 8,
+    /* Fewer tiles than this take less time than a second launch. */
+    MIN_SHARED_TILES = 8,
+    MIN_PART_TILES = 2
+};
+
+/* Items in rows that start `leading` apart. */
+typedef struct matrix {
+    const awi_range *items;
+    uint64_t rows, leading;
+    const awi_range *columns; /* Its length is their number. */
+} matrix;
+
+/* The kernel's `columns_layout`. */
+typedef struct layout {
+    uint64_t rows, part_rows, in_leading, out_leading;
+    uint32_t across, bands, stripes, parts;
+} layout;
+
+typedef struct division {
+    layout layout;
+    awi_tile tile;
+    bool is_narrow, is_spread;
+} division;
+
+/* Rows that are not aligned get narrower packets, and make up for that with more rows. If the
+ * matrix has too few for that, packets are spread. */
+static void fit_packet(division *d, matrix in, matrix out)
+{
+    awi_tile *const tile = &d->tile;
+    const uint64_t columns = in.columns->capacity, whole = tile->packet;
+    if (tile->group_size == 1) {
+        tile->packet = (uint32_t)awi_min(whole, awi_floor_power_of_two(columns));
+        return;
+    }
+    const uint64_t multiples = whole | in.leading | awi_misplacement_of(in.items) | out.leading |
+                               awi_misplacement_of(out.items) |
+                               (columns < MIN_WHOLE_PACKETS * whole ? columns : 0);
+    d->is_spread =
+        multiples % whole && in.rows <= MAX_SPREAD_ROWS && columns >= tile->group_size * whole;
+    if (d->is_spread)
+        return;
+    tile->packet = (uint32_t)(multiples & -multiples);
+    tile->rows =
+        (uint32_t)awi_max(tile->rows, awi_min(tile->rows * whole / tile->packet, MAX_ROWS));
+}
+
+/* A single part. Its stripes are as narrow as still coalesces, so that there are many, unless the
+ * matrix has too few rows for the bands or so many columns that wider ones fill the device. */
+static division divide(awi_call *call, awi_family family, matrix in, matrix out, bool keeps_order)
+{
+    const uint32_t bytes = awi_size_of(in.items->type);
+    const uint64_t columns = in.columns->capacity;
+    division d = {.is_narrow = keeps_order && columns * bytes < LINE_BYTES &&
+                               awi_facts_of(call)->info.path != AW_PATH_SERIAL};
+    d.tile = awi_choose_tile(call, family,
+                             (awi_demand){.item_bytes = bytes,
+                                          .local_per_item = d.is_narrow ? bytes : 0,
+                                          .local_per_packet_item = (d.is_narrow + 1U) * bytes,
+                                          .item_scalars = awi_scalar_count(in.items->type)});
+    fit_packet(&d, in, out);
+    const uint64_t group = d.tile.group_size, packets = awi_divide_up(columns, d.tile.packet);
+    uint64_t across = awi_floor_power_of_two(LINE_BYTES / (d.tile.packet * bytes));
+    while (across < group && (group / (2 * across) * d.tile.rows >= in.rows ||
+                              packets / (2 * across) >= WAVES * d.tile.max_groups))
+        across *= 2;
+    across = d.is_spread ? group : awi_min(packets < 2 * across ? packets : across, group);
+    d.layout =
+        (layout){.rows = in.rows,
+                 .part_rows = in.rows,
+                 .in_leading = in.leading,
+                 .out_leading = out.leading,
+                 .across = (uint32_t)across,
+                 .bands = (uint32_t)awi_min(group / across, awi_divide_up(in.rows, d.tile.rows)),
+                 .stripes = (uint32_t)awi_divide_up(packets, across),
+                 .parts = 1};
+    d.tile.items = d.layout.bands * d.tile.rows;
+    return d;
+}
+
+/* Cuts each stripe into at most `most` parts of whole tiles. */
+static void cut(division *d, uint64_t most)
+{
+    layout *const l = &d->layout;
+    l->part_rows = awi_round_up(awi_divide_up(l->rows, most), d->tile.items);
+    l->parts = (uint32_t)awi_divide_up(l->rows, l->part_rows);
+}
+
+/* Enough parts to fill the device, and to keep running sums that round short. */
+static uint64_t parts_for_loops(const division *d, bool is_exact)
+{
+    const uint64_t tiles = awi_tile_count(d->tile, d->layout.rows);
+    if (tiles < MIN_SHARED_TILES)
+        return 1;
+    awi_tile share = d->tile;
+    share.max_groups =
+        (uint32_t)awi_max(1, awi_min(share.max_groups / d->layout.stripes, tiles / MIN_PART_TILES));
+    return is_exact ? share.max_groups : awi_rounding_chunk_count(share, d->layout.rows, 1);
+}
+
+static awi_program *program_of(awi_call *call, const char *file, const division *d, matrix in,
+                               const awi_function *op)
+{
+    awi_program *const program = awi_program_new(call, file, d->tile);
+    awi_range_slot(program, "in", in.items);
+    awi_function_slot(program, "op", op, awi_operator_on(in.items->type));
+    awi_range_slot(program, "column_count", awi_length(call, in.columns));
+    awi_define(program, "COLUMNS_ARE_NARROW", d->is_narrow);
+    awi_define(program, "COLUMNS_HAVE_EDGE",
+               d->tile.packet > 1 &&
+                   (d->is_spread || in.columns->dynamic || in.columns->capacity % d->tile.packet));
+    awi_define(program, "COLUMNS_SPACING", d->is_spread ? d->tile.group_size : 1);
+    return program;
+}
+
+static awi_argument layout_argument(awi_call *call, layout l)
+{
+    layout *const kept = awi_host_memory(call, sizeof *kept);
+    if (kept)
+        *kept = l;
+    return (awi_argument){sizeof l, kept};
+}
+
+static uint64_t group_count(const division *d)
+{
+    return (uint64_t)d->layout.stripes * d->layout.parts;
+}
+
+static division divide_for_reduce(awi_call *call, matrix in, const awi_function *op)
+{
+    return divide(call, AWI_FAMILY_COLUMN_REDUCE, in, in, !awi_commutes(op, in.items->type));
+}
+
+/* Of `sum`, `in` is not used. */
+static void launch_reduce(awi_call *call, const division *d, matrix in, awi_reduction sum)
+{
+    awi_program *const program =
+        program_of(call, "device/segments/column_reduce.cl", d, in, sum.op);
+    awi_define(program, "SUMS_COMMUTE", awi_commutes(sum.op, in.items->type));
+    awi_define(program, "CARRY_IS_SINGLE_PASS", false);
+    awi_result_slots(program, sum);
+    AWI_LAUNCH(program, "column_reduce", group_count(d), layout_argument(call, d->layout));
+}
+
+/* A matrix with a row of sums for each part. */
+static matrix plan_part_sums(awi_call *call, division d, matrix in, const awi_function *op)
+{
+    d.layout.out_leading = in.columns->capacity;
+    const matrix sums = {awi_scratch(call, in.items->type, d.layout.parts * d.layout.out_leading),
+                         d.layout.parts, d.layout.out_leading, in.columns};
+    launch_reduce(
+        call, &d, in,
+        (awi_reduction){.out = sums.items, .op = op, .init = sums.items, .init_is_fallback = true});
+    return sums;
+}
+
+static void plan_reduce(awi_call *call, matrix in, awi_reduction sum)
+{
+    division d = divide_for_reduce(call, in, sum.op);
+    cut(&d, parts_for_loops(&d, awi_is_exact(sum.op, in.items->type)));
+    if (d.layout.parts > 1) {
+        in = plan_part_sums(call, d, in, sum.op);
+        d = divide_for_reduce(call, in, sum.op);
+    }
+    launch_reduce(call, &d, in, sum);
+}
+
+/* `above` may be NULL. */
+static awi_program *scan_program(awi_call *call, const division *d, matrix in, matrix out,
+                                 awi_scan scan, const awi_range *above)
+{
+    awi_program *const program = program_of(call, "device/segments/column_scan.cl", d, in, scan.op);
+    awi_range_slot(program, "out", out.items);
+    if (scan.init)
+        awi_range_slot(program, "init", scan.init);
+    if (above)
+        awi_range_slot(program, "above", above);
+    awi_define(program, "SCAN_HAS_INIT", scan.init != NULL);
+    awi_define(program, "SCAN_IS_EXCLUSIVE", scan.exclusive);
+    awi_define(program, "COLUMNS_HAVE_ABOVE", above != NULL);
+    awi_keep_resident(call, program, d->tile);
+    return program;
+}
+
+static void launch_looping_scan(awi_call *call, const division *d, awi_program *program)
+{
+    awi_define(program, "CARRY_IS_SINGLE_PASS", false);
+    AWI_LAUNCH(program, "column_scan", group_count(d), layout_argument(call, d->layout),
+               awi_arg_buffer(NULL), awi_arg_u32(0));
+}
+
+static void launch_look_back(awi_call *call, const division *d, awi_program *program,
+                             uint32_t packet_bytes)
+{
+    /* Each level of the tree has a sixteenth of the nodes of the one below. */
+    const uint64_t nodes = group_count(d) + group_count(d) / 15;
+    const uint64_t band_bytes = d->layout.across * awi_round_up(packet_bytes, sizeof(uint64_t));
+    const awi_tile_slots state = awi_take_tile_slots(call, nodes, band_bytes);
+    awi_define(program, "CARRY_IS_SINGLE_PASS", true);
+    AWI_LAUNCH(program, "column_scan", group_count(d), layout_argument(call, d->layout),
+               state.words, state.epoch);
+}
+
+/* Of `scan`, `in` and `out` are not used. */
+static void plan_scan(awi_call *call, matrix in, matrix out, awi_scan scan)
+{
+    division d = divide(call, AWI_FAMILY_COLUMN_SCAN, in, out, true);
+    const uint32_t packet_bytes = d.tile.packet * awi_size_of(in.items->type);
+    const uint64_t parts = parts_for_loops(&d, awi_is_exact(scan.op, in.items->type));
+    if (parts > 1 && in.rows > d.tile.items && awi_is_single_pass(call, packet_bytes)) {
+        cut(&d, in.rows);
+        launch_look_back(call, &d, scan_program(call, &d, in, out, scan, NULL), packet_bytes);
+        return;
+    }
+    cut(&d, parts);
+    matrix above = {0};
+    if (d.layout.parts > 1) {
+        above = plan_part_sums(call, d, in, scan.op);
+        const division few = divide(call, AWI_FAMILY_COLUMN_SCAN, above, above, true);
+        launch_looping_scan(
+            call, &few, scan_program(call, &few, above, above, (awi_scan){.op = scan.op}, NULL));
+    }
+    launch_looping_scan(call, &d, scan_program(call, &d, in, out, scan, above.items));
+}
+
+/* The segments of `items`, as the columns of a matrix: the one that they are, or else one with no
+ * gaps. */
+static matrix matrix_of(awi_call *call, const awi_range *items, awi_even even, aw_type type)
+{
+    awi_lines lines = awi_even_lines(call, even, items);
+    if (!lines.are_columns)
+        lines = (awi_lines){even.each->capacity, even.length, even.each->capacity, true};
+    const awi_range *const stored = awi_as_stored(call, awi_even_span(call, even, items), lines);
+    return (matrix){awi_convert(call, stored, type), even.length, lines.leading, even.each};
+}
+
+bool awi_plan_column_reduce(awi_call *call, awi_reduction sum, awi_even even)
+{
+    const aw_type type = sum.out->type;
+    if (!awi_even_lines(call, even, sum.in).are_columns || awi_size_of(type) > MAX_ITEM_BYTES)
+        return false;
+    plan_reduce(call, matrix_of(call, sum.in, even, type), sum);
+    return true;
+}
+
+bool awi_plan_column_scan(awi_call *call, awi_scan scan, awi_even even)
+{
+    const aw_type type = scan.out->type;
+    const bool has_columns = awi_even_lines(call, even, scan.in).are_columns ||
+                             awi_even_lines(call, even, scan.out).are_columns;
+    if (!has_columns || awi_size_of(type) > MAX_ITEM_BYTES)
+        return false;
+    plan_scan(call, matrix_of(call, scan.in, even, type), matrix_of(call, scan.out, even, type),
+              scan);
+    return true;
+}
