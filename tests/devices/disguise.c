@@ -62,3 +62,20 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
              is_probe || getenv("OPTIMISE") ? "" : " -cl-opt-disable");
     return LOADERS(clBuildProgram)(program, num_devices, device_list, all, pfn_notify, user_data);
 }
+
+/* This runtime limits a kernel's work-groups by its stack, which is large when unoptimised. */
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info param_name, size_t param_value_size,
+                                void *param_value, size_t *param_value_size_ret)
+{
+    size_t required[3] = {0};
+    if (param_name == CL_KERNEL_WORK_GROUP_SIZE && param_value)
+        LOADERS(clGetKernelWorkGroupInfo)
+        (kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL);
+    if (required[0]) {
+        *(size_t *)param_value = required[0] * required[1] * required[2];
+        return CL_SUCCESS;
+    }
+    return LOADERS(clGetKernelWorkGroupInfo)(kernel, device, param_name, param_value_size,
+                                             param_value, param_value_size_ret);
+}
