@@ -41,6 +41,9 @@ enum {
 /** The largest item, in bytes. */
 #define AW_MAX_ITEM_SIZE 1024
 
+/** The largest key of a hash table or of aw_group_by(), in bytes. */
+#define AW_MAX_KEY_SIZE 128
+
 /** One member of a struct. Write it with AW_MEMBER() or AW_ARRAY_MEMBER(). */
 typedef struct aw_member {
     const char *name;

@@ -23,6 +23,8 @@ static void print_heading(const awi_node *node, awi_text *source)
 
 void awi_generate_prototype(const awi_node *node, awi_text *source)
 {
+    if (node->function->file)
+        awi_print(source, "#include <anywarp/%s>\n", node->function->file);
     print_heading(node, source);
     if (node->function->builtin)
         awi_generate_builtin(node, source);
@@ -48,22 +50,35 @@ static void print_table_type(const awi_binding *table, awi_text *source)
               awi_item_name(table->range->type).chars);
 }
 
+/* The form in which a function's text sees `type`, and what converts an item to and from it. */
+typedef struct form {
+    awi_type_name name, opener, closer;
+} form;
+
+static form form_in(const awi_function *function, aw_type type)
+{
+    if (!type)
+        return (form){{"void"}};
+    return function->file ? (form){awi_whole_name(type)}
+                          : (form){awi_value_name(type), awi_opener(type), awi_closer(type)};
+}
+
 static void print_text_heading(const awi_node *node, awi_text *source)
 {
     const awi_function *const function = node->function;
     const awi_signature *const signature = &node->signature;
     awi_print(source, "#line 1 \"%s\"\nAW_INLINE %s aw_n%u_text(",
               awi_name_source(function, false).chars,
-              signature->result ? awi_value_name(signature->result).chars : "void", node->id);
+              form_in(function, signature->result).name.chars, node->id);
     for (uint32_t i = 0; i < signature->input_count; i++)
-        awi_print(source, "%s%s %c", i ? ", " : "", awi_value_name(signature->inputs[i]).chars,
-                  (int)('a' + i));
+        awi_print(source, "%s%s %c", i ? ", " : "",
+                  form_in(function, signature->inputs[i]).name.chars, (int)('a' + i));
     awi_print(source, "%s", signature->indexed ? ", const ulong i" : "");
     for (uint32_t i = 0; i < function->binding_count; i++) {
         const awi_binding *const bound = &function->bindings[i];
         awi_print(source, ", ");
         if (bound->kind == AWI_PART_BOUND_VALUE)
-            awi_print(source, "const %s ", awi_value_name(bound->range->type).chars);
+            awi_print(source, "const %s ", form_in(function, bound->range->type).name.chars);
         else
             print_table_type(bound, source);
         awi_print(source, "%s", bound->name);
@@ -75,17 +90,17 @@ static void print_text_call(const awi_node *node, awi_text *source)
 {
     const awi_function *const function = node->function;
     const awi_signature *const signature = &node->signature;
-    awi_print(source, "%s(aw_n%u_text(",
-              signature->result ? awi_closer(signature->result).chars : "", node->id);
+    awi_print(source, "%s(aw_n%u_text(", form_in(function, signature->result).closer.chars,
+              node->id);
     for (uint32_t i = 0; i < signature->input_count; i++)
-        awi_print(source, "%s%s(%c)", i ? ", " : "", awi_opener(signature->inputs[i]).chars,
-                  (int)('a' + i));
+        awi_print(source, "%s%s(%c)", i ? ", " : "",
+                  form_in(function, signature->inputs[i]).opener.chars, (int)('a' + i));
     awi_print(source, "%s", signature->indexed ? ", i" : "");
     for (uint32_t i = 0; i < function->binding_count; i++) {
         const awi_binding *const bound = &function->bindings[i];
         if (bound->kind == AWI_PART_BOUND_VALUE) {
-            awi_print(source, ", %s(aw_n%u_load(env, 0))", awi_opener(bound->range->type).chars,
-                      node->children[i]->id);
+            awi_print(source, ", %s(aw_n%u_load(env, 0))",
+                      form_in(function, bound->range->type).opener.chars, node->children[i]->id);
         } else {
             awi_print(source, ", (");
             print_table_type(bound, source);
@@ -101,7 +116,8 @@ static void print_apply(const awi_node *node, awi_text *source)
     print_text_heading(node, source);
     awi_print(source, ";\n");
     print_heading(node, source);
-    if (result && awi_hides_padding(result) && awi_same_type(result, node->signature.inputs[0])) {
+    if (result && !node->function->file && awi_hides_padding(result) &&
+        awi_same_type(result, node->signature.inputs[0])) {
         /* The user's function cannot see the padding, so the result keeps that of `a`. */
         awi_print(source, " { const %s aw_result = ", awi_whole_name(result).chars);
         print_text_call(node, source);

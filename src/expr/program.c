@@ -163,6 +163,7 @@ static const awi_node *add_function(awi_program *program, const awi_function *fu
                function->binding_count, signature.input_count, signature.indexed);
     mix_text(program, function->text);
     mix_text(program, function->helpers);
+    mix_literal(program, function->file);
     mix_type(program, function->label, signature.result);
     for (uint32_t i = 0; i < signature.input_count; i++)
         mix_type(program, function->label, signature.inputs[i]);

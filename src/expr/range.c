@@ -405,6 +405,17 @@ uint32_t awi_widest_item(const awi_range *range)
     return widest ? (uint32_t)widest : awi_size_of(range->type);
 }
 
+const char *awi_keep_text(awi_call *call, awi_text *text)
+{
+    if (text->failed)
+        awi_check(call, awi_out_of_memory());
+    char *const kept = awi_host_memory(call, text->length + 1);
+    if (kept)
+        memcpy(kept, awi_chars(text), text->length);
+    awi_text_free(text);
+    return kept ? kept : "";
+}
+
 const awi_function *awi_keep_function(awi_call *call, awi_function function)
 {
     awi_function *const kept = awi_host_memory(call, sizeof *kept);

@@ -57,6 +57,9 @@ typedef struct awi_function {
     const char *label;   /* The argument it came in by, for messages. */
     aw_operator builtin; /* 0 if it is text. */
     const char *text, *helpers;
+    /* Of a planner's own text: a kernel file that it needs, or NULL. The text is then part of the
+     * library's code, and sees items in their whole form. */
+    const char *file;
     bool is_body;
     bool is_order_free; /* Of a planner's own operator: it commutes, and does not round. */
     uint8_t ordinal,
@@ -189,7 +192,10 @@ bool awi_is_contiguous(const awi_range *range);
  */
 uint32_t awi_widest_item(const awi_range *range);
 
-/* A planner's own functions. The texts must be string literals. */
+/* Frees `text`, and returns a copy that lasts until the call closes. */
+const char *awi_keep_text(awi_call *call, awi_text *text);
+
+/* A planner's own functions. The texts must last as long, as string literals do. */
 const awi_function *awi_keep_function(awi_call *call, awi_function function);
 const awi_function *awi_builtin(awi_call *call, aw_operator which);
 const awi_function *awi_expr(awi_call *call, const char *expression);

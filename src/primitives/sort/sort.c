@@ -1,12 +1,15 @@
 #include "primitives/sort/sort.h"
 
+#include "primitives/engine/key_words.h"
 #include "primitives/engine/pairs.h"
-#include "primitives/sort/packed.h"
 #include "primitives/sort/radix.h"
 #include "support/numbers.h"
 
-/* Beyond this, a radix sort that carries the key as a value is slower than a merge sort. */
-enum { MAX_CARRIED_KEY_BITS = 32 };
+enum {
+    MAX_PACKED_BITS = 64,
+    /* Beyond this, a radix sort that carries the key as a value is slower than a merge sort. */
+    MAX_CARRIED_KEY_BITS = 32
+};
 
 bool awi_is_builtin_order(const awi_function *less)
 {
@@ -35,9 +38,9 @@ awi_sort awi_settle_order(awi_call *call, awi_sort sort)
 /* Whether keys of several scalars are sorted by their bits. */
 static bool is_packed(awi_sort sort)
 {
-    const uint32_t bits = awi_packed_bits(sort.in.keys->type);
-    return awi_is_builtin_order(sort.less) && bits &&
-           (bits <= MAX_CARRIED_KEY_BITS || sort.out.keys->kind == AWI_DISCARD);
+    const uint32_t bits = awi_key_bits(sort.in.keys->type);
+    return awi_is_builtin_order(sort.less) &&
+           bits <= (sort.out.keys->kind == AWI_DISCARD ? MAX_PACKED_BITS : MAX_CARRIED_KEY_BITS);
 }
 
 static void plan_packed(awi_call *call, awi_sort sort)
@@ -48,9 +51,9 @@ static void plan_packed(awi_call *call, awi_sort sort)
                           carries_keys ? awi_entries(call, sort.in) : sort.in.values};
     const awi_pairs out = {awi_discard(call, in.keys->type, keys->capacity),
                            carries_keys ? awi_entries(call, sort.out) : sort.out.values};
-    awi_plan_radix_sort(call, (awi_radix_sort){in, out, awi_descends(sort), 0,
-                                               awi_packed_bits(keys->type), sort.is_whole_call,
-                                               sort.method});
+    awi_plan_radix_sort(call,
+                        (awi_radix_sort){in, out, awi_descends(sort), 0, awi_key_bits(keys->type),
+                                         sort.is_whole_call, sort.method});
 }
 
 static void plan_by_merging(awi_call *call, awi_sort sort)
