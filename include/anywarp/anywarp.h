@@ -13,6 +13,7 @@
 #include <anywarp/context.h>
 #include <anywarp/dense.h>
 #include <anywarp/function.h>
+#include <anywarp/group.h>
 #include <anywarp/hash.h>
 #include <anywarp/histogram.h>
 #include <anywarp/kernel.h>

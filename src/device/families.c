@@ -50,6 +50,8 @@ const char *awi_family_name(awi_family family)
         [AWI_FAMILY_TOP] = "top",
         [AWI_FAMILY_TOP_FILTER] = "top_filter",
         [AWI_FAMILY_HISTOGRAM] = "histogram",
+        [AWI_FAMILY_GROUP] = "group",
+        [AWI_FAMILY_GROUP_KEYS] = "group_keys",
         [AWI_FAMILY_CSR_MULTIPLY] = "csr_multiply",
         [AWI_FAMILY_MULTIPLY] = "multiply",
         [AWI_FAMILY_TRANSPOSE] = "transpose",

@@ -64,6 +64,9 @@ typedef enum awi_family {
     AWI_FAMILY_TOP,
     AWI_FAMILY_TOP_FILTER,
     AWI_FAMILY_HISTOGRAM,
+    /* Work-groups shrink until their tables fit, and take more rows to make up for it. */
+    AWI_FAMILY_GROUP,
+    AWI_FAMILY_GROUP_KEYS,
     AWI_FAMILY_CSR_MULTIPLY,
     /* A step takes `rows` packets of the inner dimension. */
     AWI_FAMILY_MULTIPLY,

@@ -143,6 +143,10 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(TOP,                  "nvidia",  4,  512, 16,  4,  2), /* H100 top/batched */
     AWI_ROW(TOP_FILTER,           "nvidia",  4,  256, 16,  4,  4), /* H100 top/1000 */
     AWI_ROW(HISTOGRAM,            "nvidia",  4, 1024,  8, 16,  1), /* H200 histogram */
+    AWI_ROW(GROUP,                "nvidia",  4,  512,  4, 16,  2), /* untimed */
+    AWI_ROW(GROUP,                "nvidia", 32,  512,  4, 64,  1), /* untimed */
+    AWI_ROW(GROUP_KEYS,           "nvidia",  4,  512,  2, 16,  2), /* untimed */
+    AWI_ROW(GROUP_KEYS,           "nvidia", 32,  512,  4, 64,  1), /* untimed */
     AWI_ROW(CSR_MULTIPLY,         "nvidia",  4,  256,  2, 16, 10), /* H200 sparse/stencil-f32 */
     AWI_ROW(CSR_MULTIPLY,         "nvidia",  8,  256,  4, 16,  8), /* H200 sparse/stencil-f64 */
     AWI_ROW(MULTIPLY,             "nvidia",  4,  256,  4, 16,  2), /* H200 multiply/f32 */

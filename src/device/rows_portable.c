@@ -83,6 +83,10 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(TOP_FILTER,           "serial",  4,   1, 32,  64,    4), /* untimed */
     AWI_ROW(HISTOGRAM,            "",        4, 256,  4,  16,    4), /* untimed */
     AWI_ROW(HISTOGRAM,            "serial",  4,   1,  1,  64,    1), /* untimed */
+    AWI_ROW(GROUP,                "",        4, 256,  4,  16,    4), /* untimed */
+    AWI_ROW(GROUP,                "serial",  4,   1,  1,  64,    2), /* untimed */
+    AWI_ROW(GROUP_KEYS,           "",        4, 256,  2,  16,    4), /* untimed */
+    AWI_ROW(GROUP_KEYS,           "serial",  4,   1,  1,  64,    2), /* untimed */
     AWI_ROW(CSR_MULTIPLY,         "serial",  4,   1,  2,  64,    4), /* untimed */
     AWI_ROW(MULTIPLY,             "",        4, 256,  2,  16,    2), /* untimed */
     AWI_ROW(MULTIPLY,             "",        8, 256,  2,  16,    1), /* untimed; from 4 bytes */

@@ -32,6 +32,7 @@ suites = {
   'top': 'top.c',
   'nth': 'nth.c',
   'histogram': 'histogram.c',
+  'group': 'group.c',
   'sparse': 'sparse.c',
   'dense': 'dense/dense.c',
   'tridiagonal': 'dense/tridiagonal.c',

@@ -16,6 +16,7 @@ families = [
   'top',
   'nth',
   'histogram',
+  'group',
   'sparse',
   'dense',
   'hash',

@@ -182,6 +182,35 @@ static aw_status histogram(const operands *o)
     return aw_histogram(o->aw, o->keys, aw_slice(o->out[PLACES], 0, bins), NULL);
 }
 
+/* Numbers below `groups`, spread as the keys are. */
+static aw_view group_numbers(const operands *o, uint64_t groups)
+{
+    return aw_map(AW_U32,
+                  aw_bind(aw_expr("convert_ulong_sat(a) % groups"), "groups", aw_u64(groups)),
+                  o->keys);
+}
+
+static aw_status reduce_by_group(const operands *o)
+{
+    const uint64_t groups = o->scale < o->length ? o->scale : o->length;
+    return aw_reduce_by_group(o->aw, group_numbers(o, groups), o->values,
+                              aw_slice(o->out[SPARE], 0, groups), NULL);
+}
+
+static aw_status group_by(const operands *o)
+{
+    return aw_group_by(o->aw, o->keys, o->values, o->out[KEYS], o->out[VALUES], o->out[COUNTS],
+                       NULL);
+}
+
+/* Outputs too short to need a sort. */
+static aw_status group_by_few(const operands *o)
+{
+    const uint64_t groups = o->length < 1000 ? o->length : 1000;
+    return aw_group_by(o->aw, group_numbers(o, groups), o->values,
+                       aw_slice(o->out[PLACES], 0, groups), o->out[SPARE], o->out[COUNTS], NULL);
+}
+
 static aw_status segmented_reduce(const operands *o)
 {
     return aw_segmented_reduce(o->aw, o->values, ragged_offsets(o), o->out[SPARE], NULL);
@@ -383,6 +412,9 @@ const form forms[] = {
     {"top", top, K | P, ONLY_APART},
     {"nth", nth, K | P, ONLY_APART},
     {"histogram", histogram, P, ONLY_APART},
+    {"reduce-by-group", reduce_by_group, S, ONLY_APART | ROUNDS},
+    {"group-by/any", group_by, K | V | C, ONLY_APART | ROUNDS},
+    {"group-by/few", group_by_few, P | S | C, ONLY_APART | ROUNDS},
     {"segmented-reduce", segmented_reduce, S, ONLY_APART | ROUNDS},
     {"segmented-scan", segmented_scan, V, ROUNDS},
     {"segmented-sort/keys", segmented_sort, K},

@@ -2,7 +2,7 @@
 # A file may include only what is in its own layer, or in one that is listed before it.
 BEGIN {
     families = "engine transform reduce scan select query runs search merge sort partition " \
-        "segments top histogram sparse dense hash list random text"
+        "segments top histogram group sparse dense hash list random text"
     add_layers("src/", "support device")
     add_layers("src/runtime/", "handle log span extent tally download settings source disk_cache " \
         "shared_programs compiler programs shapes tuning_file buffers pinned allocations pool " \

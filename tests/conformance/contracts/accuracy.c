@@ -103,8 +103,9 @@ static aw_view one_and_crumbs(float crumb, uint64_t count)
 static aw_context *open_with_tiny_tiles(trial *t, aw_path path, uint32_t width, uint32_t group_size)
 {
     static const char *const families[] = {
-        "reduce",         "scan_rounding", "reduce_by_key", "scan_by_key",   "segmented_reduce",
-        "segmented_scan", "even_reduce",   "csr_multiply",  "column_reduce", "column_scan"};
+        "reduce",           "scan_rounding",  "reduce_by_key", "scan_by_key",
+        "segmented_reduce", "segmented_scan", "even_reduce",   "csr_multiply",
+        "column_reduce",    "column_scan",    "group"};
     if (path == AW_PATH_SINGLE_PASS && t->device.path != path &&
         t->device.device_class != AW_DEVICE_CPU)
         skip_trial(t, "work-groups may not wait for each other");
@@ -131,7 +132,8 @@ static uint64_t crumb_count(trial *t)
 static void chunks_stay_short(trial *t)
 {
     static const sum_form forms[] = {BY_REDUCE,           BY_SCAN,           BY_KEYED_REDUCE,
-                                     BY_SEGMENTED_REDUCE, BY_SEGMENTED_SCAN, BY_EVEN_REDUCE};
+                                     BY_SEGMENTED_REDUCE, BY_SEGMENTED_SCAN, BY_EVEN_REDUCE,
+                                     BY_NUMBERED_GROUP};
     const uint64_t n = crumb_count(t);
     aw_context *const aw = open_with_tiny_tiles(t, AW_PATH_SERIAL, 1, 1);
     const aw_reduce_options *const own_sum = AW_REDUCE(.op = aw_expr("a + b"), .init = aw_i32(0));

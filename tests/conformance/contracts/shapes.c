@@ -100,6 +100,8 @@ static void run_with_random_shapes(trial *t, const char *name)
     EACH(batched_copy, "batched-copy/bytes")             \
     EACH(top, "top/greatest")                            \
     EACH(histogram, "histogram/even-integers")           \
+    EACH(numbered_groups, "group/numbered-many")         \
+    EACH(keyed_groups, "group/keys")                     \
     EACH(sparse, "sparse/multiply")                      \
     EACH(multiply, "multiply/plain")                     \
     EACH(transpose, "transpose/scalars")                 \

@@ -2,10 +2,20 @@
 
 const char *name_of_form(sum_form form)
 {
-    static const char *const names[SUM_FORMS] = {
-        "reduce",           "scan",           "reproducible reduce", "reproducible scan",
-        "segmented reduce", "segmented scan", "even reduce",         "scan by key",
-        "reduce by key",    "histogram",      "atomic histogram",    "sparse row"};
+    static const char *const names[SUM_FORMS] = {"reduce",
+                                                 "scan",
+                                                 "reproducible reduce",
+                                                 "reproducible scan",
+                                                 "segmented reduce",
+                                                 "segmented scan",
+                                                 "even reduce",
+                                                 "scan by key",
+                                                 "reduce by group",
+                                                 "reduce by key",
+                                                 "group-by",
+                                                 "histogram",
+                                                 "atomic histogram",
+                                                 "sparse row"};
     return names[form];
 }
 
@@ -45,6 +55,11 @@ aw_status sum_by(aw_context *aw, sum_form form, aw_view in, aw_view out,
     case BY_KEYED_REDUCE:
         return aw_reduce_by_key(aw, zeros, in, aw_discard(AW_U32, 1), out, aw_discard(AW_U64, 1),
                                 AW_REDUCE_BY_KEY(.op = op));
+    case BY_NUMBERED_GROUP:
+        return aw_reduce_by_group(aw, zeros, in, out, AW_REDUCE_BY_GROUP(.op = op, .init = init));
+    case BY_KEYED_GROUP:
+        return aw_group_by(aw, zeros, in, aw_discard(AW_U32, 1), out, aw_discard(AW_U64, 1),
+                           AW_GROUP_BY(.op = op));
     case BY_SPARSE_ROW:
         return aw_csr_multiply(aw, (aw_csr){offsets, zeros, in}, aw_f32(1), out, NULL);
     default:

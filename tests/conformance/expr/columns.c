@@ -115,6 +115,7 @@ PRIMITIVE(argmax, aw_argmax(aw, s->a, ONE(s->count), AW_EXTREME(.value = s->one)
 PRIMITIVE(unique, aw_unique(aw, s->a, s->x, ONE(s->count), AW_UNIQUE(VALUES)))
 PRIMITIVE(reduce_by_key, aw_reduce_by_key(aw, s->a, s->b, s->x, s->y, ONE(s->count), NULL))
 PRIMITIVE(scan_by_key, aw_scan_by_key(aw, s->a, s->b, s->x, NULL))
+PRIMITIVE(group_by, aw_group_by(aw, s->a, s->b, s->x, s->y, ONE(s->count), NULL))
 PRIMITIVE(search, aw_search(aw, s->a, s->b, s->count, AW_LOWER_BOUND, NULL))
 PRIMITIVE(merge, aw_merge(aw, s->a, s->b, s->x, AW_MERGE(BOTH_VALUES)))
 PRIMITIVE(sets, aw_merge_sets(aw, s->a, s->b, s->x, ONE(s->count), AW_UNION, AW_MERGE(BOTH_VALUES)))
@@ -200,6 +201,7 @@ static const conformance_case cases[] = {
     CASE(unique, "unique"),
     CASE(reduce_by_key, "reduce-by-key"),
     CASE(scan_by_key, "scan-by-key"),
+    CASE(group_by, "group-by"),
     CASE(search, "search"),
     CASE(merge, "merge"),
     CASE(sets, "sets"),

@@ -1,0 +1,59 @@
+/* The first launch of aw_reduce_by_group(): each work-group sums one task.
+ * Slots: those of tables.cl; count, the number of groups; and outside, a fault site.
+ * A `group_number` is unsigned, so that a negative key converts to a huge one. */
+#include "tables.cl"
+
+#include <anywarp/warp/merge_path.cl>
+
+typedef struct group_task {
+    uint window;
+    group_span span; /* It begins with a whole packet, so perhaps in an earlier window. */
+} group_task;
+
+AW_INLINE group_task group_own_task(const aw_env *env, uint chunk_bits)
+{
+#if GROUP_HAS_WINDOWS
+    const uint task = get_group_id(0);
+    uint window = 0;
+    AW_BISECT(uint, window, GROUP_WINDOWS(env) - 1, w,
+              group_first_task(env, w + 1, chunk_bits) <= task);
+    const ulong chunk = task - window, start = starts_load(env, window);
+    const ulong begin = max(start - start % AW_PACKET, chunk << chunk_bits);
+    const ulong end = min((ulong)starts_load(env, window + 1), (chunk + 1) << chunk_bits);
+    return (group_task){window, {begin, end, AW_TILE_ITEMS}};
+#else
+    return (group_task){0, group_own_span(keys_length(env))};
+#endif
+}
+
+AW_KERNEL void group_numbered(AW_BINDINGS, uint chunk_bits)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local aw_lanes lanes;
+    local group_table tables[AW_WARPS];
+    local group_table *const table = &tables[aw_warp()];
+    group_clear(table);
+    aw_warp_sync(); /* The table is cleared before any lane adds to it. */
+
+    const group_task task = group_own_task(env, chunk_bits);
+    const uint count = count_load(env, 0), least = task.window * GROUP_COUNT;
+    const uint in_window = min(sub_sat(count, least), GROUP_COUNT);
+    group_number greatest = 0;
+    uint any_held = 0;
+    for (group_span span = task.span; span.begin < span.end; span.begin += span.step) {
+        group_items items;
+        group_load(env, span, &items);
+        any_held |= items.held;
+        GROUP_EACH(row, k)
+        {
+            const bool is_held = items.held & GROUP_BIT(row, k);
+            const group_number number = is_held ? items.keys[row][k] : 0;
+            greatest = max(greatest, number);
+            group_add(env, &lanes, table, is_held && number - least < in_window,
+                      number % GROUP_COUNT, items.values[row][k]);
+        }
+    }
+    if (any_held && greatest >= count)
+        aw_fault_against(env, outside_load(env, 0), (keys_t)greatest, count);
+    group_write_sums(env, tables);
+}

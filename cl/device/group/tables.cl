@@ -1,0 +1,180 @@
+/* Sums by group in local memory. Slots: those of partials.cl, keys, values, and if GROUP_HAS_WHERE,
+ * where.
+ *
+ * Each warp has a table of its own, so the order of its sums is that of its items, and no operator
+ * needs to be atomic. A table has GROUP_COPIES cells for each group, over which the lanes spread.
+ * Lanes that still meet in a cell combine their values first.
+ */
+#pragma once
+
+#include "partials.cl"
+
+#include <anywarp/port/loads.cl>
+
+#define GROUP_CELLS (GROUP_COUNT * GROUP_COPIES)
+enum { GROUP_WORDS = AW_DIVIDE_UP(sizeof(carry_t), sizeof(group_word)) };
+
+typedef union group_cell {
+    group_word words[GROUP_WORDS];
+    carry_t sum;
+} group_cell;
+
+/* A cell's words lie apart, so that neighbouring cells are in different banks. An operator need
+ * have no identity, so a flag says which cells hold a sum. */
+typedef struct group_table {
+    group_word words[GROUP_WORDS][GROUP_CELLS];
+    uchar is_used[GROUP_CELLS];
+} group_table;
+
+/* A lane's items of a strip, and a bit for each that counts. */
+typedef struct group_items {
+    keys_t keys[AW_ROWS][AW_PACKET];
+    carry_t values[AW_ROWS][AW_PACKET];
+    uint held;
+} group_items;
+
+#define GROUP_BIT(row, k) (1U << ((row)*AW_PACKET + (k)))
+#define GROUP_EACH(row, k) \
+    AW_EACH(row, AW_ROWS)  \
+        AW_EACH(k, AW_PACKET)
+
+/* A work-group's tiles start at `begin`, `begin` + `step`, and so on, and are cut off at `end`. */
+typedef struct group_span {
+    ulong begin, end, step;
+} group_span;
+
+/* Its share of all the items. Work-groups take tiles by turns, but a CPU's read a chunk each. */
+AW_INLINE group_span group_own_span(ulong length)
+{
+    if (!AW_IS_SERIAL)
+        return (group_span){(ulong)get_group_id(0) * AW_TILE_ITEMS, length,
+                            (ulong)get_num_groups(0) * AW_TILE_ITEMS};
+    const aw_chunk chunk = aw_own_chunk(length);
+    return (group_span){chunk.begin * AW_TILE_ITEMS, min(chunk.end * AW_TILE_ITEMS, length),
+                        AW_TILE_ITEMS};
+}
+
+/* Loads this warp's strip of the span's first tile. */
+AW_INLINE void group_load(const aw_env *env, group_span span, group_items *items)
+{
+    const aw_strip strip = aw_strip_at(span.begin + aw_warp() * AW_STRIP_ITEMS, span.end);
+    AW_LOAD_STRIP(keys, env, strip, items->keys);
+    AW_LOAD_STRIP(values, env, strip, items->values);
+    items->held = 0;
+#if GROUP_HAS_WHERE
+    where_t passes[AW_ROWS][AW_PACKET];
+    AW_LOAD_STRIP(where, env, strip, passes);
+    AW_EACH_HELD(strip, row, k)
+        items->held |= passes[row][k] ? GROUP_BIT(row, k) : 0;
+#else
+    AW_EACH_HELD(strip, row, k)
+        items->held |= GROUP_BIT(row, k);
+#endif
+    items->held = aw_opaque(items->held); /* One register, where a GPU has too few predicates. */
+}
+
+AW_INLINE carry_t group_read(local const group_table *table, uint cell)
+{
+    group_cell held;
+    AW_EACH(w, GROUP_WORDS)
+        held.words[w] = table->words[w][cell];
+    return held.sum;
+}
+
+AW_INLINE void group_write(local group_table *table, uint cell, carry_t sum)
+{
+    group_cell made = {{0}};
+    made.sum = sum;
+    AW_EACH(w, GROUP_WORDS)
+        table->words[w][cell] = made.words[w];
+}
+
+AW_INLINE void group_clear(local group_table *table)
+{
+    for (uint cell = aw_lane(); cell < GROUP_CELLS; cell += AW_LANES)
+        table->is_used[cell] = false;
+}
+
+#if GROUP_COPIES < AW_LANES
+/* Combines the values of each set of `peers` in its last lane, and returns whether this is one.
+ * Peers count from the last. In each round the even ones take the value of the next, and the odd
+ * ones drop out. Plain lanes take all the rounds, as they must keep in step with other warps. */
+AW_INLINE bool group_join_peers(const aw_env *env, local aw_lanes *lanes, aw_mask peers,
+                                carry_t *value)
+{
+    aw_mask earlier = peers & aw_lanes_below(aw_lane());
+    const aw_mask later = peers & ~(aw_mask)1 << aw_lane();
+    AW_ROLLED
+    for (uint round = 1;
+         AW_NATIVE_LANES ? aw_ballot(lanes, earlier != 0) != 0 : round < AW_LANES / GROUP_COPIES;
+         round *= 2) {
+        const carry_t next = carry_shuffle(lanes, *value, aw_last_lane(earlier | 1));
+        const bool is_odd = aw_count_lanes(later) & round;
+        if (earlier && !is_odd)
+            *value = op_apply(env, next, *value);
+        const aw_mask odd = aw_ballot(lanes, is_odd);
+        earlier = is_odd ? 0 : earlier & ~odd;
+    }
+    return !later;
+}
+#endif
+
+/* Adds one item a lane, where it `counts`. All lanes of the warp must call this. */
+AW_INLINE void group_add(const aw_env *env, local aw_lanes *lanes, local group_table *table,
+                         bool counts, uint group, carry_t value)
+{
+    const uint copy = aw_lane() % GROUP_COPIES, cell = group * GROUP_COPIES + copy;
+#if GROUP_COPIES < AW_LANES
+    const aw_mask same_copy = AW_ALL_LANES / aw_lanes_below(GROUP_COPIES) << copy;
+    const aw_mask peers = aw_match(lanes, group, GROUP_BITS) & aw_ballot(lanes, counts) & same_copy;
+    counts &= group_join_peers(env, lanes, counts ? peers : 0, &value);
+    if (AW_NATIVE_LANES) /* Otherwise the match has a barrier. */
+        aw_warp_sync();  /* Other lanes' writes for earlier items come before this one's read. */
+#endif
+    if (!counts)
+        return;
+    if (table->is_used[cell])
+        value = op_apply(env, group_read(table, cell), value);
+    else
+        table->is_used[cell] = true;
+    group_write(table, cell, value);
+}
+
+/* The sum of `cells` cells from `first` on, in each of the first `warps` tables. */
+AW_INLINE carry_sum group_fold(const aw_env *env, local const group_table *tables, uint warps,
+                               uint first, uint cells)
+{
+    carry_sum sum = carry_none();
+    AW_ROLLED
+    for (uint i = 0; i < warps * cells; i++) {
+        local const group_table *const table = &tables[i / cells];
+        if (table->is_used[first + i % cells])
+            carry_append(env, &sum, group_read(table, first + i % cells));
+    }
+    return sum;
+}
+
+/* Writes the task's sums. Numbered groups are their own places, so get their entries too. */
+AW_INLINE void group_write_sums(const aw_env *env, local group_table *tables)
+{
+    enum { FOLDS_TWICE = AW_WARPS > 1 && GROUP_COPIES > 1 };
+    aw_group_sync(); /* Every warp's additions come before other warps read its table. */
+    if (FOLDS_TWICE) {
+        for (uint cell = aw_local_id(); cell < GROUP_CELLS; cell += AW_GROUP_SIZE) {
+            const carry_sum sum = group_fold(env, tables, AW_WARPS, cell, 1);
+            tables->is_used[cell] = sum.exists;
+            if (sum.exists)
+                group_write(tables, cell, sum.value);
+        }
+        aw_group_sync(); /* The first table has all warps' sums before its copies are folded. */
+    }
+    for (uint group = aw_local_id(); group < GROUP_COUNT; group += AW_GROUP_SIZE) {
+        const carry_sum sum =
+            group_fold(env, tables, FOLDS_TWICE ? 1 : AW_WARPS, group * GROUP_COPIES, GROUP_COPIES);
+        const ulong index = (ulong)get_group_id(0) * GROUP_COUNT + group;
+        if (sum.exists)
+            sums_store(env, index, sum.value);
+        if (!GROUP_HAS_KEYS)
+            entries_store(env, index, sum.exists ? 1 + group : 0);
+    }
+}

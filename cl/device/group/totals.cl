@@ -1,0 +1,53 @@
+/* Combines a group's sums from all tasks, in a fixed order. Slots: those of partials.cl.
+ * A team takes each group: a warp, or with windows, which have few tasks each, one work-item. */
+#pragma once
+
+#include "partials.cl"
+
+#define GROUP_TEAM_SIZE (GROUP_HAS_WINDOWS ? 1 : AW_LANES)
+#define GROUP_TEAMS (AW_GROUP_SIZE / GROUP_TEAM_SIZE)
+#define GROUP_MEMBER (aw_local_id() % GROUP_TEAM_SIZE)
+
+/* The tasks that a work-item reads at once, to overlap the latency of the loads. */
+enum { GROUP_BATCH = AW_IS_CPU ? 1 : sizeof(carry_t) > 16 ? 2 : GROUP_HAS_WINDOWS ? 16 : 4 };
+
+#define AW_NAME partial
+#define AW_TYPE carry_sum
+#define AW_CONTEXT const aw_env *
+#define AW_OP(a, b) carry_join(context, a, b)
+#include <anywarp/warp.cl>
+
+/* Appends the sums at `place` of this work-item's next `batch` tasks, from `first` on. A numbered
+ * group's sum is loaded without waiting for its entry. */
+AW_INLINE void group_append_tasks(const aw_env *env, carry_sum *total, uint place, uint first,
+                                  uint batch)
+{
+    uint entries[GROUP_BATCH];
+    carry_t sums[GROUP_BATCH];
+    AW_EACH(b, batch) {
+        const ulong task = first + b * GROUP_TEAM_SIZE;
+        entries[b] = entries_load(env, task * GROUP_PLACES + place);
+        sums[b] =
+            sums_load(env, task * GROUP_COUNT + (GROUP_HAS_KEYS ? sub_sat(entries[b], 1U) : place));
+    }
+    AW_EACH(b, batch)
+        if (entries[b])
+            carry_append(env, total, sums[b]);
+}
+
+/* The team's first member gets the total at `place` of the tasks from `begin` to `end`. */
+AW_INLINE carry_sum group_total(const aw_env *env, local aw_lanes *lanes, uint place, uint begin,
+                                uint end)
+{
+    carry_sum total = carry_none();
+    uint task = begin + GROUP_MEMBER;
+    AW_ROLLED
+    for (; task + (GROUP_BATCH - 1) * GROUP_TEAM_SIZE < end; task += GROUP_BATCH * GROUP_TEAM_SIZE)
+        group_append_tasks(env, &total, place, task, GROUP_BATCH);
+    AW_ROLLED
+    for (; task < end; task += GROUP_TEAM_SIZE)
+        group_append_tasks(env, &total, place, task, 1);
+    if (GROUP_TEAM_SIZE > 1)
+        total = partial_warp_reduce(env, lanes, total, AW_LANES);
+    return total;
+}
