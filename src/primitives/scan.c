@@ -25,12 +25,13 @@ void awi_plan_scan(awi_call *call, awi_scan scan)
     const awi_range *const identity = scan.total && !init ? awi_empty_sum(call, scan) : NULL;
 
     const uint32_t bytes = awi_size_of(type);
-    const awi_tile tile =
+    awi_tile tile =
         awi_choose_tile(call, awi_is_exact(op, type) ? AWI_FAMILY_SCAN : AWI_FAMILY_SCAN_ROUNDING,
                         (awi_demand){.item_bytes = bytes,
                                      .local_per_warp = bytes,
                                      .local_per_packet_item = bytes,
                                      .item_scalars = awi_scalar_count(type)});
+    tile = awi_suit_tile(call, tile, scan.in->capacity);
     awi_program *const program = awi_program_new(call, "device/scan.cl", tile);
     awi_range_slot(program, "in", awi_convert(call, scan.in, type));
     awi_range_slot(program, "out", scan.out);

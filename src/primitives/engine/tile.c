@@ -28,6 +28,13 @@ awi_tile awi_shorten_tile(awi_call *call, awi_tile tile)
     return tile;
 }
 
+awi_tile awi_suit_tile(awi_call *call, awi_tile tile, uint64_t capacity)
+{
+    const bool is_cpu = awi_facts_of(call)->info.device_class == AW_DEVICE_CPU;
+    return !is_cpu && awi_leaves_units_idle(call, tile, capacity) ? awi_shorten_tile(call, tile)
+                                                                  : tile;
+}
+
 uint64_t awi_chunk_count(awi_tile tile, uint64_t capacity)
 {
     return awi_min(awi_tile_count(tile, capacity), tile.max_groups);

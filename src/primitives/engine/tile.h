@@ -17,6 +17,10 @@ bool awi_leaves_units_idle(const awi_call *call, awi_tile tile, uint64_t capacit
 /* `tile` with about a quarter of its rows. */
 awi_tile awi_shorten_tile(awi_call *call, awi_tile tile);
 
+/* `tile`, shortened if it would leave a GPU's units idle. A CPU would not repay the second program.
+ */
+awi_tile awi_suit_tile(awi_call *call, awi_tile tile, uint64_t capacity);
+
 /* The work-groups for `capacity` items, if each takes one tile, or if they loop over tiles. */
 uint64_t awi_tile_count(awi_tile tile, uint64_t capacity);
 uint64_t awi_chunk_count(awi_tile tile, uint64_t capacity);

@@ -73,19 +73,18 @@ aw_status aw_join(aw_context *context, aw_view a, aw_view b, aw_view out, aw_vie
                   const aw_join_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_join_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_join_options *const own = AWI_OPTIONS(&call, options);
     join j = {0};
     j.a.keys = awi_input(&call, "a", &a);
     j.b.keys = awi_same_items(&call, j.a.keys, awi_input(&call, "b", &b));
     j.out.keys = awi_output(&call, "out", &out);
     j.count = awi_item_output(&call, "count", &count);
-    j.less = awi_optional_function(&call, "less", &own.less, AW_OPERATOR_LESS);
-    j.a = awi_pair_up(&call, j.a.keys, awi_optional_input(&call, "a_values", &own.a_values));
-    j.b = awi_pair_up(&call, j.b.keys, awi_optional_input(&call, "b_values", &own.b_values));
-    j.out.values = awi_optional_output(&call, "values_out", &own.values_out);
-    if (awi_given(&own.combine.parts))
-        j.combine = awi_mapping_input(&call, "combine", &own.combine);
+    j.less = awi_optional_function(&call, "less", &own->less, AW_OPERATOR_LESS);
+    j.a = awi_pair_up(&call, j.a.keys, awi_optional_input(&call, "a_values", &own->a_values));
+    j.b = awi_pair_up(&call, j.b.keys, awi_optional_input(&call, "b_values", &own->b_values));
+    j.out.values = awi_optional_output(&call, "values_out", &own->values_out);
+    if (awi_given(&own->combine.parts))
+        j.combine = awi_mapping_input(&call, "combine", &own->combine);
 
     awi_require_integers(&call, j.count, j.out.keys->capacity);
     awi_require_both(&call, "a_values", j.a.values, "b_values", j.b.values);

@@ -96,10 +96,9 @@ static void add_output_slots(awi_call *call, awi_program *program, awi_merge mer
 static void plan_sets(awi_call *call, awi_merge merge, set_rule rule, const awi_range *count)
 {
     const aw_type key_type = merge.a.keys->type, carry = awi_count_type(capacity_of(merge));
-    awi_tile tile =
-        awi_merge_tile(call, rule.keeps_b ? AWI_FAMILY_SET_UNIONS : AWI_FAMILY_SETS, key_type);
-    if (awi_leaves_units_idle(call, tile, capacity_of(merge)))
-        tile = awi_shorten_tile(call, tile);
+    const awi_family family = rule.keeps_b ? AWI_FAMILY_SET_UNIONS : AWI_FAMILY_SETS;
+    const awi_tile tile =
+        awi_suit_tile(call, awi_merge_tile(call, family, key_type), capacity_of(merge));
     const awi_range *const cuts = plan_cuts_if_needed(call, merge, tile, rule.pairs_equals);
     awi_program *const program =
         new_program(call, "device/merge/sets.cl", tile, keys_of(merge), cuts, rule.pairs_equals);
@@ -159,7 +158,7 @@ void awi_plan_merge(awi_call *call, awi_merge merge)
         plan_sets(call, merge, keep_all, awi_discard(call, AW_U64, 1));
         return;
     }
-    const awi_tile tile = awi_tile_of_merge(call, merge.a);
+    const awi_tile tile = awi_suit_tile(call, awi_tile_of_merge(call, merge.a), capacity_of(merge));
     const awi_range *const cuts = plan_cuts_if_needed(call, merge, tile, false);
     awi_plan_merge_tiles(call, merge, tile, cuts, 0, awi_tile_count(tile, capacity_of(merge)));
 }
