@@ -2,8 +2,7 @@
 #define MERGE_STORES_STAGE
 #include "sides.cl"
 
-/* After a failed check, stages `a` and then `b`. Each work-item writes only the cells that it will
- * store, so no barrier need follow. */
+/* After a failed check, stages `a` and then `b`. */
 AW_INLINE void merge_stage_unmerged(const aw_env *env, local merge_entry *stage,
                                     merge_window window)
 {
@@ -14,6 +13,7 @@ AW_INLINE void merge_stage_unmerged(const aw_env *env, local merge_entry *stage,
         else
             stage[i] = merge_at(env, window.b, i - window.a.count);
     }
+    aw_group_sync(); /* The stage is written before it is stored. */
 }
 
 /* Work-group g merges tile `first_tile` + g, and writes it as tile g of `out`. */

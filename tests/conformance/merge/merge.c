@@ -82,18 +82,28 @@ static void merge_descending_pairs(trial *t)
     }
 }
 
-static void merge_large_structs(trial *t)
+static void merge_words(trial *t, uint32_t words)
 {
-    enum { WORDS = 33 };
     const uint64_t half = long_length(t) / 40, n = 2 * half;
     const uint32_t *const a = sorted_keys(t, AW_U32, half, 2, false);
     const uint32_t *const b = sorted_keys(t, AW_U32, half, 2, false);
-    const sides s = make_sides(t, words_type(WORDS), keyed_words(t, WORDS, a, half), half,
-                               keyed_words(t, WORDS, b, half), half);
+    const sides s = make_sides(t, words_type(words), keyed_words(t, words, a, half), half,
+                               keyed_words(t, words, b, half), half);
     const aw_view out = device_output(t, s.type, n);
     expect_ok(t, aw_merge(t->aw, s.a, s.b, out, AW_MERGE(.less = by_first_word())));
     expect_keys(t, &s, out,
                 stable_order(t, AW_U32, joined_items(t, AW_U32, a, half, b, half), n, false), n);
+}
+
+/* These are staged, and stored a word at a time. */
+static void merge_wide_structs(trial *t)
+{
+    merge_words(t, 3);
+}
+
+static void merge_large_structs(trial *t)
+{
+    merge_words(t, 33);
 }
 
 static void merge_lengths_on_the_device(trial *t)
@@ -269,6 +279,7 @@ static void refusals(trial *t)
 static const conformance_case cases[] = {
     {"merge/keys", merge_keys, EVERY_SETTING, TYPES(AW_U32, AW_F64, AW_I16)},
     {"merge/pairs", merge_descending_pairs, ANY_SETTING},
+    {"merge/wide-struct", merge_wide_structs, EVERY_SETTING},
     {"merge/large-struct", merge_large_structs, ANY_SETTING},
     {"merge/device-length", merge_lengths_on_the_device, FIRST_SETTING},
     {"merge/past-32-bits", past_32_bits, LARGE},

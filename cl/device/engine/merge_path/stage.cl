@@ -10,6 +10,8 @@
 
 #include "order.cl"
 
+#include <anywarp/device/engine/write.cl>
+
 #define AW_NAME stage
 #define AW_TYPE merge_entry
 #define AW_ITEMS AW_ROWS
@@ -80,10 +82,19 @@ AW_INLINE void merge_round(const aw_env *env, local stage_tile_storage *stage, a
 }
 
 #ifdef MERGE_STORES_STAGE
-/* Writes the stage's first `count` entries to the slot `out`. */
+/* Writes the stage's first `count` entries to the slot `out`. A barrier must follow the last write
+ * to the stage. Entries of several words are copied a word a lane, so that the stores coalesce. */
 AW_INLINE void merge_store_stage(const aw_env *env, local const stage_tile_storage *stage,
                                  ulong first, uint count)
 {
+    const uint word_bytes = min((uint)out_word_bytes, (uint) __alignof__(merge_entry));
+    if (AW_LANES > 1 && word_bytes > 0 && word_bytes < sizeof(merge_entry)) {
+        const uint start = aw_warp() * AW_STRIP_ITEMS;
+        const uint bytes = aw_items_from(start, count, AW_STRIP_ITEMS) * sizeof(merge_entry);
+        aw_write_words(out_bytes(env, first + start), (local const char *)(stage->cells + start),
+                       bytes / word_bytes, word_bytes);
+        return;
+    }
     AW_EACH(row, merge_rows(count))
         if (aw_holds_striped(row, count))
             out_store(env, first + aw_local_id() + row * AW_GROUP_SIZE,
