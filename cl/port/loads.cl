@@ -24,6 +24,27 @@ AW_INLINE void aw_prefetch(global const char *start, uint bytes)
 #endif
 }
 
+#if AW_HAS_ATOMICS64
+/* aw_peek64() of `count` words, a constant, from an address that is a multiple of 16. Each word is
+ * atomic by itself. */
+AW_INLINE void aw_peek_words(global ulong *words, uint count, ulong *values)
+{
+    uint done = 0;
+#if AW_BACKEND == AW_BACKEND_NVIDIA && AW_INSTRUCTION_SET >= 70
+    /* Each load is a request to the shared cache, where those for one line queue up. */
+    AW_UNROLL
+    for (; done + 1 < count; done += 2)
+        __asm__ volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                         : "=l"(values[done]), "=l"(values[done + 1])
+                         : "l"(words + done)
+                         : "memory");
+#endif
+    AW_UNROLL
+    for (; done < count; done++)
+        values[done] = aw_peek64(words + done);
+}
+#endif
+
 /* Loads one wide word of a packet. If the program defines AW_READS_PACKETS_ONCE, it is a streaming
  * (evict-first) load, which leaves the caches to the data that the program gathers. */
 #if defined(AW_READS_PACKETS_ONCE) && AW_BACKEND == AW_BACKEND_NVIDIA

@@ -4,6 +4,8 @@
  * and then, after including this file, chain_seed() and chain_tile(). The latter
  * loads a strip, calls chain_post() and chain_prefix(), and if `link->emits`, writes its output.
  * It may define CHAIN_PREFETCH(env, first), to ask for a whole tile while a ticket is awaited.
+ * chain_tile() is compiled a second time for whole tiles, unless the file defines
+ * CHAIN_SPECIALISES_ITSELF and uses AW_SPECIALISE() on just the steps that test bounds.
  *
  * If CARRY_IS_SINGLE_PASS that is one launch, in which each work-group takes one tile and looks
  * back. Otherwise each takes a chunk of tiles: `chain_count` sums each chunk, and `chain_emit`
@@ -62,9 +64,12 @@ AW_INLINE bool chain_closes(const chain_link *link)
 AW_INLINE carry_t chain_fold_strips(const aw_env *env, const chain_link *link, uint warps)
 {
     carry_t sum = link->storage->strips.totals[0];
-    AW_EACH(warp, AW_WARPS - 1)
+    AW_EACH(warp, AW_WARPS - 1) {
+        /* Loaded outside the test, so that the loads overlap. */
+        const carry_t next = link->storage->strips.totals[warp + 1];
         if (warp + 1 < min(warps, link->strips))
-            sum = carry_op(env, sum, link->storage->strips.totals[warp + 1]);
+            sum = carry_op(env, sum, next);
+    }
     return sum;
 }
 
@@ -92,7 +97,11 @@ AW_INLINE void chain_run(const aw_env *env, chain_link *link, ulong tile)
 {
     link->tile = tile;
     aw_strip strip = aw_strip_of(tile, link->length);
+#ifdef CHAIN_SPECIALISES_ITSELF
+    chain_tile(env, link, strip);
+#else
     AW_SPECIALISE(strip, chain_tile(env, link, strip));
+#endif
 }
 
 #if CARRY_IS_SINGLE_PASS

@@ -12,6 +12,7 @@ AW_INLINE void chain_post(const aw_env *env, chain_link *link, aw_strip strip, c
     chain_share_strips(link, strip, sum);
     if (aw_local_id() != 0 || chain_is_last_tile(link))
         return;
+    link->strips = AW_WARPS; /* Already true; this lets the compiler fold the tests. */
     link->tile_sum = chain_fold_strips(env, link, AW_WARPS);
     if (link->before_tile.exists)
         link->tile_sum = carry_op(env, link->before_tile.value, link->tile_sum);

@@ -9,17 +9,21 @@
  */
 #pragma once
 
+#include <anywarp/port/loads.cl>
+
 #ifdef CARRY_ORDERS_MEMORY
 #define carry_post_word(w, word, value) \
     ((w) == 0 ? aw_release64(word, value) : aw_post64(word, value))
-#define carry_peek_word(w, word) ((w) == 0 ? aw_acquire64(word) : aw_peek64(word))
+#define carry_peek_words(words, count, values) \
+    AW_EACH(w, count)                          \
+    values[w] = w == 0 ? aw_acquire64(words) : aw_peek64((words) + w)
 #define carry_sync_before_post() aw_group_sync_device()
 #define carry_sync_after_peeks() aw_group_sync_global()
 /* With emulated lanes, only lane 0 peeks. */
 #define carry_warp_sync_after_peeks() (AW_NATIVE_LANES ? aw_warp_sync() : (void)0)
 #else
 #define carry_post_word(w, word, value) aw_post64(word, value)
-#define carry_peek_word(w, word) aw_peek64(word)
+#define carry_peek_words aw_peek_words
 #define carry_sync_before_post() aw_group_sync_global()
 #define carry_sync_after_peeks() aw_group_sync()
 #define carry_warp_sync_after_peeks()
@@ -63,8 +67,7 @@ AW_INLINE carry_t carry_await(carry_tile_state state, uint slot)
 {
     for (;;) {
         ulong tagged[carry_word_count];
-        AW_EACH(w, carry_word_count)
-            tagged[w] = carry_peek_word(w, carry_slot(state, slot) + w);
+        carry_peek_words(carry_slot(state, slot), carry_word_count, tagged);
         bool is_whole = true;
         carry_words split;
         AW_EACH(w, carry_word_count) {

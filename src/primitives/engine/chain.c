@@ -22,12 +22,20 @@ awi_tile_slots awi_carry_tile_state(awi_call *call, awi_program *program, aw_typ
                                   awi_is_single_pass(call, awi_size_of(carry)));
 }
 
+/* Each tile reads about a hundred sums. On an H100, that is faster than a second pass over the
+ * input for sums of 72 bytes, and slower for 100. */
+static bool looks_back(const awi_call *call, const awi_chain *chain)
+{
+    enum { MAX_CARRY_BYTES = 72 };
+    return awi_is_single_pass(call, 0) && awi_size_of(chain->carry) <= MAX_CARRY_BYTES;
+}
+
 const awi_range *awi_plan_packed_input(awi_call *call, awi_chain *chain, const awi_range *in,
                                        const awi_range *out)
 {
     if (!in || !awi_overlaps(call, in, out))
         return in;
-    chain->packs_in_place = awi_posts_order_memory(call, awi_size_of(chain->carry));
+    chain->packs_in_place = looks_back(call, chain) && awi_posts_order_memory(call, 0);
     return chain->packs_in_place ? in : awi_plan_stash(call, in);
 }
 
@@ -39,13 +47,14 @@ static uint64_t look_back_nodes(uint64_t tiles)
 
 void awi_launch_chain(awi_call *call, awi_program *program, awi_chain chain)
 {
-    const bool is_single_pass = awi_is_single_pass(call, awi_size_of(chain.carry));
+    const bool is_single_pass = looks_back(call, &chain);
     const uint64_t groups = is_single_pass ? awi_tile_count(chain.tile, chain.capacity)
                             : chain.is_exact
                                 ? awi_chunk_count(chain.tile, chain.capacity)
                                 : awi_rounding_chunk_count(chain.tile, chain.capacity, 1);
-    const awi_tile_slots state = awi_carry_tile_state(
-        call, program, chain.carry, is_single_pass ? look_back_nodes(groups) : groups);
+    const uint64_t slots = is_single_pass ? look_back_nodes(groups) : groups;
+    const awi_tile_slots state =
+        awi_tile_state_on_path(call, program, chain.carry, slots, is_single_pass);
     if (chain.packs_in_place)
         awi_define(program, "CARRY_ORDERS_MEMORY", true);
     if (!is_single_pass && groups > 1)
