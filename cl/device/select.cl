@@ -1,7 +1,8 @@
 /* Select (stream compaction), on the engine of chain.cl. Each warp compacts the items that it keeps
  * in local memory, so that its stores coalesce.
- * Slots: in, out, count, predicate, truncated (a fault site), and stencil if SELECT_HAS_STENCIL. */
-#include <anywarp/device/engine/write.cl>
+ * Slots: in, out, count, predicate, and stencil if SELECT_HAS_STENCIL. */
+#include <anywarp/device/engine/marks.cl>
+#include <anywarp/port/loads.cl>
 
 #define carry_op(env, a, b) ((a) + (b))
 
@@ -11,66 +12,61 @@ typedef struct chain_stash {
     aw_staged_item kept[AW_WARPS][AW_STRIP_ITEMS];
 } chain_stash;
 
+#define CHAIN_SPECIALISES_ITSELF
 #include <anywarp/device/engine/chain.cl>
-#include <anywarp/device/engine/strip_count.cl>
 
 AW_INLINE carry_sum chain_seed(const aw_env *env)
 {
     return carry_some(0);
 }
 
-/* Sets bit k of `keeps[row]` if item k of this lane's packet in `row` is selected. */
-AW_INLINE void select_flag(const aw_env *env, aw_strip strip, in_t items[AW_ROWS][AW_PACKET],
-                           uint keeps[AW_ROWS])
+#if !SELECT_HAS_STENCIL
+#define stencil_t in_t
+#endif
+
+AW_INLINE void select_mark(const aw_env *env, aw_strip strip, stencil_t tested[AW_ROWS][AW_PACKET],
+                           strip_marks *selected)
+{
+    AW_EACH_HELD(strip, row, k) {
+        const bool holds = predicate_apply(env, tested[row][k], aw_index(strip, row, k));
+        marks_set(selected, row, k, holds != SELECT_INVERTS);
+    }
+    marks_seal(selected);
+}
+
+AW_INLINE void select_load(const aw_env *env, aw_strip strip, in_t items[AW_ROWS][AW_PACKET],
+                           strip_marks *selected)
 {
 #if SELECT_HAS_STENCIL
     stencil_t tested[AW_ROWS][AW_PACKET];
     AW_LOAD_STRIP(stencil, env, strip, tested);
+    aw_issue_loads();
+    select_mark(env, strip, tested, selected);
+    /* The items are loaded only now, into the stencil's registers. The count does not wait for
+     * them, so they arrive during the look-back. */
+    aw_issue_loads();
+    strip = (aw_strip){aw_opaque64(strip.first), aw_opaque(strip.count), strip.is_whole};
+    AW_LOAD_STRIP(in, env, strip, items);
 #else
-    in_t(*const tested)[AW_PACKET] = items;
+    AW_LOAD_STRIP(in, env, strip, items);
+    select_mark(env, strip, items, selected);
 #endif
-    AW_EACH(row, AW_ROWS)
-        keeps[row] = 0;
-    AW_EACH_HELD(strip, row, k) {
-        const bool holds = predicate_apply(env, tested[row][k], aw_index(strip, row, k));
-        keeps[row] |= (uint)(holds != SELECT_INVERTS) << k;
-    }
-}
-
-AW_INLINE void select_compact(local aw_lanes *lanes, in_t items[AW_ROWS][AW_PACKET],
-                              const uint keeps[AW_ROWS], local aw_staged_item *kept)
-{
-    uint places[AW_ROWS];
-    AW_EACH(row, AW_ROWS)
-        places[row] = popcount(keeps[row]);
-    strip_count_up(lanes, places);
-    AW_EACH(row, AW_ROWS) {
-        local aw_staged_item *place = kept + places[row];
-        AW_EACH(k, AW_PACKET) {
-            const bool is_kept = keeps[row] >> k & 1;
-            /* With one lane, store every item and let the next overwrite a rejected one. That
-             * leaves no branch for a CPU to mispredict. */
-            if (is_kept || AW_LANES == 1)
-                *place = items[row][k];
-            place += is_kept;
-        }
-    }
 }
 
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
     local aw_lanes *const lanes = &link->storage->lanes;
     in_t items[AW_ROWS][AW_PACKET];
-    uint keeps[AW_ROWS], own = 0;
-    AW_LOAD_STRIP(in, env, strip, items);
-    select_flag(env, strip, items, keeps);
-    AW_EACH(row, AW_ROWS)
-        own += popcount(keeps[row] = aw_opaque(keeps[row]));
-    const uint count = aw_shuffle(lanes, strip_tally_warp_reduce(lanes, own, AW_LANES), 0);
+    strip_marks selected = {{0}};
+    AW_SPECIALISE(strip, select_load(env, strip, items, &selected));
+    const uint count = marks_count(lanes, &selected);
     chain_post(env, link, strip, count);
     local aw_staged_item *const kept = link->storage->stash.kept[aw_warp()];
-    if (link->emits)
-        select_compact(lanes, items, keeps, kept);
+    if (link->emits) {
+        uint ranks[AW_ROWS];
+        marks_rank(lanes, &selected, ranks);
+        MARKS_PACK(&selected, ranks, kept, items[row][k]);
+    }
     const ulong first = chain_prefix(env, link).value;
     if (!link->emits)
         return;
@@ -79,7 +75,6 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     aw_warp_sync(); /* Every lane's reads of `kept` come before the next tile's writes. */
     if (chain_closes(link)) {
         count_store(env, 0, first + count);
-        if (first + count > out_length(env))
-            aw_fault_against(env, truncated_load(env, 0), first + count, out_length(env));
+        MARKS_CHECK_ROOM(out, env, first + count);
     }
 }

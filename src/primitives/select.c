@@ -1,10 +1,8 @@
 #include "primitives/select.h"
 
 #include "primitives/engine/chain.h"
+#include "primitives/engine/marks.h"
 #include "primitives/engine/tile.h"
-
-/* A packet's selection flags are the bits of one word. */
-enum { MAX_PACKET = 16 };
 
 void awi_plan_select(awi_call *call, awi_select select)
 {
@@ -19,19 +17,19 @@ void awi_plan_select(awi_call *call, awi_select select)
     chain.tile = awi_choose_tile(call, AWI_FAMILY_SELECT,
                                  (awi_demand){.item_bytes = awi_size_of(widest),
                                               .local_per_item = bytes,
-                                              .max_packet = MAX_PACKET,
+                                              .max_packet = AWI_MAX_MARKED_PACKET,
                                               .item_scalars = awi_scalar_count(widest)});
+    chain.tile = awi_suit_tile(call, chain.tile, chain.capacity);
     awi_program *const program = awi_program_new(call, "device/select.cl", chain.tile);
     awi_define_type(program, "carry_t", chain.carry);
     awi_range_slot(program, "in", select.in);
-    awi_range_slot(program, "out", select.out);
+    AWI_COUNTED_OUTPUT_SLOT(program, "out", select.out, select.in->capacity);
     awi_range_slot(program, "count", select.count);
     if (select.stencil)
         awi_range_slot(program, "stencil", select.stencil);
     awi_function_slot(program, "predicate", select.predicate, awi_predicate_of(tested->type));
     awi_define(program, "SELECT_HAS_STENCIL", select.stencil != NULL);
     awi_define(program, "SELECT_INVERTS", select.invert);
-    awi_truncation_slot(program, "truncated", select.out, select.in->capacity);
     awi_keep_resident(call, program, chain.tile);
     awi_launch_chain(call, program, chain);
 }
