@@ -43,8 +43,9 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SELECT,               "nvidia",  4,  256,  8, 16,  4), /* untimed; was sm_90's shape */
     AWI_ROW(SELECT,               "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(EXTREMES,             "nvidia",  4,  512,  8, 16,  2), /* tuned, H200 argmin/u32 */
-    AWI_ROW(FIND,                 "nvidia",  4,  256,  8, 16,  4), /* tuned, H100 find/last */
-    AWI_ROW(FIND,                 "nvidia",  1,  256,  4, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(EXTREMES,             "nvidia",  2,  256,  4, 16,  4), /* H100 i16 */
+    AWI_ROW(EXTREMES,             "nvidia",  1,  256,  2, 16,  8), /* H100 u8 */
+    AWI_ROW(FIND,                 "nvidia",  4,  256,  4, 16,  4), /* tuned, H100 find */
     AWI_ROW(UNIQUE,               "sm_90",   4,  256,  8, 32,  3), /* H200 unique */
     AWI_ROW(UNIQUE,               "sm_90",   1,  256,  2, 16,  4), /* untimed; copy of "nvidia" */
     AWI_ROW(UNIQUE,               "sm_90",   2,  256,  6, 16,  4), /* H100 i16 */
@@ -60,16 +61,16 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(RUN_LENGTHS,          "sm_90",   2,  256,  4, 16,  4), /* H100 i16 */
     AWI_ROW(RUN_LENGTHS,          "sm_90",   8,  256,  6, 32,  3), /* H100 u64 */
     AWI_ROW(RUN_LENGTHS,          "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
-    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   4,  512,  4, 32,  2), /* tuned, H200 reduce-by-key */
-    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   8,  256,  4, 64,  2), /* tuned, H100 f64 values */
-    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   1,  256,  2, 16,  4), /* untimed; copy of "nvidia" */
-    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   2,  256,  2, 32,  4), /* H100 i16 values */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   4,  256,  6, 32,  2), /* tuned, H100 u32 values */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   8,  256,  3, 64,  2), /* tuned, H100 f64 values */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   1,  256,  2, 16,  3), /* untimed; copy of "nvidia" */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   2,  256,  3, 32,  2), /* H100 i16 values */
     AWI_ROW(REDUCE_BY_KEY,        "sm_90",  12,  256,  2,128,  2), /* H100 f32x3 values */
     AWI_ROW(REDUCE_BY_KEY,        "sm_90",  32,  256,  1,128,  2), /* H100 f64x4 values */
     AWI_ROW(REDUCE_BY_KEY,        "sm_90",  64,  128,  1,256,  3), /* H100 f64x8 values */
     AWI_ROW(REDUCE_BY_KEY,        "sm_90",  96,  128,  1,256,  2), /* untimed; from 64 bytes */
-    AWI_ROW(REDUCE_BY_KEY,        "nvidia",  4,  256,  4, 32,  4), /* untimed; was sm_90's shape */
-    AWI_ROW(REDUCE_BY_KEY,        "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(REDUCE_BY_KEY,        "nvidia",  4,  256,  5, 16,  2), /* untimed; sm_90's, smaller */
+    AWI_ROW(REDUCE_BY_KEY,        "nvidia",  1,  256,  2, 16,  3), /* untimed; from 4 bytes */
     AWI_ROW(SCAN_BY_KEY,          "nvidia",  4,  256,  5, 32,  3), /* tuned, H100 scan-by-key */
     AWI_ROW(SCAN_BY_KEY,          "nvidia",  8,  256,  4, 64,  2), /* tuned, H100 f64 values */
     AWI_ROW(SCAN_BY_KEY,          "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
@@ -84,6 +85,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(MERGE,                "nvidia",  4,  256, 31,  4,  8), /* tuned, H200 merge/keys */
     AWI_ROW(MERGE,                "nvidia",  8,  256, 15,  8,  8), /* H200 merge/pairs */
     AWI_ROW(MERGE,                "nvidia", 16,  256,  9, 16,  8), /* untimed; from 4 bytes */
+    AWI_ROW(MERGE,                "nvidia", 32,  256,  3, 32,  8), /* untimed; from 16 bytes */
+    AWI_ROW(MERGE,                "nvidia", 64,  128,  3, 64,  8), /* H100 u64x8 */
     AWI_ROW(SETS,                 "nvidia",  4,  256, 43,  4,  4), /* tuned, H100 sets/intersection */
     AWI_ROW(SETS,                 "nvidia",  8,  256, 19,  8,  4), /* untimed; from 4 bytes */
     AWI_ROW(SETS,                 "nvidia", 16,  256,  9, 16,  4), /* untimed; from 4 bytes */

@@ -229,9 +229,9 @@ static void reduces_in_place(trial *t)
     expect_items(t, "sums", both, sums, runs.count);
 }
 
-static void reduce_words(trial *t, uint32_t words, uint64_t n)
+static void reduce_words(trial *t, aw_type type, uint64_t n)
 {
-    const aw_type type = words_type(words);
+    const uint32_t words = (uint32_t)(aw_type_size(type) / sizeof(uint32_t));
     const keyed runs = random_runs(t, AW_U32, n);
     const uint32_t *const values = random_items(t, type, n, ANY_BITS);
     uint32_t *const sums = host_items(t, type, n);
@@ -241,30 +241,40 @@ static void reduce_words(trial *t, uint32_t words, uint64_t n)
     const aw_view keys = device_items(t, AW_U32, runs.keys, n),
                   in = device_items(t, type, values, n);
     const aw_view out = device_output(t, type, n);
-    expect_ok(t, aw_reduce_by_key(t->aw, keys, in, aw_discard(AW_U32, n), out,
-                                  aw_discard(AW_U32, 1), NULL));
+    expect_launches(
+        t, t->device.path == AW_PATH_SINGLE_PASS && words <= 16 ? 1 : 2,
+        aw_reduce_by_key(t->aw, keys, in, aw_discard(AW_U32, n), out, aw_discard(AW_U32, 1), NULL));
     expect_items(t, "sums", out, sums, runs.count);
+}
+
+/* Sums of up to 64 bytes are still handed over within one launch. */
+static void reduces_in_one_launch(trial *t)
+{
+    static const aw_member word = {"word", AW_U32, 0, 16 * sizeof(uint32_t), 16};
+    static const aw_layout words16 = {"words16", 16 * sizeof(uint32_t), &word, 1};
+    reduce_words(t, aw_struct(&words16), long_length(t) / 10);
 }
 
 static void reduces_wide_structs(trial *t)
 {
-    reduce_words(t, 25, long_length(t) / 20);
+    reduce_words(t, words_type(25), long_length(t) / 20);
 }
 
 static void reduces_large_structs(trial *t)
 {
-    reduce_words(t, 64, long_length(t) / 40);
+    reduce_words(t, words_type(64), long_length(t) / 40);
 }
 
-/* Each run's sum is the last of its scan. Small whole numbers add exactly, in any order. */
+/* Each run's sum is the last of its scan. Small whole numbers add exactly, in any order. The inputs
+ * are not aligned, so a GPU reads them through local memory. */
 static void sums_doubles(trial *t)
 {
     const uint64_t n = long_length(t);
     const keyed runs = random_runs(t, AW_U32, n);
     double *const values = random_items(t, AW_F64, n, SMALL_NUMBERS), *const sums =
                                                                           host_items(t, AW_F64, n);
-    const aw_view keys = device_items(t, AW_U32, runs.keys, n),
-                  in = device_items(t, AW_F64, values, n);
+    const aw_view keys = device_items_at(t, AW_U32, runs.keys, n, 3),
+                  in = device_items_at(t, AW_F64, values, n, 1);
     for (uint64_t run = 0; run < runs.count; run++) {
         for (uint32_t i = runs.starts[run] + 1; i < runs.starts[run + 1]; i++)
             values[i] += values[i - 1];
@@ -368,6 +378,7 @@ static const conformance_case cases[] = {
     {"unique/past-32-bits", counts_past_32_bits, LARGE},
     {"reduce-by-key/in-order", reduces_in_order, EVERY_SETTING},
     {"reduce-by-key/in-place", reduces_in_place, ANY_SETTING},
+    {"reduce-by-key/launches", reduces_in_one_launch, EVERY_SETTING},
     {"reduce-by-key/wide-struct", reduces_wide_structs, ANY_SETTING},
     {"reduce-by-key/large-struct", reduces_large_structs, FIRST_SETTING},
     {"scan-by-key/in-order", scans_in_order, EVERY_SETTING},

@@ -39,12 +39,18 @@ AW_INLINE in_t neighbour_of_strip(const aw_env *env, aw_strip strip)
     return in_load(env, strip.first - 1);
 }
 
-AW_INLINE void neighbour_load(const aw_env *env, aw_strip strip, neighbour_strip *loaded)
+/* The edge alone, for a kernel that has started the loads of the items in its own way. */
+AW_INLINE void neighbour_load_edge(const aw_env *env, aw_strip strip, neighbour_strip *loaded)
 {
-    AW_LOAD_STRIP(in, env, strip, loaded->items);
     if (strip.first > 0 && strip.count > 0)
         loaded->edge = neighbour_of_strip(env, strip);
     aw_issue_loads();
+}
+
+AW_INLINE void neighbour_load(const aw_env *env, aw_strip strip, neighbour_strip *loaded)
+{
+    AW_LOAD_STRIP(in, env, strip, loaded->items);
+    neighbour_load_edge(env, strip, loaded);
 }
 
 /* The item before this lane's packet in `row`. One shuffle rotates the lanes' last items up by a

@@ -89,30 +89,41 @@ AW_INLINE void aw_write_words(global char *to, local const char *from, uint word
 
 #define AW_PACKET_BYTES(slot) (AW_PACKET * (uint)sizeof(slot##_t))
 
-/* Whether a strip of `slot` is better written through local memory than a packet at a time. */
 #if AW_BACKEND == AW_BACKEND_PLAIN || defined(AW_HAS_BULKY_ITEMS)
-#define AW_STAGES_STRIPS(slot) false
+#define AW_MAY_STAGE_ROWS false
 #else
-#define AW_STAGES_STRIPS(slot) \
-    (!slot##_moves_packets ? AW_PACKET > 1 || slot##_word_bytes \
-     : slot##_word_bytes && AW_WORD_BYTES(AW_PACKET_BYTES(slot)) < AW_PACKET_BYTES(slot))
+#define AW_MAY_STAGE_ROWS true
 #endif
 
-/* Packets of an even number of the widest words would share banks, so each gets one more. */
+/* Whether a strip of `slot` is better written through local memory than a packet at a time. */
+#define AW_STAGES_STRIPS(slot) \
+    (AW_MAY_STAGE_ROWS && \
+     (!slot##_moves_packets ? AW_PACKET > 1 || slot##_word_bytes \
+      : slot##_word_bytes && AW_WORD_BYTES(AW_PACKET_BYTES(slot)) < AW_PACKET_BYTES(slot)))
+
+/* Packets of an even number of the widest words would share banks, so there is one more after each
+ * span: a packet, or as many as fill the banks. */
 #define AW_PACKET_PADDING(slot) \
     (AW_PACKET_BYTES(slot) % (2 * AW_WIDEST_WORD) || __alignof__(slot##_t) > AW_WIDEST_WORD \
      ? 0U : AW_WIDEST_WORD)
+#define AW_PADDED_SPAN(slot) (128 % AW_PACKET_BYTES(slot) ? AW_PACKET_BYTES(slot) : 128)
+#define AW_PADDED_OFFSET(slot, offset) \
+    ((offset) + (offset) / AW_PADDED_SPAN(slot) * AW_PACKET_PADDING(slot))
 
-/* Declares `name`, the local memory that a warp needs for AW_WRITE_STRIP(). */
-#define AW_STAGED_ROW_TYPE(name, slot) \
+/* Declares `name`, local memory for a row of a strip. */
+#define AW_ROW_TYPE(name, slot, is_used) \
     typedef struct __attribute__((aligned(AW_WIDEST_WORD), aligned(__alignof__(slot##_t)))) name { \
-        char bytes[AW_STAGES_STRIPS(slot) \
-                   ? AW_LANES * (AW_PACKET_BYTES(slot) + AW_PACKET_PADDING(slot)) : 1]; \
+        char bytes[is_used ? AW_PADDED_OFFSET(slot, AW_LANES * AW_PACKET_BYTES(slot)) : 1]; \
     } name
 
-/* Where the row's byte `offset` is staged. */
-#define AW_STAGED_AT(slot, staged, offset) \
-    ((staged)->bytes + (offset) + (offset) / AW_PACKET_BYTES(slot) * AW_PACKET_PADDING(slot))
+/* Declares `name`, the local memory that a warp needs for AW_WRITE_STRIP(). */
+#define AW_STAGED_ROW_TYPE(name, slot) AW_ROW_TYPE(name, slot, AW_STAGES_STRIPS(slot))
+
+/* Where the row's byte `offset` is staged; and its item at `place`, and this lane's packet. */
+#define AW_STAGED_AT(slot, staged, offset) ((staged)->bytes + AW_PADDED_OFFSET(slot, offset))
+#define AW_STAGED_ITEM(slot, staged, place) \
+    ((local slot##_t *)AW_STAGED_AT(slot, staged, (place) * (uint)sizeof(slot##_t)))
+#define AW_STAGED_PACKET(slot, staged) AW_STAGED_ITEM(slot, staged, aw_lane() * AW_PACKET)
 
 /* Copies a staged row to `slot`. A whole row is unrolled, in words that may span several items. */
 #define AW_WRITE_ROW(slot, env, strip, row, staged) \
@@ -122,8 +133,7 @@ AW_INLINE void aw_write_words(global char *to, local const char *from, uint word
         AW_EACH(k, AW_PACKET) { \
             const uint place = k * AW_LANES + aw_lane(); \
             if (place < count || strip.is_whole) \
-                slot##_store(env, first + place, *(local slot##_t *)AW_STAGED_AT( \
-                                                     slot, staged, place * sizeof(slot##_t))); \
+                slot##_store(env, first + place, *AW_STAGED_ITEM(slot, staged, place)); \
         } \
     } else if (strip.is_whole) { \
         const uint word_bytes = \
@@ -144,8 +154,7 @@ AW_INLINE void aw_write_words(global char *to, local const char *from, uint word
 /* AW_STORE_STRIP(), a row at a time through `staged` if that is faster. */
 #define AW_WRITE_STRIP(slot, env, strip, held, staged) \
     if (AW_STAGES_STRIPS(slot)) { \
-        local slot##_t *const packet = (local slot##_t *)((staged)->bytes + \
-            aw_lane() * (AW_PACKET_BYTES(slot) + AW_PACKET_PADDING(slot))); \
+        local slot##_t *const packet = AW_STAGED_PACKET(slot, staged); \
         AW_EACH(row, AW_ROWS) { \
             AW_EACH(k, AW_PACKET) packet[k] = held[row][k]; \
             aw_warp_sync(); /* Every lane's writes to `staged` come before any lane's reads. */ \

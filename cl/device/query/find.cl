@@ -36,10 +36,16 @@ typedef struct find_storage {
 AW_INLINE uint find_in_strip(const aw_env *env, aw_strip strip)
 {
     in_t truths[AW_ROWS][AW_PACKET];
+    /* If left unset, they would be carried from one strip to the next, in a register each. */
+    AW_EACH(row, AW_ROWS)
+        AW_EACH(k, AW_PACKET)
+            truths[row][k] = !FIND_SOUGHT;
     AW_LOAD_STRIP(in, env, strip, truths);
     uint place = FIND_NOTHING;
-    AW_EACH_HELD(strip, row, k)
-        place = min(place, truths[row][k] == FIND_SOUGHT ? row * AW_ROW_ITEMS + k : FIND_NOTHING);
+    AW_EACH(row, AW_ROWS)
+        AW_EACH(k, AW_PACKET)
+            place =
+                min(place, truths[row][k] == FIND_SOUGHT ? row * AW_ROW_ITEMS + k : FIND_NOTHING);
     return add_sat(place, aw_place(0, 0));
 }
 

@@ -4,20 +4,25 @@
 #include <anywarp/device/engine/marks.cl>
 #include <anywarp/device/engine/neighbours.cl>
 
-AW_INLINE strip_marks runs_find_heads(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
-                                      const neighbour_strip *keys)
+AW_INLINE void runs_compare_keys(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
+                                 const neighbour_strip *keys, strip_marks *heads)
 {
-    strip_marks heads = {{0}};
     AW_EACH(row, AW_ROWS) {
         in_t before = neighbour_of_packet(lanes, keys, row);
         AW_EACH(k, AW_PACKET) {
             if (aw_holds(strip, row, k))
-                marks_set(&heads, row, k,
+                marks_set(heads, row, k,
                           neighbour_is_missing(strip, row, k) ||
                               !equal_apply(env, before, keys->items[row][k]));
             before = keys->items[row][k];
         }
     }
-    marks_seal(&heads);
-    return heads;
+    marks_seal(heads);
+}
+
+AW_INLINE void runs_find_heads(const aw_env *env, local aw_lanes *lanes, aw_strip strip,
+                               const neighbour_strip *keys, strip_marks *heads)
+{
+    *heads = (strip_marks){{0}};
+    AW_SPECIALISE(strip, runs_compare_keys(env, lanes, strip, keys, heads));
 }

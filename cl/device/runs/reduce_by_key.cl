@@ -2,22 +2,25 @@
  * and equal. A run's key is written by the warp that holds its head, and its sum by the warp that
  * holds the next head.
  *
- * Speed depends on how much input a compute unit holds while it waits for earlier tiles. So keys
- * wait in local memory, and values in the registers that the keys no longer need.
+ * A warp packs the keys and sums of its runs in local memory while it waits for earlier tiles, so
+ * that only the copies to the outputs follow the wait.
  */
 #include "sums.cl"
 
 AW_STAGED_TYPE(aw_staged_key, in_t);
 AW_STAGED_TYPE(aw_staged_value, values_t);
 
-/* What a warp packs for each head: first its key, and later the sum of the run that it ends. */
-typedef union reduce_packed {
+/* What a warp packs for each head: its key, and the sum of the run that it ends. */
+typedef struct reduce_packed {
     aw_staged_key keys[AW_STRIP_ITEMS];
     aw_staged_value ended[AW_STRIP_ITEMS];
 } reduce_packed;
 
 typedef struct chain_stash {
-    reduce_packed of_warp[AW_WARPS];
+    union {
+        runs_fetched fetched;
+        reduce_packed packed;
+    } of_warp[AW_WARPS];
 } chain_stash;
 
 #include <anywarp/device/engine/chain.cl>
@@ -65,36 +68,37 @@ AW_INLINE void reduce_close(const aw_env *env, carry_t runs, ulong length)
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
     local aw_lanes *const lanes = &link->storage->lanes;
-    local reduce_packed *const packed = &link->storage->stash.of_warp[aw_warp()];
+    local runs_fetched *const fetched = &link->storage->stash.of_warp[aw_warp()].fetched;
     neighbour_strip keys;
-    neighbour_load(env, strip, &keys);
-    strip_marks heads = runs_find_heads(env, lanes, strip, &keys);
+    values_t values[AW_ROWS][AW_PACKET];
+    runs_fetch_keys(env, strip, &keys);
+    runs_fetch_values(env, strip, values);
+    AW_ARRANGE_STRIP(in, keys.items, &fetched->keys);
+    strip_marks heads;
+    runs_find_heads(env, lanes, strip, &keys, &heads);
     const uint count = marks_count(lanes, &heads);
     const uint ends = count + (strip.count % AW_STRIP_ITEMS != 0);
     runs_mark_empty_places(strip, &heads);
-    uint ranks[AW_ROWS];
-    if (link->emits) {
-        marks_rank(lanes, &heads, ranks);
-        MARKS_PACK(&heads, ranks, packed->keys, keys.items[row][k]);
-    }
-
-    values_t values[AW_ROWS][AW_PACKET];
-    runs_load_values(env, strip, values);
-    marks_seal(&heads);
+    AW_ARRANGE_STRIP(values, values, &fetched->values);
     runs_sums sums;
     runs_sum_strip(env, lanes, &heads, values, &sums);
     const carry_t own = {ends, sums.at_end};
     chain_post(env, link, strip, own);
+
+    local reduce_packed *const packed = &link->storage->stash.of_warp[aw_warp()].packed;
+    if (link->emits) {
+        uint ranks[AW_ROWS];
+        marks_seal(&heads);
+        marks_rank(lanes, &heads, ranks);
+        MARKS_PACK(&heads, ranks, packed->keys, keys.items[row][k]);
+        reduce_pack_sums(env, &heads, ranks, values, &sums, packed->ended);
+    }
     const carry_sum before = chain_prefix(env, link);
     if (!link->emits)
         return;
 
     const ulong first = before.exists ? before.value.s0 : 0;
     AW_WRITE_STAGED(out, env, first, count, packed->keys);
-    aw_warp_sync(); /* All lanes have read the keys before the sums overwrite them. */
-    marks_seal(&heads);
-    reduce_pack_sums(env, &heads, ranks, values, &sums, packed->ended);
-    aw_warp_sync(); /* All lanes have packed their sums before any is read. */
     AW_WRITE_STAGED(values_out, env, first, sub_sat(ends, 1U), packed->ended + 1);
     if (aw_lane() == 0 && ends > 0 && before.exists) {
         carry_t earlier = before.value;
@@ -110,5 +114,5 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
             total = carry_op(env, before.value, own);
         reduce_close(env, total, link->length);
     }
-    aw_warp_sync(); /* All lanes have read the sums before the next tile packs its keys. */
+    aw_warp_sync(); /* Every lane's reads of `packed` come before the next tile's writes. */
 }

@@ -4,8 +4,13 @@
 
 AW_STAGED_ROW_TYPE(aw_staged_row, out);
 
+typedef union scan_row {
+    runs_fetched fetched;
+    aw_staged_row out;
+} scan_row;
+
 typedef struct chain_stash {
-    aw_staged_row of_warp[AW_WARPS];
+    scan_row of_warp[AW_WARPS];
 } chain_stash;
 
 AW_INLINE void chain_prefetch(const aw_env *env, ulong first)
@@ -37,17 +42,21 @@ AW_INLINE values_t scan_before_packet(const aw_env *env, uint row, values_t befo
 
 AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 {
+    local scan_row *const staged = &link->storage->stash.of_warp[aw_warp()];
     neighbour_strip keys;
-    neighbour_load(env, strip, &keys);
+    runs_fetch_keys(env, strip, &keys);
     values_t values[AW_ROWS][AW_PACKET];
     /* Keys much narrower than their values leave registers to load both at once. */
-    const bool loads_early = strip.is_whole && sizeof(values_t) >= 2 * max((uint)sizeof(in_t), 4U);
+    const bool loads_early = sizeof(values_t) >= 2 * max((uint)sizeof(in_t), 4U);
     if (loads_early)
-        runs_load_values(env, strip, values);
-    strip_marks heads = runs_find_heads(env, &link->storage->lanes, strip, &keys);
+        runs_fetch_values(env, strip, values);
+    AW_ARRANGE_STRIP(in, keys.items, &staged->fetched.keys);
+    strip_marks heads;
+    runs_find_heads(env, &link->storage->lanes, strip, &keys, &heads);
     runs_mark_empty_places(strip, &heads);
     if (!loads_early)
-        runs_load_values(env, strip, values);
+        runs_fetch_values(env, strip, values);
+    AW_ARRANGE_STRIP(values, values, &staged->fetched.values);
 #if SCAN_HAS_INIT
     const values_t init = init_load(env, 0);
     AW_EACH_HELD(strip, row, k)
@@ -78,5 +87,5 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
     }
     if (!strip.is_whole)
         strip.count = aw_opaque(strip.count);
-    AW_WRITE_STRIP(out, env, strip, values, &link->storage->stash.of_warp[aw_warp()]);
+    AW_WRITE_STRIP(out, env, strip, values, &staged->out);
 }

@@ -5,14 +5,21 @@
 
 #include "heads.cl"
 
+#include <anywarp/device/engine/read.cl>
+
+/* Only the steps that load keys or compare them test bounds. */
+#define CHAIN_SPECIALISES_ITSELF
+
 #define AW_NAME runs_value
 #define AW_TYPE values_t
 #include <anywarp/warp.cl>
 
 AW_INLINE values_t runs_add(const aw_env *env, values_t sum, values_t next, bool starts_again)
 {
-    if (!starts_again)
+    if (!starts_again) {
+        aw_opaque(0); /* Otherwise the compiler always adds, and selects each word of the result. */
         next = op_apply(env, sum, next);
+    }
     return next;
 }
 
@@ -33,9 +40,23 @@ AW_INLINE void runs_mark_empty_places(aw_strip strip, strip_marks *heads)
     marks_seal(heads);
 }
 
-/* Call this after the last use of the keys, so that the values can have their registers. */
-AW_INLINE void runs_load_values(const aw_env *env, aw_strip strip,
-                                values_t values[AW_ROWS][AW_PACKET])
+AW_FETCHED_ROW_TYPE(aw_fetched_keys, in);
+AW_FETCHED_ROW_TYPE(aw_fetched_values, values);
+
+/* What a warp needs to arrange the keys and values that it has fetched; see read.cl. */
+typedef union runs_fetched {
+    aw_fetched_keys keys;
+    aw_fetched_values values;
+} runs_fetched;
+
+AW_INLINE void runs_fetch_keys(const aw_env *env, aw_strip strip, neighbour_strip *keys)
+{
+    AW_FETCH_STRIP(in, env, strip, keys->items);
+    neighbour_load_edge(env, strip, keys);
+}
+
+AW_INLINE void runs_fetch_values(const aw_env *env, aw_strip strip,
+                                 values_t values[AW_ROWS][AW_PACKET])
 {
     if (!strip.is_whole) {
         /* A conditional load would hold its register from the kernel's start. Giving each value a
@@ -47,7 +68,7 @@ AW_INLINE void runs_load_values(const aw_env *env, aw_strip strip,
             AW_EACH(k, AW_PACKET)
                 values[row][k] = zeros.s1;
     }
-    AW_LOAD_STRIP(values, env, strip, values);
+    AW_FETCH_STRIP(values, env, strip, values);
     aw_issue_loads();
 }
 

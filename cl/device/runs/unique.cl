@@ -119,7 +119,8 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip)
 #endif
     neighbour_strip keys;
     neighbour_load(env, strip, &keys);
-    const strip_marks heads = runs_find_heads(env, lanes, strip, &keys);
+    strip_marks heads;
+    runs_find_heads(env, lanes, strip, &keys, &heads);
     carry_t own = {marks_count(lanes, &heads)};
 #if UNIQUE_HAS_LENGTHS
     own.s1 = strip.first + unique_last_head(lanes, &heads);

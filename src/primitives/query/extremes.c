@@ -50,16 +50,15 @@ static void plan_extremes(awi_call *call, extremes sought)
 static aw_status find_extremes(awi_call call, extremes sought, const aw_view *in,
                                const aw_view *indices, const aw_extreme_options *options)
 {
-    aw_extreme_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_extreme_options *const own = AWI_OPTIONS(&call, options);
     const uint32_t ends = sought.of_least && sought.of_greatest ? 2 : 1;
     sought.in = awi_input(&call, "in", in);
     sought.indices = awi_items_output(&call, ends > 1 ? "indices" : "index", indices, ends);
     sought.values =
-        awi_given(&own.value.parts)
-            ? awi_same_items(&call, sought.in, awi_items_output(&call, "value", &own.value, ends))
+        awi_given(&own->value.parts)
+            ? awi_same_items(&call, sought.in, awi_items_output(&call, "value", &own->value, ends))
             : awi_discard(&call, sought.in->type, ends);
-    sought.less = awi_optional_function(&call, "less", &own.less, AW_OPERATOR_LESS);
+    sought.less = awi_optional_function(&call, "less", &own->less, AW_OPERATOR_LESS);
     awi_require_integers(&call, sought.indices, sought.in->capacity);
     awi_fills(&call, sought.indices, sought.indices);
     if (awi_accept(&call))

@@ -9,8 +9,9 @@
 #include "support/numbers.h"
 
 enum {
-    /* A batch should be long enough to amortise the atomic that claims it. */
-    FEWEST_BATCH_BYTES = 1 << 16,
+    /* A batch should be long enough to amortise the atomic that claims it, and no longer: a batch
+     * for each work-group may be read past the match. */
+    FEWEST_BATCH_BYTES = 1 << 14,
     /* One 32-bit counter holds the tickets, a flag, and the number of work-groups that are done. */
     TICKET_BITS = 19,
     MOST_GROUPS = UINT32_MAX >> (TICKET_BITS + 1),
@@ -164,18 +165,17 @@ aw_status aw_is_sorted(aw_context *context, aw_view in, aw_view answer,
                        const aw_is_sorted_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_is_sorted_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_is_sorted_options *const own = AWI_OPTIONS(&call, options);
     const awi_range *const items = awi_input(&call, "in", &in);
     const awi_function *const less =
-        awi_optional_function(&call, "less", &own.less, AW_OPERATOR_LESS);
+        awi_optional_function(&call, "less", &own->less, AW_OPERATOR_LESS);
     search disorder = {.truths = test_neighbours(&call, items, less), .sought = true};
     disorder.answer = answer_output(&call, &answer);
-    if (awi_given(&own.until.parts)) {
+    if (awi_given(&own->until.parts)) {
         const awi_binding all = {"items", AWI_PART_BOUND_VALUE, awi_length(&call, items)};
         disorder.index = awi_map_output(
             &call, AW_U64, awi_bind(&call, awi_expr(&call, "min(a + 1, items)"), all),
-            awi_count_output(&call, "until", &own.until, items->capacity));
+            awi_count_output(&call, "until", &own->until, items->capacity));
     }
     return finish_search(&call, disorder);
 }

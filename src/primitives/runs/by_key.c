@@ -11,6 +11,9 @@
 #include "primitives/runs/heads.h"
 #include "primitives/runs/runs.h"
 
+/* The most padding that a lane adds to a row that is fetched; see read.cl. */
+enum { ROW_PADDING_BYTES = 16 };
+
 /* What sums.cl needs to add up `values`, in the type of `out`, by the runs of `keys`. */
 typedef struct run_sums {
     const awi_range *values;
@@ -53,11 +56,10 @@ void awi_plan_reduce_by_key(awi_call *call, awi_reduce_by_key reduce)
     const awi_range *const keys =
         awi_plan_packed_input(call, &sums.chain, reduce.in.keys, reduce.out.keys);
     sums.values = awi_plan_packed_input(call, &sums.chain, sums.values, reduce.out.values);
-    sums.demand.local_per_item = sums.demand.item_bytes;
-    awi_tile tile = awi_choose_tile(call, AWI_FAMILY_REDUCE_BY_KEY, sums.demand);
-    if (awi_leaves_units_idle(call, tile, keys->capacity))
-        tile = awi_shorten_tile(call, tile);
-    sums.chain.tile = tile;
+    sums.demand.local_per_item = awi_size_of(keys->type) + awi_size_of(sums.values->type);
+    sums.demand.local_per_warp += awi_facts_of(call)->info.lane_width * ROW_PADDING_BYTES;
+    const awi_tile tile = sums.chain.tile = awi_suit_tile(
+        call, awi_choose_tile(call, AWI_FAMILY_REDUCE_BY_KEY, sums.demand), keys->capacity);
 
     awi_program *const program = awi_program_new(call, "device/runs/reduce_by_key.cl", tile);
     awi_head_slots(call, program, tile, keys, reduce.equal, reduce.out.keys);
@@ -72,9 +74,9 @@ void awi_plan_scan_by_key(awi_call *call, const awi_range *keys, const awi_funct
 {
     run_sums sums = describe_sums(call, (awi_pairs){keys, scan.in}, scan.out, scan.op);
     const awi_range *const init = awi_scan_seed(call, scan);
-    sums.demand.local_per_packet_item = awi_size_of(scan.out->type);
-    const awi_tile tile = sums.chain.tile =
-        awi_choose_tile(call, AWI_FAMILY_SCAN_BY_KEY, sums.demand);
+    sums.demand.local_per_packet_item = sums.demand.item_bytes;
+    const awi_tile tile = sums.chain.tile = awi_suit_tile(
+        call, awi_choose_tile(call, AWI_FAMILY_SCAN_BY_KEY, sums.demand), keys->capacity);
 
     awi_program *const program = awi_program_new(call, "device/runs/scan_by_key.cl", tile);
     awi_head_slots(call, program, tile, keys, equal, scan.out);
@@ -91,15 +93,14 @@ aw_status aw_reduce_by_key(aw_context *context, aw_view keys, aw_view values, aw
                            const aw_reduce_by_key_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_reduce_by_key_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_reduce_by_key_options *const own = AWI_OPTIONS(&call, options);
     awi_reduce_by_key reduce = {.in.keys = awi_input(&call, "keys", &keys)};
     reduce.in.values = awi_input(&call, "values", &values);
     reduce.out.keys = awi_output(&call, "keys_out", &keys_out);
     reduce.out.values = awi_output(&call, "values_out", &values_out);
     reduce.count = awi_count_output(&call, "count", &count, reduce.in.keys->capacity);
-    reduce.equal = awi_optional_function(&call, "equal", &own.equal, AW_OPERATOR_EQUAL);
-    reduce.op = awi_optional_operator(&call, "op", &own.op);
+    reduce.equal = awi_optional_function(&call, "equal", &own->equal, AW_OPERATOR_EQUAL);
+    reduce.op = awi_optional_operator(&call, "op", &own->op);
     awi_allow_in_place(&call, reduce.in.keys, reduce.out.keys);
     awi_allow_in_place(&call, reduce.in.values, reduce.out.values);
     awi_fills_counted(&call, reduce.out.keys, reduce.count);
@@ -121,15 +122,14 @@ aw_status aw_scan_by_key(aw_context *context, aw_view keys, aw_view values, aw_v
                          const aw_scan_by_key_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_scan_by_key_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_scan_by_key_options *const own = AWI_OPTIONS(&call, options);
     const awi_range *by = awi_input(&call, "keys", &keys);
-    awi_scan scan = {.in = awi_input(&call, "values", &values), .exclusive = own.exclusive};
+    awi_scan scan = {.in = awi_input(&call, "values", &values), .exclusive = own->exclusive};
     scan.out = awi_output(&call, "out", &out);
     const awi_function *const equal =
-        awi_optional_function(&call, "equal", &own.equal, AW_OPERATOR_EQUAL);
-    scan.op = awi_optional_operator(&call, "op", &own.op);
-    scan.init = awi_optional_item_as_is(&call, "init", &own.init);
+        awi_optional_function(&call, "equal", &own->equal, AW_OPERATOR_EQUAL);
+    scan.op = awi_optional_operator(&call, "op", &own->op);
+    scan.init = awi_optional_item_as_is(&call, "init", &own->init);
     awi_allow_in_place(&call, by, scan.out);
     awi_allow_in_place(&call, scan.in, scan.out);
     by = awi_pair_with(&call, by, scan.in);
