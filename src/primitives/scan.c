@@ -50,5 +50,6 @@ void awi_plan_scan(awi_call *call, awi_scan scan)
     awi_define(program, "SCAN_STREAMS", streams_output(call, scan));
     awi_keep_resident(call, program, tile);
     awi_launch_chain(call, program,
-                     (awi_chain){tile, scan.in->capacity, type, awi_is_exact(op, type)});
+                     (awi_chain){tile, scan.in->capacity, type, awi_is_exact(op, type),
+                                 .keeps_input = !awi_overlaps(call, scan.in, scan.out)});
 }

@@ -8,7 +8,8 @@ void awi_plan_select(awi_call *call, awi_select select)
 {
     awi_chain chain = {.capacity = select.in->capacity,
                        .carry = awi_count_type(select.in->capacity),
-                       .is_exact = true};
+                       .is_exact = true,
+                       .keeps_input = true};
     select.in = awi_plan_packed_input(call, &chain, select.in, select.out);
     select.stencil = awi_plan_packed_input(call, &chain, select.stencil, select.out);
     const awi_range *const tested = select.stencil ? select.stencil : select.in;

@@ -156,6 +156,30 @@ static void never_reads_a_stale_value(trial *t)
     }
 }
 
+/* A few items take so long to compute that, on the multi-pass path, other work-groups give up on
+ * their tiles' sums and compute them too. No bit of the result may change. */
+static void outruns_slow_tiles(trial *t)
+{
+    const uint64_t n = t->max_length < 1 << 20 ? t->max_length : 1 << 20;
+    const aw_function tenth = aw_body("uint x = 1;"
+                                      "for (uint k = a % period == 5 ? steps : 0; k > 0; k--)"
+                                      "    x = x * x + 2;"
+                                      "return x % 2 * 0.1f;");
+    const bool gives_up = t->device.path == AW_PATH_MULTI_PASS && t->device.has_atomics64 &&
+                          t->device.backend != AW_BACKEND_PLAIN;
+    const float *sums[2];
+    for (uint32_t is_slow = 0; is_slow < 2; is_slow++) {
+        const aw_function timed = aw_bind(aw_bind(tenth, "period", aw_u64(n / 5 + 1)), "steps",
+                                          aw_u32(is_slow * (uint32_t)n));
+        const aw_view out = device_output(t, AW_F32, n);
+        const aw_view in = aw_map(AW_F32, timed, aw_counting(AW_U64, 0, n));
+        expect_launches(t, gives_up ? 1 : launches_of_a_sum(t), aw_scan(t->aw, in, out, NULL));
+        sums[is_slow] = download(t, out);
+    }
+    expect(t, fabs(sums[1][n - 1] / (0.1 * (double)n) - 1) < 1e-3);
+    expect_same(t, "sums", AW_F32, sums[1], sums[0], n);
+}
+
 /* A CPU writes so long an output by other instructions. */
 static void outgrows_the_caches(trial *t)
 {
@@ -211,6 +235,7 @@ static const conformance_case cases[] = {
     {"scan/total-of-device-length", total_of_a_device_length, ANY_SETTING},
     {"scan/repeatable", floats_repeat_their_bits, EVERY_SETTING},
     {"scan/fresh", never_reads_a_stale_value, FIRST_SETTING},
+    {"scan/slow-tiles", outruns_slow_tiles, EVERY_SETTING},
     {"scan/uncached", outgrows_the_caches, FIRST_SETTING, TYPES(AW_U32, AW_F64)},
     {"scan/small-struct", structs_of_12_bytes, ANY_SETTING},
     {"scan/word-struct", structs_of_16_bytes, ANY_SETTING},

@@ -112,6 +112,26 @@ def checks_width_by_kernel():
     return outcome.passed
 
 
+def finishes_without_waiting():
+    """On the multi-pass path, tiles are planted to start last first, so that no sum is posted in
+    time. A work-group that waited for one would hang. Tiles are small, to make the tree tall."""
+    ticket = "carry_take_ticket(CARRY_TILE_STATE)"
+    setting = replace(SETTINGS["intel-16"], max_group_size=32)
+    scenes = [
+        Scene("scan/slow-tiles", setting, survey.LONG),
+        Scene("select/stencil", setting, survey.SHORT),
+        Scene("reduce-by-key/in-order", setting, survey.SHORT),
+    ]
+    with running.planted(
+        "device/engine/chain_single_pass.cl", ticket, f"get_num_groups(0) - 1 - {ticket}"
+    ) as kernels:
+        return not running.count_failures(
+            lambda scene: run_disguised(scene, ANYWARP_KERNEL_DIR=kernels, ANYWARP_CACHE_DIR="off"),
+            scenes,
+            lambda scene: "last tile first",
+        )
+
+
 def main():
     parser = argparse.ArgumentParser(prog="tools/check widths", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME")
@@ -134,7 +154,8 @@ def main():
             OPTIMISED,
             lambda scene: f"{NAMES[scene.setting]} optimised",
         )
-        failures += [catches_narrow_mask(), checks_width_by_kernel()].count(False)
+        checks = [catches_narrow_mask, checks_width_by_kernel, finishes_without_waiting]
+        failures += sum(not check() for check in checks)
     print(f"{len(scenes)} trials, {failures} failures")
     return bool(failures)
 

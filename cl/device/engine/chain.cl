@@ -24,7 +24,7 @@ typedef struct chain_storage {
     carry_block_storage strips;
 #if CARRY_IS_SINGLE_PASS
     carry_t parts[LOOK_BACK_PARTS];
-    uint ticket;
+    uint ticket, late;
 #endif
 } chain_storage;
 
@@ -46,7 +46,8 @@ AW_INLINE void chain_tile(const aw_env *env, chain_link *link, aw_strip strip);
  * it, so work that the sum does not need belongs between this and chain_prefix(). */
 AW_INLINE void chain_post(const aw_env *env, chain_link *link, aw_strip strip, carry_t sum);
 
-/* The sum of the seed and every item before this warp's strip. */
+/* The sum of the seed and every item before this warp's strip. It may instead clear `link->emits`.
+ */
 AW_INLINE carry_sum chain_prefix(const aw_env *env, chain_link *link);
 
 AW_INLINE bool chain_is_last_tile(const chain_link *link)

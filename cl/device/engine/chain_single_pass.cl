@@ -4,6 +4,12 @@
  * CARRY_ORDERS_MEMORY. A tile's loads then come before its posts, which are releases; a look-back
  * acquires them, and comes before the tile's stores and before its posts for higher levels. So a
  * tile stores only after every earlier one has loaded. chain_tile() must load before it posts.
+ *
+ * Without waiting. Where a work-group may starve the one that it waits for, the host sets
+ * LOOK_BACK_GIVES_UP. A work-group that finds a node late then drops its tile, runs the tile that
+ * should have posted the node, without emitting, and starts again. That posts the same bits as the
+ * owner will, or finds an earlier node late, so a work-group can always finish by itself. The idea
+ * is the decoupled fallback of Smith, Levien and Owens (2025). No input may be overwritten.
  */
 #pragma once
 
@@ -35,7 +41,13 @@ AW_INLINE void chain_look_back(const aw_env *env, const chain_link *link)
         const look_back_part part = look_back_part_of(tile, p);
         if (part.count == 0)
             continue;
-        const carry_t sum = look_back_read(env, &link->storage->lanes, link->state, part);
+        uint late;
+        const carry_t sum = look_back_read(env, &link->storage->lanes, link->state, part, &late);
+        if (late != LOOK_BACK_NO_TILE) {
+            if (aw_lane() == 0)
+                atomic_min(&link->storage->late, late);
+            break;
+        }
         carry_warp_sync_after_peeks(); /* What any lane has acquired comes before lane 0's post. */
         /* At once: if it waited for the other parts, each such node would wait for the last. */
         if (p == 0 && chain_posts_node(link, 1))
@@ -69,6 +81,10 @@ AW_INLINE carry_sum chain_prefix(const aw_env *env, chain_link *link)
     chain_look_back(env, link);
     /* Orders the parts' sums before their readers, and the look-back before every warp's stores. */
     carry_sync_after_peeks();
+    if (LOOK_BACK_GIVES_UP && link->storage->late != LOOK_BACK_NO_TILE) {
+        link->emits = false;
+        return (carry_sum){before.value, before.exists};
+    }
     chain_post_high_nodes(env, link);
     AW_ROLLED
     for (uint p = 0; parts >> p; p++)
@@ -89,9 +105,22 @@ AW_KERNEL void chain_emit(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
 #endif
     if (aw_local_id() == 0)
         storage.ticket = get_num_groups(0) == 1 ? 0 : carry_take_ticket(CARRY_TILE_STATE);
-    chain_link link = {&storage, CARRY_TILE_STATE, in_length(env), 0, true, chain_seed(env)};
+    const carry_sum seed = chain_seed(env);
     aw_group_sync(); /* Work-item 0's ticket comes before all read it. */
-    link.before_tile.exists &= storage.ticket == 0; /* The seed is part of the first tile's sum. */
-    if (storage.ticket < aw_tile_count(link.length))
-        chain_run(env, &link, storage.ticket);
+    for (uint tile = storage.ticket; tile < aw_tile_count(in_length(env));) {
+        if (LOOK_BACK_GIVES_UP && aw_local_id() == 0)
+            storage.late = LOOK_BACK_NO_TILE; /* The barrier in chain_post() publishes it. */
+        /* The seed is part of the first tile's sum. */
+        chain_link link = {&storage,
+                           CARRY_TILE_STATE,
+                           in_length(env),
+                           0,
+                           !LOOK_BACK_GIVES_UP || tile == storage.ticket,
+                           {seed.value, seed.exists && tile == 0}};
+        chain_run(env, &link, tile);
+        if (link.emits || !LOOK_BACK_GIVES_UP)
+            break;
+        tile = min(storage.late, storage.ticket);
+        aw_group_sync(); /* All reads of the storage come before the next tile's writes. */
+    }
 }

@@ -1,7 +1,7 @@
 /* A look-back through a tree of sums, whose shape the tiles' numbers alone fix.
  *
  * The nodes of level 0 are the tiles. A node of the next level is the sum of 32 of them, and so on
- * up. Each is posted once, by its last tile. So each base-32 digit of a tile's number counts the
+ * up. Each is posted by its last tile. So each base-32 digit of a tile's number counts the
  * nodes of one level that lie before it within their parent, and together those are all earlier
  * tiles. Such a row of siblings is a *part*, and a warp reads each.
  *
@@ -21,8 +21,11 @@ enum {
     LOOK_BACK_RADIX = 1 << LOOK_BACK_DIGIT_BITS,
     LOOK_BACK_LEVELS = AW_DIVIDE_UP(32, LOOK_BACK_DIGIT_BITS),
     LOOK_BACK_LAG = 2, /* On an H100, none costs up to 15%, one 3%, and three gain little. */
-    LOOK_BACK_PARTS = LOOK_BACK_LAG + LOOK_BACK_LEVELS
+    LOOK_BACK_PARTS = LOOK_BACK_LAG + LOOK_BACK_LEVELS,
+    LOOK_BACK_POLLS = 256 /* After so many a node is late. One that is under way needs a few. */
 };
+
+#define LOOK_BACK_NO_TILE UINT_MAX
 
 /* Emulated lanes cannot work while other warps wait, so there lane 0 reads alone. */
 #define LOOK_BACK_LANES (AW_NATIVE_LANES ? AW_LANES : 1)
@@ -79,18 +82,42 @@ AW_INLINE uint look_back_part_count(uint tile)
     return LOOK_BACK_LAG + AW_DIVIDE_UP(32 - clz(tile), LOOK_BACK_DIGIT_BITS);
 }
 
-/* Waits for the nodes of a part that has some. A whole warp calls it, and lane 0 gets their sum. */
+/* Appends the part's node `k` to `sum`. If LOOK_BACK_GIVES_UP and the node is late, this instead
+ * sets `late` to the tile that should post it. */
+AW_INLINE void look_back_append(const aw_env *env, carry_tile_state state, look_back_part part,
+                                uint k, carry_sum *sum, uint *late)
+{
+    const uint slot = look_back_slot(part.level, part.first) + k;
+    carry_words split;
+    AW_ROLLED
+    for (uint polls = 1; !carry_poll(state, slot, &split); polls++) {
+        if (LOOK_BACK_GIVES_UP && polls == LOOK_BACK_POLLS) {
+            *late = ((part.first + k + 1) << part.level * LOOK_BACK_DIGIT_BITS) - 1;
+            return;
+        }
+        aw_pause();
+    }
+    carry_append(env, sum, split.item);
+}
+
+/* Reads the nodes of a part that has some. A whole warp calls it, and lane 0 gets their sum, unless
+ * every lane gets a `late` tile in place of LOOK_BACK_NO_TILE. */
 AW_INLINE carry_t look_back_read(const aw_env *env, local aw_lanes *lanes, carry_tile_state state,
-                                 look_back_part part)
+                                 look_back_part part, uint *late)
 {
     const uint each = AW_DIVIDE_UP(LOOK_BACK_RADIX, LOOK_BACK_LANES), own = aw_lane() * each;
-    const uint first = look_back_slot(part.level, part.first) + own;
     carry_sum sum = carry_none();
+    *late = LOOK_BACK_NO_TILE;
     AW_ROLLED
     for (uint k = 0; k < each; k++)
-        if (own + k < part.count)
-            carry_append(env, &sum, carry_await(state, first + k));
+        if (own + k < part.count && *late == LOOK_BACK_NO_TILE)
+            look_back_append(env, state, part, own + k, &sum, late);
     if (LOOK_BACK_LANES == 1)
         return sum.value;
+    const aw_mask gave_up = LOOK_BACK_GIVES_UP ? aw_ballot(lanes, *late != LOOK_BACK_NO_TILE) : 0;
+    if (gave_up) {
+        *late = aw_shuffle(lanes, *late, aw_first_lane(gave_up));
+        return sum.value;
+    }
     return carry_warp_reduce(env, lanes, sum.value, AW_DIVIDE_UP(part.count, each));
 }

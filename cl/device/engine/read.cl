@@ -25,6 +25,8 @@
         AW_EACH(i, AW_ROWS * AW_PACKET) \
             AW_FETCH_ITEM(slot, env, strip, held, i); \
     } else { \
+        if (AW_CLEARS_STRIPS) \
+            AW_CLEAR_STRIP(slot, held); \
         AW_EACH(i, AW_ROWS * AW_PACKET) \
             if ((int)(i * AW_LANES) < (int)(strip.count - aw_lane())) \
                 AW_FETCH_ITEM(slot, env, strip, held, i); \

@@ -119,6 +119,18 @@ AW_INLINE uint aw_lanes_in_row(aw_strip strip, uint row)
 #define AW_EACH_HELD(strip, row, k) \
     AW_EACH(row, AW_ROWS) AW_EACH(k, AW_PACKET) if (aw_holds(strip, row, k))
 
+#define AW_CLEAR_STRIP(slot, items) \
+    { \
+        const struct { uint first; slot##_t item; } zeros = {0}; \
+        AW_EACH(row, AW_ROWS) AW_EACH(k, AW_PACKET) items[row][k] = zeros.item; \
+    }
+
+/* In a loop over tiles, an item that a partial strip leaves unset keeps a register all the way round.
+ * A kernel that has none to spare sets this, and gets zeros there. */
+#ifndef AW_CLEARS_STRIPS
+#define AW_CLEARS_STRIPS false
+#endif
+
 /* Load and store a strip of a range slot as `items[AW_ROWS][AW_PACKET]`. In a partial strip, the
  * items past the end are not touched. Long packets are far apart, so that each access takes a cycle
  * a lane: those that are whole are loaded in wide words even there. */
@@ -127,6 +139,8 @@ AW_INLINE uint aw_lanes_in_row(aw_strip strip, uint row)
         AW_EACH(row, AW_ROWS) slot##_load_packet(env, aw_index(strip, row, 0), items[row]); \
     } else { \
         const bool is_long = !AW_IS_SERIAL && AW_PACKET * sizeof(slot##_t) > 32; \
+        if (AW_CLEARS_STRIPS) \
+            AW_CLEAR_STRIP(slot, items); \
         AW_EACH(row, AW_ROWS) \
             if (is_long && aw_holds(strip, row, AW_PACKET - 1)) \
                 slot##_load_packet(env, aw_index(strip, row, 0), items[row]); \

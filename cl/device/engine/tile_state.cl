@@ -55,7 +55,7 @@ AW_INLINE global ulong *carry_slot(carry_tile_state state, uint slot)
     return state.words + CARRY_TICKET_WORDS + (ulong)slot * CARRY_SLOT_WORDS;
 }
 
-/* A launch posts to a slot at most once. */
+/* A launch posts at most one value to a slot. */
 AW_INLINE void carry_publish(carry_tile_state state, uint slot, carry_t value)
 {
     const carry_words split = carry_to_words(value);
@@ -63,19 +63,23 @@ AW_INLINE void carry_publish(carry_tile_state state, uint slot, carry_t value)
         carry_post_word(w, carry_slot(state, slot) + w, upsample(state.epoch, split.words[w]));
 }
 
+/* Whether the slot's value has been posted, in which case `split` gets it. */
+AW_INLINE bool carry_poll(carry_tile_state state, uint slot, carry_words *split)
+{
+    ulong tagged[carry_word_count];
+    carry_peek_words(carry_slot(state, slot), carry_word_count, tagged);
+    bool is_whole = true;
+    AW_EACH(w, carry_word_count) {
+        is_whole &= tagged[w] >> 32 == state.epoch;
+        split->words[w] = (uint)tagged[w];
+    }
+    return is_whole;
+}
+
 AW_INLINE carry_t carry_await(carry_tile_state state, uint slot)
 {
-    for (;;) {
-        ulong tagged[carry_word_count];
-        carry_peek_words(carry_slot(state, slot), carry_word_count, tagged);
-        bool is_whole = true;
-        carry_words split;
-        AW_EACH(w, carry_word_count) {
-            is_whole &= tagged[w] >> 32 == state.epoch;
-            split.words[w] = (uint)tagged[w];
-        }
-        if (is_whole)
-            return split.item;
+    carry_words split;
+    while (!carry_poll(state, slot, &split))
         aw_pause();
-    }
+    return split.item;
 }

@@ -63,10 +63,7 @@ AW_INLINE void runs_fetch_values(const aw_env *env, aw_strip strip,
          * zero here, after a compiler barrier, frees the registers until now. */
         aw_issue_loads();
         strip = (aw_strip){aw_opaque64(strip.first), aw_opaque(strip.count), false};
-        const carry_t zeros = {0};
-        AW_EACH(row, AW_ROWS)
-            AW_EACH(k, AW_PACKET)
-                values[row][k] = zeros.s1;
+        AW_CLEAR_STRIP(values, values);
     }
     AW_FETCH_STRIP(values, env, strip, values);
     aw_issue_loads();

@@ -22,12 +22,22 @@ awi_tile_slots awi_carry_tile_state(awi_call *call, awi_program *program, aw_typ
                                   awi_is_single_pass(call, awi_size_of(carry)));
 }
 
+/* Whether a work-group that may not wait can look back all the same, and compute what is late. With
+ * emulated lanes one of them would read all the sums in turn. */
+static bool can_give_up(const awi_call *call, const awi_chain *chain)
+{
+    const aw_device_info *const info = &awi_facts_of(call)->info;
+    return info->path == AW_PATH_MULTI_PASS && chain->keeps_input && info->has_atomics64 &&
+           info->backend != AW_BACKEND_PLAIN;
+}
+
 /* Each tile reads about a hundred sums. On an H100, that is faster than a second pass over the
  * input for sums of 72 bytes, and slower for 100. */
 static bool looks_back(const awi_call *call, const awi_chain *chain)
 {
     enum { MAX_CARRY_BYTES = 72 };
-    return awi_is_single_pass(call, 0) && awi_size_of(chain->carry) <= MAX_CARRY_BYTES;
+    return (awi_is_single_pass(call, 0) || can_give_up(call, chain)) &&
+           awi_size_of(chain->carry) <= MAX_CARRY_BYTES;
 }
 
 const awi_range *awi_plan_packed_input(awi_call *call, awi_chain *chain, const awi_range *in,
@@ -55,6 +65,10 @@ void awi_launch_chain(awi_call *call, awi_program *program, awi_chain chain)
     const uint64_t slots = is_single_pass ? look_back_nodes(groups) : groups;
     const awi_tile_slots state =
         awi_tile_state_on_path(call, program, chain.carry, slots, is_single_pass);
+    const bool gives_up = is_single_pass && can_give_up(call, &chain);
+    awi_define(program, "LOOK_BACK_GIVES_UP", gives_up);
+    if (gives_up)
+        awi_define(program, "AW_CLEARS_STRIPS", true);
     if (chain.packs_in_place)
         awi_define(program, "CARRY_ORDERS_MEMORY", true);
     if (!is_single_pass && groups > 1)

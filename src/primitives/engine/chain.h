@@ -19,6 +19,7 @@ typedef struct awi_chain {
     uint64_t capacity; /* Of the slot `in`. */
     aw_type carry;
     bool is_exact;       /* See awi_is_exact(). */
+    bool keeps_input;    /* No output overlaps what it reads, unless it `packs_in_place`. */
     bool packs_in_place; /* Set by awi_plan_packed_input(). */
 } awi_chain;
 

@@ -113,7 +113,9 @@ static void plan_sets(awi_call *call, awi_merge merge, set_rule rule, const awi_
     awi_range_slot(program, "count", count);
     add_output_slots(call, program, merge);
     awi_keep_resident(call, program, tile);
-    awi_launch_chain(call, program, (awi_chain){tile, capacity_of(merge), carry, true});
+    awi_launch_chain(
+        call, program,
+        (awi_chain){tile, capacity_of(merge), carry, .is_exact = true, .keeps_input = true});
 }
 
 void awi_plan_set_operation(awi_call *call, awi_merge merge, aw_set_operation operation,

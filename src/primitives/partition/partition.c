@@ -41,7 +41,7 @@ static void plan_split(awi_call *call, const partition *split)
                      .local_per_warp = awi_size_of(carry),
                      .max_packet = AWI_MAX_MARKED_PACKET,
                      .item_scalars = awi_scalar_count(widest)});
-    awi_chain chain = {tile, most, carry, true};
+    awi_chain chain = {tile, most, carry, .is_exact = true, .keeps_input = true};
     const awi_range *const in = awi_plan_packed_input(call, &chain, split->in, split->out);
     const awi_range *const stencil =
         awi_plan_packed_input(call, &chain, split->stencil, split->out);

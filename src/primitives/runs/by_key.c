@@ -53,6 +53,7 @@ static void launch_sums(awi_call *call, awi_program *program, const run_sums *su
 void awi_plan_reduce_by_key(awi_call *call, awi_reduce_by_key reduce)
 {
     run_sums sums = describe_sums(call, reduce.in, reduce.out.values, reduce.op);
+    sums.chain.keeps_input = true;
     const awi_range *const keys =
         awi_plan_packed_input(call, &sums.chain, reduce.in.keys, reduce.out.keys);
     sums.values = awi_plan_packed_input(call, &sums.chain, sums.values, reduce.out.values);
@@ -74,6 +75,8 @@ void awi_plan_scan_by_key(awi_call *call, const awi_range *keys, const awi_funct
 {
     run_sums sums = describe_sums(call, (awi_pairs){keys, scan.in}, scan.out, scan.op);
     const awi_range *const init = awi_scan_seed(call, scan);
+    sums.chain.keeps_input =
+        !awi_overlaps(call, keys, scan.out) && !awi_overlaps(call, scan.in, scan.out);
     sums.demand.local_per_packet_item = sums.demand.item_bytes;
     const awi_tile tile = sums.chain.tile = awi_suit_tile(
         call, awi_choose_tile(call, AWI_FAMILY_SCAN_BY_KEY, sums.demand), keys->capacity);

@@ -34,7 +34,7 @@ void awi_plan_unique(awi_call *call, awi_unique unique)
     const aw_type index = awi_count_type(most);
     const aw_type carry = awi_zip_type(call, (aw_type[]){index, index}, unique.lengths ? 2 : 1);
     const awi_tile tile = awi_suit_tile(call, choose_tile(call, &unique, carry), most);
-    awi_chain chain = {tile, most, carry, true};
+    awi_chain chain = {tile, most, carry, .is_exact = true, .keeps_input = true};
     awi_pairs in = {awi_plan_packed_input(call, &chain, unique.in.keys, unique.out.keys)};
     in.values = awi_plan_packed_input(call, &chain, unique.in.values, unique.out.values);
 
