@@ -17,15 +17,27 @@ bool awi_leaves_units_idle(const awi_call *call, awi_tile tile, uint64_t capacit
            2 * awi_tile_count(tile, capacity) <= awi_facts_of(call)->info.compute_units;
 }
 
-awi_tile awi_shorten_tile(awi_call *call, awi_tile tile)
+static awi_tile with_rows(awi_call *call, awi_tile tile, uint32_t rows)
 {
     const bool was_largest = call->tile_items == tile.items;
-    /* An odd number of rows, which avoids bank conflicts, stays odd. */
-    tile.rows = (uint32_t)awi_divide_up(tile.rows, 4) | tile.rows % 2;
+    tile.rows = rows;
     tile.items = tile.group_size * tile.rows * tile.packet;
     if (was_largest)
         call->tile_items = tile.items;
     return tile;
+}
+
+awi_tile awi_shorten_tile(awi_call *call, awi_tile tile)
+{
+    /* An odd number of rows, which avoids bank conflicts, stays odd. */
+    return with_rows(call, tile, (uint32_t)awi_divide_up(tile.rows, 4) | tile.rows % 2);
+}
+
+awi_tile awi_halve_tile(awi_call *call, awi_tile tile)
+{
+    tile.local_bytes /= 2;
+    tile.max_groups += tile.max_groups / 2;
+    return with_rows(call, tile, (uint32_t)awi_divide_up(tile.rows, 2));
 }
 
 awi_tile awi_suit_tile(awi_call *call, awi_tile tile, uint64_t capacity)

@@ -17,6 +17,9 @@ bool awi_leaves_units_idle(const awi_call *call, awi_tile tile, uint64_t capacit
 /* `tile` with about a quarter of its rows. */
 awi_tile awi_shorten_tile(awi_call *call, awi_tile tile);
 
+/* `tile` with half its rows, and half as many work-groups again on each compute unit. */
+awi_tile awi_halve_tile(awi_call *call, awi_tile tile);
+
 /* `tile`, shortened if it would leave a GPU's units idle. A CPU would not repay the second program.
  */
 awi_tile awi_suit_tile(awi_call *call, awi_tile tile, uint64_t capacity);
