@@ -73,8 +73,8 @@ typedef struct aw_segmented_sort_options {
     aw_function less;
     aw_view by;
     aw_view indices;
-    aw_view
-        ends; /**< Segments must not overlap. To check that, a sort in place sorts their begins. */
+    /** Segments must not overlap. To check that, a sort in place first sorts their begins. */
+    aw_view ends;
 } aw_segmented_sort_options;
 
 #define AW_SEGMENTED_SORT(...) AW_OPTIONS(aw_segmented_sort_options, __VA_ARGS__)
@@ -83,8 +83,8 @@ typedef struct aw_segmented_sort_options {
  * bad or overlap, a sort in place surfaces AW_ERROR_DATA and loses nothing: it leaves the same
  * items, each with its value, in some order.
  *
- * Other keys, and any with `less`, take a merge sort of all the segments' items, which compares
- * keys of different segments too.
+ * Keys that are not scalars, and any with `less`, take a merge sort of all the segments' items,
+ * which compares keys of different segments too.
  *
  * Overlap: each output may be exactly one of the inputs.
  */
