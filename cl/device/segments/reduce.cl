@@ -1,8 +1,8 @@
 /* Segmented reduce by load balancing. Slots: those of sums.cl and result.cl.
  *
- * In a short input, the search and the waits take longer than the sums. So if REDUCE_TRIES_TEAMS,
- * teams do the work instead, unless the segments turn out too uneven for that. It adds the slots of
- * span_sums.cl, and `most_a_stretch`.
+ * In a short input, or for long segments, the search and the waits cost more than they gain. So if
+ * REDUCE_TRIES_TEAMS, teams do the work instead, unless the segments turn out too uneven for that.
+ * It adds the slots of span_sums.cl, and `most_a_stretch`.
  */
 #include "result.cl"
 

@@ -1,8 +1,11 @@
 /* Sums of segments, each by a team, with no search and no wait for other work-groups. Slots:
  * first_team_bits, and those of spans.cl and teams.cl.
  *
- * A work-group takes as many segments as it has teams. The few that are far longer
- * than the rest are left to another round, which has as few teams as they need, so larger ones.
+ * A work-group takes as many segments as it has teams. The few that are far longer than the rest
+ * are left to another round, which has as few teams as they need, so larger ones.
+ *
+ * A segment's body of aligned packets is shared among its team, and the first member adds the few
+ * items at either edge.
  */
 #pragma once
 
@@ -10,8 +13,9 @@
 
 #include "teams.cl"
 
-/* In a step, each member loads SPAN_ROWS items. A round takes as long as a few steps. */
-#define SPAN_FEW_STEPS 3
+/* In a step, each member loads SPAN_ROWS packets. A round takes as long as a few steps. */
+#define SPAN_STEP_ITEMS (SPAN_ROWS * AW_PACKET)
+#define SPAN_FEW_STEPS 2
 #define SPAN_MOST_STEPS (UINT_MAX / 2 / AW_GROUP_SIZE)
 
 typedef struct span_storage {
@@ -21,29 +25,45 @@ typedef struct span_storage {
     uint steps, leavers;
 } span_storage;
 
-/* The sum of a member's items from place `own` of a span on, up to `end`; unspecified for none. It
- * has SPAN_ROWS of them, `stride` apart, in each `step` places. */
-AW_INLINE carry_t span_own_sum(const aw_env *env, span_index begin, span_index own, span_index end,
-                               uint stride, uint step)
+/* The sum of a member's packets of a `body`, from number `own` up to `end` and `stride` apart;
+ * unspecified for none. */
+AW_INLINE carry_t span_own_sum(const aw_env *env, span_index body, span_index own, span_index end,
+                               uint stride)
 {
     carry_t sum = carry_none().value;
     AW_ROLLED
-    for (span_index place = own; place < end; place += step) {
-        const uint rest = min(end - place, (span_index)step);
-        const ulong first = aw_opaque64(begin + place);
-        carry_t items[SPAN_ROWS];
+    for (span_index packet = own; packet < end; packet += SPAN_ROWS * stride) {
+        const uint rest = min(end - packet, (span_index)(SPAN_ROWS * stride));
+        carry_t items[SPAN_ROWS][AW_PACKET];
         AW_EACH(row, SPAN_ROWS)
             if (row == 0 || row * stride < rest)
-                items[row] = in_load(env, first + row * stride);
+                in_load_packet(env, body + (packet + row * stride) * AW_PACKET, items[row]);
         aw_issue_loads();
         /* The step is summed apart, so that a long sum rounds less. */
+        carry_t step = items[0][0];
         AW_EACH(row, SPAN_ROWS)
-            if (row > 0 && row * stride < rest)
-                items[0] = op_apply(env, items[0], items[row]);
-        if (place > own)
-            items[0] = op_apply(env, sum, items[0]);
-        sum = items[0];
+            if (row == 0 || row * stride < rest)
+                AW_EACH(k, AW_PACKET)
+                    if (row + k > 0)
+                        step = op_apply(env, step, items[row][k]);
+        if (packet > own)
+            step = op_apply(env, sum, step);
+        sum = step;
     }
+    return sum;
+}
+
+/* The sum of `count` items from `first` on, which are fewer than a packet. */
+AW_INLINE carry_sum span_edge(const aw_env *env, ulong first, uint count)
+{
+    carry_t items[AW_PACKET];
+    AW_EACH(k, AW_PACKET - 1)
+        if (k < count)
+            items[k] = in_load(env, first + k);
+    carry_sum sum = carry_none();
+    AW_EACH(k, AW_PACKET - 1)
+        if (k < count)
+            carry_append(env, &sum, items[k]);
     return sum;
 }
 
@@ -52,22 +72,26 @@ AW_INLINE carry_t span_sum(const aw_env *env, local team_storage *storage, uint 
                            span_bounds span)
 {
     const uint team = 1U << team_bits, member = aw_local_id() & (team - 1);
-    span_index holders = span.length;
-    carry_t sum;
-    if (!SUMS_COMMUTE) {
-        const span_index each = (span.length >> team_bits) + 1, own = member * each;
-        sum = span_own_sum(env, span.begin, own, min(own + each, span.length), 1, SPAN_ROWS);
-        holders = AW_DIVIDE_UP(span.length, each);
-    } else if (team < AW_LANES) {
-        sum = span_own_sum(env, span.begin, member, span.length, team, SPAN_ROWS * team);
-    } else {
-        /* A strip for each warp makes the stride a constant, so its loads share one address. */
-        enum { STRIP = SPAN_ROWS * AW_LANES };
-        sum = span_own_sum(env, span.begin, member / AW_LANES * STRIP + aw_lane(), span.length,
-                           AW_LANES, SPAN_ROWS * team);
-        holders = span.length / STRIP * AW_LANES + min((uint)(span.length % STRIP), (uint)AW_LANES);
+    const uint before = min(-span.begin % AW_PACKET, span.length);
+    const span_index body = span.begin + before, packets = (span.length - before) / AW_PACKET;
+    /* Members take packets in turn if the operator allows, as that coalesces best. */
+    const span_index each = (packets >> team_bits) + 1, own = SUMS_COMMUTE ? member : member * each;
+    const span_index holders =
+        SUMS_COMMUTE ? min(packets, (span_index)team) : AW_DIVIDE_UP(packets, each);
+    const carry_t own_sum = span_own_sum(
+        env, body, own, SUMS_COMMUTE ? packets : min(own + each, packets), SUMS_COMMUTE ? team : 1);
+
+    carry_sum head = carry_none(), tail = head;
+    if (AW_PACKET > 1 && member == 0) {
+        head = span_edge(env, span.begin, before);
+        tail = span_edge(env, body + packets * AW_PACKET, (span.length - before) % AW_PACKET);
     }
-    return team_join(env, storage, team, min(holders, (span_index)team), sum);
+    const carry_t of_body = team_join(env, storage, team, holders, own_sum);
+    if (packets && member == 0)
+        carry_append(env, &head, of_body);
+    if (tail.exists)
+        carry_append(env, &head, tail.value);
+    return head.value;
 }
 
 /* Sums `count` segments from `first` on, if they are no more than the teams. */
@@ -80,7 +104,8 @@ AW_INLINE void span_rounds(const aw_env *env, local span_storage *storage, uint 
         const bool leads = exists && (aw_local_id() & ((1U << team_bits) - 1)) == 0;
         span_bounds span = span_at(env, exists ? first + own : ULONG_MAX);
         span.length = min(span.length, longest);
-        const uint steps = min(span.length / SPAN_ROWS >> team_bits, (span_index)SPAN_MOST_STEPS);
+        const uint steps =
+            min(span.length / SPAN_STEP_ITEMS >> team_bits, (span_index)SPAN_MOST_STEPS);
         if (leads && steps > SPAN_FEW_STEPS)
             atomic_add(&storage->steps, steps);
         aw_group_sync(); /* The steps are added up, and all have read the last round's list. */

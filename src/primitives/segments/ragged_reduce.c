@@ -10,30 +10,42 @@
 #include <math.h>
 
 enum {
-    /* The items that a member loads at once: at most, and their bytes at most. */
-    MAX_ROWS = 8,
+    /* What a member loads at once, at most. */
+    MAX_ROWS = 4,
+    MAX_STEP_ITEMS = 32,
     MAX_STEP_BYTES = 64,
-    /* A member's mean share: while that leaves the device idle, and once it is full. */
-    FEW_ITEMS = 4,
-    MANY_ITEMS = 16,
+    /* Of a member, once the device is full. With fewer, finding segments would take most time. */
+    MEAN_STEPS = 2,
     /* A work-group makes this many steps in the time that load balancing takes to get going. */
     MAX_STEPS_ALONE = 8,
-    /* Past this many tiles for each work-group that runs at once, that time hardly counts. */
+    /* Past this many tiles for each work-group that runs at once, that time hardly counts, and only
+     * long segments are faster by teams. */
     MAX_TRIED_WAVES = 4,
+    MIN_LONG_ITEMS = 2048,
+    /* Wider sums take too many registers to gain from that, or to be held to fewer. */
+    MAX_NARROW_BYTES = 4,
     /* As in the kernel. */
     STRETCHES = 128,
-    /* Work-groups for each that runs at once, so that the last to finish leave little idle. */
-    WAVES = 32
+    /* Work-groups for each that runs at once, so that the last to finish leave little idle. Those
+     * that may turn to load balancing cost more to start. */
+    WAVES = 32,
+    TRYING_WAVES = 8
 };
 
-static uint32_t rows_for(aw_type type)
+static bool is_narrow(aw_type type)
 {
-    return (uint32_t)awi_max(1, awi_min(MAX_ROWS, MAX_STEP_BYTES / awi_size_of(type)));
+    return awi_size_of(type) <= MAX_NARROW_BYTES;
+}
+
+static uint32_t rows_for(awi_tile tile, aw_type type)
+{
+    const uint64_t items = awi_min(MAX_STEP_ITEMS, MAX_STEP_BYTES / awi_size_of(type));
+    return (uint32_t)awi_max(1, awi_min(MAX_ROWS, items / tile.packet));
 }
 
 static uint64_t most_items_alone(awi_tile tile, aw_type type)
 {
-    return (uint64_t)MAX_STEPS_ALONE * tile.group_size * rows_for(type);
+    return (uint64_t)MAX_STEPS_ALONE * tile.group_size * rows_for(tile, type) * tile.packet;
 }
 
 /* Adds what span_sums.cl needs, and returns how many work-groups give each segment a team. */
@@ -42,12 +54,14 @@ static uint64_t form_teams(awi_call *call, awi_program *program, awi_tile tile, 
 {
     const uint64_t count = segments.each->capacity, mean = awi_mean_length(segments, sum.in);
     const uint64_t work_items = (uint64_t)tile.max_groups * tile.group_size;
+    const uint64_t rows = rows_for(tile, sum.out->type);
+    /* A member's mean share is a packet while that leaves the device idle, and then some steps. */
     uint32_t bits = 0;
     while (1U << bits < tile.group_size &&
-           mean >> bits >= (count << bits < work_items / 2 ? FEW_ITEMS : MANY_ITEMS))
+           mean >> bits > (count << bits < work_items / 2 ? 1 : MEAN_STEPS * rows) * tile.packet)
         bits++;
     awi_range_slot(program, "first_team_bits", awi_number(call, bits));
-    awi_define(program, "SPAN_ROWS", rows_for(sum.out->type));
+    awi_define(program, "SPAN_ROWS", (int64_t)rows);
     return awi_max(1, awi_divide_up(count, tile.group_size >> bits));
 }
 
@@ -63,9 +77,11 @@ static void plan_teams(awi_call *call, awi_reduction sum, awi_segments segments,
     }
     awi_program *const program =
         awi_teams_program(call, "device/segments/span_reduce.cl", tile, sum);
-    /* Narrow items need all the work-items there can be, to keep enough bytes in flight. */
-    if (awi_size_of(sum.out->type) * rows_for(sum.out->type) < MAX_STEP_BYTES)
-        awi_keep_resident(call, program, tile);
+    /* Ragged edges take twice the registers that the tile shape allows even segments. */
+    awi_tile fewer = tile;
+    fewer.max_groups = (uint32_t)awi_divide_up(tile.max_groups, 2);
+    if (is_narrow(sum.out->type))
+        awi_keep_resident(call, program, fewer);
     awi_span_slots(call, program, segments, sum.in);
     const uint64_t groups = form_teams(call, program, tile, sum, segments);
     awi_launch(program, "span_reduce", awi_min(groups, (uint64_t)tile.max_groups * WAVES), NULL, 0);
@@ -81,17 +97,20 @@ static void plan_balanced(awi_call *call, awi_reduction sum, awi_segments segmen
     const awi_tile tile = balance.tile;
     const uint64_t mean = awi_mean_length(segments, sum.in), alone = most_items_alone(tile, type);
     const uint64_t waves = awi_divide_up(awi_tile_count(tile, sum.in->capacity), tile.max_groups);
-    const bool tries_teams = awi_is_single_pass(call, awi_size_of(type)) &&
-                             awi_is_power_of_two(tile.group_size) && mean <= alone &&
-                             waves <= MAX_TRIED_WAVES;
+    const bool tries_teams =
+        awi_is_single_pass(call, awi_size_of(type)) && awi_is_power_of_two(tile.group_size) &&
+        mean <= alone && (waves <= MAX_TRIED_WAVES || (mean >= MIN_LONG_ITEMS && is_narrow(type)));
     awi_define(balance.program, "REDUCE_TRIES_TEAMS", tries_teams);
     if (tries_teams) {
         const uint64_t groups = form_teams(call, balance.program, tile, sum, segments);
-        balance.groups = awi_max(balance.groups, awi_min(groups, tile.max_groups));
+        const uint64_t turns = is_narrow(type) ? awi_min(waves, TRYING_WAVES) : 1;
+        balance.groups = awi_max(balance.groups, awi_min(groups, turns * tile.max_groups));
         const uint64_t each = awi_divide_up(segments.each->capacity, STRETCHES);
         /* Chance alone makes a stretch longer by about the square root of its segments. */
         const uint64_t most = alone + (each + 3 * (uint64_t)sqrt((double)each)) * mean;
         awi_range_slot(balance.program, "most_a_stretch", awi_number(call, most));
+        if (is_narrow(type))
+            awi_keep_resident(call, balance.program, tile);
     }
     awi_launch_sums(call, balance, type);
 }
