@@ -15,7 +15,6 @@ typedef struct balance_path {
     balance_index segments;
     balance_index first_item, items;
     balance_index chunk_steps;
-    uint is_by_segments; /* If set, balance_find_cuts() gives chunk k just segment k. */
 } balance_path;
 
 /* Where two chunks meet: in `segment`, whose mended offset is `offset`; see balance_descend(). */
@@ -100,9 +99,7 @@ AW_INLINE void balance_descend(local aw_lanes *lanes, balance_cuts *range, balan
     if (aw_ballot(lanes, balance_shuffle(lanes, offset, sub_sat(aw_lane(), 1U)) > offset) && exists)
         offset = low.offset;
     const bool passes =
-        path.is_by_segments
-            ? probe.segment <= number
-            : offset + probe.segment <= path.first_item + balance_steps_before(path, number);
+        offset + probe.segment <= path.first_item + balance_steps_before(path, number);
     const uint passed = aw_count_lanes(aw_ballot(lanes, exists && passes));
     const balance_cut before = {low.segment + passed * stride,
                                 balance_shuffle(lanes, offset, (passed - 1) % AW_LANES)};

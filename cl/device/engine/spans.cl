@@ -6,6 +6,7 @@
 
 typedef struct span_bounds {
     span_index begin, length;
+    span_index is_bad;
 } span_bounds;
 
 /* Segments past the last are empty. So is one that is not within the items, which is reported. */
@@ -25,5 +26,5 @@ AW_INLINE span_bounds span_at(const aw_env *env, ulong segment)
         aw_fault_against(env, bad_offsets_load(env, 0), end, item_count_load(env, 0));
     else
         aw_fault_in(env, bad_offsets_load(env, 0), segment);
-    return (span_bounds){0};
+    return (span_bounds){.is_bad = true};
 }

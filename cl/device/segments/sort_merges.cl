@@ -11,22 +11,10 @@
  */
 #include "sort_short.cl"
 
-AW_INLINE runs_worker sort_worker_of_stretch(uint row, uint count)
-{
-    const uint own = aw_striped_place(row) * AW_PACKET;
-    return (runs_worker){0, own < count ? count : 0, own < count ? own : 0};
-}
-
 AW_INLINE void sort_stretch_alone(const aw_env *env, local sort_storage *storage, sort_batch batch,
                                   global radix_entry *to)
 {
-    keys_t keys[SORT_STRIPED_ROWS] = {0};
-    sort_read_batch(env, batch, keys);
-    runs_worker workers[AW_ROWS];
-    AW_EACH(row, AW_ROWS)
-        workers[row] = sort_worker_of_stretch(row, batch.items);
-    sort_stage_batch(env, &storage->runs, keys);
-    sort_staged(env, storage, batch, workers);
+    sort_lone_batch(env, storage, batch);
     AW_EACH(row, SORT_STRIPED_ROWS)
         if (aw_holds_striped(row, batch.items))
             to[aw_striped_index(batch.first_item, row)] =
@@ -156,10 +144,14 @@ AW_KERNEL void sort_in_phases(AW_BINDINGS, global sort_stretch *list, global sor
     const sort_shares all = sort_divide(env, shares);
     uint task = phase_first_task(&state->phases, &ticket);
     for (; task < shares; task = phase_next_task(&state->phases, &ticket)) {
-        const sort_share share = sort_find_share(env, &storage.lanes, all, task);
-        /* A short segment is nothing to wait for, and those with spare shares stay for the long. */
-        const bool leaves = is_by_segments_load(env, 0) && share.next < share.end &&
-                            sort_is_short(sort_segment_of(env, share, 0));
+        const sort_share share = sort_find_share(env, &storage, all, task);
+#if SORT_BY_SEGMENTS
+        /* A short segment is nothing to wait for. Spare shares keep others here for the long. */
+        const bool leaves =
+            task < segment_count_load(env, 0) && share.end - share.begin <= AW_TILE_ITEMS;
+#else
+        const bool leaves = false;
+#endif
         if (leaves)
             phase_leave_ahead(&state->phases);
         sort_own_share(env, &storage, share, &state->header, list);

@@ -1,15 +1,7 @@
-/* Which segments a work-group of sort_short.cl takes. Slots: those of spans.cl, and is_by_segments.
- * If that is set, there are shares enough for a segment each. */
+/* Which segments a work-group of sort_mixed.cl takes. */
 #pragma once
 
-#include <anywarp/device/engine/load_balance.cl>
-
-typedef balance_index sort_index;
-
-typedef struct sort_segment {
-    sort_index number, begin, end;
-    bool is_good;
-} sort_segment;
+#include "sort_steps.cl"
 
 #if SPANS_ARE_APART
 /* Such segments have no order to search, so they are dealt out, a few neighbours at a time. */
@@ -32,8 +24,8 @@ AW_INLINE sort_shares sort_divide(const aw_env *env, uint count)
         count, segment_count_load(env, 0) >= (ulong)SORT_MOST_DEALT * count ? SORT_MOST_DEALT : 1};
 }
 
-AW_INLINE sort_share sort_find_share(const aw_env *env, local aw_lanes *lanes, sort_shares all,
-                                     uint number)
+AW_INLINE sort_share sort_find_share(const aw_env *env, local sort_storage *storage,
+                                     sort_shares all, uint number)
 {
     const sort_index segments = segment_count_load(env, 0), a_round = all.count * all.dealt;
     const uint in_last_round = aw_items_from(number * all.dealt, segments % a_round, all.dealt);
@@ -50,9 +42,8 @@ AW_INLINE sort_segment sort_segment_of(const aw_env *env, sort_share share, uint
     return (sort_segment){segment, begin, end, begin <= end && end <= item_count_load(env, 0)};
 }
 #else
-/* Shares are the chunks of load balancing, or a segment each. Offsets that fall would make segments
- * overlap, and a sort in place would then lose items. So a segment is bad unless it lies between
- * its chunk's cuts.
+/* Shares are the chunks of load balancing. Offsets that fall would make segments overlap, and a
+ * sort in place would then lose items. So a segment is bad unless it lies between its chunk's cuts.
  */
 typedef balance_path sort_shares;
 
@@ -63,15 +54,13 @@ typedef struct sort_share {
 
 AW_INLINE sort_shares sort_divide(const aw_env *env, uint count)
 {
-    balance_path path = balance_path_of(env, count);
-    path.is_by_segments = is_by_segments_load(env, 0);
-    return path;
+    return balance_path_of(env, count);
 }
 
-AW_INLINE sort_share sort_find_share(const aw_env *env, local aw_lanes *lanes, sort_shares all,
-                                     uint number)
+AW_INLINE sort_share sort_find_share(const aw_env *env, local sort_storage *storage,
+                                     sort_shares all, uint number)
 {
-    const balance_cuts cuts = balance_find_cuts(env, lanes, all, number);
+    const balance_cuts cuts = balance_find_cuts(env, &storage->lanes, all, number);
     return (sort_share){cuts.first.segment, cuts.last.segment, cuts.first.offset, cuts.last.offset};
 }
 

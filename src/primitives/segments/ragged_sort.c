@@ -13,12 +13,19 @@
 enum {
     /* Shares differ in cost, so there are this many for each work-group that runs at once. */
     WAVES = 8,
-    /* Few segments are longer than this many times the mean. */
+    /* A tile is to hold segments of this many times the mean: among many, and among few. */
     SPREAD = 4,
+    SPREAD_OF_FEW = 2,
+    /* Up to this many segments for each compute unit get a work-group each. */
+    MAX_SEGMENTS_A_UNIT = 4,
+    /* The local memory that a tile's demand leaves out. */
+    SPARE_LOCAL_BYTES = 8192,
     /* Up to this many keys, one work-group that sorts them all is as fast as several. */
     ONE_TILE_ITEMS = 2048,
-    /* For keys of more digits than this, merges are as fast. */
+    /* For keys of more digits than this, merges are as fast: among many segments, and among few,
+     * where the time is that of the longest. */
     MAX_RANKED_DIGITS = 2,
+    MAX_RANKED_DIGITS_OF_FEW = 4,
     /* With fewer, the warps' counts of digits would crowd out the keys. */
     MIN_RANKING_LANES = 32,
     /* Where a run comes from, if segments lie apart. */
@@ -41,27 +48,56 @@ typedef struct ragged_sort {
     bool is_by_segments;  /* They are so few that each can have a work-group. */
 } ragged_sort;
 
+/* With so few segments that the device stays half idle, work-groups are doubled. They then take
+ * twice as long segments, or if they need not, have half as long runs. */
+static void widen(const aw_device_info *device, ragged_sort *r, uint64_t longest)
+{
+    awi_tile *const tile = &r->tile;
+    const bool fits = 2 * tile->group_size <= device->max_group_size &&
+                      2 * tile->local_bytes + SPARE_LOCAL_BYTES <= device->local_bytes;
+    if (!fits || 2 * r->segments.each->capacity > tile->max_groups || tile->rows > 1 ||
+        tile->packet <= AWI_MIN_RUN)
+        return;
+    tile->group_size *= 2;
+    tile->packet /= longest > tile->items ? 1 : 2;
+    tile->items = tile->group_size * tile->packet;
+    tile->max_groups = (uint32_t)awi_max(device->compute_units, tile->max_groups / 2);
+}
+
+/* The length from which a lone segment is better sorted by digits; 0 if hardly any will be. */
+static uint64_t digits_threshold(const aw_device_info *device, const ragged_sort *r)
+{
+    const uint32_t digits = awi_radix_passes(r->sort);
+    const uint64_t threshold =
+        r->is_by_segments ? (uint64_t)AWI_MERGED_LENGTH_A_PASS * digits : awi_most_merged(r->sort);
+    const bool suits = device->lane_width >= MIN_RANKING_LANES && 2 * r->mean_length > threshold &&
+                       digits <= (r->is_by_segments ? MAX_RANKED_DIGITS_OF_FEW : MAX_RANKED_DIGITS);
+    return suits ? threshold : 0;
+}
+
 static ragged_sort describe(awi_call *call, const awi_radix_sort *sort, awi_segments segments)
 {
+    const aw_device_info *const device = &awi_facts_of(call)->info;
+    const uint64_t count = segments.each->capacity;
     ragged_sort r = {sort, segments, .capacity = sort->in.keys->capacity};
     r.mean_length = awi_mean_length(segments, sort->in.keys);
     r.has_phases = awi_posts_order_memory(call, 0);
+    r.is_by_segments = count && count <= (uint64_t)MAX_SEGMENTS_A_UNIT * device->compute_units;
     /* Without phases, a tile that some segment might not fit costs launches; with them, buffers. */
-    const uint64_t likely = awi_min(SPREAD * r.mean_length, r.capacity);
+    const uint64_t likely =
+        awi_min((r.is_by_segments ? SPREAD_OF_FEW : SPREAD) * r.mean_length, r.capacity);
     const uint64_t longest = r.has_phases && r.capacity > ONE_TILE_ITEMS ? likely : r.capacity;
-    const aw_device_info *const device = &awi_facts_of(call)->info;
-    const bool has_digits =
-        device->lane_width >= MIN_RANKING_LANES && likely > 2 * awi_most_merged(sort) &&
-        sort->end_bit - sort->begin_bit <= MAX_RANKED_DIGITS * AWI_RADIX_DIGIT_BITS;
+    const uint64_t threshold = digits_threshold(device, &r);
     r.tile = awi_batch_tile(call, sort, longest, false,
                             (segments.are_apart ? SOURCE_BYTES * device->lane_width : 0) +
-                                (has_digits ? AWI_RADIX_DIGITS * (uint32_t)sizeof(uint32_t) : 0));
-    r.most_merged = has_digits && r.tile.rows == 1 && awi_most_merged(sort) < r.tile.items
-                        ? awi_most_merged(sort)
-                        : 0;
-    const uint64_t count = segments.each->capacity;
-    r.is_by_segments = count && count <= r.tile.max_groups &&
-                       (r.most_merged || SPREAD * r.mean_length >= r.tile.items / 2);
+                                (threshold ? AWI_RADIX_DIGITS * (uint32_t)sizeof(uint32_t) : 0));
+    if (r.is_by_segments) {
+        widen(device, &r, longest);
+        /* Work-groups that each have a compute unit need not spare registers for others. */
+        if (count + awi_tile_count(r.tile, r.capacity) <= device->compute_units)
+            r.tile.max_groups = device->compute_units;
+    }
+    r.most_merged = r.tile.rows == 1 && threshold < r.tile.items ? threshold : 0;
     return r;
 }
 
@@ -73,6 +109,7 @@ static awi_balance new_program(awi_call *call, const ragged_sort *r, const char 
     awi_radix_move_slots(program, r->sort->in, r->sort->out);
     awi_define(program, "SORT_STRETCH_ITEMS", stretch_items);
     awi_define(program, "SORT_HAS_PHASES", has_phases);
+    awi_define(program, "SORT_BY_SEGMENTS", r->is_by_segments);
     awi_define(program, "SORT_MOST_MERGED", (int64_t)r->most_merged);
     if (r->segments.are_apart)
         awi_site_slot(call, program, "overlap",
@@ -84,7 +121,7 @@ static awi_balance new_program(awi_call *call, const ragged_sort *r, const char 
         share.items /= 2;
     share.max_groups *= WAVES;
     awi_balance balance = awi_balance_of(call, program, share, r->segments, r->sort->in.keys);
-    awi_range_slot(program, "is_by_segments", awi_number(call, r->is_by_segments));
+    /* In phases, work-groups with spare shares stay to merge the long segments. */
     if (r->is_by_segments)
         balance.groups =
             r->segments.each->capacity + (has_phases ? awi_chunk_count(r->tile, r->capacity) : 0);

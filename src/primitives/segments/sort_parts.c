@@ -5,14 +5,8 @@
 #include "support/numbers.h"
 
 enum {
-    /* The keys that a worker sorts. The upper limit keeps places in a tile within 16 bits. */
-    MIN_RUN = 4,
-    MAX_RUN = 16,
     /* In a work-group of fewer than this, each work-item acts as several workers. */
     MIN_WORKERS = 128,
-    /* Segments are merged up to these lengths for each pass that digits would take. */
-    MERGED_LENGTH_A_PASS = 160,
-    MERGED_BARE_LENGTH_A_PASS = 1024,
     MIN_STRETCH_ITEMS = 16384,
     /* Stretches differ in length, so there are this many work-groups for each that runs at once. */
     WAVES = 4
@@ -29,9 +23,9 @@ bool awi_keeps_places(const awi_radix_sort *sort)
  * for each doubling of it. Bare keys merge fastest. */
 uint64_t awi_most_merged(const awi_radix_sort *sort)
 {
-    const uint64_t passes = awi_divide_up(sort->end_bit - sort->begin_bit, AWI_RADIX_DIGIT_BITS);
-    return awi_max(passes, 1) *
-           (awi_keeps_places(sort) ? MERGED_LENGTH_A_PASS : MERGED_BARE_LENGTH_A_PASS);
+    const uint64_t passes = awi_max(awi_radix_passes(sort), 1);
+    return passes *
+           (awi_keeps_places(sort) ? AWI_MERGED_LENGTH_A_PASS : AWI_MERGED_BARE_LENGTH_A_PASS);
 }
 
 awi_tile awi_batch_tile(awi_call *call, const awi_radix_sort *sort, uint64_t length,
@@ -44,12 +38,12 @@ awi_tile awi_batch_tile(awi_call *call, const awi_radix_sort *sort, uint64_t len
                                     (awi_demand){.item_bytes = 4,
                                                  .local_per_item = item_bytes,
                                                  .local_per_warp = more_per_warp,
-                                                 .max_packet = MAX_RUN});
+                                                 .max_packet = AWI_MAX_RUN});
     tile.rows = (uint32_t)awi_max(1, MIN_WORKERS / tile.group_size);
     tile.items = tile.group_size * tile.rows * tile.packet;
     /* Shorter runs suit short segments, and spread few keys over more work-items. */
     const uint64_t units = awi_facts_of(call)->info.compute_units;
-    while (tile.packet > MIN_RUN && length <= tile.items / 2 &&
+    while (tile.packet > AWI_MIN_RUN && length <= tile.items / 2 &&
            ((is_certain && length <= tile.packet / 2) ||
             sort->in.keys->capacity < units * tile.items)) {
         tile.packet /= 2;

@@ -5,6 +5,12 @@
 #include "expr/program.h"
 #include "primitives/sort/radix.h"
 
+/* The keys that a worker sorts. The upper limit keeps places in a tile within 16 bits. */
+enum { AWI_MIN_RUN = 4, AWI_MAX_RUN = 16 };
+
+/* Segments are merged up to these lengths for each pass that digits would take. */
+enum { AWI_MERGED_LENGTH_A_PASS = 160, AWI_MERGED_BARE_LENGTH_A_PASS = 1024 };
+
 /* Whether merges must carry places, as keys alone cannot be rebuilt from their sorted bits. */
 bool awi_keeps_places(const awi_radix_sort *sort);
 

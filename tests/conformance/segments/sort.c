@@ -124,6 +124,11 @@ static void bad_offsets_lose_nothing(trial *t)
         expect_no_loss(t, items, n, overlapping_layout(t, n, length));
     for (int which = 0; which < PLATEAU_LAYOUTS; which++)
         expect_no_loss(t, items, n, plateau_layout(t, n));
+    /* So few that each has a work-group: two that overlap, and one that falls between them. */
+    for (uint32_t unit = 10; 9 * unit <= n; unit *= 100) {
+        const uint32_t offsets[] = {0, 6 * unit, 3 * unit, 9 * unit};
+        expect_no_loss(t, items, n, (layout){3, .view = device_items(t, AW_U32, offsets, 4)});
+    }
 }
 
 static void pairs_descending(trial *t)
@@ -157,13 +162,13 @@ static uint16_t *fields_of(trial *t, const uint16_t *keys, uint64_t n, uint32_t 
  * several tiles. Only some of the bits count. */
 static void few_segments(trial *t)
 {
-    enum { COUNT = 9, LONGEST = 4000, BEGIN = 2, END = 13 };
+    enum { COUNT = 4, LONGEST = 4000, BEGIN = 2, END = 13 };
     for (uint32_t round = 0; round < 2; round++) {
         layout segments = {COUNT, host_items(t, AW_U32, COUNT + 1)};
         for (uint32_t k = 0; k < COUNT; k++)
             segments.offsets[k + 1] =
                 segments.offsets[k] +
-                (round && k == 3 ? A_FEW_TILES : (uint32_t)random_below(&t->random, LONGEST));
+                (round && k == 1 ? A_FEW_TILES : (uint32_t)random_below(&t->random, LONGEST));
         segments.view = device_items(t, AW_U32, segments.offsets, COUNT + 1);
         const uint64_t n = segments.offsets[COUNT];
         const uint16_t *const keys = random_items(t, AW_U16, n, ANY_BITS);
