@@ -147,27 +147,26 @@ aw_status aw_partition(aw_context *context, aw_view in, aw_view out, aw_view cou
                        aw_function predicate, const aw_partition_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_partition_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_partition_options *const own = AWI_OPTIONS(&call, options);
     partition split = {.in = awi_input(&call, "in", &in)};
     split.out = awi_output(&call, "out", &out);
     split.predicate = awi_mapping_input(&call, "predicate", &predicate);
-    if (awi_given(&own.second.parts))
-        split.second = awi_mapping_input(&call, "second", &own.second);
+    if (awi_given(&own->second.parts))
+        split.second = awi_mapping_input(&call, "second", &own->second);
     split.counts = awi_items_output(&call, "counts", &counts, split.second ? 2 : 1);
-    split.stencil = awi_optional_input(&call, "stencil", &own.stencil);
+    split.stencil = awi_optional_input(&call, "stencil", &own->stencil);
     awi_require_integers(&call, split.counts, split.in->capacity);
     awi_allow_in_place(&call, split.in, split.out);
     awi_allow_in_place(&call, split.stencil, split.out);
     if (split.stencil)
         split.in = awi_pair_with(&call, split.in, split.stencil);
-    take_outputs(&call, &own, &split);
+    take_outputs(&call, own, &split);
     if (awi_function_writes(split.predicate) || (split.second && awi_function_writes(split.second)))
         evaluate_into_stencil(&call, &split);
     if (awi_accept(&call)) {
         const awi_backup *const backup = awi_plan_backup(
             &call, split.in->capacity, AWI_RANGES(split.out, split.middle, split.rest));
-        plan_partition(&call, split, own.reverse_rest);
+        plan_partition(&call, split, own->reverse_rest);
         awi_plan_restore(&call, backup);
     }
     return awi_finish(&call);
