@@ -42,9 +42,12 @@ typedef struct aw_multisplit_options {
 /** Writes the items of bucket 0 to `out`, then those of bucket 1, and so on, each in input order.
  *
  * `bucket` gives an integer for the item `a` at index `i`, and the same one each time it is asked:
- * twice, or once if it writes. One that is not below `buckets`, or is negative, surfaces as
- * AW_ERROR_DATA. Up to 256 buckets of items up to 16 bytes take one move; anything more, or a
- * `bucket` that writes, takes a radix sort. For values that travel with keys, use aw_zip().
+ * a few times, or once if it writes. One that is not below `buckets`, or is negative, surfaces as
+ * AW_ERROR_DATA. For values that travel with keys, use aw_zip().
+ *
+ * Items of up to 16 bytes move once for up to 256 buckets, and on a GPU for 512 or 1,024 as local
+ * memory allows. Long inputs move twice for up to 65,536, if `bucket` does not use `i`. Anything
+ * else, or a `bucket` that writes, takes a radix sort.
  *
  * Overlap: `out` may overlap `in` freely. Repeatable.
  */

@@ -36,6 +36,7 @@ const char *awi_family_name(awi_family family)
         [AWI_FAMILY_PARTITION] = "partition",
         [AWI_FAMILY_PARTITION_HEAVY] = "partition_heavy",
         [AWI_FAMILY_MULTISPLIT] = "multisplit",
+        [AWI_FAMILY_MULTISPLIT_WIDE] = "multisplit_wide",
         [AWI_FAMILY_SEGMENTED_REDUCE] = "segmented_reduce",
         [AWI_FAMILY_SEGMENTED_SCAN] = "segmented_scan",
         [AWI_FAMILY_SEGMENTED_SORT_SHORT] = "segmented_sort_short",

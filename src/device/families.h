@@ -46,6 +46,8 @@ typedef enum awi_family {
     /* A stencil or a third part takes more registers for each item. */
     AWI_FAMILY_PARTITION_HEAVY,
     AWI_FAMILY_MULTISPLIT,
+    /* Over 256 buckets, which need longer tiles to make runs of a useful length. */
+    AWI_FAMILY_MULTISPLIT_WIDE,
     AWI_FAMILY_SEGMENTED_REDUCE,
     AWI_FAMILY_SEGMENTED_SCAN,
     /* A work-item sorts `packet_bytes` / 4 entries, whatever their size. */

@@ -127,11 +127,14 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(PARTITION_HEAVY,      "nvidia",  4,  256,  8, 16,  3), /* H200 partition/three-ways */
     AWI_ROW(PARTITION_HEAVY,      "nvidia",  1,  256,  2, 16,  3), /* untimed; from 4 bytes */
     AWI_ROW(MULTISPLIT,           "sm_90",   4,  256, 32,  4,  2), /* tuned, H100 multisplit */
-    AWI_ROW(MULTISPLIT,           "sm_90",   8,  256, 12,  8,  4), /* untimed; copy of "nvidia" */
-    AWI_ROW(MULTISPLIT,           "sm_90",  16,  256,  6, 16,  4), /* untimed; copy of "nvidia" */
+    AWI_ROW(MULTISPLIT,           "sm_90",   8,  256, 24,  8,  2), /* H100 u64 */
+    AWI_ROW(MULTISPLIT,           "sm_90",  16,  256, 16, 16,  2), /* H100 u64 with u32 */
     AWI_ROW(MULTISPLIT,           "nvidia",  4,  256, 24,  4,  3), /* untimed; was sm_90's shape */
     AWI_ROW(MULTISPLIT,           "nvidia",  8,  256, 12,  8,  4), /* untimed; from 4 bytes */
     AWI_ROW(MULTISPLIT,           "nvidia", 16,  256,  6, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(MULTISPLIT_WIDE,      "sm_90",   4,  512, 32,  4,  1), /* H100 u32 */
+    AWI_ROW(MULTISPLIT_WIDE,      "sm_90",   8,  512, 24,  8,  1), /* H100 u32 with u32 */
+    AWI_ROW(MULTISPLIT_WIDE,      "sm_90",  16,  512, 16, 16,  1), /* H100 u64 with u32 */
     AWI_ROW(SEGMENTED_REDUCE,     "nvidia",  4,  256,  4, 16,  4), /* tuned, H100 segmented-reduce */
     AWI_ROW(SEGMENTED_SCAN,       "nvidia",  4,  256,  4, 16,  8), /* H200 segmented-scan */
     AWI_ROW(SEGMENTED_SORT_SHORT, "nvidia",  4,  256,  1, 64,  4), /* H200 segmented-sort/16 */

@@ -53,6 +53,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(MERGE_SORT_PASS,      "",       16, 128,  7,  16,    4), /* untimed; from 4 bytes */
     AWI_ROW(MULTISPLIT,           "",        4, 256,  8,   4,    4), /* untimed */
     AWI_ROW(MULTISPLIT,           "serial",  4,   1,  8,  16,    1), /* untimed */
+    AWI_ROW(MULTISPLIT_WIDE,      "",        4, 256,  8,   4,    4), /* untimed */
     AWI_ROW(SEGMENTED_REDUCE,     "serial",  4,   1,  2,  64,    4), /* untimed */
     AWI_ROW(SEGMENTED_SCAN,       "serial",  4,   1,  2,  64,    4), /* untimed */
     AWI_ROW(SEGMENTED_SORT_SHORT, "",        4, 256,  1,  64,    2), /* untimed */

@@ -6,24 +6,30 @@ static aw_function remainder_by(int64_t divisor)
     return aw_bind(aw_expr("(a + (long)i) % divisor"), "divisor", aw_i64(divisor));
 }
 
-static void expect_split(trial *t, uint64_t n, uint32_t buckets, bool with_offsets, bool in_place)
+enum { OFFSETS = 1, IN_PLACE = 2, NO_INDEX = 4 };
+
+static void expect_split(trial *t, uint64_t n, uint32_t buckets, unsigned traits)
 {
+    const bool with_offsets = traits & OFFSETS;
     const int32_t *const signed_items = random_items(t, AW_I32, n, ANY_BITS);
     int32_t *const items = host_items(t, AW_I32, n);
     uint32_t *const numbers = host_items(t, AW_U32, n);
     uint64_t *const starts = host_items(t, AW_U64, buckets + 1);
     for (uint64_t i = 0; i < n; i++) {
         items[i] = signed_items[i] & INT32_MAX;
-        numbers[i] = (uint32_t)(((uint64_t)items[i] + i) % buckets);
+        numbers[i] = (uint32_t)(((uint64_t)items[i] + (traits & NO_INDEX ? 0 : i)) % buckets);
         starts[numbers[i] + 1]++;
     }
     for (uint32_t bucket = 0; bucket < buckets; bucket++)
         starts[bucket + 1] += starts[bucket];
 
     const aw_view in = device_items(t, AW_I32, items, n);
-    const aw_view out = in_place ? in : device_items_at(t, AW_I32, NULL, n + 1, 3);
+    const aw_view out = traits & IN_PLACE ? in : device_items_at(t, AW_I32, NULL, n + 1, 3);
     const aw_view offsets = device_output(t, AW_U64, buckets + 2);
-    expect_ok(t, aw_multisplit(t->aw, in, out, buckets, remainder_by(buckets),
+    const aw_function bucket = traits & NO_INDEX
+                                   ? aw_bind(aw_expr("a % divisor"), "divisor", aw_i64(buckets))
+                                   : remainder_by(buckets);
+    expect_ok(t, aw_multisplit(t->aw, in, out, buckets, bucket,
                                with_offsets ? AW_MULTISPLIT(.offsets = offsets) : NULL));
     const uint32_t *const order = stable_order(t, AW_U32, numbers, n, false);
     expect_items(t, "out", out, reordered(t, AW_I32, items, order, n), n);
@@ -33,31 +39,62 @@ static void expect_split(trial *t, uint64_t n, uint32_t buckets, bool with_offse
 static void few_buckets(trial *t)
 {
     FOR_EACH_LENGTH(t, n)
-        expect_split(t, n, n % 2 ? 32 : 17, true, false);
+        expect_split(t, n, n % 2 ? 32 : 17, OFFSETS);
 }
 
 static void fewest_and_most_buckets_of_one_pass(trial *t)
 {
-    expect_split(t, 100, 256, true, true);
-    expect_split(t, long_length(t), 1, false, false);
-    expect_split(t, long_length(t), 256, false, true);
+    expect_split(t, 100, 256, OFFSETS | IN_PLACE);
+    expect_split(t, long_length(t), 1, 0);
+    expect_split(t, 2 * long_length(t), 256, OFFSETS | IN_PLACE);
 }
 
-static void a_tile_takes_one_launch(trial *t)
+static void short_inputs_take_few_launches(trial *t)
 {
     const aw_view items = device_items(t, AW_I32, (const int32_t[]){2, 0, 1, 5}, 4);
     const bool works_alone = t->device.path == AW_PATH_SERIAL || t->device.max_group_size == 1;
     expect_launches(t, works_alone ? 4 : 1,
                     aw_multisplit(t->aw, items, items, 3, remainder_by(3), NULL));
     expect_items(t, "items", items, (const int32_t[]){1, 0, 2, 5}, 4);
+
+    const uint64_t n = 3 * t->tile_items;
+    expect_launches(t, works_alone ? 4 : 2,
+                    aw_multisplit(t->aw, aw_counting(AW_I32, 0, n), device_output(t, AW_I32, n), 3,
+                                  remainder_by(3), NULL));
+    const aw_view spread = device_items(t, AW_I32, (const int32_t[]){999, 255, 254, 997}, 4);
+    expect_launches(t, works_alone ? 4 : 1,
+                    aw_multisplit(t->aw, spread, spread, 1000, remainder_by(1000), NULL));
+    expect_items(t, "spread", spread, (const int32_t[]){997, 255, 254, 999}, 4);
+}
+
+static void buckets_past_a_byte(trial *t)
+{
+    expect_split(t, 0, 257, OFFSETS | IN_PLACE);
+    expect_split(t, long_length(t) / 10, 500, OFFSETS);
+    expect_split(t, 2 * long_length(t), 300, IN_PLACE);
 }
 
 static void many_buckets(trial *t)
 {
-    expect_split(t, long_length(t), 257, true, true);
-    expect_split(t, long_length(t), 65536, true, true);
-    expect_split(t, long_length(t), 300, false, false);
-    expect_split(t, 0, 257, true, true);
+    expect_split(t, long_length(t), 1025, OFFSETS | IN_PLACE);
+    expect_split(t, long_length(t), 65536, OFFSETS | IN_PLACE);
+    expect_split(t, long_length(t), 3000, 0);
+    expect_split(t, 0, 1025, OFFSETS | IN_PLACE);
+}
+
+/* Only a long input takes two passes, and only if its buckets do not depend on the index. */
+static void many_buckets_of_long_inputs(trial *t)
+{
+    expect_split(t, 1, 200, NO_INDEX);
+    const uint64_t n = 70 * t->tile_items + 5;
+    expect_split(t, n, 2049, NO_INDEX | OFFSETS | IN_PLACE);
+    expect_split(t, n, 65536, NO_INDEX);
+    expect_split(t, n, 2049, 0);
+
+    const aw_view out = device_blank(t, AW_U32, n);
+    const aw_function through_macro = aw_helpers(aw_expr("PARITY * 2048"), "#define PARITY i % 2");
+    expect_ok(t, aw_multisplit(t->aw, aw_counting(AW_U32, 0, n), out, 2049, through_macro, NULL));
+    expect_formula(t, "out", out, n, "2 * (i % n) + i / n", (n + 1) / 2);
 }
 
 static void pairs_with_length_on_the_device(trial *t)
@@ -88,8 +125,8 @@ static void bad_buckets_are_errors(trial *t)
     expect_bad_bucket(t, 0, 200, 201);
     expect_bad_bucket(t, 0, 256, 257);
     expect_bad_bucket(t, -1, 256, 256);
-    expect_bad_bucket(t, 0, 300, 301);
-    expect_bad_bucket(t, -1, 300, 300);
+    expect_bad_bucket(t, 0, 3000, 3001);
+    expect_bad_bucket(t, -1, 3000, 3000);
 
     const aw_view in = device_output(t, AW_I32, 9), out = device_output(t, AW_I32, 9);
     expect_error(t, aw_multisplit(t->aw, in, out, 0, remainder_by(1), NULL), AW_ERROR_ARGUMENT,
@@ -115,8 +152,10 @@ static void past_32_bit_counts(trial *t)
 static const conformance_case cases[] = {
     {"multisplit/few-buckets", few_buckets, EVERY_SETTING},
     {"multisplit/1-and-256", fewest_and_most_buckets_of_one_pass, ANY_SETTING},
-    {"multisplit/one-launch", a_tile_takes_one_launch, EVERY_SETTING},
+    {"multisplit/launches", short_inputs_take_few_launches, EVERY_SETTING},
+    {"multisplit/past-a-byte", buckets_past_a_byte, EVERY_SETTING},
     {"multisplit/many-buckets", many_buckets, FIRST_SETTING},
+    {"multisplit/two-passes", many_buckets_of_long_inputs, EVERY_SETTING},
     {"multisplit/pairs", pairs_with_length_on_the_device, FIRST_SETTING},
     {"multisplit/bad-buckets", bad_buckets_are_errors, FIRST_SETTING},
     {"multisplit/large", past_32_bit_counts, LARGE},

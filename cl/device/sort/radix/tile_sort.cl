@@ -209,7 +209,11 @@ AW_INLINE uint radix_sector_entries(radix_stop to)
 {
     if (sizeof(radix_cell) < 8 || RADIX_DIGIT_BITS < 8 || AW_LANES < 32)
         return 1;
+#ifdef RADIX_HAS_WIDE_WORDS /* Where a key may be a zip, only the host knows its members. */
+    const bool has_wide_words = RADIX_HAS_WIDE_WORDS;
+#else
     const bool has_wide_words = sizeof(keys_t) >= 8 && sizeof(radix_cell) % 8 == 0;
+#endif
     return has_wide_words || (RADIX_SPARE_IS_JOINED && to == RADIX_SPARE) ? 4 : 8;
 }
 
