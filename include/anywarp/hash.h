@@ -7,9 +7,12 @@
  *     aw_hash_find(aw, table, sought, found_prices, AW_HASH_FIND(.missing = aw_f32(NAN)));
  *     aw_free(aw, table.memory);
  *
- * Keys are 32- or 64-bit integers, and every value of them is legal. A search usually reads one
- * place in memory; whatever the keys, it takes at most logarithmic time. No call here waits, and
- * all are repeatable.
+ * Keys are scalars, vectors or structs of up to AW_MAX_KEY_SIZE bytes, and every value of them is
+ * legal. A zip of columns can stand for a vector or struct with the same scalars. Keys are the same
+ * if all their members are: -0 counts as +0, and every NaN as one NaN. Padding is ignored.
+ *
+ * A search usually reads one place in memory; whatever the keys, it takes at most logarithmic time.
+ * No call here waits, and all are repeatable.
  */
 #ifndef ANYWARP_HASH_H
 #define ANYWARP_HASH_H
@@ -99,6 +102,20 @@ typedef struct aw_hash_find_options {
  */
 AW_API aw_status aw_hash_find(aw_context *context, aw_hash_table table, aw_view keys, aw_view out,
                               const aw_hash_find_options *options);
+
+/** A view whose item i is what `table` gives for `keys[i]`, or if it lacks that key, the one item
+ * `missing`; a zeroed view stands for the default of aw_hash_find(). The search runs within the
+ * call that reads the view, so a join's probe needs no memory for its results:
+ *
+ *     aw_reduce(aw, aw_hash_lookup(prices, sold, aw_f32(0)), takings, NULL);
+ *
+ * It borrows the table, and sees what that holds when the call runs. No output of that call may
+ * overlap the table.
+ */
+AW_API aw_view aw_hash_lookup(aw_hash_table table, aw_view keys, aw_view missing);
+
+/** The same for whether `table` has `keys[i]`, as an AW_BOOL: a stencil for aw_select(), say. */
+AW_API aw_view aw_hash_contains(aw_hash_table table, aw_view keys);
 
 AW_END_DECLS
 

@@ -12,6 +12,8 @@ const char *awi_family_name(awi_family family)
         [AWI_FAMILY_SCAN] = "scan",
         [AWI_FAMILY_SCAN_ROUNDING] = "scan_rounding",
         [AWI_FAMILY_SELECT] = "select",
+        [AWI_FAMILY_PROBE_REDUCE] = "probe_reduce",
+        [AWI_FAMILY_PROBE_SELECT] = "probe_select",
         [AWI_FAMILY_EXTREMES] = "extremes",
         [AWI_FAMILY_FIND] = "find",
         [AWI_FAMILY_UNIQUE] = "unique",

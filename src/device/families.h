@@ -14,6 +14,9 @@ typedef enum awi_family {
     /* Scans whose sums round, as floats do. */
     AWI_FAMILY_SCAN_ROUNDING,
     AWI_FAMILY_SELECT,
+    /* A reduce and a select that read a hash table's look-ups. */
+    AWI_FAMILY_PROBE_REDUCE,
+    AWI_FAMILY_PROBE_SELECT,
     AWI_FAMILY_EXTREMES,
     AWI_FAMILY_FIND,
     AWI_FAMILY_UNIQUE,

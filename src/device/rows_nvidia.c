@@ -42,6 +42,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SELECT,               "sm_90",   8,  256,  8, 32,  2), /* H100 f64 */
     AWI_ROW(SELECT,               "nvidia",  4,  256,  8, 16,  4), /* untimed; was sm_90's shape */
     AWI_ROW(SELECT,               "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(PROBE_REDUCE,         "nvidia",  4,  512,  1,  4,  4), /* H100 hash/fused-sum */
+    AWI_ROW(PROBE_SELECT,         "nvidia",  4,  512,  2, 16,  3), /* H100 hash/fused-select */
     AWI_ROW(EXTREMES,             "nvidia",  4,  512,  8, 16,  2), /* tuned, H200 argmin/u32 */
     AWI_ROW(EXTREMES,             "nvidia",  2,  256,  4, 16,  4), /* H100 i16 */
     AWI_ROW(EXTREMES,             "nvidia",  1,  256,  2, 16,  8), /* H100 u8 */
@@ -149,10 +151,10 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(TOP,                  "nvidia",  4,  512, 16,  4,  2), /* H100 top/batched */
     AWI_ROW(TOP_FILTER,           "nvidia",  4,  256, 16,  4,  4), /* H100 top/1000 */
     AWI_ROW(HISTOGRAM,            "nvidia",  4, 1024,  8, 16,  1), /* H200 histogram */
-    AWI_ROW(GROUP,                "nvidia",  4,  512,  4, 16,  2), /* untimed */
-    AWI_ROW(GROUP,                "nvidia", 32,  512,  4, 64,  1), /* untimed */
-    AWI_ROW(GROUP_KEYS,           "nvidia",  4,  512,  2, 16,  2), /* untimed */
-    AWI_ROW(GROUP_KEYS,           "nvidia", 32,  512,  4, 64,  1), /* untimed */
+    AWI_ROW(GROUP,                "nvidia",  4,  512,  4, 16,  2), /* H100 group/numbered-1000 */
+    AWI_ROW(GROUP,                "nvidia", 32,  512,  4, 64,  1), /* untimed; from group_keys */
+    AWI_ROW(GROUP_KEYS,           "nvidia",  4,  512,  2, 16,  2), /* H100 group/keys-1000 */
+    AWI_ROW(GROUP_KEYS,           "nvidia", 32,  512,  4, 64,  1), /* H100 app/query; not tuned */
     AWI_ROW(CSR_MULTIPLY,         "nvidia",  4,  256,  2, 16, 10), /* H200 sparse/stencil-f32 */
     AWI_ROW(CSR_MULTIPLY,         "nvidia",  8,  256,  4, 16,  8), /* H200 sparse/stencil-f64 */
     AWI_ROW(MULTIPLY,             "nvidia",  4,  256,  4, 16,  2), /* H200 multiply/f32 */

@@ -46,7 +46,7 @@ void awi_plan_copy_where(awi_call *call, const awi_range *in, const awi_range *o
     const bool stages = !where && stages_items(call, out);
     const uint32_t lanes = awi_facts_of(call)->info.lane_width;
     const awi_tile tile = awi_choose_tile(
-        call, AWI_FAMILY_COPY,
+        call, awi_searches(in) ? AWI_FAMILY_EACH : AWI_FAMILY_COPY,
         (awi_demand){.item_bytes = item_bytes,
                      .local_per_warp = stages ? lanes * awi_size_of(out->type) : 0});
     const uint64_t head = where ? 0 : head_of(in, out, tile.packet);

@@ -73,7 +73,7 @@ static void admit_binding(aw_function *result, const char *constructor, awi_part
                           const aw_part *view)
 {
     if (kind == AWI_PART_BOUND_VALUE) {
-        if (view->capacity != 1 || view->flags & AWI_DYNAMIC || !(view->flags & AWI_READABLE))
+        if (!awi_is_one_item(view))
             awi_invalidate(&result->parts, AW_ERROR_SIZE,
                            "aw_bind: the view is not one item; aw_bind_table() binds several");
     } else if (!awi_is_memory_part(view) || view->step != awi_size_of(view->type)) {

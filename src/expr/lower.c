@@ -175,6 +175,9 @@ static const awi_range *lower_joined(awi_call *call, nest from, const aw_part *p
         children[i] = lower(call, from, awi_child_part(part, first + i), role);
     if (part->kind == AWI_PART_MAP) {
         const awi_function *const function = lower_function(call, from, awi_child_part(part, 0));
+        const awi_map_maker *const maker = part->address;
+        if (maker && awi_ok(call))
+            return maker->make(call, part, function, children[0]);
         return awi_of_one_length(call, awi_map(call, part->type, function, children, count));
     }
     const awi_range *const zip = awi_zip(call, children, count);

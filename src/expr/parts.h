@@ -24,7 +24,7 @@ typedef enum awi_part_kind {
     AWI_PART_GATHER,      /* Children: the source, the indices. */
     AWI_PART_FIELD,       /* The member `text` of a computed child. */
     AWI_PART_REINTERPRET, /* The child's items have the size of `type`. */
-    AWI_PART_MAP,         /* Children: the function, then the inputs. */
+    AWI_PART_MAP,         /* Children: the function, then the inputs. See also awi_map_maker. */
     AWI_PART_ZIP,         /* Has no `type` until it is lowered. */
     AWI_PART_MAP_OUTPUT,  /* Children: the function, the output. */
     AWI_PART_SINK,        /* The child is the function. */
@@ -54,6 +54,11 @@ static inline const aw_part *awi_root(const aw_parts *parts)
 static inline bool awi_is_memory_part(const aw_part *part)
 {
     return part->kind >= AWI_PART_BUFFER && part->kind <= AWI_PART_SVM;
+}
+
+static inline bool awi_is_one_item(const aw_part *part)
+{
+    return part->capacity == 1 && part->flags & AWI_READABLE && !(part->flags & AWI_DYNAMIC);
 }
 
 /* A part keeps every address as const, though a buffer or writable host memory is not. */

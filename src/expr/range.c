@@ -405,6 +405,14 @@ uint32_t awi_widest_item(const awi_range *range)
     return widest ? (uint32_t)widest : awi_size_of(range->type);
 }
 
+bool awi_searches(const awi_range *range)
+{
+    bool searches = range && range->function && range->function->searches;
+    for (uint32_t i = 0; range && i < range->child_count; i++)
+        searches |= awi_searches(range->children[i]);
+    return searches;
+}
+
 const char *awi_keep_text(awi_call *call, awi_text *text)
 {
     if (text->failed)

@@ -61,6 +61,7 @@ typedef struct awi_function {
      * library's code, and sees items in their whole form. */
     const char *file;
     bool is_body;
+    bool searches;      /* Of a planner's own: it makes loads that each wait for the last. */
     bool is_order_free; /* Of a planner's own operator: it commutes, and does not round. */
     uint8_t ordinal,
         texts; /* Of a caller's text: its place, from 1, among those of its argument. */
@@ -191,6 +192,10 @@ bool awi_is_contiguous(const awi_range *range);
 /* The size of the largest item that reading or writing `range` goes through, for choosing a tile.
  */
 uint32_t awi_widest_item(const awi_range *range);
+
+/* Whether any function within `range`, which may be NULL, searches. A work-item's searches wait for
+ * each other, so a kernel does best with many work-items of few items. */
+bool awi_searches(const awi_range *range);
 
 /* Frees `text`, and returns a copy that lasts until the call closes. */
 const char *awi_keep_text(awi_call *call, awi_text *text);

@@ -207,11 +207,6 @@ aw_view aw_shuffled(aw_view view, uint64_t seed)
     return result;
 }
 
-static bool is_one_item(const aw_part *part)
-{
-    return part->capacity == 1 && part->flags & AWI_READABLE && !(part->flags & AWI_DYNAMIC);
-}
-
 aw_view aw_constant(aw_view item, uint64_t count)
 {
     aw_view result;
@@ -221,7 +216,7 @@ aw_view aw_constant(aw_view item, uint64_t count)
     aw_part part = awi_part_like(root, AWI_PART_WINDOW, 1);
     part.flags = AWI_READABLE;
     part.capacity = count;
-    if (!is_one_item(root))
+    if (!awi_is_one_item(root))
         awi_invalidate(&result.parts, AW_ERROR_SIZE, "aw_constant: the view is not one item");
     awi_admit_count(&result, __func__, count);
     awi_push_part(&result.parts, __func__, part);
@@ -243,7 +238,7 @@ static aw_view steered(const char *constructor, awi_part_kind kind, const aw_vie
         part.capacity = second->capacity;
     } else {
         part.flags |= AWI_DYNAMIC;
-        if (!is_one_item(second))
+        if (!awi_is_one_item(second))
             awi_invalidate(&result.parts, AW_ERROR_SIZE, "%s: the count is not one item",
                            constructor);
     }

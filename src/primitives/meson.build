@@ -20,6 +20,7 @@ sources += files(
   'group/tables.c',
   'hash/build.c',
   'hash/find.c',
+  'hash/lookup.c',
   'hash/sort.c',
   'hash/table.c',
   'histogram/bins.c',

@@ -12,7 +12,7 @@ void awi_plan_reduce(awi_call *call, const awi_range *in, const awi_range *out,
 
     const uint32_t bytes = awi_size_of(type);
     const awi_tile tile =
-        awi_choose_tile(call, AWI_FAMILY_REDUCE,
+        awi_choose_tile(call, awi_searches(in) ? AWI_FAMILY_PROBE_REDUCE : AWI_FAMILY_REDUCE,
                         (awi_demand){.item_bytes = bytes,
                                      .local_per_warp = 2 * bytes + awi_alignment_of(type),
                                      .item_scalars = awi_scalar_count(type)});

@@ -15,7 +15,8 @@ void awi_plan_select(awi_call *call, awi_select select)
     const awi_range *const tested = select.stencil ? select.stencil : select.in;
     const uint32_t bytes = awi_size_of(select.in->type);
     const aw_type widest = awi_wider_type(select.in->type, tested->type);
-    chain.tile = awi_choose_tile(call, AWI_FAMILY_SELECT,
+    const bool probes = awi_searches(select.in) || awi_searches(select.stencil);
+    chain.tile = awi_choose_tile(call, probes ? AWI_FAMILY_PROBE_SELECT : AWI_FAMILY_SELECT,
                                  (awi_demand){.item_bytes = awi_size_of(widest),
                                               .local_per_item = bytes,
                                               .max_packet = AWI_MAX_MARKED_PACKET,

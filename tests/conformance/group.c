@@ -41,8 +41,9 @@ static void expect_numbered_sums(trial *t, aw_type type, uint64_t n, uint64_t gr
 
 static void numbered(trial *t)
 {
+    /* 32 KiB of local memory has room for enough tables of 500 such sums. */
     FOR_EACH_LENGTH(t, n)
-        expect_numbered_sums(t, t->type, n, 1000, 2);
+        expect_numbered_sums(t, t->type, n, aw_type_size(t->type) > 4 ? 500 : 1000, 2);
 }
 
 /* Each lane has its own cells; or shares them with a few. */

@@ -1,5 +1,6 @@
 #include "fixtures.h"
 
+#include <math.h>
 #include <string.h>
 
 /* The serial map: the keys' indices in the order of a stable sort. */
@@ -309,12 +310,127 @@ static void struct_values_on_the_host(trial *t)
     expect_ok(t, aw_free(t->aw, table.memory));
 }
 
+/* Keys of several words that differ in just one, of which half are in the table. */
+static void expect_wide_keys(trial *t, aw_type type, uint64_t n)
+{
+    const uint64_t words = aw_type_size(type) / sizeof(uint32_t);
+    uint32_t *const keys = host_items(t, type, 2 * n), *const expected =
+                                                           host_items(t, AW_U32, 2 * n);
+    for (uint64_t i = 0; i < 2 * n; i++) {
+        const uint64_t first = i % 5 == 4 && i < n ? i - 2 : i;
+        keys[i * words + first % words] = (uint32_t)(1 + first / words);
+        expected[i] = i < n ? (uint32_t)first : UINT32_MAX;
+    }
+    const aw_view sought = device_items(t, type, keys, 2 * n),
+                  out = device_output(t, AW_U32, 2 * n);
+    const uint64_t count = n - n / 5;
+    const aw_view distinct = device_output(t, type, count);
+    const aw_hash_table table =
+        new_table(t, type, count, AW_HASH_ALLOC(.load_percent = n % 2 ? 100 : 0));
+    expect_ok(t, aw_hash_build(t->aw, aw_slice(sought, 0, n), table,
+                               AW_HASH_BUILD(.distinct = distinct)));
+    expect_ok(t, aw_hash_find(t->aw, table, sought, out, NULL));
+    expect_items(t, "out", out, expected, 2 * n);
+
+    expect_ok(t, aw_hash_find(t->aw, table, distinct, out, NULL));
+    const uint32_t *const firsts = download(t, out);
+    uint8_t *const is_listed = host_items(t, AW_U8, n);
+    for (uint64_t i = 0; i < count; i++)
+        expect(t, firsts[i] < n && !is_listed[firsts[i]]++);
+    expect_ok(t, aw_free(t->aw, table.memory));
+}
+
+static void composite_keys(trial *t)
+{
+    expect_wide_keys(t, AW_VECTOR(AW_U32, 2), long_length(t) / 4);
+    expect_wide_keys(t, words_type(3), 0);
+    expect_wide_keys(t, words_type(3), 100);
+    expect_wide_keys(t, words_type(3), long_length(t) / 4 | 1);
+}
+
+static void widest_keys(trial *t)
+{
+    expect_wide_keys(t, words_type(25), 3001);
+}
+
+typedef struct padded_key {
+    int8_t kind;
+    float place;
+} padded_key;
+
+/* The table is built from structs whose padding differs, and searched by columns. */
+static void keys_by_value(trial *t)
+{
+    static const aw_member members[] = {AW_MEMBER(padded_key, kind, AW_I8),
+                                        AW_MEMBER(padded_key, place, AW_F32)};
+    static const aw_layout layout = AW_LAYOUT(padded_key, members);
+    const int8_t kinds[] = {-1, -1, -1, -1, 1, 1};
+    const float places[] = {-0.0F, NAN, 0, -NAN, 0, 2};
+    const uint32_t expected[] = {0, 1, 0, 1, 4, 9};
+    enum { SOUGHT = COUNT_OF(kinds), KEPT = SOUGHT - 1 };
+    padded_key *const keys = random_items(t, AW_U64, KEPT, ANY_BITS);
+    for (size_t i = 0; i < KEPT; i++) {
+        keys[i].kind = kinds[i];
+        keys[i].place = places[i];
+    }
+    const aw_hash_table table = new_table(t, aw_struct(&layout), 3, NULL);
+    expect_ok(t, aw_hash_build(t->aw, aw_host(table.key_type, keys, KEPT), table, NULL));
+    const aw_view columns =
+        aw_zip(aw_host_const(AW_I8, kinds, SOUGHT), aw_host_const(AW_F32, places, SOUGHT));
+    const aw_view out = device_output(t, AW_U32, SOUGHT);
+    expect_ok(t, aw_copy(t->aw, aw_hash_lookup(table, columns, aw_i32(9)), out));
+    expect_items(t, "out", out, expected, SOUGHT);
+    expect_ok(t, aw_free(t->aw, table.memory));
+}
+
+/* A semi-join as a select, and a join through two tables as a sum. Neither has a launch more than
+ * it would without the probe. */
+static void fused_probes(trial *t)
+{
+    const uint64_t size = long_length(t) / 8, room = 3 * size, n = room - 1;
+    const map m = make_map(t, AW_U32, repeating_keys(t, AW_U32, size), size);
+    const uint32_t *const sought = keys_to_seek(t, &m, room - size);
+    const int64_t *const weights = random_items(t, AW_I64, size, SMALL_NUMBERS);
+    uint32_t *const kept = host_items(t, AW_U32, n);
+    uint64_t matches = 0;
+    int64_t sum = 0;
+    for (uint64_t i = 0; i < n; i++) {
+        const run match = look_up(&m, sought, i);
+        sum += match.count ? weights[m.order[match.first]] : 100;
+        if (match.count)
+            kept[matches++] = sought[i];
+    }
+    const aw_hash_table rows = new_table(t, AW_U32, size, AW_HASH_ALLOC(.value_type = AW_U64));
+    const aw_hash_table weight_of = new_table(t, AW_U64, size, AW_HASH_ALLOC(.value_type = AW_I64));
+    expect_ok(t, aw_hash_build(t->aw, device_items(t, AW_U32, m.keys, size), rows, NULL));
+    expect_ok(t, aw_hash_build(t->aw, aw_counting(AW_U64, 0, size), weight_of,
+                               AW_HASH_BUILD(.values = device_items(t, AW_I64, weights, size))));
+
+    const aw_view keys =
+        aw_take(device_items(t, AW_U32, sought, room), device_items(t, AW_U64, &n, 1));
+    const aw_view out = device_output(t, AW_U32, room), number = device_output(t, AW_I64, 1);
+    const uint64_t most = t->device.path == AW_PATH_SINGLE_PASS ? 1 : 2;
+    expect_launches(t, most,
+                    aw_select(t->aw, keys, out, number, AW_NONZERO,
+                              AW_SELECT(.stencil = aw_hash_contains(rows, keys))));
+    expect_number(t, "the count", number, matches);
+    expect_items(t, "out", out, kept, matches);
+    const aw_view joined =
+        aw_hash_lookup(weight_of, aw_hash_lookup(rows, keys, (aw_view){0}), aw_i32(100));
+    expect_launches(t, most, aw_reduce(t->aw, joined, number, NULL));
+    expect_number(t, "the sum", number, sum);
+    expect_ok(t, aw_free(t->aw, rows.memory));
+    expect_ok(t, aw_free(t->aw, weight_of.memory));
+}
+
 static void refusals(trial *t)
 {
     aw_hash_table table;
     const aw_view keys = device_output(t, AW_U32, 9), floats = device_output(t, AW_F32, 9);
-    expect_error(t, aw_hash_alloc(t->aw, AW_F32, 9, &table, NULL), AW_ERROR_TYPE, "key_type:");
-    expect_error(t, aw_hash_build(t->aw, keys, table, NULL), AW_ERROR_TYPE, "key_type:");
+    expect_error(t, aw_hash_alloc(t->aw, words_type(33), 9, &table, NULL), AW_ERROR_LIMIT,
+                 "key_type:");
+    expect_error(t, aw_hash_build(t->aw, keys, table, NULL), AW_ERROR_LIMIT, "key_type:");
+    expect_error(t, aw_view_status(aw_hash_contains(table, keys)), AW_ERROR_LIMIT, "key_type:");
     expect_error(t, aw_hash_alloc(t->aw, AW_U32, AW_MAX_HASH_KEYS + 1, &table, NULL),
                  AW_ERROR_LIMIT, "capacity:");
     expect_error(t, aw_hash_alloc(t->aw, AW_U32, 9, &table, AW_HASH_ALLOC(.load_percent = 101)),
@@ -328,12 +444,20 @@ static void refusals(trial *t)
     expect_error(t, aw_hash_build(t->aw, keys, table, AW_HASH_BUILD(.grouped = floats)),
                  AW_ERROR_ARGUMENT, "grouped: is only for a multi-value table");
     expect_error(t, aw_hash_find(t->aw, table, keys, floats, NULL), AW_ERROR_TYPE, "out:");
+    expect_error(t, aw_copy(t->aw, aw_hash_contains(table, floats), keys), AW_ERROR_TYPE,
+                 "its items are f32, but those of `table` are u32");
+    expect_error(t, aw_view_status(aw_hash_lookup(table, keys, keys)), AW_ERROR_SIZE,
+                 "`missing` is not one item");
+    expect_error(t, aw_copy(t->aw, aw_hash_lookup(table, keys, aw_i32(-1)), floats),
+                 AW_ERROR_ARGUMENT, "-1");
     aw_hash_table altered = table;
     altered.capacity = 1000;
     expect_error(t, aw_hash_build(t->aw, keys, altered, NULL), AW_ERROR_ARGUMENT,
                  "table: is not as aw_hash_alloc() made it");
     expect_ok(t, aw_free(t->aw, table.memory));
     expect_error(t, aw_hash_find(t->aw, table, keys, keys, NULL), AW_ERROR_ARGUMENT, "table:");
+    expect_error(t, aw_copy(t->aw, aw_hash_contains(table, keys), floats), AW_ERROR_ARGUMENT,
+                 "in:");
     expect_untouched(t, "out", floats);
 }
 
@@ -348,6 +472,10 @@ static const conformance_case cases[] = {
     {"hash/compacting", compacting, FIRST_SETTING, TYPES(AW_U64)},
     {"hash/multi-value", multi_value, ANY_SETTING, TYPES(AW_I32)},
     {"hash/struct-values", struct_values_on_the_host, FIRST_SETTING},
+    {"hash/composite-keys", composite_keys, EVERY_SETTING},
+    {"hash/widest-keys", widest_keys, FIRST_SETTING},
+    {"hash/keys-by-value", keys_by_value, FIRST_SETTING},
+    {"hash/fused-probes", fused_probes, EVERY_SETTING},
     {"hash/refusals", refusals, FIRST_SETTING},
 };
 SUITE(hash, cases);

@@ -293,7 +293,7 @@ class Draws(ToolTest):
             "segmented-scan u32 power-law", "segmented-sort u32 row=10", "batched-copy u32 row=30",
             "top f32 k=9 indices", "histogram f32 bins=10 data=smooth", "hash-build u32", "hash-find u32",
             "sort-by-two f32 values=i16 data=few:9",
-            "reduce-by-group u32 values=f32 bins=6",
+            "hash-sum u32 bins=70", "hash-select u64", "reduce-by-group u32 values=f32 bins=6",
             "group-by u32 values=f32 bins=40",
         ]
         primitives = re.findall(r"(?m)^  (\S+) +n= ", self.run_program(tool("bench"), "--help-draws").stdout)

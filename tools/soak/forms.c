@@ -211,6 +211,17 @@ static aw_status group_by_few(const operands *o)
                        aw_slice(o->out[PLACES], 0, groups), o->out[SPARE], o->out[COUNTS], NULL);
 }
 
+static aw_status hash_probe(const operands *o)
+{
+    aw_hash_table table;
+    aw_hash_alloc(o->aw, aw_view_type(o->keys), o->length, &table, NULL);
+    aw_hash_build(o->aw, aw_stride(o->keys, 2), table, NULL);
+    const aw_status status = aw_select(o->aw, aw_hash_lookup(table, o->keys, aw_u32(0)),
+                                       o->out[PLACES], o->out[COUNTS], AW_NONZERO, NULL);
+    aw_free(o->aw, table.memory);
+    return status;
+}
+
 static aw_status segmented_reduce(const operands *o)
 {
     return aw_segmented_reduce(o->aw, o->values, ragged_offsets(o), o->out[SPARE], NULL);
@@ -415,6 +426,7 @@ const form forms[] = {
     {"reduce-by-group", reduce_by_group, S, ONLY_APART | ROUNDS},
     {"group-by/any", group_by, K | V | C, ONLY_APART | ROUNDS},
     {"group-by/few", group_by_few, P | S | C, ONLY_APART | ROUNDS},
+    {"hash-probe", hash_probe, P | C, ONLY_APART},
     {"segmented-reduce", segmented_reduce, S, ONLY_APART | ROUNDS},
     {"segmented-scan", segmented_scan, V, ROUNDS},
     {"segmented-sort/keys", segmented_sort, K},

@@ -22,9 +22,11 @@ AW_INLINE uint hash_end_of_run(hash_sorted sorted, uint first)
 {
     const hash_code code = sorted.codes[first];
     uint end = first + 1, leap = 1;
-    for (; leap <= sorted.length - end && sorted.codes[end + leap - 1] == code; leap *= 2)
+    for (; leap <= sorted.length - end && aw_same_words(sorted.codes[end + leap - 1], code);
+         leap *= 2)
         end += leap;
-    AW_BISECT(uint, end, min(end + leap - 1, sorted.length), i, sorted.codes[i] == code);
+    AW_BISECT(uint, end, min(end + leap - 1, sorted.length), i,
+              aw_same_words(sorted.codes[i], code));
     return end;
 }
 
@@ -56,12 +58,12 @@ AW_INLINE hash_progress hash_list_entries(const aw_env *env, local hash_storage 
             if (HASH_IS_MULTI_VALUE && listed + 1 == count)
                 storage->listed.starts[count] = hash_end_of_run(sorted, share.first + row);
             if (own.entries < distinct_length(env))
-                distinct_store(env, own.entries, hash_key_of(code));
+                distinct_store(env, own.entries, aw_unscramble(code));
             const bool is_last = ++own.entries == plan.entries;
             if (is_last)
-                table.header->used = slot / HASH_BUCKET_SLOTS + 1;
+                table.header->used = slot / AW_HASH_SLOTS + 1;
             if (!was_crowded && (is_last || own.shift > plan.spare_slots))
-                table.header->crowded = slot / HASH_BUCKET_SLOTS;
+                table.header->crowded = slot / AW_HASH_SLOTS;
         }
     return (hash_progress){
         before.entries + count,
@@ -104,14 +106,14 @@ AW_INLINE void hash_store_bucket(hash_table table, uint number, const hash_bucke
                                  uint first, uint end)
 {
     global hash_bucket *const place = &table.buckets[number];
-    const uint slot = number * HASH_BUCKET_SLOTS;
-    if (first <= slot && slot + HASH_BUCKET_SLOTS <= end) {
+    const uint slot = number * AW_HASH_SLOTS;
+    if (first <= slot && slot + AW_HASH_SLOTS <= end) {
         AW_EACH(w, HASH_BUCKET_BYTES / sizeof(uint4))
             ((global uint4 *)place)[w] = made->words[w];
     } else {
-        AW_EACH(k, HASH_BUCKET_SLOTS)
+        AW_EACH(k, AW_HASH_SLOTS)
             if (first <= slot + k && slot + k < end) {
-                place->codes.each[k] = made->bucket.codes.each[k];
+                place->codes[k] = made->bucket.codes[k];
                 place->values[k] = made->bucket.values[k];
             }
     }
@@ -124,17 +126,17 @@ AW_INLINE void hash_write_slots(local const hash_storage *storage, hash_table ta
 {
     const uint count = after.entries - before.entries, first = hash_slots_taken(plan, before);
     const uint taken = hash_slots_taken(plan, after);
-    const uint buckets = count > 0 ? AW_DIVIDE_UP(taken, HASH_BUCKET_SLOTS) : 0;
-    const uint end = after.entries == plan.entries ? buckets * HASH_BUCKET_SLOTS : taken;
+    const uint buckets = count > 0 ? AW_DIVIDE_UP(taken, AW_HASH_SLOTS) : 0;
+    const uint end = after.entries == plan.entries ? buckets * AW_HASH_SLOTS : taken;
     uint listed = 0;
-    for (uint number = first / HASH_BUCKET_SLOTS + aw_local_id(); number < buckets;
+    for (uint number = first / AW_HASH_SLOTS + aw_local_id(); number < buckets;
          number += AW_GROUP_SIZE) {
         hash_bucket_words made = {{0}};
-        AW_EACH(k, HASH_BUCKET_SLOTS) {
+        AW_EACH(k, AW_HASH_SLOTS) {
             /* No more entries than slots lie between this slot and the work-item's previous one. */
-            listed = hash_seek_entry(storage, count, number * HASH_BUCKET_SLOTS + k, listed,
-                                     k > 0 ? 1 : (AW_GROUP_SIZE - 1) * HASH_BUCKET_SLOTS + 1);
-            made.bucket.codes.each[k] = storage->listed.codes[listed];
+            listed = hash_seek_entry(storage, count, number * AW_HASH_SLOTS + k, listed,
+                                     k > 0 ? 1 : (AW_GROUP_SIZE - 1) * AW_HASH_SLOTS + 1);
+            made.bucket.codes[k] = storage->listed.codes[listed];
             made.bucket.values[k] =
                 hash_value_of(sorted, before.entries + listed, &storage->listed.starts[listed]);
         }
@@ -152,7 +154,7 @@ AW_INLINE void hash_report(const aw_env *env, hash_table table, hash_plan plan, 
     else if (plan.entries > distinct_length(env))
         aw_fault_against(env, truncated_load(env, 0), plan.entries, distinct_length(env));
     if (plan.entries == 0)
-        *table.header = (hash_header){0};
+        table.header->used = 0;
     else if (fits)
         table.header->shrink = plan.shrink;
 }

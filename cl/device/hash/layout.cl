@@ -68,7 +68,7 @@ typedef struct hash_share {
 
 AW_INLINE bool hash_starts_entry(const hash_share *share, uint row)
 {
-    return row < share->count && share->codes[row] != share->codes[1 + row];
+    return row < share->count && !aw_same_words(share->codes[row], share->codes[1 + row]);
 }
 
 /* Loads this work-item's share of `tile`, and returns how many entries start before it there. */
@@ -91,7 +91,8 @@ AW_INLINE uint hash_load_share(local hash_storage *storage, hash_sorted sorted, 
 
 AW_INLINE uint hash_least_shift(hash_table table, uint shrink, hash_code code, uint entry)
 {
-    return sub_sat(hash_home(table, shrink, code) * HASH_BUCKET_SLOTS, entry);
+    return sub_sat(aw_hash_home(table.bucket_count, shrink, aw_top_bits(code)) * AW_HASH_SLOTS,
+                   entry);
 }
 
 AW_INLINE global uint *hash_summary(global uint *summaries, uint row, uint chunk)
@@ -145,8 +146,8 @@ AW_INLINE hash_progress hash_make_plan(local hash_storage *storage, hash_table t
     uint size = 0;
     while (size + 1 < HASH_SIZES && table.bucket_count >> (size + 1) * HASH_SHRINK_BITS >= entries)
         size++;
-    *plan = (hash_plan){entries, size * HASH_SHRINK_BITS,
-                        table.bucket_count * HASH_BUCKET_SLOTS - entries};
+    *plan =
+        (hash_plan){entries, size * HASH_SHRINK_BITS, table.bucket_count * AW_HASH_SLOTS - entries};
 
     hash_progress before = {0, 0};
     for (uint chunk = first; chunk < min(first + each, (uint)get_group_id(0)); chunk++) {

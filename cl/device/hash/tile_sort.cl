@@ -47,8 +47,7 @@ AW_INLINE hash_bins hash_finer_bins(uint first, uint end)
 
 AW_INLINE uint hash_bin(hash_bins bins, hash_code code)
 {
-    const uint top = code >> (HASH_CODE_BITS - 32);
-    return min(mul_hi(top - bins.least, bins.scale), AW_TILE_ITEMS - 1U);
+    return min(mul_hi(aw_top_bits(code) - bins.least, bins.scale), AW_TILE_ITEMS - 1U);
 }
 
 /* Turns the bins' lengths into their starts. */
@@ -134,7 +133,7 @@ AW_INLINE void hash_sort_keys(const aw_env *env, local aw_lanes *lanes, local ha
             cells[row].x = keys_load(env, cells[row].y);
     }
     AW_EACH(row, AW_ROWS)
-        cells[row].x = hash_code_of(cells[row].x);
+        cells[row].x = aw_scramble(cells[row].x);
     hash_sort_tile(lanes, tile, cells, count, HASH_ALL_BINS);
 }
 

@@ -45,7 +45,7 @@ static awi_program *fill_program(awi_call *call, const build *b, awi_tile tile, 
 static awi_tile choose_tile(awi_call *call, const awi_hash_table *table, uint64_t keys)
 {
     const awi_tile tile = awi_hash_tile(call, AWI_FAMILY_HASH_BUILD, table);
-    if (keys <= tile.items)
+    if (keys <= tile.items || !awi_sorts_in_tiles(table))
         return tile;
     const awi_tile longer = awi_hash_tile(call, AWI_FAMILY_HASH_SORT, table);
     return keys <= longer.items ? longer : tile;
@@ -56,7 +56,7 @@ static void plan_build(awi_call *call, const build *b)
     const awi_hash_table *const table = &b->table;
     const uint64_t room = b->keys->capacity;
     const awi_tile tile = choose_tile(call, table, room);
-    const bool is_one_tile = room <= tile.items;
+    const bool is_one_tile = room <= tile.items && awi_sorts_in_tiles(table);
     const awi_pairs sorted = {awi_scratch(call, table->code_type, room),
                               b->values ? awi_scratch(call, b->values->type, room) : NULL};
     if (!is_one_tile)
@@ -140,9 +140,9 @@ aw_status aw_hash_build(aw_context *context, aw_view keys, aw_hash_table table,
     awi_allow_overlap(&call, b.values, b.grouped);
     awi_allow_overlap(&call, b.keys, b.distinct);
     pair_values(&call, &b);
-    b.keys = awi_as_table_items(&call, b.keys, b.table.key_type);
-    b.distinct = b.distinct ? awi_as_table_items(&call, b.distinct, b.table.key_type)
-                            : awi_discard(&call, b.table.key_type, most);
+    b.keys = awi_hash_words(&call, &b.table, b.keys);
+    b.distinct = b.distinct ? awi_hash_keys_output(&call, &b.table, b.distinct)
+                            : awi_discard(&call, b.table.code_type, most);
     if (awi_accept(&call))
         plan_build(&call, &b);
     return awi_finish(&call);

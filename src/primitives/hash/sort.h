@@ -5,7 +5,13 @@
 #include "primitives/engine/pairs.h"
 #include "primitives/hash/table.h"
 
-/* A tile of `family` that tile_sort.cl can sort. */
+/* Whether tile_sort.cl can sort the table's codes: those of one word. */
+static inline bool awi_sorts_in_tiles(const awi_hash_table *table)
+{
+    return awi_scalar_of(table->code_type);
+}
+
+/* A tile of `family` for that, and for fill.cl. */
 awi_tile awi_hash_tile(awi_call *call, awi_family family, const awi_hash_table *table);
 
 /* A program for a file that reads the keys and optional values `in`. */

@@ -2,12 +2,14 @@
 #include "primitives/hash/table.h"
 
 #include "expr/operand.h"
+#include "primitives/engine/key_words.h"
 #include "runtime/context.h"
 #include "support/numbers.h"
 
 #include <anywarp/memory.h>
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     HEADER_BYTES = 128, /* Keeps the buckets aligned for any type. */
@@ -18,25 +20,18 @@ enum {
     MAX_BUCKETS = UINT32_MAX / AWI_BUCKET_SLOTS
 };
 
-typedef struct bucket_layout {
-    uint32_t bytes, alignment;
-} bucket_layout;
-
 /* A small bucket never straddles two lines. */
-static bucket_layout layout_of(aw_type key_type, aw_type value_type)
+static awi_bucket_layout layout_of(aw_type key_type, aw_type value_type)
 {
-    const uint32_t code_bytes = AWI_BUCKET_SLOTS * awi_size_of(key_type);
+    const uint32_t code_bytes = AWI_BUCKET_SLOTS * awi_size_of(awi_words_type(key_type));
     const uint32_t boundary = awi_alignment_of(value_type);
-    const uint64_t end =
-        awi_round_up(code_bytes, boundary) + (uint64_t)AWI_BUCKET_SLOTS * awi_size_of(value_type);
-    const uint64_t alignment =
-        end <= LINE_BYTES ? awi_floor_power_of_two(2 * end - 1) : awi_max(code_bytes, boundary);
-    return (bucket_layout){(uint32_t)awi_round_up(end, alignment), (uint32_t)alignment};
-}
-
-static bool is_key_type(aw_type type)
-{
-    return type == AW_U32 || type == AW_I32 || type == AW_U64 || type == AW_I64;
+    const uint64_t offset = awi_round_up(code_bytes, boundary);
+    const uint64_t end = offset + (uint64_t)AWI_BUCKET_SLOTS * awi_size_of(value_type);
+    const uint64_t alignment = end <= LINE_BYTES
+                                   ? awi_floor_power_of_two(2 * end - 1)
+                                   : awi_max(awi_min(code_bytes, HEADER_BYTES), boundary);
+    return (awi_bucket_layout){(uint32_t)awi_round_up(end, alignment), (uint32_t)alignment,
+                               (uint32_t)offset};
 }
 
 /* The value type that a kind of table has, or for a basic table, its default. */
@@ -50,8 +45,8 @@ static void check_description(awi_call *call, const aw_hash_table *table)
     if (table->kind > AW_HASH_MULTI_VALUE)
         awi_refuse(call, AW_ERROR_ARGUMENT, "kind: %" PRIu64 " is not an aw_hash_kind",
                    table->kind);
-    if (!is_key_type(table->key_type))
-        awi_refuse(call, AW_ERROR_TYPE, "key_type: is not a 32- or 64-bit integer");
+    if (awi_ok(call) && awi_check(call, awi_blame(awi_check_type(table->key_type), "key_type")))
+        awi_require_packable(call, "key_type", table->key_type);
     if (table->kind != AW_HASH_BASIC && table->value_type != usual_value_type(table->kind))
         awi_refuse(call, AW_ERROR_ARGUMENT, "value_type: is only for a basic table");
     if (awi_ok(call))
@@ -119,27 +114,33 @@ aw_status aw_hash_alloc(aw_context *context, aw_type key_type, uint64_t capacity
 
 awi_hash_table awi_take_hash_table(awi_call *call, const aw_hash_table *table, bool is_written)
 {
-    const awi_range *const memory =
-        (is_written ? awi_output : awi_input)(call, "table", &table->memory);
-    check_description(call, table);
+    return awi_hash_table_in(call, table,
+                             (is_written ? awi_output : awi_input)(call, "table", &table->memory));
+}
+
+awi_hash_table awi_hash_table_in(awi_call *call, const aw_hash_table *described,
+                                 const awi_range *memory)
+{
+    check_description(call, described);
     if (!awi_ok(call))
         return (awi_hash_table){memory, AW_HASH_BASIC, AW_U32, AW_U32, AW_U32};
 
-    const uint32_t bucket_bytes = layout_of(table->key_type, table->value_type).bytes;
+    const awi_bucket_layout bucket = layout_of(described->key_type, described->value_type);
     const uint64_t buckets =
-        (awi_max(memory->capacity, HEADER_BYTES) - HEADER_BYTES) / bucket_bytes;
+        (awi_max(memory->capacity, HEADER_BYTES) - HEADER_BYTES) / bucket.bytes;
     if (memory->type != AW_U8 || !awi_is_contiguous(memory) || memory->memory->host ||
         (memory->memory->misalignment + memory->start) % HEADER_BYTES || !buckets ||
-        buckets > MAX_BUCKETS || buckets * AWI_BUCKET_SLOTS < table->capacity)
+        buckets > MAX_BUCKETS || buckets * AWI_BUCKET_SLOTS < described->capacity)
         awi_refuse(call, AW_ERROR_ARGUMENT, "table: is not as aw_hash_alloc() made it");
     return (awi_hash_table){
         .memory = memory,
-        .kind = (aw_hash_kind)table->kind,
-        .key_type = table->key_type,
-        .code_type = awi_size_of(table->key_type) == sizeof(uint32_t) ? AW_U32 : AW_U64,
-        .value_type = table->value_type,
-        .capacity = (uint32_t)table->capacity,
+        .kind = (aw_hash_kind)described->kind,
+        .key_type = described->key_type,
+        .code_type = awi_words_type(described->key_type),
+        .value_type = described->value_type,
+        .capacity = (uint32_t)described->capacity,
         .buckets = (uint32_t)buckets,
+        .bucket = bucket,
     };
 }
 
@@ -149,14 +150,42 @@ const awi_range *awi_as_table_items(awi_call *call, const awi_range *range, aw_t
     return awi_same_items(call, &model, range);
 }
 
+/* A table does not keep its keys in order, so signed words need no packing. */
+static bool are_words(aw_type key_type)
+{
+    return key_type == AW_I32 || key_type == AW_I64;
+}
+
+const awi_range *awi_hash_words(awi_call *call, const awi_hash_table *table, const awi_range *keys)
+{
+    keys = awi_as_table_items(call, keys, table->key_type);
+    return are_words(table->key_type) ? awi_convert(call, keys, table->code_type)
+                                      : awi_packed_keys(call, keys, false);
+}
+
+const awi_range *awi_hash_keys_output(awi_call *call, const awi_hash_table *table,
+                                      const awi_range *out)
+{
+    out = awi_as_table_items(call, out, table->key_type);
+    return are_words(table->key_type) ? awi_convert(call, out, table->code_type)
+                                      : awi_unpacked_keys(call, out);
+}
+
+const awi_range *awi_hash_missing(awi_call *call, const awi_hash_table *table,
+                                  const awi_range *given)
+{
+    if (given)
+        return given;
+    unsigned char bytes[AW_MAX_ITEM_SIZE];
+    memset(bytes, table->kind == AW_HASH_MULTI_VALUE ? 0 : UINT8_MAX, sizeof bytes);
+    return awi_value(call, table->value_type, bytes);
+}
+
 void awi_define_hash_table(awi_program *program, const awi_hash_table *table)
 {
-    const bucket_layout layout = layout_of(table->key_type, table->value_type);
     awi_define_type(program, "hash_code", table->code_type);
     awi_define_type(program, "hash_value", table->value_type);
-    awi_define(program, "HASH_CODE_BITS", table->code_type == AW_U32 ? 32 : 64);
     awi_define(program, "HASH_HEADER_BYTES", HEADER_BYTES);
-    awi_define(program, "HASH_BUCKET_SLOTS", AWI_BUCKET_SLOTS);
-    awi_define(program, "HASH_BUCKET_BYTES", layout.bytes);
-    awi_define(program, "HASH_BUCKET_ALIGNMENT", layout.alignment);
+    awi_define(program, "HASH_BUCKET_BYTES", table->bucket.bytes);
+    awi_define(program, "HASH_BUCKET_ALIGNMENT", table->bucket.alignment);
 }
