@@ -7,6 +7,7 @@ examples = [
   'query_tables/count_distinct',
   'query_tables/join',
   'query_tables/masked_row_sums',
+  'query_tables/query',
   'query_tables/remove_flagged',
   'process_geometry/voxel_shells',
   'process_geometry/weld',

@@ -25,6 +25,7 @@ families = [
   'text',
   'kernel',
   'pipeline',
+  'app_query',
 ]
 fs = import('fs')
 row_sets = {}
