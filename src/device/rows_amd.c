@@ -33,7 +33,6 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(RADIX_PASS, "amd",   8, 256, 12,  8, 2), /* 115 registers, 29 KiB */
     AWI_ROW(RADIX_PASS, "rdna",  4, 256, 12,  4, 4), /* 87 registers, 21 KiB */
     AWI_ROW(RADIX_PASS, "rdna",  8, 256,  8,  8, 4), /* 104 registers, 25 KiB */
-    AWI_ROW(BUCKET_HISTOGRAM, "amd", 4, 1024, 4, 16, 1), /* 60 KiB, so a unit holds one */
     AWI_ROW(PARTITION,  "amd",   1, 256,  2, 16, 6), /* from 4 bytes; no report */
     AWI_ROW(PARTITION,  "amd",   4, 256,  5, 16, 6), /* 53 registers, 20 KiB */
 };
