@@ -41,7 +41,7 @@ typedef struct bins_storage {
 } bins_storage;
 
 typedef struct bins_outcome {
-    bool is_sorted; /* If no bin has two different keys. */
+    bool is_exact; /* If no bin has keys that differ in the bits that it goes by. */
     bins_range range;
 } bins_outcome;
 
@@ -82,11 +82,18 @@ AW_INLINE void bins_pad(radix_bits *own, uint *bins, uint count, uint first_row,
     }
 }
 
+/* The bits of the longest digit that has a bin for each value. */
+AW_INLINE uint bins_digit_bits(void)
+{
+    return 31 - clz((uint)BINS_FOR_KEYS);
+}
+
 /* Writes the tags of a striped tile in order of their bins, for the caller's next barrier to
- * complete. Rows past `count` give tags that come last, so that no row
- * branches, and their accesses overlap. */
+ * complete. Rows past `count` give tags that come last, so that no row branches, and their accesses
+ * overlap. With `by_low_digit`, a key's bin is that digit of its distance from the lowest. */
 AW_INLINE bins_outcome bins_sort(local aw_lanes *lanes, local bins_storage *storage, bucket_map map,
-                                 radix_bits *own, uint count, local bucket_tag *tags)
+                                 radix_bits *own, uint count, bool by_low_digit,
+                                 local bucket_tag *tags)
 {
     AW_EACH(quad, BINS_QUADS)
         storage->quads[aw_striped_place(quad)] = 0;
@@ -97,9 +104,11 @@ AW_INLINE bins_outcome bins_sort(local aw_lanes *lanes, local bins_storage *stor
     range = bins_block_reduce(lanes, &storage->range, range, AW_GROUP_SIZE);
     const radix_bits lowest = bucket_close_gaps(map, range.lowest);
     const radix_bits width = bucket_close_gaps(map, range.highest) - lowest, span = width | 1;
-    const bool has_gaps = width != range.highest - range.lowest;
-    const uint lift = clz(span);
-    const uint scale = ((uint)BINS_FOR_KEYS << 16) / ((bucket_lifted(span, lift) >> 16) + 1);
+    const bool has_gaps = !by_low_digit && width != range.highest - range.lowest;
+    const uint lift = by_low_digit ? RADIX_KEY_BITS - bins_digit_bits() : clz(span);
+    const uint scale = by_low_digit
+                           ? 1U << bins_digit_bits()
+                           : ((uint)BINS_FOR_KEYS << 16) / ((bucket_lifted(span, lift) >> 16) + 1);
 
     uint slots[AW_ROWS]; /* A key's place in its bin in the high half, and the bin in the low. */
     if (has_gaps) {

@@ -35,13 +35,6 @@ AW_INLINE uint crowded_bits(const crowded *c, uint row, uint bit)
     return crowded_place(row) < c->count ? bits : UINT_MAX;
 }
 
-AW_INLINE void crowded_lay_out(const crowded *c)
-{
-    uint counts[crowded_own_digits], starts[crowded_own_digits];
-    crowded_sum_counts(&c->storage->rank, counts);
-    crowded_lay_out_runs(c->lanes, &c->storage->rank, counts, starts);
-}
-
 AW_INLINE void crowded_rank(const crowded *c, uint bit)
 {
     local crowded_rank_storage *const rank = &c->storage->rank;
@@ -52,7 +45,9 @@ AW_INLINE void crowded_rank(const crowded *c, uint bit)
         AW_EACH(k, 2)
             crowded_count_digit(rank, bits[k] % crowded_digits);
     }
-    crowded_lay_out(c);
+    uint counts[crowded_own_digits], starts[crowded_own_digits];
+    crowded_sum_counts(rank, counts);
+    crowded_lay_out_runs(c->lanes, rank, counts, starts);
     AW_ROLLED
     for (uint row = 0; row < AW_ROWS; row += 2) {
         const uint bits[] = {crowded_bits(c, row, bit), crowded_bits(c, row + 1, bit)};
@@ -61,49 +56,6 @@ AW_INLINE void crowded_rank(const crowded *c, uint bit)
                 crowded_next_rank(c->lanes, rank, bits[k] % crowded_digits);
     }
 }
-
-#if BUCKET_IS_STABLE
-/* The first pass restores the tile's own order, which equal keys then keep. It sorts no bits. */
-AW_INLINE uint crowded_rank_first(const crowded *c)
-{
-    for (uint row = 0; row < AW_ROWS; row++) {
-        const uint place = crowded_place(row);
-        c->storage->ranks[place] = place < c->count ? c->tags[place].place : place;
-    }
-    return 0;
-}
-#else
-/* The first pass has no order to keep. So atomics can rank, and the warps' counters can serve as
- * those of a longer digit. Returns its bits. */
-AW_INLINE uint crowded_rank_first(const crowded *c)
-{
-    enum { BATCH = 8 };
-    const uint low_bits = 31 - clz((uint)AW_WARPS);
-    crowded_clear_runs(&c->storage->rank);
-    aw_group_sync(); /* The counters are zero. */
-    AW_ROLLED
-    for (uint is_ranking = 0; is_ranking < 2; is_ranking++) {
-        if (is_ranking)
-            crowded_lay_out(c);
-        AW_ROLLED
-        for (uint first = 0; first < AW_ROWS; first += BATCH) {
-            uint bits[BATCH], ranks[BATCH];
-            AW_EACH(k, BATCH)
-                bits[k] = crowded_bits(c, min(first + k, AW_ROWS - 1U), 0);
-            AW_EACH(k, BATCH) {
-                local uint *const runs = c->storage->rank.runs[bits[k] % (1 << low_bits)];
-                const bool is_key = (first + k < AW_ROWS) & (crowded_place(first + k) < c->count);
-                const uint rank = atomic_add(&runs[(bits[k] >> low_bits) % crowded_digits], is_key);
-                ranks[k] = is_key ? rank : crowded_place(first + k);
-            }
-            AW_EACH(k, BATCH)
-                if (first + k < AW_ROWS)
-                    c->storage->ranks[crowded_place(first + k)] = ranks[k];
-        }
-    }
-    return low_bits + crowded_digit_bits;
-}
-#endif
 
 /* Each work-item moves the tags whose ranks it has written. */
 AW_INLINE void crowded_move(local const crowded_storage *storage, local bucket_tag *tags)
@@ -120,14 +72,26 @@ AW_INLINE void crowded_move(local const crowded_storage *storage, local bucket_t
     aw_group_sync(); /* The tags have moved. */
 }
 
-/* `width` is the highest key's distance from the lowest. */
-AW_INLINE void crowded_sort(const crowded *c, radix_bits width)
+/* Restores the tile's own order, which equal keys then keep. */
+AW_INLINE void crowded_restore_order(const crowded *c)
 {
+#if BUCKET_IS_STABLE
+    for (uint row = 0; row < AW_ROWS; row++) {
+        const uint place = crowded_place(row);
+        c->storage->ranks[place] = place < c->count ? c->tags[place].place : place;
+    }
+    crowded_move(c->storage, c->tags);
+#endif
+}
+
+/* The tags are in order of the bits below `first_bit` of their distances from the lowest. `width`
+ * is the greatest distance. */
+AW_INLINE void crowded_sort(const crowded *c, uint first_bit, radix_bits width)
+{
+    crowded_restore_order(c);
     AW_ROLLED
-    for (uint bit = crowded_rank_first(c);; bit += crowded_digit_bits) {
-        crowded_move(c->storage, c->tags);
-        if (bit >= RADIX_KEY_BITS - clz(width))
-            break;
+    for (uint bit = first_bit; bit < RADIX_KEY_BITS - clz(width); bit += crowded_digit_bits) {
         crowded_rank(c, bit);
+        crowded_move(c->storage, c->tags);
     }
 }

@@ -13,8 +13,9 @@ enum {
     LAY_OUT_BUCKETS = 4 * AW_GROUP_SIZE,
     LAY_OUT_SPAN = LAY_OUT_BUCKETS % 64 ? 4 : 64,
     LAY_OUT_SPANS = LAY_OUT_BUCKETS / LAY_OUT_SPAN,
-    /* For each tile of the keys, buckets save the time of this many half searches of a piece. */
-    LAY_OUT_HALF_SEARCHES = RADIX_KEY_BITS > 32 ? 4 : 1
+    /* For eight tiles of crowded keys, buckets can spare the time of so many searches of a piece.
+     */
+    LAY_OUT_SEARCHES = RADIX_KEY_BITS > 32 ? 16 : 1
 };
 
 /* The buckets that may share a tile. The masks have a bit for each. */
@@ -66,7 +67,7 @@ AW_INLINE void lay_out_tile(local const lay_out_span *span, uint bucket, global 
 AW_INLINE void lay_out_pieces(global bucket_plan *plan, uint length, bucket_tile whole,
                               global bucket_tile *pieces)
 {
-    const uint budget = max(length / BUCKET_CAPACITY * LAY_OUT_HALF_SEARCHES / 2, 16U);
+    const uint budget = max(length / BUCKET_CAPACITY * LAY_OUT_SEARCHES / 8, 16U);
     const uint count = AW_DIVIDE_UP(whole.count, BUCKET_CAPACITY), work = count * (count - 1);
     if ((ulong)count * (count - 1) > budget ||
         atomic_add(&plan->piece_work, work) + work > budget) {

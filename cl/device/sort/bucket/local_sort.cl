@@ -1,5 +1,8 @@
 /* Sorts each tile of buckets in local memory: roughly by bins.cl, and then by settle.cl. Packets
- * are one item. Slots: those of overfull.cl. */
+ * are one item. Slots: those of overfull.cl.
+ *
+ * A tile with a crowded bin gets a radix sort. If that need not be stable, the tile starts again,
+ * and the bins make the first pass, which is quicker and has a longer digit. */
 #pragma once
 
 #include "bins.cl"
@@ -101,6 +104,13 @@ AW_INLINE bucket_tile local_sort_tile_of(local_sort_list list, uint ticket)
                                      : (bucket_tile){0};
 }
 
+AW_INLINE void local_sort_crowded(local settle_storage *storage, bins_range range, uint count)
+{
+    const crowded c = {&storage->lanes, &storage->crowded, settle_tags(storage), count,
+                       range.lowest};
+    crowded_sort(&c, BUCKET_IS_STABLE ? 0 : bins_digit_bits(), range.highest - range.lowest);
+}
+
 /* Work-groups share out the tiles by an atomic ticket, after tile number `share`. Each step of
  * finding the next tile, from its ticket to its keys, overlaps a step of sorting the last. */
 AW_INLINE void local_sort(const aw_env *env, local local_sort_storage *storage,
@@ -113,23 +123,30 @@ AW_INLINE void local_sort(const aw_env *env, local local_sort_storage *storage,
     uint ticket = is_leader ? aw_increment_early(tickets) : 0;
     keys_t keys[AW_ROWS];
     local_sort_load(env, tile, keys);
-    while (tile.count) {
+    for (bool is_second_try = false; tile.count;) {
         bucket_tile next = {0};
         if (is_leader)
             next = local_sort_tile_of(list, ticket + get_num_groups(0));
         radix_bits own[AW_ROWS];
         AW_EACH(row, AW_ROWS)
             own[row] = bucket_bits_of(map, keys[row]);
-        const bins_outcome binned = bins_sort(&storage->settle.lanes, &storage->settle.bins, map,
-                                              own, tile.count, settle_tags(&storage->settle));
+        const bins_outcome binned =
+            bins_sort(&storage->settle.lanes, &storage->settle.bins, map, own, tile.count,
+                      is_second_try, settle_tags(&storage->settle));
         if (is_leader)
             storage->next = next;
-        settle(&storage->settle, binned, tile.count); /* This syncs, so the next tile is there. */
-        next = storage->next;
-        ticket = is_leader ? aw_increment_early(tickets) : 0;
+        /* This syncs, so the next tile is there. */
+        const bool is_crowded = !settle(&storage->settle, binned);
+        if (BUCKET_IS_STABLE ? is_crowded : is_second_try)
+            local_sort_crowded(&storage->settle, binned.range, tile.count);
+        is_second_try = !BUCKET_IS_STABLE && is_crowded;
+        next = is_second_try ? tile : storage->next;
+        if (is_leader && !is_second_try)
+            ticket = aw_increment_early(tickets);
         if (!BUCKET_IS_STABLE) /* Entries would leave no registers for it. */
             local_sort_load(env, next, keys);
-        local_sort_write(env, storage, tile);
+        if (!is_second_try)
+            local_sort_write(env, storage, tile);
         if (BUCKET_IS_STABLE)
             local_sort_load(env, next, keys);
         tile = next;

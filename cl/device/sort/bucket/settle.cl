@@ -1,6 +1,6 @@
 /* Finishes the sort of a tile whose tags are in bins. Those that are near their places get there by
- * odd-even transposition, in registers. A tile with a crowded bin gets a radix sort. AW_ROWS is
- * even. */
+ * odd-even transposition, in registers. A tile with a crowded bin is left to crowded.cl.
+ * AW_ROWS is even. */
 #pragma once
 
 #include "bins.cl"
@@ -10,7 +10,8 @@
 enum {
     SETTLE_ROUNDS = 6, /* Of a sweep. Each round sorts bins of one more key. */
     SETTLE_WINDOW = AW_ROWS + 2 * SETTLE_ROUNDS,
-    SETTLE_CROWD = 8 * SETTLE_ROUNDS /* A radix sort takes as long as these rounds. */
+    /* A radix sort takes as long as these rounds. */
+    SETTLE_CROWD = (RADIX_KEY_BITS > 32 ? 8 : 5) * SETTLE_ROUNDS
 };
 
 /* Work-items move two tags at once. With an odd number of pairs each, that has no bank conflicts.
@@ -75,8 +76,8 @@ AW_INLINE bool settle_is_crowded(local settle_storage *storage)
     return storage->is_crowded;
 }
 
-/* Follows bins_sort(), whose writes it completes. */
-AW_INLINE void settle(local settle_storage *storage, bins_outcome binned, uint count)
+/* Follows bins_sort(), whose writes it completes. Returns false if a bin is crowded. */
+AW_INLINE bool settle(local settle_storage *storage, bins_outcome binned)
 {
     if (aw_local_id() < SETTLE_ROUNDS) {
         storage->padded[aw_local_id()] = bucket_tag_of(0, 0);
@@ -84,7 +85,7 @@ AW_INLINE void settle(local settle_storage *storage, bins_outcome binned, uint c
             bucket_tag_of(RADIX_HIGHEST_BITS, UINT_MAX);
     }
     if (aw_local_id() == 0) {
-        storage->sweeps = !binned.is_sorted;
+        storage->sweeps = !binned.is_exact;
         storage->is_crowded = false;
     }
     aw_group_sync(); /* Every tag is there. */
@@ -92,8 +93,5 @@ AW_INLINE void settle(local settle_storage *storage, bins_outcome binned, uint c
     AW_ROLLED
     for (; sweep < storage->sweeps && !(sweep == 1 && settle_is_crowded(storage)); sweep++)
         settle_sweep(storage, sweep);
-    const crowded c = {&storage->lanes, &storage->crowded, settle_tags(storage), count,
-                       binned.range.lowest};
-    if (sweep < storage->sweeps)
-        crowded_sort(&c, binned.range.highest - binned.range.lowest);
+    return sweep == storage->sweeps;
 }
