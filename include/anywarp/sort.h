@@ -28,7 +28,7 @@ typedef enum aw_sort_method {
     AW_SORT_BY_TILES,    /**< One launch or two, for few keys. */
     AW_SORT_BY_DIGITS,   /**< A radix pass for each byte; on the single-pass path, that varies. */
     AW_SORT_BY_BUCKETS,  /**< Three moves, however wide the keys. */
-    AW_SORT_BY_COUNTING, /**< One read and one write, for integers that take few values. */
+    AW_SORT_BY_COUNTING, /**< One read and one write, for keys that take few values. */
     AW_SORT_BY_COPYING   /**< The keys were in order. */
 } aw_sort_method;
 

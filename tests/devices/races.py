@@ -39,10 +39,12 @@ def one_scene_a_file(setting):
         restaging(5 * MAX_LENGTH),
         restaging(20 * MAX_LENGTH),
     )
+    # A long sort's methods share their kernel files, and the keys choose among them.
+    scenes.append(Scene("sort/methods:u32", setting, 5 * MAX_LENGTH))
     reached = frozenset().union(*(scene.files for scene in scenes))
     for file in sorted(survey.kernel_files() - reached):
         print(f"{file} is not used with so few items")
-    return scenes
+    return list(dict.fromkeys(scenes))
 
 
 def catches_missing_barrier():

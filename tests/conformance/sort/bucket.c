@@ -9,7 +9,9 @@ typedef enum shape {
     FEW_VALUES,
     STRAY_VALUE,
     SCATTERED_VALUES,
-    UNLISTED_VALUE,
+    UNSAMPLED_VALUE,
+    MANY_VALUES,
+    TOO_MANY_VALUES,
     NARROW,
     REPEATED,
     CLUSTERED,
@@ -84,16 +86,22 @@ static uint64_t make_key(trial *t, shape kind, uint64_t i, uint64_t n)
     case STRAY_VALUE: /* Outside the range that is counted. No sample reads the last key. */
         return i == n - 1 ? 30000 : bits % 50;
     case SCATTERED_VALUES:
-    case UNLISTED_VALUE:
-        return (kind == UNLISTED_VALUE && i == n - 1 ? 13 : bits % 13) * 0x9e3779b97f4a7c15;
+    case UNSAMPLED_VALUE:
+        return (kind == UNSAMPLED_VALUE && i == n - 1 ? 13 : bits % 13) * 0x9e3779b97f4a7c15;
+    case MANY_VALUES: /* For a dictionary, whose size follows the length and the local memory. */
+        return bits % (uint64_t)fmin(n / 1000. + 2, t->device.local_bytes / 64.) *
+               0x85ebca6bc2b2ae35;
+    case TOO_MANY_VALUES:
+        return bits % (n / 100 + 4 * group_size(t)) * 0x85ebca6bc2b2ae35;
     case NARROW:
         return 1000 + bits % (3 * n + 0x30000);
     case REPEATED: /* Full bins, of equal keys. */
         return i % (n / 2) / 6 * 12 * stride;
     case CLUSTERED: /* Full bins, of different keys: short ones, then long ones. */
         return (n - i) / (i < n / 2 ? 12 : 64) * (i < n / 2 ? 12 : 64) * stride + bits % 4096;
-    case HEAPS: /* Crowded bins, of equal keys. Two heaps fill at a time. */
-        return (i / (n / 1024 + 128) * 2 + bits % 2) * 0x9e3779b97f4a7c15 >> (64 - width);
+    case HEAPS: /* Crowded bins, of equal keys, but too few of each to be common. Two fill at a
+                   time. */
+        return (i / (n / 16384 + 128) * 2 + bits % 2) * 0x9e3779b97f4a7c15 >> (64 - width);
     case BELL:
         return ((bits & 0xfffff) + (bits >> 20 & 0xfffff) + (bits >> 44)) << (width - 24) |
                random_below(&t->random, 256);
@@ -187,18 +195,22 @@ static void sort_each(trial *t, const input *inputs, size_t count)
                       inputs[i].method);
 }
 
+/* The fewest inputs that reach every step, since the race checker runs these. */
 static void integers_take_each_method(trial *t)
 {
-    sort_each(t,
-              INPUTS({EVEN, AW_SORT_BY_BUCKETS}, {FEW_VALUES, AW_SORT_BY_COUNTING},
-                     {SCATTERED_VALUES, AW_SORT_BY_COUNTING}, {UNLISTED_VALUE, AW_SORT_BY_DIGITS},
-                     {EQUAL, AW_SORT_BY_COUNTING}, {NARROW, AW_SORT_BY_BUCKETS},
-                     {REPEATED, AW_SORT_BY_BUCKETS}, {CLUSTERED, AW_SORT_BY_BUCKETS},
-                     {HEAPS, AW_SORT_BY_BUCKETS}, {BELL, AW_SORT_BY_BUCKETS},
-                     {OUTLIERS, AW_SORT_BY_BUCKETS}, {ONE_COMMON, AW_SORT_BY_BUCKETS},
-                     {TWO_COMMON, AW_SORT_BY_DIGITS}, {IN_ORDER, AW_SORT_BY_COPYING},
-                     {ONE_OUT_OF_ORDER, AW_SORT_BY_DIGITS}, {SMALL_CROWD, AW_SORT_BY_BUCKETS},
-                     {STRAY_VALUE, AW_SORT_BY_DIGITS}, {HIDDEN_CROWD, AW_SORT_BY_DIGITS}));
+    sort_each(t, INPUTS({FEW_VALUES, AW_SORT_BY_COUNTING}, {SCATTERED_VALUES, AW_SORT_BY_COUNTING},
+                        {IN_ORDER, AW_SORT_BY_COPYING}, {CLUSTERED, AW_SORT_BY_BUCKETS},
+                        {SMALL_CROWD, AW_SORT_BY_BUCKETS}, {STRAY_VALUE, AW_SORT_BY_DIGITS}));
+}
+
+static void distributions_choose_their_method(trial *t)
+{
+    sort_each(t, INPUTS({EVEN, AW_SORT_BY_BUCKETS}, {UNSAMPLED_VALUE, AW_SORT_BY_COUNTING},
+                        {MANY_VALUES, AW_SORT_BY_COUNTING}, {EQUAL, AW_SORT_BY_COUNTING},
+                        {NARROW, AW_SORT_BY_BUCKETS}, {REPEATED, AW_SORT_BY_BUCKETS},
+                        {BELL, AW_SORT_BY_BUCKETS}, {OUTLIERS, AW_SORT_BY_BUCKETS},
+                        {ONE_COMMON, AW_SORT_BY_BUCKETS}, {TWO_COMMON, AW_SORT_BY_DIGITS},
+                        {ONE_OUT_OF_ORDER, AW_SORT_BY_DIGITS}, {HIDDEN_CROWD, AW_SORT_BY_DIGITS}));
 }
 
 /* Puts keys of another kind wherever sample.cl looks, whatever its tile's shape. */
@@ -218,13 +230,56 @@ static void decoys_are_refuted(trial *t)
 {
     static const struct {
         shape seen, hidden;
-    } plots[] = {{EVEN, EQUAL}, {BELL, NARROW}, {FEW_VALUES, EVEN}, {IN_ORDER, EVEN}};
+    } plots[] = {{EVEN, EQUAL},    {BELL, NARROW},           {FEW_VALUES, EVEN},
+                 {IN_ORDER, EVEN}, {SCATTERED_VALUES, EVEN}, {SCATTERED_VALUES, TOO_MANY_VALUES}};
     const uint64_t n = long_enough(t);
     for (size_t i = 0; i < COUNT_OF(plots); i++) {
         void *const keys = make_keys(t, plots[i].hidden, n);
         plant_decoys(t, keys, plots[i].seen, n);
         expect_sorted(t, keys, n, false, i % 2, AW_SORT_BY_DIGITS);
     }
+}
+
+/* The key that has this code in dictionary.cl. Signed keys are sorted in descending order. */
+static uint64_t key_of_code(const trial *t, uint64_t code)
+{
+    return code ^ 0x6c8e2f41b7d3a95e ^ (is_signed(t->type) ? INT64_MAX : 0);
+}
+
+/* Keys that all have their home in a dictionary's first set. Wide ones share their low word too. */
+static void find_colliding_keys(const trial *t, uint64_t *keys, size_t count)
+{
+    for (uint64_t word = 1, found = 0; found < count; word++) {
+        const uint64_t code = aw_type_size(t->type) > 4 ? word << 32 | 1 : word;
+        const uint32_t product =
+            ((uint32_t)code + (uint32_t)(code >> 32) * 0x85ebca6b) * 0x9e3779b9;
+        if ((product ^ product >> 15) * 0xc2b2ae35 < 1 << 17)
+            keys[found++] = key_of_code(t, code);
+    }
+}
+
+static void colliding_values_are_counted_or_refused(trial *t)
+{
+    enum { AT_HOME = 4, FLOOD = 20 };
+    uint64_t values[FLOOD];
+    find_colliding_keys(t, values, FLOOD);
+    const uint64_t n = long_enough(t);
+    void *const keys = host_items(t, t->type, n);
+    for (uint64_t i = 0; i < n; i++)
+        set_bits(t->type, keys, i,
+                 values[random_below(&t->random, i % 97 ? AT_HOME : AT_HOME + 2)]);
+    /* Far from the others, so that their range cannot be counted. */
+    for (uint64_t i = 0; i < n; i += 5)
+        set_bits(t->type, keys, i, key_of_code(t, UINT64_MAX));
+    expect_sorted(t, keys, n, is_signed(t->type), false, AW_SORT_BY_COUNTING);
+
+    set_bits(t->type, keys, n - 1, key_of_code(t, 0)); /* The mark of a free slot. */
+    expect_sorted(t, keys, n, is_signed(t->type), true, AW_SORT_BY_DIGITS);
+
+    for (uint64_t i = 0; i < n; i++)
+        if (i % 5)
+            set_bits(t->type, keys, i, values[random_below(&t->random, FLOOD)]);
+    expect_sorted(t, keys, n, is_signed(t->type), false, AW_SORT_BY_DIGITS);
 }
 
 static void narrow_integers_are_counted(trial *t)
@@ -282,6 +337,10 @@ static void floats_keep_their_bits(trial *t)
     expect_sorted(t, make_floats(t, n, 2, zeros, 1), n, descending, true, AW_SORT_BY_BUCKETS);
     expect_sorted(t, make_floats(t, n, 4, nans, 1), n, descending, false, AW_SORT_BY_BUCKETS);
     expect_sorted(t, make_floats(t, n, 2, zeros, 2), n, descending, true, AW_SORT_BY_DIGITS);
+
+    const long double few[] = {2.5L, -NAN, 0.0L, -1e-30L, INFINITY, -7, -0.0L};
+    expect_sorted(t, make_floats(t, n, 1, few, 6), n, descending, true, AW_SORT_BY_COUNTING);
+    expect_sorted(t, make_floats(t, n, 1, few, 7), n, descending, false, AW_SORT_BY_DIGITS);
 
     /* Few enough to list. The NaNs are at the end, where no sample stretches the range to them. */
     void *const keys = make_floats(t, n, n / 12, zeros, 2);
@@ -346,8 +405,11 @@ static void device_length_may_be_short(trial *t)
 }
 
 static const conformance_case cases[] = {
-    {"sort/distributions", integers_take_each_method, EVERY_SETTING, TYPES(AW_U32, AW_I64)},
+    {"sort/methods", integers_take_each_method, EVERY_SETTING, TYPES(AW_U32, AW_I64)},
+    {"sort/distributions", distributions_choose_their_method, EVERY_SETTING, TYPES(AW_U32, AW_I64)},
     {"sort/decoys", decoys_are_refuted, ANY_SETTING, TYPES(AW_U32)},
+    {"sort/collisions", colliding_values_are_counted_or_refused, ANY_SETTING,
+     TYPES(AW_U32, AW_I64)},
     {"sort/counting", narrow_integers_are_counted, EVERY_SETTING, TYPES(AW_I16, AW_U8)},
     {"sort/counters-carry", counters_carry, ANY_SETTING},
     {"sort/long-floats", floats_keep_their_bits, EVERY_SETTING, TYPES(AW_F32, AW_F64)},

@@ -7,8 +7,9 @@
 #include "plan.cl"
 
 typedef struct expand_cursor {
-    global const bucket_plan *plan;
     global const uint *starts;
+    global const radix_bits *listed; /* If there was a dictionary. */
+    radix_bits lowest;               /* If not. */
     uint value_count;
     uint value, end; /* The value's keys end here. */
     keys_t key;
@@ -23,8 +24,7 @@ AW_INLINE void expand_seek(expand_cursor *c, uint index)
     while (step /= 2)
         c->value += c->starts[min(c->value + step, c->value_count)] <= index ? step : 0;
     c->end = c->starts[c->value + 1];
-    c->key = bucket_key_of(c->plan->is_listed ? c->plan->listed[c->value]
-                                              : c->plan->map.lowest + c->value);
+    c->key = bucket_key_of(c->listed ? c->listed[c->value] : c->lowest + c->value);
 }
 
 AW_INLINE keys_t expand_key_at(expand_cursor *c, uint index)
@@ -51,14 +51,17 @@ AW_INLINE void expand_stretch(const aw_env *env, expand_cursor *cursor, uint fir
     }
 }
 
-AW_INLINE void expand_counts(const aw_env *env, global const bucket_plan *plan,
-                             global const uint *starts, uint length)
+AW_INLINE void expand_counts(const aw_env *env, global const bucket_plan *plan, global uint *starts,
+                             uint length)
 {
     enum { MOST_ROWS = AW_DIVIDE_UP(8192, AW_ROW_ITEMS) };
     const uint warps = get_num_groups(0) * AW_WARPS;
     const uint rows = AW_DIVIDE_UP(AW_DIVIDE_UP(length, AW_ROW_ITEMS), warps);
     const uint stretch = AW_DIVIDE_UP(rows, AW_DIVIDE_UP(rows, MOST_ROWS)) * AW_ROW_ITEMS;
-    expand_cursor cursor = {plan, starts, plan->map.bucket_count};
+    const bool is_listed = BUCKET_MAY_LIST && plan->is_listed;
+    const uint values = is_listed ? plan->value_count : plan->map.bucket_count;
+    expand_cursor cursor = {starts, is_listed ? bucket_listed_values(starts, values) : 0,
+                            plan->map.lowest, values};
     for (uint first = (get_group_id(0) * AW_WARPS + aw_warp()) * stretch; first < length;
          first += warps * stretch)
         expand_stretch(env, &cursor, first, min(first + stretch, length));

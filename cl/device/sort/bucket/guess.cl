@@ -21,7 +21,6 @@ typedef struct guess_storage {
     union {
         sample_storage sample;
         cells_storage cells;
-        dictionary_storage dictionary;
     };
     aw_lanes lanes;
 } guess_storage;
@@ -43,18 +42,15 @@ AW_INLINE bool guess_values(const sample *s, uint counter_limit, bucket_map *map
     return last < counter_limit;
 }
 
-/* Lists the sample's values in the plan and returns their number, or 0 if they are too many. */
-AW_INLINE uint guess_list(const aw_env *env, local dictionary_storage *storage,
-                          global bucket_plan *plan, uint length)
+/* Whether a dictionary of so many `slots` would hold the keys' values with room to spare. The
+ * sample shows that only if it has met nearly all of them, or if they are about equally frequent.
+ */
+AW_INLINE bool guess_fits_dictionary(const sample *s, uint slots)
 {
-    dictionary_clear(storage);
-    aw_group_sync(); /* The table is empty. */
-    AW_ROLLED
-    for (uint k = 0; k < 2 * SAMPLE_PAIRS; k++)
-        if (!dictionary_add(env, storage, sample_own_index(k, length)))
-            break;
-    aw_group_sync(); /* The table is final. */
-    return dictionary_write(env, storage, plan);
+    const float probes = s->probes, matches = s->matches;
+    const bool is_flat = (s->most_probes - 13.0f) * probes < 2 * matches;
+    return (s->commons > 1 && !s->has_rare_keys) ||
+           (is_flat && 0.4f * slots * (matches - 16) > probes * probes);
 }
 
 AW_INLINE bool guess_has_few_digits(radix_bits varying)
@@ -107,7 +103,7 @@ AW_INLINE uint guess_method(const aw_env *env, local guess_storage *storage,
                             uint counter_limit, uint length)
 {
     if (aw_local_id() == 0) {
-        plan->is_listed = false;
+        plan->is_listed = plan->value_count = 0;
         plan->common_bucket = UINT_MAX;
     }
     if (sizeof(keys_t) == 1) {
@@ -127,14 +123,14 @@ AW_INLINE uint guess_method(const aw_env *env, local guess_storage *storage,
         return BUCKET_BY_DIGITS;
     if (!BUCKET_IS_STABLE && s.extent.is_sorted)
         return BUCKET_BY_COPYING;
-    /* One common key gets a bucket of its own. A second would overflow one, but then the keys may
-     * take few enough values to list. */
-    if (BUCKET_MAY_LIST && s.commons > 1 && !s.has_rare_keys) {
-        map->bucket_count = guess_list(env, &storage->dictionary, plan, length);
+    const uint slots = dictionary_slots(counter_limit);
+    if (BUCKET_MAY_LIST && guess_fits_dictionary(&s, slots)) {
+        map->bucket_count = dictionary_buckets(slots);
         if (aw_local_id() == 0)
             plan->is_listed = true;
-        return map->bucket_count ? BUCKET_BY_COUNTING : BUCKET_BY_DIGITS;
+        return BUCKET_BY_COUNTING;
     }
+    /* One common key gets a bucket of its own. A second would overflow one. */
     if (s.commons > 1 || s.extent.lowest > s.extent.highest ||
         guess_has_few_digits(s.extent.varying >> begin_bit))
         return BUCKET_BY_DIGITS;

@@ -5,21 +5,12 @@
  * its keys once for each such sweep of the buckets. If there is room, counters are whole words. */
 #pragma once
 
-#include "dictionary.cl"
 #include "plan.cl"
 #include "ties.cl"
 
-typedef union histogram_storage {
-    struct {
-        uint words[BUCKET_COUNTERS / 2 + AW_LANES];
-        bucket_cell cells[BUCKET_CELLS];
-    };
-    /* Listed values need few counters, which leaves room for the dictionary. */
-    struct {
-        uint list_words[BUCKET_COUNTERS / 2 - BUCKET_SLOTS / 2];
-        radix_bits listed[BUCKET_LIST_LIMIT];
-        ushort ranks[BUCKET_SLOTS];
-    };
+typedef struct histogram_storage {
+    uint words[BUCKET_COUNTERS / 2 + AW_LANES];
+    bucket_cell cells[BUCKET_CELLS];
 } histogram_storage;
 
 typedef struct histogram {
@@ -30,7 +21,7 @@ typedef struct histogram {
     uint guess;
     uint first;  /* The sweep's first bucket. */
     uint copies; /* If not 0, counters are words, and lanes spread over this many of each. */
-    bool is_listed, is_refuted, are_ties_full;
+    bool is_refuted, are_ties_full;
 } histogram;
 
 /* A value that has no counter gets `bucket_count`. */
@@ -38,10 +29,6 @@ AW_INLINE void histogram_find_buckets(const histogram *h, const keys_t *keys, ui
 {
     if (BUCKET_MAY_MOVE && (!BUCKET_MAY_COUNT || h->guess == BUCKET_BY_BUCKETS)) {
         bucket_find(h->map, h->storage->cells, keys, AW_PACKET, 0, buckets);
-    } else if (BUCKET_MAY_LIST && h->is_listed) {
-        AW_EACH(k, AW_PACKET)
-            buckets[k] = dictionary_find(h->storage->ranks, h->storage->listed, h->map.bucket_count,
-                                         radix_bits_of(keys[k]));
     } else {
         AW_EACH(k, AW_PACKET)
             buckets[k] =
@@ -132,7 +119,7 @@ AW_INLINE void histogram_sweep(const aw_env *env, histogram *h, uint share, uint
     const uint words = h->copies ? (counters + 1) * h->copies : AW_DIVIDE_UP(counters, 2);
     for (uint i = aw_local_id(); i < words; i += AW_GROUP_SIZE)
         h->storage->words[i] = 0;
-    aw_group_sync(); /* The counters are zero, and the cells or the dictionary are there. */
+    aw_group_sync(); /* The counters are zero, and the cells are there. */
     for (uint tile = share; tile < aw_tile_count(length); tile += get_num_groups(0)) {
         histogram_take_strip(env, h, aw_strip_of(tile, length));
         /* The first sweep has seen every key, so a wrong guess costs no more than that. */
@@ -162,15 +149,9 @@ AW_INLINE void histogram_take_share(const aw_env *env, local histogram_storage *
                                     uint length)
 {
     histogram h = {plan, (global uint *)counts, storage, plan->map, plan->guess};
-    h.is_listed = BUCKET_MAY_LIST && plan->is_listed;
-    for (uint i = aw_local_id(); h.is_listed && i < BUCKET_SLOTS; i += AW_GROUP_SIZE) {
-        storage->ranks[i] = plan->ranks[i];
-        if (i < h.map.bucket_count)
-            storage->listed[i] = plan->listed[i];
-    }
     if (h.guess == BUCKET_BY_BUCKETS)
         bucket_load_cells(plan, storage->cells);
-    const uint words = (h.is_listed ? sizeof storage->list_words : sizeof storage->words) / 4;
+    const uint words = sizeof storage->words / sizeof(uint);
     const uint most_copies = h.guess == BUCKET_BY_COUNTING ? AW_LANES : 1;
     const uint room = min(words / (h.map.bucket_count + 1), most_copies);
     h.copies = room ? 1 << (31 - clz(room)) : 0;

@@ -13,8 +13,7 @@ enum {
     LAY_OUT_BUCKETS = 4 * AW_GROUP_SIZE,
     LAY_OUT_SPAN = LAY_OUT_BUCKETS % 64 ? 4 : 64,
     LAY_OUT_SPANS = LAY_OUT_BUCKETS / LAY_OUT_SPAN,
-    /* For eight tiles of crowded keys, buckets can spare the time of so many searches of a piece.
-     */
+    /* For every eight tiles of keys, buckets can spare the time of so many searches of a piece. */
     LAY_OUT_SEARCHES = RADIX_KEY_BITS > 32 ? 16 : 1
 };
 

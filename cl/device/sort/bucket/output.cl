@@ -21,13 +21,13 @@ AW_INLINE void output_sort_share(const aw_env *env, local local_sort_storage *st
 }
 #endif
 
-AW_KERNEL void bucket_output(AW_BINDINGS, global bucket_plan *plan, global const uint *starts,
+AW_KERNEL void bucket_output(AW_BINDINGS, global bucket_plan *plan, global uint *starts,
                              global const bucket_tile *tiles, global const bucket_tile *pieces,
                              BUCKET_PHASE_PARAMETER)
 {
     AW_OPEN_ENVIRONMENT(env);
     const uint method = plan->method, length = length_load(env, 0);
-    if (BUCKET_MAY_COUNT && method == BUCKET_BY_COUNTING && BUCKET_IS_FIRST_LAUNCH)
+    if (!BUCKET_IS_STABLE && method == BUCKET_BY_COUNTING && BUCKET_IS_FIRST_LAUNCH)
         expand_counts(env, plan, starts, length);
 #if BUCKET_MAY_MOVE
     local union {

@@ -1,6 +1,6 @@
 /* A long sort looks at its keys, and takes the cheapest method that they allow:
  *
- *   counting   integers of few values, with no payload, are counted and written afresh
+ *   counting   keys of few values, with no payload, are counted and written afresh
  *   copying    keys that are in order, with no values, are copied
  *   buckets    two moves take the keys to buckets that fit in local memory, and a third sorts each
  *   digits     the rest is left to the radix passes that are queued behind these kernels
@@ -15,7 +15,8 @@
  *   overfull.cl    merges the pieces of any bucket that was too full for one tile
  *
  * The second and third check the guess against all the keys, before any has moved. So a misleading
- * sample costs one read of the keys.
+ * sample costs one read of the keys. For values that lie far apart, those steps are dictionary.cl
+ * and rank_values.cl.
  *
  * Keys that are sorted by all their bits and have no values need no stable step, since equal ones
  * cannot be told apart; but see ties.cl. */
@@ -29,14 +30,11 @@
 enum { BUCKET_BY_DIGITS = 2, BUCKET_BY_BUCKETS, BUCKET_BY_COUNTING, BUCKET_BY_COPYING };
 enum { BUCKET_COARSE_MOVE, BUCKET_FINE_MOVE, BUCKET_LOCAL_SORT, BUCKET_STAGES };
 
+/* The two ways to count: a counter for each integer of a range, or a dictionary. */
 #define BUCKET_MAY_COUNT (!BUCKET_IS_STABLE && !RADIX_FRACTION_BITS)
+#define BUCKET_MAY_LIST (!BUCKET_IS_STABLE && BUCKET_MAY_MOVE)
 
-enum {
-    BUCKET_LIMIT = BUCKET_FANOUT * BUCKET_FANOUT,
-    BUCKET_LIST_LIMIT = 2 * BUCKET_FANOUT, /* These two are for dictionary.cl. */
-    BUCKET_SLOTS = 8 * BUCKET_LIST_LIMIT,
-    BUCKET_TIE_LIMIT = 4 * BUCKET_FANOUT
-};
+enum { BUCKET_LIMIT = BUCKET_FANOUT * BUCKET_FANOUT, BUCKET_TIE_LIMIT = 4 * BUCKET_FANOUT };
 
 /* The last parameter of a kernel that has several phases; see engine/phases.cl. */
 #if BUCKET_HAS_PHASES
@@ -72,9 +70,7 @@ typedef struct bucket_plan {
     uint tile_count, piece_count;
     uint piece_work; /* The pairs of pieces that share a bucket. */
     uint tickets[BUCKET_STAGES];
-    uint is_listed; /* If set, the buckets for counting are the values of `listed`. */
-    radix_bits listed[BUCKET_LIST_LIMIT];
-    ushort ranks[BUCKET_SLOTS];
+    uint is_listed, value_count; /* Whether a dictionary counts, and how many values it has. */
     bucket_cell cells[BUCKET_CELLS];
     uint coarse_starts[BUCKET_FANOUT + 1], coarse_cursors[BUCKET_FANOUT];
     union {
@@ -89,6 +85,12 @@ AW_INLINE void bucket_refute(global bucket_plan *plan)
 {
     if (aw_peek32(&plan->method) != BUCKET_BY_DIGITS)
         aw_post32(&plan->method, BUCKET_BY_DIGITS);
+}
+
+/* A dictionary's values, in order, follow the `count` + 1 starts of their keys. */
+AW_INLINE global radix_bits *bucket_listed_values(global uint *starts, uint count)
+{
+    return (global radix_bits *)(starts + count / 2 * 2 + 2);
 }
 
 /* The caller's next barrier completes the copy. */

@@ -1,16 +1,22 @@
 /* Makes the plan of plan.cl. Slots: keys, length.
  *
  * That takes three phases: one task to guess, a share of the histogram for each work-group, and a
- * task to lay out each LAY_OUT_BUCKETS. If BUCKET_HAS_PHASES they are one launch, and otherwise a
- * launch each. */
+ * task to lay out each LAY_OUT_BUCKETS, or a share of a dictionary's values to rank. If
+ * BUCKET_HAS_PHASES they are one launch, and otherwise a launch each. */
+#include "dictionary.cl"
 #include "guess.cl"
 #include "histogram.cl"
 #include "lay_out.cl"
+#include "rank_values.cl"
 
 typedef union planning_storage {
     guess_storage guess;
     histogram_storage histogram;
     lay_out_storage lay_out;
+#if BUCKET_MAY_LIST
+    dictionary_storage dictionary;
+    rank_values_storage rank_values;
+#endif
 } planning_storage;
 
 /* Stable moves have no use for `starts`, so it is their table, of which they need `zero_quads`. */
@@ -21,7 +27,30 @@ AW_INLINE void planning_count(const aw_env *env, local planning_storage *storage
     for (uint i = aw_striped_place(share); BUCKET_IS_STABLE && i < zero_quads;
          i += get_global_size(0))
         starts[i] = 0;
-    histogram_take_share(env, &storage->histogram, plan, counts, share, length);
+#if BUCKET_MAY_LIST
+    if (plan->is_listed)
+        dictionary_take_share(env, &storage->dictionary, plan, counts, share, length);
+    else
+#endif
+        histogram_take_share(env, &storage->histogram, plan, counts, share, length);
+}
+
+AW_INLINE uint planning_last_tasks(global const bucket_plan *plan)
+{
+    return BUCKET_MAY_LIST && plan->is_listed ? get_num_groups(0) : lay_out_tasks(plan);
+}
+
+AW_INLINE void planning_finish(local planning_storage *storage, global bucket_plan *plan,
+                               global uint4 *counts, global uint4 *starts,
+                               global bucket_tile *tiles, global bucket_tile *pieces, uint task,
+                               uint length)
+{
+#if BUCKET_MAY_LIST
+    if (plan->is_listed)
+        rank_values(&storage->rank_values, plan, counts, (global uint *)starts, task, length);
+    else
+#endif
+        lay_out(&storage->lay_out, plan, counts, starts, tiles, pieces, task, length);
 }
 
 /* `counts` and `starts` have room for one more than `counter_limit`. Fewer keys than `least_length`
@@ -48,12 +77,12 @@ AW_KERNEL void bucket_planning(AW_BINDINGS, global bucket_plan *plan, global uin
     }
     phase_await(phases, 1);
     const uint counted = plan->guess == BUCKET_BY_DIGITS ? 1 : 1 + get_num_groups(0);
-    const uint tasks = counted + lay_out_tasks(plan);
+    const uint tasks = counted + planning_last_tasks(plan);
     for (; task < counted; task = phase_next_task(phases, &ticket))
         planning_count(env, &storage, plan, counts, starts, zero_quads, task - 1, length);
     for (; task < tasks; task = phase_next_task(phases, &ticket)) {
         phase_await(phases, counted);
-        lay_out(&storage.lay_out, plan, counts, starts, tiles, pieces, task - counted, length);
+        planning_finish(&storage, plan, counts, starts, tiles, pieces, task - counted, length);
     }
     phase_leave(phases);
 #else
@@ -62,7 +91,7 @@ AW_KERNEL void bucket_planning(AW_BINDINGS, global bucket_plan *plan, global uin
         guess(env, &storage.guess, plan, counts, begin_bit, end_bit, counter_limit, length);
     else if (phase == 1 && plan->guess != BUCKET_BY_DIGITS)
         planning_count(env, &storage, plan, counts, starts, zero_quads, task, length);
-    else if (phase == 2 && task < lay_out_tasks(plan))
-        lay_out(&storage.lay_out, plan, counts, starts, tiles, pieces, task, length);
+    else if (phase == 2 && task < planning_last_tasks(plan))
+        planning_finish(&storage, plan, counts, starts, tiles, pieces, task, length);
 #endif
 }

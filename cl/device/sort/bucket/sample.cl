@@ -37,15 +37,18 @@ typedef struct sample_storage {
     uint counts[SAMPLE_HASHES];
     sample_extent extents[AW_WARPS];
     radix_bits common;
-    uint best_probe, lone_probes;
+    uint best_probe, lone_probes, counted;
 } sample_storage;
 
 typedef struct sample {
     radix_bits bits[2 * SAMPLE_PAIRS];
-    uint commons;         /* How many keys are common: 0, 1, or 2 for more. */
-    radix_bits common;    /* The commonest, or else the highest bits. */
-    bool has_rare_keys;   /* If so, the sample has missed others. */
-    sample_extent extent; /* Its ranges leave out the commonest. */
+    uint commons;       /* How many keys are common: 0, 1, or 2 for more. */
+    radix_bits common;  /* The commonest, or else the highest bits. */
+    bool has_rare_keys; /* If so, the sample has missed others. */
+    /* These three leave out the commonest. */
+    uint probes, most_probes; /* In all, and of any one key. */
+    int matches;              /* Ordered pairs of probes with the same key, as estimated. */
+    sample_extent extent;     /* Its ranges leave out the commonest. */
 } sample;
 
 /* The index of a stretch's sample `k`, where each gives `run` neighbours. Those are at a scattered
@@ -84,7 +87,7 @@ AW_INLINE void sample_find_commons(local sample_storage *storage, sample *s)
         for (uint i = aw_local_id(); i < SAMPLE_HASHES; i += AW_GROUP_SIZE)
             storage->counts[i] = 0;
         if (aw_local_id() == 0)
-            storage->best_probe = storage->lone_probes = 0;
+            storage->best_probe = storage->lone_probes = storage->counted = 0;
         aw_group_sync(); /* The counters are zero. */
         AW_EACH(k, SAMPLE_PAIRS)
             if (sample_keeps(s, s->bits[2 * k]))
@@ -92,33 +95,43 @@ AW_INLINE void sample_find_commons(local sample_storage *storage, sample *s)
                     atomic_inc(&storage->counts[sample_hash(s->bits[2 * k], which)]);
         aw_group_sync(); /* The counts are final. */
 
-        uint lone = 0;
+        uint lone = 0, counted = 0;
         uint best = 0; /* A count, above the number of the work-item. */
         radix_bits best_bits = 0;
         AW_EACH(k, SAMPLE_PAIRS) {
-            const uint count = min(storage->counts[sample_hash(s->bits[2 * k], 0)],
-                                   storage->counts[sample_hash(s->bits[2 * k], 1)]);
+            const uint first = storage->counts[sample_hash(s->bits[2 * k], 0)];
+            const uint second = storage->counts[sample_hash(s->bits[2 * k], 1)];
+            const uint count = min(first, second);
+            if (!sample_keeps(s, s->bits[2 * k]))
+                continue;
             lone += count == 1;
-            if (count >= SAMPLE_COMMON_PROBES && count > best >> 16 &&
-                sample_keeps(s, s->bits[2 * k])) {
+            counted += first + second - 2;
+            if (count >= SAMPLE_COMMON_PROBES && count > best >> 16) {
                 best = count << 16 | aw_local_id();
                 best_bits = s->bits[2 * k];
             }
         }
+        if (BUCKET_MAY_LIST)
+            atomic_add(&storage->counted, counted);
         if (best)
             atomic_max(&storage->best_probe, best);
         if (lone)
             atomic_inc(&storage->lone_probes);
-        aw_group_sync(); /* The best probe is known, and how many are alone. */
-        s->has_rare_keys = storage->lone_probes > AW_GROUP_SIZE / 16;
+        aw_group_sync(); /* The best probe and the sums are known. */
         const uint winner = storage->best_probe;
+        s->has_rare_keys = storage->lone_probes > AW_GROUP_SIZE / 16;
+        s->most_probes = winner >> 16;
+        /* Less the probes that share a counter by chance. */
+        s->matches = storage->counted / 2 - 2 * s->probes * s->probes / SAMPLE_HASHES;
         if (best && best == winner)
             storage->common = best_bits;
         aw_group_sync(); /* Its key is there, and the counters are free. */
         if (!winner)
             break;
-        if (!s->commons)
+        if (!s->commons) {
             s->common = storage->common;
+            s->probes = sub_sat(s->probes, s->most_probes);
+        }
     }
 }
 
@@ -134,7 +147,7 @@ AW_INLINE uint sample_inner(keys_t key, radix_bits bits)
 AW_INLINE void sample_take(const aw_env *env, local sample_storage *storage, local aw_lanes *lanes,
                            bucket_map map, uint length, sample *s)
 {
-    *s = (sample){.common = RADIX_HIGHEST_BITS};
+    *s = (sample){.common = RADIX_HIGHEST_BITS, .probes = SAMPLE_STRETCHES};
     keys_t keys[2 * SAMPLE_PAIRS];
     AW_EACH(pair, SAMPLE_PAIRS) {
         keys_t packet[SAMPLE_PACKET];

@@ -11,6 +11,12 @@ AW_INLINE bool ties_has(keys_t key)
     return BUCKET_HAS_TIES && (radix_bits)(2 * radix_raw_bits(key) - 1) >= 2 * RADIX_INFINITY;
 }
 
+/* Whether the key is a tie, but neither +0 nor the usual NaN. */
+AW_INLINE bool ties_is_unusual(radix_bits usual_nan, keys_t key)
+{
+    return ties_has(key) & (radix_raw_bits(key) != 0) & (radix_raw_bits(key) != usual_nan);
+}
+
 /* `highest` is the last of the sample's keys, and so a NaN if any is. */
 AW_INLINE void ties_start(global bucket_ties *ties, keys_t highest)
 {
@@ -28,10 +34,8 @@ AW_INLINE void ties_note(const aw_env *env, global bucket_ties *ties, bool *is_l
     const radix_bits usual_nan = ties->usual_nan;
     bool are_mixed = false;
     AW_EACH(row, AW_ROWS)
-        AW_EACH(k, AW_PACKET) {
-            const radix_bits raw = radix_raw_bits(keys[row][k]);
-            are_mixed |= ties_has(keys[row][k]) & (raw != 0) & (raw != usual_nan);
-        }
+        AW_EACH(k, AW_PACKET)
+            are_mixed |= ties_is_unusual(usual_nan, keys[row][k]);
     if (are_mixed && !aw_peek32(&ties->are_mixed))
         aw_post32(&ties->are_mixed, true);
     AW_ROLLED
