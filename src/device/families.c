@@ -46,6 +46,7 @@ const char *awi_family_name(awi_family family)
         [AWI_FAMILY_EVEN_REDUCE] = "even_reduce",
         [AWI_FAMILY_COLUMN_REDUCE] = "column_reduce",
         [AWI_FAMILY_COLUMN_SCAN] = "column_scan",
+        [AWI_FAMILY_COLUMN_LOOK_BACK] = "column_look_back",
         [AWI_FAMILY_ROW_SCAN] = "row_scan",
         [AWI_FAMILY_EVEN_SORT] = "even_sort",
         [AWI_FAMILY_SPREAD] = "spread",

@@ -60,6 +60,8 @@ typedef enum awi_family {
     /* A packet is neighbouring columns of a matrix, and `rows` are the matrix's. */
     AWI_FAMILY_COLUMN_REDUCE,
     AWI_FAMILY_COLUMN_SCAN,
+    /* A column scan of aligned rows, in which each tile looks back. */
+    AWI_FAMILY_COLUMN_LOOK_BACK,
     AWI_FAMILY_ROW_SCAN,
     /* The largest tile in which a work-group sorts one segment by digits. */
     AWI_FAMILY_EVEN_SORT,

@@ -64,13 +64,17 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(EVEN_REDUCE,          "",        1, 256,  4,   8,    8), /* tuned, H100 row sums */
     AWI_ROW(EVEN_REDUCE,          "",        2, 256,  4,  16,    8), /* H100 row sums */
     AWI_ROW(EVEN_REDUCE,          "serial",  4,   1,  4,  64,    4), /* untimed */
-    AWI_ROW(COLUMN_REDUCE,        "",        4, 256,  4,  16,    8), /* untimed */
+    AWI_ROW(COLUMN_REDUCE,        "",        4, 256,  4,  16,   16), /* H100 column sums */
     AWI_ROW(COLUMN_REDUCE,        "serial",  4,   1,  4, 256,    4), /* untimed */
-    AWI_ROW(COLUMN_SCAN,          "",        4, 256,  8,  16,    4), /* untimed */
+    AWI_ROW(COLUMN_SCAN,          "",        4, 256,  8,  16,    4), /* H100 column scans */
     AWI_ROW(COLUMN_SCAN,          "",        1, 256,  8,   4,    4), /* untimed */
     AWI_ROW(COLUMN_SCAN,          "",        2, 256,  8,   8,    4), /* untimed */
     AWI_ROW(COLUMN_SCAN,          "serial",  4,   1,  4, 256,    1), /* untimed */
-    AWI_ROW(ROW_SCAN,             "",        4, 128,  4,  16,    8), /* untimed */
+    AWI_ROW(COLUMN_LOOK_BACK,     "",        4, 256, 16,  16,    2), /* H100 column scans of f32 */
+    AWI_ROW(COLUMN_LOOK_BACK,     "",        1, 256, 16,   4,    2), /* untimed; from 4 bytes */
+    AWI_ROW(COLUMN_LOOK_BACK,     "",        2, 256, 16,   8,    2), /* untimed; from 4 bytes */
+    AWI_ROW(COLUMN_LOOK_BACK,     "",        8, 256,  8,  16,    4), /* H100 column scans of f64 */
+    AWI_ROW(ROW_SCAN,             "",        4, 128,  4,  16,    8), /* H100 pitched row scans */
     AWI_ROW(ROW_SCAN,             "",        1, 128,  4,   4,    8), /* untimed */
     AWI_ROW(ROW_SCAN,             "",        2, 128,  4,   8,    8), /* untimed */
     AWI_ROW(EVEN_SORT,            "",        4, 256, 16,   8,    1), /* untimed */

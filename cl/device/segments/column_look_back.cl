@@ -8,7 +8,7 @@
 
 #include "columns.cl"
 
-enum { COLUMNS_DIGIT_BITS = 4, COLUMNS_RADIX = 1 << COLUMNS_DIGIT_BITS, COLUMNS_LAG = 32 };
+enum { COLUMNS_DIGIT_BITS = 4, COLUMNS_RADIX = 1 << COLUMNS_DIGIT_BITS };
 
 /* The slot of this work-item's packet of a node. The levels lie one after another. */
 AW_INLINE uint columns_slot(columns_layout layout, columns_place at, uint level, uint node)
@@ -19,23 +19,18 @@ AW_INLINE uint columns_slot(columns_layout layout, columns_place at, uint level,
     return (node * layout.stripes + at.stripe) * layout.across + at.within_band;
 }
 
-/* The `near` nodes of `level` before `end`, of which the first starts a node of the next level; and
- * before those, the fewest nodes of higher levels that cover the rest. `count` are wanted in all.
- */
+/* The last `count` of the fewest nodes that cover those of `level` before `end`. Each digit of
+ * `end` counts the nodes of one level. */
 typedef struct columns_nodes {
-    uint level, end, near, count;
+    uint level, end, count;
 } columns_nodes;
 
 /* The slot of the node that is `back` before the last of them. */
 AW_INLINE uint columns_slot_among(columns_layout layout, columns_place at, columns_nodes nodes,
                                   uint back)
 {
-    while (back >= nodes.near) {
-        back -= nodes.near;
-        nodes.level++;
-        nodes.end = (nodes.end - nodes.near) / COLUMNS_RADIX;
-        nodes.near = nodes.end % COLUMNS_RADIX;
-    }
+    for (; back >= nodes.end % COLUMNS_RADIX; nodes.level++, nodes.end /= COLUMNS_RADIX)
+        back -= nodes.end % COLUMNS_RADIX;
     return columns_slot(layout, at, nodes.level, nodes.end - 1 - back);
 }
 
@@ -67,21 +62,18 @@ AW_INLINE void columns_post(const aw_env *env, local columns_storage *storage,
             carry_publish(state, columns_slot(layout, at, level, node), sum);
         if (node % COLUMNS_RADIX != COLUMNS_RADIX - 1)
             break;
-        const columns_nodes siblings = {level, node, COLUMNS_RADIX - 1, COLUMNS_RADIX - 1};
+        const columns_nodes siblings = {level, node, COLUMNS_RADIX - 1};
         const carry_t earlier = columns_read(env, storage, layout, at, state, siblings);
         if (columns_is_among(at, 1))
             sum = carry_op(env, earlier, sum);
     }
 }
 
-/* The nodes that cover all tiles above this one. Those of higher levels are posted a hand-over
- * later than their tiles, so any that ends among the latest COLUMNS_LAG tiles is not waited for. */
-AW_INLINE columns_nodes columns_nodes_above(columns_layout layout, columns_place at)
+/* The nodes that cover all tiles above this one. */
+AW_INLINE columns_nodes columns_nodes_above(columns_place at)
 {
-    const uint covered = sub_sat(at.part, COLUMNS_LAG / layout.stripes) / COLUMNS_RADIX;
-    const uint near = at.part - covered * COLUMNS_RADIX;
-    uint count = near;
-    for (uint digits = covered; digits; digits /= COLUMNS_RADIX)
+    uint count = 0;
+    for (uint digits = at.part; digits; digits /= COLUMNS_RADIX)
         count += digits % COLUMNS_RADIX;
-    return (columns_nodes){0, at.part, near, count};
+    return (columns_nodes){0, at.part, count};
 }

@@ -72,7 +72,7 @@ AW_INLINE void columns_scan_tile(const aw_env *env, local columns_storage *stora
     columns_post(env, storage, layout, at, state, total);
     if (at.part > 0) {
         const carry_t tiles =
-            columns_read(env, storage, layout, at, state, columns_nodes_above(layout, at));
+            columns_read(env, storage, layout, at, state, columns_nodes_above(at));
         if (at.width)
             carry_append(env, above, tiles);
     }

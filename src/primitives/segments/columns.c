@@ -10,8 +10,10 @@ enum {
     /* Wider items fill cache lines by themselves, so need no help to coalesce. */
     MAX_ITEM_BYTES = 64,
     LINE_BYTES = 128,
-    /* Work-groups for each that runs at once, so that the last to finish leave little idle. */
-    WAVES = 4,
+    /* Stripes are a line wide, and twice that in rows of this many bytes. They double again each
+     * time that rows are so much longer. */
+    WIDE_ROW_BYTES = 2048,
+    WIDER_ROW_FACTOR = 12,
     MAX_ROWS = 32,
     MAX_SPREAD_ROWS = 16,
     /* The last packet of a row is accessed item by item, which pays only beside this many. */
@@ -37,7 +39,7 @@ typedef struct layout {
 typedef struct division {
     layout layout;
     awi_tile tile;
-    bool is_narrow, is_spread;
+    bool is_narrow, is_spread, is_misaligned;
 } division;
 
 /* Rows that are not aligned get narrower packets, and make up for that with more rows. If the
@@ -47,14 +49,15 @@ static void fit_packet(division *d, matrix in, matrix out)
     awi_tile *const tile = &d->tile;
     const uint64_t columns = in.columns->capacity, whole = tile->packet;
     if (tile->group_size == 1) {
-        tile->packet = (uint32_t)awi_min(whole, awi_floor_power_of_two(columns));
+        tile->packet = (uint32_t)awi_max(1, awi_min(whole, awi_floor_power_of_two(columns)));
         return;
     }
     const uint64_t multiples = whole | in.leading | awi_misplacement_of(in.items) | out.leading |
                                awi_misplacement_of(out.items) |
                                (columns < MIN_WHOLE_PACKETS * whole ? columns : 0);
+    d->is_misaligned = multiples % whole;
     d->is_spread =
-        multiples % whole && in.rows <= MAX_SPREAD_ROWS && columns >= tile->group_size * whole;
+        d->is_misaligned && in.rows <= MAX_SPREAD_ROWS && columns >= tile->group_size * whole;
     if (d->is_spread)
         return;
     tile->packet = (uint32_t)(multiples & -multiples);
@@ -62,8 +65,24 @@ static void fit_packet(division *d, matrix in, matrix out)
         (uint32_t)awi_max(tile->rows, awi_min(tile->rows * whole / tile->packet, MAX_ROWS));
 }
 
-/* A single part. Its stripes are as narrow as still coalesces, so that there are many, unless the
- * matrix has too few rows for the bands or so many columns that wider ones fill the device. */
+/* The work-items in a band. Wide stripes use memory better, and share fewer of its sectors with
+ * their neighbours. Narrow ones have tall tiles, and so less to pass down. */
+static uint64_t choose_across(const division *d, matrix in)
+{
+    const uint64_t bytes = awi_size_of(in.items->type), columns = in.columns->capacity;
+    const uint64_t group = d->tile.group_size, packets = awi_divide_up(columns, d->tile.packet);
+    uint64_t across = awi_floor_power_of_two(LINE_BYTES / (d->tile.packet * bytes));
+    for (uint64_t wide = WIDE_ROW_BYTES; wide <= columns * bytes; wide *= WIDER_ROW_FACTOR)
+        across *= 2;
+    /* A matrix may have too few rows for so many bands. */
+    while (across < group && group / (2 * across) * d->tile.rows >= in.rows)
+        across *= 2;
+    if (packets < 2 * across)
+        across = packets;
+    return awi_max(1, d->is_spread ? group : awi_min(across, group));
+}
+
+/* Each stripe is a single part. */
 static division divide(awi_call *call, awi_family family, matrix in, matrix out, bool keeps_order)
 {
     const uint32_t bytes = awi_size_of(in.items->type);
@@ -77,11 +96,7 @@ static division divide(awi_call *call, awi_family family, matrix in, matrix out,
                                           .item_scalars = awi_scalar_count(in.items->type)});
     fit_packet(&d, in, out);
     const uint64_t group = d.tile.group_size, packets = awi_divide_up(columns, d.tile.packet);
-    uint64_t across = awi_floor_power_of_two(LINE_BYTES / (d.tile.packet * bytes));
-    while (across < group && (group / (2 * across) * d.tile.rows >= in.rows ||
-                              packets / (2 * across) >= WAVES * d.tile.max_groups))
-        across *= 2;
-    across = d.is_spread ? group : awi_min(packets < 2 * across ? packets : across, group);
+    const uint64_t across = choose_across(&d, in);
     d.layout =
         (layout){.rows = in.rows,
                  .part_rows = in.rows,
@@ -206,29 +221,34 @@ static void launch_looping_scan(awi_call *call, const division *d, awi_program *
                awi_arg_buffer(NULL), awi_arg_u32(0));
 }
 
-static void launch_look_back(awi_call *call, const division *d, awi_program *program,
-                             uint32_t packet_bytes)
+/* Returns false if the device cannot look back over such tiles. */
+static bool plan_look_back(awi_call *call, division d, matrix in, matrix out, awi_scan scan)
 {
-    /* Each level of the tree has a sixteenth of the nodes of the one below. */
-    const uint64_t nodes = group_count(d) + group_count(d) / 15;
-    const uint64_t band_bytes = d->layout.across * awi_round_up(packet_bytes, sizeof(uint64_t));
-    const awi_tile_slots state = awi_take_tile_slots(call, nodes, band_bytes);
+    const uint32_t bytes = awi_size_of(in.items->type);
+    if (!d.is_misaligned && awi_is_single_pass(call, bytes))
+        d = divide(call, AWI_FAMILY_COLUMN_LOOK_BACK, in, out, true);
+    const uint32_t packet_bytes = d.tile.packet * bytes;
+    if (!awi_is_single_pass(call, packet_bytes))
+        return false;
+    cut(&d, in.rows);
+    awi_program *const program = scan_program(call, &d, in, out, scan, NULL);
     awi_define(program, "CARRY_IS_SINGLE_PASS", true);
-    AWI_LAUNCH(program, "column_scan", group_count(d), layout_argument(call, d->layout),
+    /* Each level of the tree has a sixteenth of the nodes of the one below. */
+    const uint64_t nodes = group_count(&d) + group_count(&d) / 15;
+    const uint64_t band_bytes = d.layout.across * awi_round_up(packet_bytes, sizeof(uint64_t));
+    const awi_tile_slots state = awi_take_tile_slots(call, nodes, band_bytes);
+    AWI_LAUNCH(program, "column_scan", group_count(&d), layout_argument(call, d.layout),
                state.words, state.epoch);
+    return true;
 }
 
 /* Of `scan`, `in` and `out` are not used. */
 static void plan_scan(awi_call *call, matrix in, matrix out, awi_scan scan)
 {
     division d = divide(call, AWI_FAMILY_COLUMN_SCAN, in, out, true);
-    const uint32_t packet_bytes = d.tile.packet * awi_size_of(in.items->type);
     const uint64_t parts = parts_for_loops(&d, awi_is_exact(scan.op, in.items->type));
-    if (parts > 1 && in.rows > d.tile.items && awi_is_single_pass(call, packet_bytes)) {
-        cut(&d, in.rows);
-        launch_look_back(call, &d, scan_program(call, &d, in, out, scan, NULL), packet_bytes);
+    if (parts > 1 && plan_look_back(call, d, in, out, scan))
         return;
-    }
     cut(&d, parts);
     matrix above = {0};
     if (d.layout.parts > 1) {

@@ -13,7 +13,7 @@ enum {
     MAX_ROUNDS = 2048,
     MAX_STEP_ROUNDS = 16,
     /* Longer rows are better shared among teams, unless there are enough to fill the device. */
-    MAX_STEPS_ALONE = 4
+    MAX_STEPS_ALONE = 8
 };
 
 /* The kernel's `row_scan_layout`. */
@@ -58,7 +58,8 @@ static uint32_t choose_team(const awi_call *call, awi_tile tile, uint64_t packet
 {
     uint32_t team = 1;
     while (team < awi_facts_of(call)->info.lane_width &&
-           (team * tile.rows < packets || team * tile.packet * awi_size_of(type) < MIN_ROUND_BYTES))
+           ((uint64_t)team * tile.rows < packets ||
+            team * tile.packet * awi_size_of(type) < MIN_ROUND_BYTES))
         team *= 2;
     return team;
 }
@@ -77,9 +78,11 @@ bool awi_plan_row_scan(awi_call *call, awi_scan scan, awi_even even)
     const uint32_t team = choose_team(call, tile, packets, type);
     const uint64_t groups = awi_divide_up(even.each->capacity * team, tile.group_size);
     const uint64_t most_rounds =
-        2 * groups >= tile.max_groups ? MAX_ROUNDS : MAX_STEPS_ALONE * tile.rows;
+        4 * groups >= tile.max_groups ? MAX_ROUNDS : MAX_STEPS_ALONE * tile.rows;
+    /* A step takes as long however empty it is. */
+    const bool is_too_short = 2 * packets < (uint64_t)team * tile.rows;
     layout *const kept = awi_host_memory(call, sizeof *kept);
-    if (!kept || packets > team * most_rounds)
+    if (!kept || is_too_short || packets > team * most_rounds)
         return false;
     *kept = (layout){in.leading, out.leading, (uint32_t)packets, awi_bit_width(team) - 1};
 

@@ -18,10 +18,6 @@ static shape shape_at(const trial *t, size_t index, bool by_columns)
     return (shape){columns > 1000 && rows > 11 ? 11 : rows, columns, pitch, by_columns};
 }
 
-#define FOR_EACH_SHAPE(t, s, by_columns)                      \
-    for (size_t s##_index = 0; s##_index < COUNT_OF(widths);) \
-        for (shape s = shape_at(t, s##_index++, by_columns); s.rows; s.rows = 0)
-
 static uint64_t line_count(shape s)
 {
     return s.by_columns ? s.columns : s.rows;
@@ -69,8 +65,8 @@ static void sum_lines(trial *t, shape s)
 
 static void column_sums(trial *t)
 {
-    FOR_EACH_SHAPE(t, s, true)
-        sum_lines(t, s);
+    for (size_t i = 0; i < COUNT_OF(widths); i++)
+        sum_lines(t, shape_at(t, i, true));
 }
 
 static void scan_lines_in_place(trial *t, shape s)
@@ -88,17 +84,19 @@ static void scan_lines_in_place(trial *t, shape s)
 
 static void column_scans(trial *t)
 {
-    FOR_EACH_SHAPE(t, s, true)
-        scan_lines_in_place(t, s);
+    for (size_t i = 0; i < COUNT_OF(widths); i++)
+        scan_lines_in_place(t, shape_at(t, i, true));
 }
 
 static void pitched_rows(trial *t)
 {
-    FOR_EACH_SHAPE(t, s, false)
+    for (size_t i = 0; i < COUNT_OF(widths); i++) {
+        const shape s = shape_at(t, i, false);
         if (s.pitch > s.columns) {
             sum_lines(t, s);
             scan_lines_in_place(t, s);
         }
+    }
 }
 
 /* Composes maps, which shows the order of operands and any that is not from the matrix. The
@@ -138,14 +136,14 @@ static void compose_lines(trial *t, shape s, bool scans)
 
 static void reduce_in_order(trial *t)
 {
-    FOR_EACH_SHAPE(t, s, true)
-        compose_lines(t, s, false);
+    for (size_t i = 0; i < COUNT_OF(widths); i++)
+        compose_lines(t, shape_at(t, i, true), false);
 }
 
 static void scan_in_order(trial *t)
 {
-    FOR_EACH_SHAPE(t, s, true)
-        compose_lines(t, s, true);
+    for (size_t i = 0; i < COUNT_OF(widths); i++)
+        compose_lines(t, shape_at(t, i, true), true);
 }
 
 static void scan_rows_in_order(trial *t)
