@@ -113,7 +113,7 @@ class Manual(ProgramTest):
         fields = {macro: re.findall(r"(\w+)(?:\[\w+\]|\)\(.*\))?[,;]", structs[name])
                   for macro, name in re.findall(r"define (\w+)\(\.\.\.\) AW_OPTIONS\((\w+)", code)}
         self.assertIn("descending", fields["AW_SORT"])
-        for path in [*PAGES, *headers, *(ROOT / "docs/examples").rglob("*.c")]:
+        for path in [*PAGES, *headers, *(ROOT / "docs/examples").rglob("*.[ch]")]:
             text = path.read_text()
             for use in re.finditer(rf"\b({'|'.join(fields)})\(", text):
                 named = list(designators(text, use.end()))

@@ -25,7 +25,11 @@ families = [
   'text',
   'kernel',
   'pipeline',
+  'app_bfs',
+  'app_bvh',
   'app_query',
+  'app_sampling',
+  'app_splat',
 ]
 fs = import('fs')
 row_sets = {}
@@ -69,7 +73,7 @@ bench_sources = [
     'harness/tune.c',
     'harness/turns.c',
   ),
-  embed_source.process('kernel.cl'),
+  embed_source.process('kernel.cl', '../../docs/examples/write_kernels/bvh.cl'),
 ]
 foreach name, set_files : row_sets
   set_list += ' EACH(@0@)'.format(name)
@@ -107,7 +111,7 @@ bench = executable(
   'anywarp-bench',
   bench_sources,
   c_args: bench_arguments,
-  include_directories: 'harness',
+  include_directories: ['harness', '../../docs'],
   dependencies: [cli, conformance, bench_dependencies],
   install: true,
   install_rpath: tool_rpath,

@@ -1,0 +1,43 @@
+/* Draws a language model's next token for each row of logits: keep the best 50, weigh them by
+ * softmax, keep the fewest that have `top_p` of the weight, and draw among those. */
+#ifndef EXAMPLES_SAMPLING_H
+#define EXAMPLES_SAMPLING_H
+
+#include <anywarp/anywarp.h>
+
+enum { TOP_K = 50 };
+static const float temperature = 0.8F, top_p = 0.9F;
+
+/* Scratch, with TOP_K items a row. */
+typedef struct candidates {
+    aw_view logits; /* f32 */
+    aw_view tokens; /* u32 */
+} candidates;
+
+/* For row i, whose random number is `a`. So few candidates are not worth a launch for each step. */
+static const char draw_source[] =
+    "enum { K = 50 };"
+    "global const float *const row = logits + K * i;"
+    "float sums[K], total = 0, kept = 0;"
+    "AW_EACH(k, K) sums[k] = total += exp((row[k] - row[0]) * coldness);"
+    "AW_EACH(k, K) kept = sums[K - 1 - k] >= top_p * total ? sums[K - 1 - k] : kept;"
+    "uint place = 0;"
+    "AW_EACH(k, K) place += sums[k] < a * kept;"
+    "return tokens[K * i + place];";
+
+/* `logits` has f16, in rows of at least TOP_K. `uniform` has an f32 in [0, 1) for each row. */
+static inline aw_status sample_tokens(aw_context *aw, aw_matrix logits, aw_view uniform,
+                                      aw_view drawn, const candidates *best)
+{
+    aw_function choose = aw_body(draw_source);
+    choose = aw_bind_table(choose, "logits", best->logits);
+    choose = aw_bind_table(choose, "tokens", best->tokens);
+    choose = aw_bind(choose, "coldness", aw_f32(1 / temperature));
+    choose = aw_bind(choose, "top_p", aw_f32(top_p));
+
+    aw_top(aw, aw_by_rows(logits), aw_map_output(AW_F16, aw_expr("a"), best->logits), TOP_K,
+           AW_TOP(.indices = best->tokens, .row_length = logits.columns));
+    return aw_transform(aw, uniform, drawn, choose, NULL);
+}
+
+#endif
