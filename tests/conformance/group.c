@@ -180,14 +180,15 @@ typedef struct keyed {
     uint8_t *keeps;
 } keyed;
 
-/* Both zeros become +0, and all NaNs the quiet one. */
+/* Both zeros become +0, and all NaNs the quiet one with no payload: infinity, and the next bit. */
 static void copy_canonical_key(const keyed *k, uint64_t from)
 {
     const long double key = number_at(k->key_type, k->keys, from);
     if (is_float(k->key_type))
-        set_number(k->key_type, k->distinct, k->count, isnan(key) ? NAN : key + 0.0L);
-    else
-        set_bits(k->key_type, k->distinct, k->count, bits_at(k->key_type, k->keys, from));
+        set_number(k->key_type, k->distinct, k->count, isnan(key) ? INFINITY : key + 0.0L);
+    const uint64_t bits = is_float(k->key_type) ? bits_at(k->key_type, k->distinct, k->count)
+                                                : bits_at(k->key_type, k->keys, from);
+    set_bits(k->key_type, k->distinct, k->count, isnan(key) ? bits | bits >> 1 : bits);
 }
 
 /* The keys are drawn from `variety` of them, of which the first few are awkward. */
