@@ -294,7 +294,8 @@ class Draws(ToolTest):
             "top f32 k=9 indices", "histogram f32 bins=10 data=smooth", "hash-build u32", "hash-find u32",
             "sort-by-two f32 values=i16 data=few:9",
             "hash-sum u32 bins=70", "hash-select u64", "reduce-by-group u32 values=f32 bins=6",
-            "group-by u32 values=f32 bins=40",
+            "group-by u32 values=f32 bins=40", "segmented-argmax f32 row=20 ends", "nth i32 k=3",
+            "matrix-reduce f32 row=20 by-columns", "matrix-scan u32 row=20 gap=3", "matrix-copy u8 row=30 by-columns",
         ]
         primitives = re.findall(r"(?m)^  (\S+) +n= ", self.run_program(tool("bench"), "--help-draws").stdout)
         self.assertCountEqual([text.split()[0] for text in draws], primitives)
@@ -361,11 +362,11 @@ class Scripts(ProgramTest):
 
 
 class Soak(ToolTest):
-    DIFFERENCES = ["--first", 14, "--draws", 1, "--repeats", 2, "--max-length", 50000]
+    DIFFERENCES = ["--first", 16, "--draws", 1, "--repeats", 2, "--max-length", 50000]
 
     def test_right_results_pass(self):
         output = self.run_program(tool("soak"), *self.DIFFERENCES).stdout
-        self.assertIn("[14] differences: ", output)
+        self.assertIn("[16] differences: ", output)
         self.assertIn("80 calls\n1 passed, 0 failed", output)
 
     def test_a_fault_in_place_is_found(self):
@@ -374,7 +375,7 @@ class Soak(ToolTest):
         planted.write_text(planted.read_text().replace("#if NEIGHBOURS_HAS_EDGES", "#if 0"))
         done = self.run_program(tool("soak"), *self.DIFFERENCES, "--kernel-dir", kernels, status=1)
         self.assertRegex(done.stdout, r"FAILED .* 2 wrong in place and 0 out of place")
-        self.assertIn("--seed 1 --first 14 --draws 1", done.stdout)
+        self.assertIn("--seed 1 --first 16 --draws 1", done.stdout)
 
 
 if __name__ == "__main__":
