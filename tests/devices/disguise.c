@@ -69,10 +69,10 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 void *param_value, size_t *param_value_size_ret)
 {
     size_t required[3] = {0};
-    if (param_name == CL_KERNEL_WORK_GROUP_SIZE && param_value)
-        LOADERS(clGetKernelWorkGroupInfo)
-        (kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL);
-    if (required[0]) {
+    if (param_name == CL_KERNEL_WORK_GROUP_SIZE && param_value &&
+        LOADERS(clGetKernelWorkGroupInfo)(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                          sizeof required, required, NULL) == CL_SUCCESS &&
+        required[0]) {
         *(size_t *)param_value = required[0] * required[1] * required[2];
         return CL_SUCCESS;
     }

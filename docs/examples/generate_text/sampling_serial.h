@@ -28,11 +28,11 @@ static inline void make_logits(uint16_t *logits, float *uniform, size_t rows, si
                                size_t pitch)
 {
     uint64_t state = 1;
-    for (size_t row = 0; row < rows; row++) {
-        uniform[row] = (float)(0.999 * next_uniform(&state));
+    for (size_t r = 0; r < rows; r++) {
+        uniform[r] = (float)(0.999 * next_uniform(&state));
         for (size_t k = 0; k < pitch; k++) {
             const double tail = -log(1 - next_uniform(&state));
-            logits[row * pitch + k] = to_half(k < columns ? next_normal(&state) + tail - 4 : 100);
+            logits[r * pitch + k] = to_half(k < columns ? next_normal(&state) + tail - 4 : 100);
         }
     }
 }
@@ -47,13 +47,13 @@ static inline size_t place_of(const double *sums, size_t count, double goal)
 }
 
 /* Tokens with equal logits count as one, and a sum within rounding of its goal as either side. */
-static inline bool is_right_token(const uint16_t *row, size_t columns, float uniform,
+static inline bool is_right_token(const uint16_t *logits, size_t columns, float uniform,
                                   uint32_t token)
 {
     double best[TOP_K + 1], sums[TOP_K], sum = 0;
     size_t count = 0;
     for (size_t k = 0; k < columns; k++) {
-        const double logit = from_half(row[k]);
+        const double logit = from_half(logits[k]);
         size_t place = count;
         for (; place > 0 && best[place - 1] < logit; place--)
             best[place] = best[place - 1];
@@ -67,7 +67,7 @@ static inline bool is_right_token(const uint16_t *row, size_t columns, float uni
     for (int side = -1; side <= 1 && count > 0 && token < columns; side += 2) {
         const double slack = 1 + side * 1e-5;
         const double kept = sums[place_of(sums, count, slack * top_p * sum)];
-        is_right |= from_half(row[token]) == best[place_of(sums, count, slack * uniform * kept)];
+        is_right |= from_half(logits[token]) == best[place_of(sums, count, slack * uniform * kept)];
     }
     return is_right;
 }

@@ -20,6 +20,7 @@ static inline uint32_t vertex_of_rank(uint64_t rank, uint32_t n)
  * the exponent 2.5. `offsets` must be zeroed. */
 static inline void make_graph(uint32_t *offsets, uint32_t n, uint32_t *targets, uint32_t edges)
 {
+    require(n > 0);
     uint64_t state = 1;
     for (uint32_t rank = 0, before = 0; rank < n; rank++) {
         const uint32_t through = (uint32_t)(edges * cbrt((rank + 1.0) / n));

@@ -6,7 +6,6 @@
 #include "bvh.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { AXIS_BITS = 10 };
 
@@ -77,7 +76,12 @@ static inline bool is_subtree(const host_bvh *tree, size_t place, uint32_t first
         expected.bounds = enclosing(tree->branches[left].bounds, tree->branches[left + 1].bounds);
         expected.target = node;
     }
-    return memcmp((const void *)&tree->branches[place], &expected, sizeof expected) == 0;
+    const branch *const found = &tree->branches[place];
+    bool is_right = found->target == expected.target && found->leaves == expected.leaves;
+    for (size_t k = 0; k < 3; k++)
+        is_right &= found->bounds.low[k] == expected.bounds.low[k] &&
+                    found->bounds.high[k] == expected.bounds.high[k];
+    return is_right;
 }
 
 static inline bool is_right_bvh(const host_bvh *tree, uint32_t n)

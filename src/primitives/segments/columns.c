@@ -114,8 +114,9 @@ static division divide(awi_call *call, awi_family family, matrix in, matrix out,
 static void cut(division *d, uint64_t most)
 {
     layout *const l = &d->layout;
-    l->part_rows = awi_round_up(awi_divide_up(l->rows, most), d->tile.items);
-    l->parts = (uint32_t)awi_divide_up(l->rows, l->part_rows);
+    const uint64_t tiles = awi_tile_count(d->tile, l->rows), each = awi_divide_up(tiles, most);
+    l->part_rows = each * d->tile.items;
+    l->parts = (uint32_t)awi_divide_up(tiles, each);
 }
 
 /* Enough parts to fill the device, and to keep running sums that round short. */

@@ -92,7 +92,8 @@ static uint32_t choose_ways(awi_tile tile, uint32_t entry_bytes, bool is_short)
 static uint32_t count_passes(const plan *p, awi_tile first_tile)
 {
     const uint64_t runs = awi_tile_count(first_tile, p->in.keys->capacity);
-    return (uint32_t)awi_divide_up(awi_bit_width(runs - 1), awi_bit_width(p->max_ways - 1));
+    return (uint32_t)awi_divide_up(awi_bit_width(runs - 1),
+                                   awi_max(1, awi_bit_width(p->max_ways - 1)));
 }
 
 static awi_tile longest_first_tile(awi_call *call, aw_type entry_type)

@@ -93,7 +93,7 @@ static void plan_onesweep(awi_call *call, const plan *p)
 
     /* Tiles shrink to give every work-group one in each round. */
     const uint64_t groups =
-        awi_min(p->tile.max_groups, awi_max(1, capacity / p->tile.group_size / LEAST_ROWS));
+        awi_max(1, awi_min(p->tile.max_groups, capacity / p->tile.group_size / LEAST_ROWS));
     const uint64_t tiles = awi_round_up(awi_tile_count(p->tile, capacity), groups);
     const awi_range *const state = awi_scratch(call, count_type, AWI_ONESWEEP_STATE_COUNTS);
     const awi_argument begin = awi_arg_u32(sort->begin_bit), end = awi_arg_u32(sort->end_bit),

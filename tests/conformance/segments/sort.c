@@ -125,7 +125,7 @@ static void bad_offsets_lose_nothing(trial *t)
     for (int which = 0; which < PLATEAU_LAYOUTS; which++)
         expect_no_loss(t, items, n, plateau_layout(t, n));
     /* So few that each has a work-group: two that overlap, and one that falls between them. */
-    for (uint32_t unit = 10; 9 * unit <= n; unit *= 100) {
+    for (uint32_t unit = 10; unit <= n / 9; unit *= 100) {
         const uint32_t offsets[] = {0, 6 * unit, 3 * unit, 9 * unit};
         expect_no_loss(t, items, n, (layout){3, .view = device_items(t, AW_U32, offsets, 4)});
     }

@@ -75,6 +75,13 @@ static void expect_method(trial *t, aw_view method, aw_sort_method expected)
         expect_number(t, "method", method, expected);
 }
 
+/* As many as it surely holds. Its size follows the length and the local memory. */
+static uint64_t values_for_dictionary(const trial *t, uint64_t n)
+{
+    const uint64_t by_length = n / 1000 + 2, by_memory = t->device.local_bytes / 64;
+    return by_length < by_memory ? by_length : by_memory;
+}
+
 static uint64_t make_key(trial *t, shape kind, uint64_t i, uint64_t n)
 {
     const uint64_t bits = random_bits(&t->random), width = 8 * aw_type_size(t->type);
@@ -88,9 +95,8 @@ static uint64_t make_key(trial *t, shape kind, uint64_t i, uint64_t n)
     case SCATTERED_VALUES:
     case UNSAMPLED_VALUE:
         return (kind == UNSAMPLED_VALUE && i == n - 1 ? 13 : bits % 13) * 0x9e3779b97f4a7c15;
-    case MANY_VALUES: /* For a dictionary, whose size follows the length and the local memory. */
-        return bits % (uint64_t)fmin(n / 1000. + 2, t->device.local_bytes / 64.) *
-               0x85ebca6bc2b2ae35;
+    case MANY_VALUES:
+        return bits % values_for_dictionary(t, n) * 0x85ebca6bc2b2ae35;
     case TOO_MANY_VALUES:
         return bits % (n / 100 + 4 * group_size(t)) * 0x85ebca6bc2b2ae35;
     case NARROW:

@@ -37,8 +37,8 @@ inline uint32_t *out(const peer_call *call, int index = 0)
     return output<uint32_t>(call, index);
 }
 
-/* The scratch of a peer that makes several calls: first its own arrays, and then the rest, which the
- * calls share through CUB_REST(). If the peer is only being asked, this adds up what it needs. */
+/* The scratch of a peer that makes several calls: first its own arrays, and then the rest, which
+ * the calls share through CUB_REST(). If the peer is only asked, this adds up what it needs. */
 struct scratch_parts {
     peer_call *call;
     size_t taken = 0, asked = 0, most_asked = 0;
