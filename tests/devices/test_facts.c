@@ -167,6 +167,17 @@ static void amd_rows_are_for_its_own_driver(void **state)
     assert_null(awi_best_row(&mesa, &awi_amd_rows, 1, family, 8));
 }
 
+static void every_family_has_amd_rows(void **state)
+{
+    (void)state;
+    static const char *const keys[] = {"gfx906", "gfx942", "gfx1100"};
+    for (size_t i = 0; i < AWI_COUNT_OF(keys); i++) {
+        const awi_facts facts = facts_of(keys[i], (awi_overrides){0});
+        for (awi_family family = 0; family < AWI_FAMILY_COUNT; family++)
+            assert_non_null(awi_best_row(&facts, &awi_amd_rows, 1, family, 4));
+    }
+}
+
 static void another_architecture_lends_its_shapes(void **state)
 {
     (void)state;
@@ -221,6 +232,7 @@ int main(void)
         cmocka_unit_test(impossible_overrides_are_refused),
         cmocka_unit_test(the_most_particular_tuning_row_wins),
         cmocka_unit_test(amd_rows_are_for_its_own_driver),
+        cmocka_unit_test(every_family_has_amd_rows),
         cmocka_unit_test(another_architecture_lends_its_shapes),
         cmocka_unit_test(tiles_fit_every_device),
     };
