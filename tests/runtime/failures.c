@@ -153,7 +153,8 @@ static void nothing_is_left(void **state)
     assert_int_equal(held_references(), 0);
 }
 
-/* The cases of context/ have threads and contexts of their own; lifetimes.c covers their calls. */
+/* The cases of context/ and shapes/ have contexts of their own, whose logs are not watched.
+ * lifetimes.c and the other families cover their calls. */
 static bool begins_a_family(size_t index)
 {
     const char *const name = the_plan.trials[index].name;
@@ -161,7 +162,7 @@ static bool begins_a_family(size_t index)
     for (size_t i = 0; i < index; i++)
         if (strncmp(the_plan.trials[i].name, name, length) == 0)
             return false;
-    return strncmp(name, "context/", length) != 0;
+    return strncmp(name, "context/", length) != 0 && strncmp(name, "shapes/", length) != 0;
 }
 
 int main(int argc, char **argv)

@@ -49,7 +49,7 @@ test(
 )
 
 # `tools/check faults` runs a sample of all cases in this way.
-foreach limit, name : {'1': 'select/predicate', '12': 'sort/padding', '64': 'scan/in-order'}
+foreach limit, name : {'1': 'column-reduce/order', '12': 'sort/padding', '64': 'scan/in-order'}
   test(
     'work-group limit ' + limit,
     conform,

@@ -44,11 +44,11 @@ typedef struct division {
 
 /* Rows that are not aligned get narrower packets, and make up for that with more rows. If the
  * matrix has too few for that, packets are spread. */
-static void fit_packet(division *d, matrix in, matrix out)
+static void fit_packet(const awi_call *call, division *d, matrix in, matrix out)
 {
     awi_tile *const tile = &d->tile;
     const uint64_t columns = in.columns->capacity, whole = tile->packet;
-    if (tile->group_size == 1) {
+    if (awi_facts_of(call)->info.path == AW_PATH_SERIAL) {
         tile->packet = (uint32_t)awi_max(1, awi_min(whole, awi_floor_power_of_two(columns)));
         return;
     }
@@ -56,8 +56,8 @@ static void fit_packet(division *d, matrix in, matrix out)
                                awi_misplacement_of(out.items) |
                                (columns < MIN_WHOLE_PACKETS * whole ? columns : 0);
     d->is_misaligned = multiples % whole;
-    d->is_spread =
-        d->is_misaligned && in.rows <= MAX_SPREAD_ROWS && columns >= tile->group_size * whole;
+    d->is_spread = d->is_misaligned && tile->group_size > 1 && in.rows <= MAX_SPREAD_ROWS &&
+                   columns >= tile->group_size * whole;
     if (d->is_spread)
         return;
     tile->packet = (uint32_t)(multiples & -multiples);
@@ -94,7 +94,7 @@ static division divide(awi_call *call, awi_family family, matrix in, matrix out,
                                           .local_per_item = d.is_narrow ? bytes : 0,
                                           .local_per_packet_item = (d.is_narrow + 1U) * bytes,
                                           .item_scalars = awi_scalar_count(in.items->type)});
-    fit_packet(&d, in, out);
+    fit_packet(call, &d, in, out);
     const uint64_t group = d.tile.group_size, packets = awi_divide_up(columns, d.tile.packet);
     const uint64_t across = choose_across(&d, in);
     d.layout =
