@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 COMGR = Path(__file__).with_name("comgr.py")
+ROCM6_NAMES = Path(__file__).with_name("rocm6_names.cl")
 LIBCLC = "/usr/lib/clc/nvptx64--nvidiacl.bc"
 # NVIDIA's driver has these, and libclc does not.
 WIDE_ATOMICS = (
@@ -75,7 +76,8 @@ class Amd(Target):
 
     def flags(self):
         libraries = Path(os.environ["ANYWARP_ROCM_LIBS"], "lib/amdgcn/bitcode")
-        return ["-target", "amdgcn-amd-amdhsa", f"-mcpu={self.processor}", *self.wave64,
+        names = [] if self.clang == Target.clang else ["-include", ROCM6_NAMES]
+        return ["-target", "amdgcn-amd-amdhsa", f"-mcpu={self.processor}", *self.wave64, *names,
                 f"--rocm-device-lib-path={libraries}"]
 
     def evaluate(self, function, call, directory):
