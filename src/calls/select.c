@@ -19,14 +19,13 @@ aw_status aw_select(aw_context *context, aw_view in, aw_view out, aw_view count,
                     aw_function predicate, const aw_select_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_select_options own;
-    awi_options(&call, &own, sizeof own, options);
-    awi_select select = {.invert = own.invert};
+    const aw_select_options *const own = AWI_OPTIONS(&call, options);
+    awi_select select = {.invert = own->invert};
     select.in = awi_input(&call, "in", &in);
     select.out = awi_output(&call, "out", &out);
     select.count = awi_count_output(&call, "count", &count, select.in->capacity);
     select.predicate = awi_mapping_input(&call, "predicate", &predicate);
-    select.stencil = awi_optional_input(&call, "stencil", &own.stencil);
+    select.stencil = awi_optional_input(&call, "stencil", &own->stencil);
     awi_allow_in_place(&call, select.in, select.out);
     awi_allow_in_place(&call, select.stencil, select.out);
     awi_fills_counted(&call, select.out, select.count);

@@ -53,8 +53,7 @@ aw_status aw_list_rank(aw_context *context, aw_view next, aw_view head, aw_view 
                        const aw_list_rank_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_list_rank_options own;
-    awi_options(&call, &own, sizeof own, options);
+    AWI_OPTIONS(&call, options); /* It has none, but checks their size. */
     awi_list list = {0};
     list.next = awi_input(&call, "next", &next);
     list.head = awi_integer_item(&call, "head", &head);

@@ -108,14 +108,13 @@ aw_status aw_search(aw_context *context, aw_view sorted, aw_view needles, aw_vie
                     aw_search_answer answer, const aw_search_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_search_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_search_options *const own = AWI_OPTIONS(&call, options);
     awi_search search = {.answer = answer};
     search.sorted = awi_input(&call, "sorted", &sorted);
     search.needles = awi_input(&call, "needles", &needles);
     search.out = awi_output(&call, "out", &out);
-    search.less = awi_optional_function(&call, "less", &own.less, AW_OPERATOR_LESS);
-    search.segments = awi_optional_segments(&call, &own.offsets, &own.ends);
+    search.less = awi_optional_function(&call, "less", &own->less, AW_OPERATOR_LESS);
+    search.segments = awi_optional_segments(&call, &own->offsets, &own->ends);
     check_answer(&call, search);
     awi_allow_in_place(&call, search.needles, search.out);
     if (search.segments.each)

@@ -48,8 +48,7 @@ aw_status aw_csr_multiply(aw_context *context, aw_csr matrix, aw_view x, aw_view
                           const aw_csr_multiply_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_csr_multiply_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_csr_multiply_options *const own = AWI_OPTIONS(&call, options);
     product p = {0};
     p.rows = awi_segments_of(&call, awi_integers_input(&call, "matrix.offsets", &matrix.offsets));
     p.columns = awi_integers_input(&call, "matrix.columns", &matrix.columns);
@@ -59,8 +58,8 @@ aw_status aw_csr_multiply(aw_context *context, aw_csr matrix, aw_view x, aw_view
     if (p.y->type != AW_F32 && p.y->type != AW_F64)
         awi_refuse(&call, AW_ERROR_TYPE, "y: its items are %s, not f32 or f64",
                    awi_name_of(p.y->type).chars);
-    p.alpha = awi_optional_item(&call, "alpha", &own.alpha, p.y->type);
-    p.beta = awi_optional_item(&call, "beta", &own.beta, p.y->type);
+    p.alpha = awi_optional_item(&call, "alpha", &own->alpha, p.y->type);
+    p.beta = awi_optional_item(&call, "beta", &own->beta, p.y->type);
     if (!p.beta)
         awi_fills(&call, p.y, p.rows.each);
     else if (!p.y->readable)

@@ -54,11 +54,6 @@ void awi_refuse(awi_call *call, aw_status status, const char *format, ...)
     va_end(arguments);
 }
 
-void awi_options(awi_call *call, void *own, size_t size, const void *given)
-{
-    awi_check(call, awi_read_options(own, size, awi_ok(call) ? given : NULL));
-}
-
 const void *awi_options_of(awi_call *call, const void *given, size_t size)
 {
     /* Not const, so that it takes no room in the library's file. */

@@ -74,9 +74,6 @@ static inline bool awi_check(awi_call *call, aw_status status)
     return awi_ok(call);
 }
 
-/* Copies the caller's options, or zeros, to `own`. */
-void awi_options(awi_call *call, void *own, size_t size, const void *given);
-
 /* The options that `given` points to, or zeros. They hold views, which are slow to copy, so only
  * those of another release's size are copied. */
 enum { AWI_MOST_OPTION_BYTES = 32 << 10 };

@@ -53,14 +53,13 @@ aw_status aw_multiply(aw_context *context, aw_matrix a, aw_matrix b, aw_matrix c
                       const aw_multiply_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_multiply_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_multiply_options *const own = AWI_OPTIONS(&call, options);
     product p = {.a = awi_matrix_input(&call, "a", &a)};
     p.b = awi_matrix_input(&call, "b", &b);
     p.c = awi_matrix_output(&call, "c", &c);
     awi_require_reals(&call, p.c.items);
-    p.alpha = awi_optional_item(&call, "alpha", &own.alpha, p.c.items->type);
-    p.beta = awi_optional_item(&call, "beta", &own.beta, p.c.items->type);
+    p.alpha = awi_optional_item(&call, "alpha", &own->alpha, p.c.items->type);
+    p.beta = awi_optional_item(&call, "beta", &own->beta, p.c.items->type);
     awi_require_shape(&call, &p.b, p.a.columns, p.b.columns);
     awi_require_shape(&call, &p.c, p.a.rows, p.b.columns);
     if (!p.beta)

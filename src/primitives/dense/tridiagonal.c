@@ -105,14 +105,13 @@ aw_status aw_solve_tridiagonal(aw_context *context, aw_view lower, aw_view diago
                                aw_view right, aw_view x, const aw_tridiagonal_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_tridiagonal_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_tridiagonal_options *const own = AWI_OPTIONS(&call, options);
     systems s = {.lower = awi_input(&call, "lower", &lower)};
     s.diagonal = awi_input(&call, "diagonal", &diagonal);
     s.upper = awi_input(&call, "upper", &upper);
     s.right = awi_input(&call, "right", &right);
     s.x = awi_output(&call, "x", &x);
-    s.size = own.system_size ? own.system_size : s.right->capacity;
+    s.size = own->system_size ? own->system_size : s.right->capacity;
 
     const awi_range *const all[] = {s.lower, s.diagonal, s.upper, s.right, s.x};
     for (size_t i = 0; i < AWI_COUNT_OF(all); i++) {

@@ -137,15 +137,14 @@ aw_status aw_group_by(aw_context *context, aw_view keys, aw_view values, aw_view
                       aw_view values_out, aw_view count, const aw_group_by_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_group_by_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_group_by_options *const own = AWI_OPTIONS(&call, options);
     awi_pairs in = {awi_input(&call, "keys", &keys)};
     in.values = awi_input(&call, "values", &values);
     grouping g = {.out.keys = awi_output(&call, "keys_out", &keys_out)};
     g.out.values = awi_output(&call, "values_out", &values_out);
     g.count = awi_count_output(&call, "count", &count, in.keys->capacity);
-    const awi_function *const op = awi_optional_operator(&call, "op", &own.op);
-    g.in = awi_group_input_of(&call, in, awi_optional_input(&call, "where", &own.where), op);
+    const awi_function *const op = awi_optional_operator(&call, "op", &own->op);
+    g.in = awi_group_input_of(&call, in, awi_optional_input(&call, "where", &own->where), op);
     awi_require_packable(&call, "keys", in.keys->type);
     g.out.keys = awi_same_items(&call, in.keys, g.out.keys);
     g.out.values = awi_in_accumulator(&call, (awi_scan){in.values, g.out.values, .op = op}).out;

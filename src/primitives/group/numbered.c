@@ -110,15 +110,15 @@ aw_status aw_reduce_by_group(aw_context *context, aw_view groups, aw_view values
                              const aw_reduce_by_group_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_reduce_by_group_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_reduce_by_group_options *const own = AWI_OPTIONS(&call, options);
     const awi_range *const numbers = awi_integers_input(&call, "groups", &groups);
     awi_scan sum = {.in = awi_input(&call, "values", &values)};
     sum.out = awi_output(&call, "out", &out);
-    sum.op = awi_optional_operator(&call, "op", &own.op);
-    sum.init = awi_optional_item_as_is(&call, "init", &own.init);
-    awi_group_input in = awi_group_input_of(&call, (awi_pairs){numbers, sum.in},
-                                            awi_optional_input(&call, "where", &own.where), sum.op);
+    sum.op = awi_optional_operator(&call, "op", &own->op);
+    sum.init = awi_optional_item_as_is(&call, "init", &own->init);
+    awi_group_input in =
+        awi_group_input_of(&call, (awi_pairs){numbers, sum.in},
+                           awi_optional_input(&call, "where", &own->where), sum.op);
     if (!sum.init && !awi_identity(&call, sum.op, sum.out->type))
         awi_refuse(&call, AW_ERROR_ARGUMENT,
                    "init: is required, since `op` has no known identity and a group may be empty");

@@ -121,19 +121,18 @@ aw_status aw_hash_build(aw_context *context, aw_view keys, aw_hash_table table,
                         const aw_hash_build_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_hash_build_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_hash_build_options *const own = AWI_OPTIONS(&call, options);
     build b = {.keys = awi_input(&call, "keys", &keys)};
     const uint64_t most = b.keys->capacity;
     if (most > AW_MAX_HASH_KEYS)
         awi_refuse(&call, AW_ERROR_LIMIT, "keys: %" PRIu64 " are over the limit of %" PRIu64, most,
                    AW_MAX_HASH_KEYS);
     b.table = awi_take_hash_table(&call, &table, true);
-    b.values = awi_optional_input(&call, "values", &own.values);
-    b.grouped = awi_optional_output(&call, "grouped", &own.grouped);
-    b.distinct = awi_optional_output(&call, "distinct", &own.distinct);
-    b.count = awi_given(&own.count.parts) ? awi_count_output(&call, "count", &own.count, most)
-                                          : awi_discard(&call, AW_U64, 1);
+    b.values = awi_optional_input(&call, "values", &own->values);
+    b.grouped = awi_optional_output(&call, "grouped", &own->grouped);
+    b.distinct = awi_optional_output(&call, "distinct", &own->distinct);
+    b.count = awi_given(&own->count.parts) ? awi_count_output(&call, "count", &own->count, most)
+                                           : awi_discard(&call, AW_U64, 1);
     check_kind(&call, &b);
     /* A successful build overwrites the whole table, even one that a failed call left invalid. */
     awi_fills(&call, b.table.memory, b.table.memory);

@@ -7,14 +7,13 @@ aw_status aw_hash_find(aw_context *context, aw_hash_table table, aw_view keys, a
                        const aw_hash_find_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_hash_find_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_hash_find_options *const own = AWI_OPTIONS(&call, options);
     const awi_hash_table searched = awi_take_hash_table(&call, &table, false);
     const awi_range *sought = awi_input(&call, "keys", &keys);
     const awi_range *values = awi_output(&call, "out", &out);
     const awi_range *const missing = awi_hash_missing(
-        &call, &searched, awi_optional_item(&call, "missing", &own.missing, searched.value_type));
-    const awi_range *found = awi_optional_output(&call, "found", &own.found);
+        &call, &searched, awi_optional_item(&call, "missing", &own->missing, searched.value_type));
+    const awi_range *found = awi_optional_output(&call, "found", &own->found);
     awi_allow_in_place(&call, sought, values);
     if (!found || !found->dynamic)
         awi_fills(&call, values, sought);

@@ -61,16 +61,15 @@ static void check_description(awi_call *call, const aw_hash_table *table)
 static uint64_t describe(awi_call *call, aw_type key_type, uint64_t capacity, aw_hash_table *table,
                          const aw_hash_alloc_options *options)
 {
-    aw_hash_alloc_options own;
-    awi_options(call, &own, sizeof own, options);
+    const aw_hash_alloc_options *const own = AWI_OPTIONS(call, options);
     *table = (aw_hash_table){
-        .kind = own.kind,
+        .kind = own->kind,
         .key_type = key_type,
-        .value_type = own.value_type ? own.value_type : usual_value_type(own.kind),
+        .value_type = own->value_type ? own->value_type : usual_value_type(own->kind),
         .capacity = capacity,
     };
     check_description(call, table);
-    const uint64_t load_percent = own.load_percent ? own.load_percent : DEFAULT_LOAD;
+    const uint64_t load_percent = own->load_percent ? own->load_percent : DEFAULT_LOAD;
     if (load_percent < LEAST_LOAD || load_percent > FULL_LOAD)
         awi_refuse(call, AW_ERROR_ARGUMENT, "load_percent: %" PRIu64 " is not %d to %d",
                    load_percent, LEAST_LOAD, FULL_LOAD);

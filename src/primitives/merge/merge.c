@@ -170,16 +170,15 @@ static awi_merge take_operands(awi_call *call, const aw_view *a, const aw_view *
                                const aw_view *out, const aw_merge_options *options,
                                bool needs_b_values)
 {
-    aw_merge_options own;
-    awi_options(call, &own, sizeof own, options);
+    const aw_merge_options *const own = AWI_OPTIONS(call, options);
     awi_merge merge;
     merge.a.keys = awi_input(call, "a", a);
     merge.b.keys = awi_same_items(call, merge.a.keys, awi_input(call, "b", b));
     merge.out.keys = awi_output(call, "out", out);
-    merge.less = awi_optional_function(call, "less", &own.less, AW_OPERATOR_LESS);
-    merge.a.values = awi_optional_input(call, "a_values", &own.a_values);
-    merge.b.values = awi_optional_input(call, "b_values", &own.b_values);
-    merge.out.values = awi_optional_output(call, "values_out", &own.values_out);
+    merge.less = awi_optional_function(call, "less", &own->less, AW_OPERATOR_LESS);
+    merge.a.values = awi_optional_input(call, "a_values", &own->a_values);
+    merge.b.values = awi_optional_input(call, "b_values", &own->b_values);
+    merge.out.values = awi_optional_output(call, "values_out", &own->values_out);
     awi_require_both(call, "a_values", merge.a.values, "values_out", merge.out.values);
     if (needs_b_values || merge.b.values)
         awi_require_both(call, "a_values", merge.a.values, "b_values", merge.b.values);

@@ -79,11 +79,10 @@ static const awi_range *answer_output(awi_call *call, const aw_view *view)
 static search take_predicate(awi_call *call, const aw_view *in, const aw_function *predicate,
                              const aw_query_options *options)
 {
-    aw_query_options own;
-    awi_options(call, &own, sizeof own, options);
+    const aw_query_options *const own = AWI_OPTIONS(call, options);
     const awi_range *const items = awi_input_read_once(call, "in", in);
     const awi_function *const test = awi_mapping_input(call, "predicate", predicate);
-    return (search){.truths = awi_map(call, AW_BOOL, test, &items, 1), .sought = !own.invert};
+    return (search){.truths = awi_map(call, AW_BOOL, test, &items, 1), .sought = !own->invert};
 }
 
 /* The same for a search. That exits early at a point that varies from run to run, so a predicate

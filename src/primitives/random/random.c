@@ -35,17 +35,16 @@ static void plan_fill(awi_call *call, const awi_range *out, const awi_function *
 aw_status aw_random(aw_context *context, aw_view out, const aw_random_options *options)
 {
     awi_call call = awi_call_open(context, __func__);
-    aw_random_options own;
-    awi_options(&call, &own, sizeof own, options);
+    const aw_random_options *const own = AWI_OPTIONS(&call, options);
     const awi_range *const numbers = awi_output(&call, "out", &out);
     aw_function function = {0};
     if (awi_ok(&call))
-        awi_check(&call, awi_random_function(numbers->type, numbers->capacity, &own, AWI_FROM_BLOCK,
+        awi_check(&call, awi_random_function(numbers->type, numbers->capacity, own, AWI_FROM_BLOCK,
                                              &function));
     const awi_function *const draw = awi_function_input(&call, "options", &function);
     awi_fills(&call, numbers, numbers);
     if (awi_accept(&call))
-        plan_fill(&call, numbers, draw, &own);
+        plan_fill(&call, numbers, draw, own);
     return awi_finish(&call);
 }
 

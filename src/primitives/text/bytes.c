@@ -37,8 +37,7 @@ const awi_range *awi_text_output(awi_call *call, const char *label, const aw_vie
 
 void awi_text_options(awi_call *call, const aw_text_options *options)
 {
-    aw_text_options own;
-    awi_options(call, &own, sizeof own, options);
+    AWI_OPTIONS(call, options); /* It has none, but checks their size. */
 }
 
 const awi_range *awi_text_fit(awi_call *call, const awi_range *in, const awi_range *out)
