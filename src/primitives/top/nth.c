@@ -5,6 +5,7 @@
 #include "primitives/segments/even.h"
 #include "primitives/segments/sort.h"
 #include "primitives/top/nth_plan.h"
+#include "runtime/tile_state.h"
 #include "support/numbers.h"
 
 #include <inttypes.h>
@@ -64,16 +65,16 @@ static void plan_short_rows(awi_call *call, const awi_nth *nth, awi_tile tile)
                awi_arg_u32((uint32_t)top->row_length));
 }
 
-static bool is_sort_faster(const awi_nth *nth, awi_top_team team)
+static bool is_sort_faster(const awi_call *call, const awi_nth *nth, awi_top_team team)
 {
     const awi_top *const top = &nth->top;
     const uint64_t asked = nth->ranks->capacity;
     if (usual_length(top) <= team.pool_items || top->segments.are_apart)
         return false;
     /* Lone work-groups rank the samples, which takes as long as a radix sort of a few tiles for
-     * each compute unit. */
+     * each compute unit, if its passes share a launch. */
     return asked > AWI_NTH_MOST_NARROWED ||
-           (!top->segments.each && awi_top_is_by_bits(top) &&
+           (!top->segments.each && awi_top_is_by_bits(top) && awi_posts_order_memory(call, 0) &&
             top->in.keys->capacity <= asked * team.tile.max_groups * team.tile.items);
 }
 
@@ -100,7 +101,7 @@ static void plan(awi_call *call, awi_nth nth)
 {
     awi_top *const top = &nth.top;
     const awi_top_team team = awi_largest_top_team(call, top);
-    if (is_sort_faster(&nth, team)) {
+    if (is_sort_faster(call, &nth, team)) {
         plan_by_sorting(call, nth, team.tile);
         return;
     }
