@@ -21,7 +21,8 @@ typedef struct histogram {
     uint guess;
     uint first;  /* The sweep's first bucket. */
     uint copies; /* If not 0, counters are words, and lanes spread over this many of each. */
-    bool is_refuted, are_ties_full;
+    bool is_refuted;
+    ties_noted noted;
 } histogram;
 
 /* A value that has no counter gets `bucket_count`. */
@@ -110,7 +111,7 @@ AW_INLINE void histogram_take_strip(const aw_env *env, histogram *h, aw_strip st
             has_ties |= ties_has(keys[row][k]);
     }
     if (has_ties && h->first == 0)
-        ties_note(env, &h->plan->ties, &h->are_ties_full, strip, keys);
+        ties_note(env, &h->plan->ties, &h->noted, strip, keys);
 }
 
 AW_INLINE void histogram_sweep(const aw_env *env, histogram *h, uint share, uint length)
@@ -120,14 +121,15 @@ AW_INLINE void histogram_sweep(const aw_env *env, histogram *h, uint share, uint
     for (uint i = aw_local_id(); i < words; i += AW_GROUP_SIZE)
         h->storage->words[i] = 0;
     aw_group_sync(); /* The counters are zero, and the cells are there. */
-    for (uint tile = share; tile < aw_tile_count(length); tile += get_num_groups(0)) {
+    /* The first sweep sees every key, so later ones give up if the guess was wrong. They ask only
+     * once, since a back end's peek may be an atomic operation, and all take turns at one word. */
+    if (h->first)
+        h->is_refuted |= aw_peek32(&h->plan->method) != h->guess;
+    for (uint tile = share; tile < aw_tile_count(length) && !h->is_refuted;
+         tile += get_num_groups(0))
         histogram_take_strip(env, h, aw_strip_of(tile, length));
-        /* The first sweep has seen every key, so a wrong guess costs no more than that. */
-        if (h->is_refuted)
-            bucket_refute(h->plan);
-        if (h->is_refuted || (h->first && aw_peek32(&h->plan->method) != h->guess))
-            break;
-    }
+    if (h->is_refuted)
+        bucket_refute(h->plan);
     aw_group_sync(); /* The counters are final. */
 #pragma unroll 2
     for (uint counter = aw_local_id(); counter < (h->copies ? counters : 2 * words);

@@ -26,9 +26,14 @@ AW_INLINE void ties_start(global bucket_ties *ties, keys_t highest)
     ties->are_mixed = ties->count = 0;
 }
 
+/* What a work-item knows of the list, which spares it more atomic operations on the same words. */
+typedef struct ties_noted {
+    bool are_mixed, is_list_full;
+} ties_noted;
+
 /* Notes the ties among a work-item's `keys` of a strip. The list soon fills if they are many, so it
  * can read them again. */
-AW_INLINE void ties_note(const aw_env *env, global bucket_ties *ties, bool *is_list_full,
+AW_INLINE void ties_note(const aw_env *env, global bucket_ties *ties, ties_noted *noted,
                          aw_strip strip, keys_t keys[AW_ROWS][AW_PACKET])
 {
     const radix_bits usual_nan = ties->usual_nan;
@@ -36,17 +41,18 @@ AW_INLINE void ties_note(const aw_env *env, global bucket_ties *ties, bool *is_l
     AW_EACH(row, AW_ROWS)
         AW_EACH(k, AW_PACKET)
             are_mixed |= ties_is_unusual(usual_nan, keys[row][k]);
-    if (are_mixed && !aw_peek32(&ties->are_mixed))
+    if (are_mixed && !noted->are_mixed && !aw_peek32(&ties->are_mixed))
         aw_post32(&ties->are_mixed, true);
+    noted->are_mixed |= are_mixed;
     AW_ROLLED
-    for (uint i = 0; i < AW_ROWS * AW_PACKET && !*is_list_full; i++) {
+    for (uint i = 0; i < AW_ROWS * AW_PACKET && !noted->is_list_full; i++) {
         const uint row = i / AW_PACKET, k = i % AW_PACKET, index = aw_index(strip, row, k);
         const keys_t key = aw_holds(strip, row, k) ? keys_load(env, index) : 1;
         if (!ties_has(key))
             continue;
         const uint slot = atomic_inc(&ties->count);
-        *is_list_full = slot >= BUCKET_TIE_LIMIT;
-        if (!*is_list_full) {
+        noted->is_list_full = slot >= BUCKET_TIE_LIMIT;
+        if (!noted->is_list_full) {
             ties->indices[slot] = index;
             ties->keys[slot] = key;
         }
