@@ -62,6 +62,17 @@ AW_INLINE ulong find_in_batch(const aw_env *env, ulong first, ulong end, ulong l
     return length;
 }
 
+/* The items in each work-group's first batch, and in any other. */
+typedef struct find_sizes {
+    ulong first, later;
+} find_sizes;
+
+AW_INLINE ulong find_start(find_sizes sizes, uint batch)
+{
+    const uint firsts = min(batch, (uint)get_num_groups(0));
+    return firsts * sizes.first + (batch - firsts) * sizes.later;
+}
+
 /* The batch to search next, or `batches` or more for none. */
 AW_INLINE uint find_next_batch(global uint *counter, uint batches, bool has_found)
 {
@@ -82,11 +93,12 @@ AW_INLINE bool find_is_last(global uint *counter)
 }
 
 AW_KERNEL void find(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS, global uint *counter,
-                    ulong batch_items, uint batches)
+                    ulong first_items, ulong later_items, uint batches)
 {
     AW_OPEN_ENVIRONMENT(env);
     local find_storage storage;
     const ulong length = in_length(env);
+    const find_sizes sizes = {first_items, later_items};
     ulong index = length;
     if (aw_local_id() == 0) {
         storage.batch = get_group_id(0);
@@ -94,8 +106,9 @@ AW_KERNEL void find(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS, global uint *count
     }
     aw_group_sync(); /* Work-item 0 initialises `storage` before the others use it. */
 
-    for (ulong first; storage.batch < batches && (first = storage.batch * batch_items) < length;) {
-        index = find_in_batch(env, first, first + batch_items, length);
+    for (ulong first;
+         storage.batch < batches && (first = find_start(sizes, storage.batch)) < length;) {
+        index = find_in_batch(env, first, find_start(sizes, storage.batch + 1), length);
         if (index < length)
             atomic_or(&storage.has_found, true);
         aw_group_sync(); /* All read `batch` and set `has_found` before work-item 0 goes on. */

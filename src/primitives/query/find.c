@@ -10,8 +10,11 @@
 
 enum {
     /* A batch should be long enough to amortise the atomic that claims it, and no longer: a batch
-     * for each work-group may be read past the match. */
+     * for each work-group may be read past the match. So the first, which need no claim, are short,
+     * and the rest grow while a work-group would still get ROUNDS of them. */
     FEWEST_BATCH_BYTES = 1 << 14,
+    MOST_BATCH_BYTES = 1 << 16,
+    ROUNDS = 16,
     /* One 32-bit counter holds the tickets, a flag, and the number of work-groups that are done. */
     TICKET_BITS = 19,
     MOST_GROUPS = UINT32_MAX >> (TICKET_BITS + 1),
@@ -25,6 +28,14 @@ typedef struct search {
     const awi_range *index, *answer;
     bool answer_if_found;
 } search;
+
+static uint64_t later_batch_items(awi_tile tile, uint32_t item_bytes, uint64_t first_items,
+                                  uint64_t rest)
+{
+    const uint64_t grown = awi_min(MOST_BATCH_BYTES / item_bytes, rest / tile.max_groups / ROUNDS);
+    const uint64_t least = awi_divide_up(rest, MOST_BATCHES - MOST_GROUPS);
+    return awi_round_up(awi_max(first_items, awi_max(grown, least)), tile.items);
+}
 
 static void plan_search(awi_call *call, search find)
 {
@@ -44,10 +55,12 @@ static void plan_search(awi_call *call, search find)
     const uint64_t capacity = awi_max(find.truths->capacity, 1);
     const uint64_t share =
         awi_min(FEWEST_BATCH_BYTES / item_bytes, awi_divide_up(capacity, tile.max_groups));
-    const uint64_t batch_items =
-        awi_round_up(awi_max(share, awi_divide_up(capacity, MOST_BATCHES)), tile.items);
-    const uint64_t batches = awi_divide_up(capacity, batch_items);
-    const uint64_t groups = awi_min(awi_min(batches, tile.max_groups), MOST_GROUPS);
+    const uint64_t first_items = awi_round_up(share, tile.items);
+    const uint64_t groups =
+        awi_min(awi_min(awi_divide_up(capacity, first_items), tile.max_groups), MOST_GROUPS);
+    const uint64_t rest = awi_what_is_left(capacity, groups * first_items);
+    const uint64_t later_items = later_batch_items(tile, item_bytes, first_items, rest);
+    const uint64_t batches = groups + awi_divide_up(rest, later_items);
     const awi_tile_slots state = awi_carry_tile_state(call, program, AW_U64, groups);
     awi_argument counter = state.words;
     if (batches > groups && (groups == 1 || !awi_is_single_pass(call, sizeof(uint64_t)))) {
@@ -55,8 +68,8 @@ static void plan_search(awi_call *call, search find)
         awi_plan_zero(call, word);
         counter = awi_arg_scratch(word);
     }
-    AWI_LAUNCH(program, "find", groups, state.words, state.epoch, counter, awi_arg_u64(batch_items),
-               awi_arg_u32((uint32_t)batches));
+    AWI_LAUNCH(program, "find", groups, state.words, state.epoch, counter, awi_arg_u64(first_items),
+               awi_arg_u64(later_items), awi_arg_u32((uint32_t)batches));
     awi_launch_arg_reduce(call, program, state, AW_U64, groups);
 }
 
