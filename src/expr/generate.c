@@ -66,6 +66,15 @@ static void print_slot_end(const awi_definition *slot, awi_text *source)
     awi_print(source, "#undef %s_word_bytes\n#undef %s_bytes\n", slot->name, slot->name);
 }
 
+void awi_print_fitting_lanes(const aw_device_info *device, uint32_t size, awi_text *source)
+{
+    if (size % device->lane_width)
+        awi_print(source,
+                  "#undef AW_BACKEND\n#define AW_BACKEND %d\n"
+                  "#undef AW_LANES\n#define AW_LANES %u\n",
+                  AW_BACKEND_PLAIN, size & -size);
+}
+
 static void print_tile(awi_tile tile, awi_text *source)
 {
     awi_print(source, "#define AW_GROUP_SIZE %u\n#define AW_ROWS %u\n#define AW_PACKET %u\n",
@@ -77,6 +86,7 @@ static void print_tile(awi_tile tile, awi_text *source)
 aw_status awi_generate(const awi_program *program, awi_text *source)
 {
     print_tile(program->tile, source);
+    awi_print_fitting_lanes(&awi_facts_of(program->call)->info, program->tile.group_size, source);
     for (const awi_definition *at = program->definitions; at; at = at->next)
         if (!at->node && !at->type)
             awi_print(source, "#define %s %" PRId64 "\n", at->name, at->number);

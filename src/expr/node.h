@@ -89,6 +89,9 @@ void awi_fit_parameters(awi_program *program);
 size_t awi_count_bindings(const awi_program *program);
 void awi_bind_parameters(const awi_program *program, awi_argument *arguments);
 
+/* Gives a work-group of `size` narrower, plain lanes, unless it is whole warps. */
+void awi_print_fitting_lanes(const aw_device_info *device, uint32_t size, awi_text *source);
+
 /* The program's whole text. */
 aw_status awi_generate(const awi_program *program, awi_text *source);
 

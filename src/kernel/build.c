@@ -36,11 +36,7 @@ static void print_group(const aw_device_info *device, const aw_program *program,
               "#define AW_GROUP_SIZE %u\n#define AW_GROUP_X %u\n#define AW_GROUP_Y %u\n"
               "#define AW_GROUP_Z %u\n",
               size, program->group[0], program->group[1], program->group[2]);
-    if (size % device->lane_width)
-        awi_print(source,
-                  "#undef AW_BACKEND\n#define AW_BACKEND %d\n"
-                  "#undef AW_LANES\n#define AW_LANES %u\n",
-                  AW_BACKEND_PLAIN, size & -size);
+    awi_print_fitting_lanes(device, size, source);
 }
 
 static aw_status print_types(const aw_type *types, awi_text *source)
