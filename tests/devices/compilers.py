@@ -157,9 +157,7 @@ KINDS = (
     (Nvidia("sm_90"),),
     (Nvidia("sm_75"), Nvidia("sm_52")),
     (Amd("gfx906"), Amd("gfx908")),
-    (Amd("gfx90a"), Amd("gfx942")),
-    (Amd("gfx950", "clang-22"),),
-    tuple(map(Amd, (*RDNA, "gfx1151"))),
-    tuple(Amd(f"{processor}-wave64") for processor in RDNA),
+    (Amd("gfx90a"), Amd("gfx942"), Amd("gfx950", "clang-22")),
+    tuple(map(Amd, (*RDNA, "gfx1151", *(f"{processor}-wave64" for processor in RDNA)))),
 )
 TARGETS = [target for kind in KINDS for target in kind]

@@ -1,7 +1,7 @@
 """Runs the conformance cases through each back end at each lane width, on CPUs.
 
 With NAMEs, runs the trials whose names contain one on every setting. Without, each case runs on one
-of the settings, each kernel file through each back end at both widths, and a planted 32-bit lane
+of the settings, each kernel file through each native back end at both widths, and a planted 32-bit lane
 mask must be caught.
 """
 
@@ -34,8 +34,8 @@ SETTINGS = {
     "plain-64": Setting("pocl", "plain", "multi-pass", 64),
 }
 # These differ from others only within cl/port or in their tile shapes, so by default they just take
-# their turn at the cases.
-VARIANTS = {SETTINGS[name] for name in ("intel-16", "rdna-64", "hopper-32", "geforce-32")}
+# their turn at the cases. tools/check gives the plain back end its turns at width 32.
+VARIANTS = {SETTINGS[name] for name in ("intel-16", "rdna-64", "hopper-32", "geforce-32", "plain-32")}
 # Optimised, the model also takes the paths that are chosen for constant operands.
 # That takes a minute a case at 64 lanes, so they are few.
 OPTIMISED = [
@@ -60,8 +60,9 @@ def run_disguised(scene, **variables):
 def run(scene, **variables):
     name = NAMES[scene.setting]
     if scene.setting.record == "pocl":
-        # One compute unit, as in the rehearsal.
-        outcome = running.conform(scene, "pocl", POCL_MAX_PTHREAD_COUNT="1", **variables)
+        # One compute unit, as in the rehearsal. Lanes compile sooner if they are not vectorised.
+        outcome = running.conform(scene, "pocl", POCL_MAX_PTHREAD_COUNT="1",
+                                  POCL_WORK_GROUP_METHOD="loops", **variables)
     else:
         # The library cannot see the model, so its cache of binaries must not outlive one.
         model = hashlib.sha256(MODEL.read_bytes()).hexdigest()[:12]
