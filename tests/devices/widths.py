@@ -1,8 +1,8 @@
 """Runs the conformance cases through each back end at each lane width, on CPUs.
 
 With NAMEs, runs the trials whose names contain one on every setting. Without, each case runs on one
-of the settings, each kernel file through each native back end at both widths, and a planted 32-bit lane
-mask must be caught.
+of the settings, each kernel file through each native back end at both widths, and a planted 32-bit
+lane mask must be caught.
 """
 
 import argparse
@@ -60,9 +60,8 @@ def run_disguised(scene, **variables):
 def run(scene, **variables):
     name = NAMES[scene.setting]
     if scene.setting.record == "pocl":
-        # One compute unit, as in the rehearsal. Lanes compile sooner if they are not vectorised.
-        outcome = running.conform(scene, "pocl", POCL_MAX_PTHREAD_COUNT="1",
-                                  POCL_WORK_GROUP_METHOD="loops", **variables)
+        # One compute unit, as in the rehearsal.
+        outcome = running.conform(scene, "pocl", POCL_MAX_PTHREAD_COUNT="1", **variables)
     else:
         # The library cannot see the model, so its cache of binaries must not outlive one.
         model = hashlib.sha256(MODEL.read_bytes()).hexdigest()[:12]
