@@ -12,8 +12,8 @@ static void prepare(job *j)
     make_graph(offsets, (uint32_t)vertices, add_input(j, AW_U32, j->n), (uint32_t)j->n);
     add_output(j, AW_U32, vertices);
     frontier *const f = j->state = must_allocate(1, sizeof *f);
-    aw_alloc(j->aw, AW_U32, vertices, &f->vertices);
-    aw_alloc(j->aw, AW_U32, 1, &f->size);
+    f->vertices = add_scratch(j, AW_U32, vertices);
+    f->size = add_scratch(j, AW_U32, 1);
 }
 
 static aw_status run(job *j)
@@ -29,15 +29,7 @@ static bool check(const job *j)
                             j->host_out[0]);
 }
 
-static void finish(job *j)
-{
-    frontier *const f = j->state;
-    aw_free(j->aw, f->vertices);
-    aw_free(j->aw, f->size);
-    free(f);
-}
-
 static const row rows[] = {
-    {"app/bfs", prepare, run, check, "CUB", PEER(cub_bfs), .items = 64000000, .finish = finish},
+    {"app/bfs", prepare, run, check, "CUB", PEER(cub_bfs), .items = 64000000},
 };
 ROWS(app_bfs, rows);

@@ -19,8 +19,8 @@ static void prepare(job *j)
     add_output(j, AW_U32, j->n);
     builder *const b = j->state = must_allocate(1, sizeof *b);
     b->tree = (bvh){j->out[BVH_BRANCHES], j->out[BVH_CODES], j->out[BVH_ORDER]};
-    aw_alloc(j->aw, AW_U32, j->n, &b->tree.arrivals);
-    aw_alloc(j->aw, BOX, 1, &b->tree.scene);
+    b->tree.arrivals = add_scratch(j, AW_U32, j->n);
+    b->tree.scene = add_scratch(j, BOX, 1);
     aw_build(j->aw, &b->program, AW_BUILD(.text = bvh_source, .group = {BVH_GROUP}));
 }
 
@@ -37,15 +37,7 @@ static bool check(const job *j)
     return is_right_bvh(&tree, (uint32_t)j->n);
 }
 
-static void finish(job *j)
-{
-    builder *const b = j->state;
-    aw_free(j->aw, b->tree.arrivals);
-    aw_free(j->aw, b->tree.scene);
-    free(b);
-}
-
 static const row rows[] = {
-    {"app/bvh", prepare, run, check, "CUB", PEER(cub_bvh), .items = 4000000, .finish = finish},
+    {"app/bvh", prepare, run, check, "CUB", PEER(cub_bvh), .items = 4000000},
 };
 ROWS(app_bvh, rows);

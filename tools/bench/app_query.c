@@ -60,8 +60,8 @@ static void prepare(job *j)
     add_output(j, AW_U64, BEST);
     add_output(j, AW_U32, BEST);
     aw_hash_alloc(j->aw, AW_U32, m, &w->sizes, NULL);
-    aw_alloc(j->aw, AW_VECTOR(AW_U32, 2), m, &w->chosen);
-    aw_alloc(j->aw, AW_U32, 1, &w->count);
+    w->chosen = add_scratch(j, AW_VECTOR(AW_U32, 2), m);
+    w->count = add_scratch(j, AW_U32, 1);
 }
 
 static aw_view column(const job *j, int input, uint64_t index)
@@ -177,10 +177,7 @@ static void finish(job *j)
 {
     workspace *const w = j->state;
     aw_free(j->aw, w->sizes.memory);
-    aw_free(j->aw, w->chosen);
-    aw_free(j->aw, w->count);
     free(w->part_sold);
-    free(w);
 }
 
 static const row rows[] = {

@@ -13,8 +13,8 @@ static void prepare(job *j)
     make_logits(logits, add_input(j, AW_F32, rows), rows, j->n, pitch);
     add_output(j, AW_U32, rows);
     candidates *const best = j->state = must_allocate(1, sizeof *best);
-    aw_alloc(j->aw, AW_F32, rows * TOP_K, &best->logits);
-    aw_alloc(j->aw, AW_U32, rows * TOP_K, &best->tokens);
+    best->logits = add_scratch(j, AW_F32, rows * TOP_K);
+    best->tokens = add_scratch(j, AW_U32, rows * TOP_K);
 }
 
 static aw_status run(job *j)
@@ -36,16 +36,7 @@ static bool check(const job *j)
     return is_right;
 }
 
-static void finish(job *j)
-{
-    candidates *const best = j->state;
-    aw_free(j->aw, best->logits);
-    aw_free(j->aw, best->tokens);
-    free(best);
-}
-
-#define BESIDE_CUB \
-    prepare, run, check, "CUB", PEER(cub_sampling), .items = VOCABULARY, .finish = finish
+#define BESIDE_CUB prepare, run, check, "CUB", PEER(cub_sampling), .items = VOCABULARY
 
 static const row rows[] = {
     {"app/sampling-1-row", BESIDE_CUB, .parameter = 1},

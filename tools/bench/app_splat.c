@@ -12,10 +12,10 @@ static void prepare(job *j)
     add_output(j, AW_U32, TILES + 1);
     bins *const to = j->state = must_allocate(1, sizeof *to);
     *to = (bins){j->out[SPLAT_LISTED], j->out[SPLAT_STARTS]};
-    aw_alloc(j->aw, AW_U64, room, &to->keys);
-    aw_alloc(j->aw, AW_U32, room, &to->owners);
-    aw_alloc(j->aw, AW_U32, room, &to->ranks);
-    aw_alloc(j->aw, AW_U32, 1, &to->count);
+    to->keys = add_scratch(j, AW_U64, room);
+    to->owners = add_scratch(j, AW_U32, room);
+    to->ranks = add_scratch(j, AW_U32, room);
+    to->count = add_scratch(j, AW_U32, 1);
 }
 
 static aw_status run(job *j)
@@ -29,17 +29,7 @@ static bool check(const job *j)
                           j->host_out[SPLAT_STARTS]);
 }
 
-static void finish(job *j)
-{
-    bins *const to = j->state;
-    aw_free(j->aw, to->keys);
-    aw_free(j->aw, to->owners);
-    aw_free(j->aw, to->ranks);
-    aw_free(j->aw, to->count);
-    free(to);
-}
-
 static const row rows[] = {
-    {"app/splat", prepare, run, check, "CUB", PEER(cub_splat), .items = 2000000, .finish = finish},
+    {"app/splat", prepare, run, check, "CUB", PEER(cub_splat), .items = 2000000},
 };
 ROWS(app_splat, rows);

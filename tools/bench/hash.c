@@ -1,8 +1,6 @@
 /* CUB 3.2 has no hash table, so fused probes are set beside aw_hash_find(). */
 #include "primitive.h"
 
-#include <stdlib.h>
-
 enum { SOUGHT, KEYS };
 enum { FOUND, TOTAL };
 
@@ -118,7 +116,6 @@ static bool check_build(const job *j)
 static void free_table(job *j)
 {
     aw_free(j->aw, table_of(j)->memory);
-    free(j->state);
 }
 
 #define KEY_TYPES(T) T(u32, none) T(u64, none)

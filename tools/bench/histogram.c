@@ -57,11 +57,6 @@ static bool check(const job *j)
     return is_right;
 }
 
-static void free_bins(job *j)
-{
-    free(j->state);
-}
-
 static void vary(draw *d, dice *roll)
 {
     ROLL_ITEMS(d, roll, HISTOGRAM_TYPES);
@@ -79,7 +74,7 @@ static const char *objection(const draw *d)
 
 static const primitive primitives[] = {
     {"histogram", prepare, run, check, "CUB", PEER(cub_histogram), vary, 3, WITH(DATA), WITH(BINS),
-     .needs_scalars = true, .objection = objection, .finish = free_bins},
+     .needs_scalars = true, .objection = objection},
 };
 
 static void prepare_weighted(job *j)

@@ -72,12 +72,7 @@ static bool check(const job *j)
     return true;
 }
 
-static void finish(job *j)
-{
-    free(j->state);
-}
-
-#define BESIDE(peer) prepare, run, check, "CUB", PEER(peer), .finish = finish
+#define BESIDE(peer) prepare, run, check, "CUB", PEER(peer)
 
 static const row rows[] = {
     {"block/scan", BESIDE(cub_block_scan), .parameter = SCAN},

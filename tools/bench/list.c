@@ -1,7 +1,5 @@
 #include "row.h"
 
-#include <stdlib.h>
-
 /* The list goes through the nodes in a random order, from node 0. `state` has that order. */
 static void prepare_list(job *j)
 {
@@ -31,13 +29,7 @@ static bool check_list_rank(const job *j)
     return true;
 }
 
-static void free_state(job *j)
-{
-    free(j->state);
-}
-
 static const row rows[] = {
-    {"list-rank/random", prepare_list, run_list_rank, check_list_rank, .items = UINT64_C(1) << 26,
-     .finish = free_state},
+    {"list-rank/random", prepare_list, run_list_rank, check_list_rank, .items = UINT64_C(1) << 26},
 };
 ROWS(list, rows);

@@ -3,8 +3,6 @@
 #include "peers.h"
 #include "primitive.h"
 
-#include <stdlib.h>
-
 static void prepare(job *j)
 {
     const draw *const d = &j->drawn;
@@ -108,11 +106,6 @@ static bool check_on_host(const job *j)
     return check(j);
 }
 
-static void free_keys(job *j)
-{
-    free(j->state);
-}
-
 #define LIMITED .run = run_limited, .draw = "sort u32 n=80M values=u32"
 
 static const row rows[] = {
@@ -126,7 +119,7 @@ static const row rows[] = {
     {"sort/pairs", .draw = "sort u32 values=u32"},
     {"sort/comparator", .draw = "sort u32 comparator"},
     {"sort/host-memory", prepare_on_host, run_on_host, check_on_host, "CUB", PEER(cub_sort_on_host),
-     .draw = "sort u32 n=50M", .finish = free_keys},
+     .draw = "sort u32 n=50M"},
     {"cliff/sort-offset", .draw = "sort u32 offset"},
     {"limits/sort-pairs", LIMITED},
     {"limits/sort-pairs-half-scratch", LIMITED, .parameter = 2},

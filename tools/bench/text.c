@@ -175,14 +175,8 @@ static bool check_decompress(const job *j)
     return *(const uint64_t *)j->host_out[1] == j->n && memcmp(j->host_out[0], j->state, j->n) == 0;
 }
 
-static void free_text(job *j)
-{
-    free(j->state);
-}
-
 #define COMPRESS prepare_compress, run_compress, check_compress, .items = TEXT_BYTES
-#define DECOMPRESS \
-    prepare_decompress, run_decompress, check_decompress, .items = TEXT_BYTES, .finish = free_text
+#define DECOMPRESS prepare_decompress, run_decompress, check_decompress, .items = TEXT_BYTES
 
 static const row rows[] = {
     {"text/suffix-array", prepare_suffixes, run_suffix_array, check_suffix_array, "libdivsufsort",

@@ -55,6 +55,12 @@ void add_output(job *j, aw_type type, uint64_t count)
     j->host_out[j->output_count++] = must_allocate(count, aw_type_size(type));
 }
 
+aw_view add_scratch(job *j, aw_type type, uint64_t count)
+{
+    allocate(j, type, count, &j->scratch[j->scratch_count]);
+    return j->scratch[j->scratch_count++];
+}
+
 static bool move(const job *j, const aw_view *view, void *host, bool to_device)
 {
     cl_command_queue queue = aw_cl_queue(j->aw);
@@ -136,6 +142,8 @@ void close_job(job *j, const row *r)
         aw_free(j->aw, j->in[i]);
     for (size_t i = 0; i < j->output_count; i++)
         aw_free(j->aw, j->out[i]);
+    for (size_t i = 0; i < j->scratch_count; i++)
+        aw_free(j->aw, j->scratch[i]);
     aw_trim_scratch(j->aw);
     (void)aw_wait(j->aw);
     take_turn(LOCK_UN);
@@ -143,4 +151,5 @@ void close_job(job *j, const row *r)
         free(j->host_in[i]);
         free(j->host_out[i]);
     }
+    free(j->state);
 }

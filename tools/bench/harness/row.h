@@ -19,13 +19,13 @@ typedef struct job {
     /* The bytes that any method must read and write. By default, all inputs and outputs. */
     uint64_t bytes;
 
-    size_t input_count, output_count;
-    aw_view in[PEER_ARRAYS], out[PEER_ARRAYS];
+    size_t input_count, output_count, scratch_count;
+    aw_view in[PEER_ARRAYS], out[PEER_ARRAYS], scratch[PEER_ARRAYS];
     void *host_in[PEER_ARRAYS];
     /* Before `check`: the outputs, as anywarp or the peer left them. */
     void *host_out[PEER_ARRAYS];
     bool has_peers_outputs;
-    void *state; /* The row's own; see `finish`. */
+    void *state; /* The row's own, from must_allocate(). It is freed with the job. */
 
     draw drawn; /* Zeroed, unless the row is a draw. */
     /* Made once by `prepare`, as a caller would, for the rows that need them. */
@@ -36,6 +36,9 @@ typedef struct job {
 void *add_input(job *j, aw_type type, uint64_t count);
 void *add_random_input(job *j, aw_type type, uint64_t count, number_spread spread);
 void add_output(job *j, aw_type type, uint64_t count);
+
+/* Device memory for what passes between a row's calls. The peer has no copy of it. */
+aw_view add_scratch(job *j, aw_type type, uint64_t count);
 
 /* Adds `n` random u32 as an input, and as many as an output. */
 static inline void prepare_words(job *j)
@@ -72,7 +75,7 @@ typedef struct row {
     bool peer_differs;         /* The peer does other work, so `check` is not for its outputs. */
     void (*host_peer)(job *j); /* A peer that runs on the host, from host_in to host_out. */
     aw_status (*queue_peer)(job *j); /* One that runs as `run` does, on the same queue and views. */
-    void (*finish)(job *j);          /* Frees `state`; may be NULL. */
+    void (*finish)(job *j);          /* Frees what `state` holds; may be NULL. */
 } row;
 
 /* NULL if there is no such row. */

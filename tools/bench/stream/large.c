@@ -80,7 +80,6 @@ static void finish(job *j)
         clReleaseMemObject(l->target);
     free(l->keys);
     free(l->sorted);
-    free(l);
 }
 
 static aw_status run_reduce(job *j)
