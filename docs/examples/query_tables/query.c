@@ -2,6 +2,7 @@
  * flags, and finds eight aggregates. The second joins them with the parts of one kind, orders them
  * by the part's size and then by price, and keeps ten. Each reads the sales once. */
 #include "../example.h"
+#include "../made_up.h"
 
 #include <string.h>
 
@@ -67,8 +68,7 @@ static void join_and_order(aw_context *aw)
 static uint32_t random_below(uint32_t limit)
 {
     static uint64_t state = 1;
-    state = state * 6364136223846793005 + 1442695040888963407;
-    return (uint32_t)(state >> 32) % limit;
+    return (uint32_t)(next_uniform(&state) * 0x1p32) % limit;
 }
 
 /* The serial results, which are found as the rows are made. */
