@@ -63,7 +63,7 @@ static void short_inputs_take_few_launches(trial *t)
                                   remainder_by(3), NULL));
     const aw_view spread = device_items(t, AW_I32, (const int32_t[]){999, 255, 254, 997}, 4);
     /* A lone work-item has too short a tile for so many buckets, and sorts. */
-    expect_launches(t, works_alone ? UINT64_MAX : 1,
+    expect_launches(t, works_alone ? 6 : 1,
                     aw_multisplit(t->aw, spread, spread, 1000, remainder_by(1000), NULL));
     expect_items(t, "spread", spread, (const int32_t[]){997, 255, 254, 999}, 4);
 }
