@@ -3,6 +3,7 @@
 #pragma once
 
 #include <anywarp/device/engine/key_words.cl>
+#include <anywarp/port/opaque.cl>
 
 #define AW_HASH_SLOTS 4
 #define AW_HASH_ABSENT UINT_MAX

@@ -52,8 +52,10 @@ AW_ON_WORDS uint aw_hash_slot(global const uchar *table, aw_hash_header header, 
     uint bucket = min(aw_hash_home(bucket_count, header.shrink, aw_top_bits(code)), last);
     AW_CODES codes;
     aw_hash_load(aw_hash_bucket(table, bucket_bytes, bucket), &codes);
-    const bool is_later = aw_words_below(codes.each[AW_HASH_SLOTS - 1], code) && bucket < last;
-    if (is_later || (aw_words_below(code, codes.each[0]) && bucket > crowded)) {
+    /* One branch for both tests, or the compiler delays some of the loads until after the first. */
+    const bool is_later = aw_words_below(codes.each[AW_HASH_SLOTS - 1], code) & (bucket < last);
+    const bool is_earlier = aw_words_below(code, codes.each[0]) & (bucket > crowded);
+    if (aw_opaque(is_later | is_earlier)) {
         bucket = aw_hash_gallop(table, bucket_bytes, code, is_later ? bucket + 1 : crowded, last);
         aw_hash_load(aw_hash_bucket(table, bucket_bytes, bucket), &codes);
     }
