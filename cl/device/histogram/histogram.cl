@@ -107,7 +107,8 @@ AW_INLINE void histogram_add_strip(const aw_env *env, histogram_channel *channel
     histogram_marks marks[HISTOGRAM_CHANNELS] = {0};
     AW_LOAD_STRIP(in, env, strip, items);
     AW_LOAD_STRIP(weights, env, strip, weights);
-    aw_issue_loads();
+    if (!HISTOGRAM_BY_VALUE) /* Bytes would be unpacked early too, and spill. */
+        aw_issue_loads();
     AW_EACH_HELD(strip, row, k)
         AW_EACH(c, HISTOGRAM_CHANNELS) {
             const sample_t sample = histogram_sample(items[row][k], c);
