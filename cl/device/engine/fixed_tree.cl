@@ -74,9 +74,8 @@ AW_INLINE void tree_sum_packet(const aw_env *env, out_t *packet, uint count)
         }
 }
 
-/* Loads a tile, and sums its blocks into `packets` and `heap`. */
-AW_INLINE void tree_upsweep(const aw_env *env, tree_tile tile, out_t packets[AW_ROWS][AW_PACKET],
-                            local tree_heap *heap)
+AW_INLINE void tree_sum_leaves(const aw_env *env, tree_tile tile, out_t packets[AW_ROWS][AW_PACKET],
+                               local tree_heap *heap)
 {
     AW_EACH(row, AW_ROWS)
         tree_load_packet(env, tile, aw_striped_place(row), packets[row]);
@@ -86,6 +85,17 @@ AW_INLINE void tree_upsweep(const aw_env *env, tree_tile tile, out_t packets[AW_
         if (count == AW_PACKET)
             heap->nodes[TREE_LEAVES + aw_striped_place(row)] = packets[row][AW_PACKET - 1];
     }
+}
+
+/* Loads a tile, and sums its blocks into `packets` and `heap`. A whole tile has code of its own, in
+ * which every bounds test folds away. */
+AW_INLINE void tree_upsweep(const aw_env *env, tree_tile tile, out_t packets[AW_ROWS][AW_PACKET],
+                            local tree_heap *heap)
+{
+    if (!AW_IS_CPU && tile.count == AW_TILE_ITEMS)
+        tree_sum_leaves(env, (tree_tile){tile.number, tile.first, AW_TILE_ITEMS}, packets, heap);
+    else
+        tree_sum_leaves(env, tile, packets, heap);
     uint filled = tile.count / AW_PACKET;
     AW_ROLLED
     for (uint first = TREE_LEAVES / 2; first > 0; first /= 2) {
@@ -167,23 +177,35 @@ AW_KERNEL void tree_sum_tiles(AW_BINDINGS, uint shift, global out_t *sums)
 }
 
 #if TREE_SCANS
+/* Finds the exclusive prefixes of this work-item's leaves, up to the one after the last that is
+ * full. They also replace the heap's nodes, by the leaves' numbers. */
+AW_INLINE void tree_downsweep(const aw_env *env, tree_tile tile, tree_sum seed,
+                              local tree_heap *heap, tree_sum befores[AW_ROWS])
+{
+    AW_EACH(row, AW_ROWS) {
+        const uint leaf = min(aw_striped_place(row), tile.count / AW_PACKET);
+        befores[row] = tree_before(env, heap, seed, leaf);
+    }
+    aw_group_sync(); /* All have read the sums. */
+    AW_EACH(row, AW_ROWS)
+        if (befores[row].exists)
+            heap->nodes[aw_striped_place(row)] = befores[row].value;
+    aw_group_sync(); /* The prefixes are there. */
+}
+
 /* Scans and stores one packet. `sums` has the inclusive prefix of each full tile.
  * The last item of a full packet may end a block larger than the packet. To keep the tree's order,
  * its inclusive prefix is taken from the next leaf's exclusive prefix, or from `sums`. */
 AW_INLINE void tree_emit_packet(const aw_env *env, local const tree_heap *heap, tree_tile tile,
-                                global const out_t *sums, uint leaf, out_t *packet,
+                                global const out_t *sums, uint leaf, tree_sum before, out_t *packet,
                                 bool is_exclusive)
 {
     const uint count = tree_items_in_leaf(tile, leaf);
-    const tree_sum seed = tree_seed(env, tile, sums + sub_sat(tile.number, 1UL));
-    const tree_sum before = tree_before(env, heap, seed, leaf);
     tree_scan_packet(env, before, packet, min(count, (uint)AW_PACKET - 1));
     const ulong first = tile.first + leaf * AW_PACKET;
     const bool closes = TREE_HAS_TOTAL && first + count == tree_length(env, 0);
     if (count == AW_PACKET && (!is_exclusive || closes))
-        packet[AW_PACKET - 1] = leaf + 1 < TREE_LEAVES
-                                    ? tree_before(env, heap, seed, leaf + 1).value
-                                    : sums[tile.number];
+        packet[AW_PACKET - 1] = leaf + 1 < TREE_LEAVES ? heap->nodes[leaf + 1] : sums[tile.number];
 #if TREE_HAS_TOTAL
     if (closes)
         total_store(env, 0, tree_after(before, packet, count).value);
@@ -209,14 +231,17 @@ AW_KERNEL void tree_scan_tiles(AW_BINDINGS, uint shift, global const out_t *sums
     local tree_heap heap;
     const tree_tile tile = tree_tile_at(get_group_id(0), tree_length(env, shift));
     out_t packets[AW_ROWS][AW_PACKET];
+    const tree_sum seed = tree_seed(env, tile, sums + sub_sat(tile.number, 1UL));
+    tree_sum befores[AW_ROWS];
     tree_upsweep(env, tile, packets, &heap);
+    tree_downsweep(env, tile, seed, &heap, befores);
     AW_EACH(row, AW_ROWS)
         if (tree_items_in_leaf(tile, aw_striped_place(row)) > 0)
-            tree_emit_packet(env, &heap, tile, sums, aw_striped_place(row), packets[row],
-                             is_exclusive);
+            tree_emit_packet(env, &heap, tile, sums, aw_striped_place(row), befores[row],
+                             packets[row], is_exclusive);
 #if TREE_HAS_TOTAL
     if (tree_length(env, 0) == 0 && get_global_id(0) == 0)
-        total_store(env, 0, tree_value(env, tree_seed(env, tile, sums)));
+        total_store(env, 0, tree_value(env, seed));
 #endif
 }
 #else
