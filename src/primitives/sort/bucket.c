@@ -9,7 +9,10 @@
 #include "runtime/tile_state.h"
 #include "support/numbers.h"
 
+#include <limits.h>
+
 enum {
+    MOST_ROWS = 64, /* Of any shape. */
     LEAST_FANOUT = 16,
     MOST_FANOUT = 256,
     CELLS_A_FANOUT = 4,
@@ -18,6 +21,9 @@ enum {
     TILE_BYTES = 16,
     /* With fewer tiles for each compute unit, the extra launches cost more than they save. */
     LEAST_TILES_A_UNIT = 4,
+    /* Of a few waves of tall tiles, the last is part empty. On an H200, halved ones gain 5%. */
+    FEW_WAVES = 16,
+    TALL_ROWS = 20,
     /* Each counter takes 8 bytes of scratch, and each sweep of the counters a read of the keys. */
     KEYS_A_COUNTER = 64,
     MOST_SWEEPS = 4,
@@ -70,6 +76,7 @@ static bool classify(const awi_call *call, buckets *b)
 static awi_tile choose_partition(awi_call *call, const buckets *b)
 {
     const uint32_t bytes = awi_radix_entry_bytes(call, b->sort->in);
+    const uint32_t lanes = awi_facts_of(call)->info.lane_width;
     if (b->is_stable)
         return awi_choose_tile(
             call, AWI_FAMILY_RADIX_PASS,
@@ -81,7 +88,8 @@ static awi_tile choose_partition(awi_call *call, const buckets *b)
     return awi_choose_tile(
         call, AWI_FAMILY_BUCKET_PARTITION,
         (awi_demand){.item_bytes = bytes,
-                     .local_per_item = bytes + 1,
+                     .local_per_item = bytes,
+                     .local_per_warp = sizeof(uint32_t) + MOST_ROWS * lanes / CHAR_BIT,
                      .local_fixed = 5 * sizeof(uint32_t) * MOST_FANOUT + CELL_BYTES,
                      .max_packet = 1});
 }
@@ -125,6 +133,9 @@ static bool choose_sizes(awi_call *call, buckets *b)
     b->histogram = choose_histogram(call, b);
     b->partition = b->may_move ? choose_partition(call, b) : b->histogram;
     b->local_sort = b->may_move ? local_sort : b->histogram;
+    const uint64_t waves = awi_tile_count(b->partition, capacity) / b->partition.max_groups;
+    if (b->may_move && !b->is_stable && waves < FEW_WAVES && b->partition.rows >= TALL_ROWS)
+        b->partition = awi_halve_tile(call, b->partition);
     b->fanout = (uint32_t)awi_floor_power_of_two(awi_min(b->partition.group_size, MOST_FANOUT));
     b->local_counters = (uint32_t)awi_min(
         (device->local_bytes - OTHER_LOCAL_BYTES) / sizeof(uint32_t) * 2, MOST_LOCAL_COUNTERS);
@@ -137,7 +148,8 @@ static bool choose_sizes(awi_call *call, buckets *b)
     b->counter_limit = (uint32_t)awi_min(awi_max(capacity / KEYS_A_COUNTER, for_buckets),
                                          (uint64_t)MOST_SWEEPS * b->local_counters);
     return b->fanout >= LEAST_FANOUT && b->histogram.group_size >= LEAST_FANOUT &&
-           local_sort.group_size >= LEAST_FANOUT && local_sort.rows > 1 && room <= INT16_MAX;
+           local_sort.group_size >= LEAST_FANOUT && local_sort.rows > 1 && room <= INT16_MAX &&
+           b->partition.items <= UINT16_MAX;
 }
 
 static awi_program *new_program(awi_call *call, const buckets *b, const char *file, awi_tile tile,
@@ -176,7 +188,7 @@ static uint64_t stable_table_words(const buckets *b)
     return AWI_RADIX_DIGITS * awi_round_up(awi_tile_count(b->partition, capacity), round);
 }
 
-static void plan_choice(awi_call *call, buckets *b)
+static void plan_choice(awi_call *call, buckets *b, awi_pairs spare)
 {
     const awi_radix_sort *const sort = b->sort;
     const uint64_t capacity = sort->in.keys->capacity, quads = b->counter_limit / 4 + 1;
@@ -189,6 +201,8 @@ static void plan_choice(awi_call *call, buckets *b)
     b->pieces = awi_scratch(call, AW_U8, pieces * TILE_BYTES);
     awi_program *const program =
         new_program(call, b, "device/sort/bucket/planning.cl", b->histogram, sort->in.keys);
+    if (b->may_move && !b->is_stable)
+        awi_range_slot(program, "spare_keys", awi_uncut(spare.keys));
     awi_define(program, "BUCKET_CAPACITY", b->local_sort.items);
     awi_define(program, "BUCKET_LOAD_A_TILE", b->load);
     const uint64_t groups[] = {1, awi_chunk_count(b->histogram, capacity),
@@ -226,16 +240,6 @@ static void plan_move(awi_call *call, const buckets *b, uint32_t stage, awi_pair
                    awi_chunk_count(b->partition, capacity), arguments, AWI_COUNT_OF(arguments));
 }
 
-/* The buckets end in `rest`, which is the output, as far as that can be read back. */
-static awi_ping_pong plan_moves(awi_call *call, const buckets *b)
-{
-    const awi_ping_pong buffers =
-        awi_take_ping_pong(call, b->sort->in, (awi_ping_pong){b->sort->out, .moves = 4});
-    plan_move(call, b, 0, b->sort->in, buffers.spare);
-    plan_move(call, b, 1, buffers.spare, buffers.rest);
-    return buffers;
-}
-
 static void plan_output(awi_call *call, const buckets *b, awi_ping_pong buffers)
 {
     const awi_pairs from = buffers.rest, out = b->sort->out;
@@ -269,8 +273,16 @@ const awi_range *awi_plan_buckets(awi_call *call, const awi_radix_sort *sort)
         return NULL;
     b.plan = awi_scratch(call, AW_U32, PLAN_BYTES / sizeof(uint32_t));
     const uint64_t mark = awi_scratch_mark(call);
-    plan_choice(call, &b);
-    plan_output(call, &b, b.may_move ? plan_moves(call, &b) : (awi_ping_pong){.rest = sort->out});
+    /* The buckets end in `rest`, which is the output, as far as that can be read back. */
+    const awi_ping_pong buffers =
+        b.may_move ? awi_take_ping_pong(call, sort->in, (awi_ping_pong){sort->out, .moves = 4})
+                   : (awi_ping_pong){.rest = sort->out};
+    plan_choice(call, &b, buffers.spare);
+    if (b.may_move) {
+        plan_move(call, &b, 0, sort->in, buffers.spare);
+        plan_move(call, &b, 1, buffers.spare, buffers.rest);
+    }
+    plan_output(call, &b, buffers);
     awi_scratch_release(call, mark);
     return awi_slice(call, b.plan, 0, 1);
 }

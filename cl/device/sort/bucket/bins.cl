@@ -27,6 +27,7 @@ enum {
     BINS_COUNT = 8 * BINS_QUADS * AW_GROUP_SIZE,
     /* The rest, a word for each lane, take the places that the tile does not fill. */
     BINS_FOR_KEYS = BINS_COUNT - 2 * AW_LANES,
+    BINS_FAR_APART = 64,
     BINS_USUAL_ROWS = AW_ROWS * 3 / 4 /* Most tiles fill these, which then need test no bound. */
 };
 
@@ -62,9 +63,20 @@ AW_INLINE void bins_scan(local aw_lanes *lanes, local bins_storage *storage)
     }
 }
 
-/* Of this work-item's keys. The first `full_rows`, a constant, are known to be held. */
+/* Covers this work-item's keys. The first `full_rows`, a constant, are known to be held. Wide keys
+ * are slow to compare, so if their high words are far apart, those alone give the range. */
 AW_INLINE bins_range bins_own_range(const radix_bits *own, uint count, uint full_rows)
 {
+    uint least = UINT_MAX, most = 0;
+    AW_EACH(row, AW_ROWS)
+        if (row < full_rows || aw_holds_striped(row, count)) {
+            least = min(least, bucket_lifted(own[row], 0));
+            most = max(most, bucket_lifted(own[row], 0));
+        }
+    if (RADIX_KEY_BITS == 32)
+        return (bins_range){least, most};
+    if (full_rows && most - least >= BINS_FAR_APART)
+        return (bins_range){upsample(least, 0U), upsample(most, UINT_MAX)};
     bins_range range = {RADIX_HIGHEST_BITS, 0};
     AW_EACH(row, AW_ROWS)
         if (row < full_rows || aw_holds_striped(row, count))
@@ -103,8 +115,10 @@ AW_INLINE bins_outcome bins_sort(local aw_lanes *lanes, local bins_storage *stor
     /* This syncs, so the counters are zero. */
     range = bins_block_reduce(lanes, &storage->range, range, AW_GROUP_SIZE);
     const radix_bits lowest = bucket_close_gaps(map, range.lowest);
-    const radix_bits width = bucket_close_gaps(map, range.highest) - lowest, span = width | 1;
-    const bool has_gaps = !by_low_digit && width != range.highest - range.lowest;
+    const radix_bits closed_width = bucket_close_gaps(map, range.highest) - lowest;
+    const radix_bits whole_width = range.highest - range.lowest;
+    const bool has_gaps = !by_low_digit && closed_width < whole_width - whole_width / 8;
+    const radix_bits span = (has_gaps ? closed_width : whole_width) | 1;
     const uint lift = by_low_digit ? RADIX_KEY_BITS - bins_digit_bits() : clz(span);
     const uint scale = by_low_digit
                            ? 1U << bins_digit_bits()

@@ -26,7 +26,7 @@ AW_INLINE void cells_cover(bucket_map *map, sample_extent extent)
 {
     const uint low_margin = (extent.inner_most - extent.inner_least) / 8;
     map->low_least = sub_sat(extent.inner_least, low_margin);
-    map->low_span = add_sat(extent.inner_most, low_margin) - map->low_least;
+    map->low_span = max(add_sat(extent.inner_most, low_margin) - map->low_least, 1U);
 
     const radix_bits tiny = (radix_bits)sub_sat(extent.inner_least, 8U) << RADIX_FRACTION_BITS;
     const radix_bits zero = bucket_bits_of(*map, 0);

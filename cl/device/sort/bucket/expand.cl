@@ -36,18 +36,21 @@ AW_INLINE keys_t expand_key_at(expand_cursor *c, uint index)
 
 AW_INLINE void expand_stretch(const aw_env *env, expand_cursor *cursor, uint first, uint end)
 {
-    for (uint index = first + aw_place(0, 0); index < end; index += AW_ROW_ITEMS) {
+    for (uint index = first + aw_place(0, 0); index < end;) {
         const keys_t key = expand_key_at(cursor, index);
-        if (AW_PACKET == 1 || index + AW_PACKET <= cursor->end) {
-            keys_t packet[AW_PACKET];
-            AW_EACH(k, AW_PACKET)
-                packet[k] = key;
-            sorted_keys_store_packet(env, index, packet);
-        } else {
+        keys_t packet[AW_PACKET];
+        AW_EACH(k, AW_PACKET)
+            packet[k] = key;
+        if (AW_PACKET > 1 && index + AW_PACKET > cursor->end) {
             AW_ROLLED
             for (uint i = index; i < min(index + AW_PACKET, end); i++)
                 sorted_keys_store(env, i, expand_key_at(cursor, i));
+            index += AW_ROW_ITEMS;
+            continue;
         }
+#pragma unroll 4
+        for (; index + AW_PACKET <= min(cursor->end, end); index += AW_ROW_ITEMS)
+            sorted_keys_store_packet(env, index, packet);
     }
 }
 

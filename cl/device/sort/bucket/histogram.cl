@@ -1,5 +1,5 @@
 /* Reads all the keys, to count those of each bucket or value, or to check that they are in order.
- * Slots: keys.
+ * The check also copies them aside, as the output may overlap them. Slots: keys and spare_keys.
  *
  * A work-group has BUCKET_COUNTERS counters of 16 bits, two to a word. If that is too few, it reads
  * its keys once for each such sweep of the buckets. If there is room, counters are whole words. */
@@ -19,8 +19,9 @@ typedef struct histogram {
     local histogram_storage *storage;
     bucket_map map;
     uint guess;
-    uint first;  /* The sweep's first bucket. */
-    uint copies; /* If not 0, counters are words, and lanes spread over this many of each. */
+    uint first;   /* The sweep's first bucket. */
+    uint copies;  /* If not 0, counters are words, and lanes spread over this many of each. */
+    bool carries; /* Whether counters may rightly overflow. If not, one that does loses its keys. */
     bool is_refuted;
     ties_noted noted;
 } histogram;
@@ -59,17 +60,20 @@ AW_INLINE void histogram_carry(histogram *h, uint bucket, uint word)
 AW_INLINE void histogram_count_narrowly(histogram *h, const uint *buckets)
 {
     bool are_alike = true, has_overflow = false;
-    AW_EACH(k, AW_PACKET) {
+    AW_EACH(k, AW_PACKET)
         are_alike &= buckets[k] == buckets[0];
-        h->is_refuted |= BUCKET_MAY_COUNT && buckets[k] == h->map.bucket_count;
-    }
     const uint spare = BUCKET_COUNTERS + 2 * aw_lane();
     uint counters[AW_PACKET], words[AW_PACKET], sums[AW_PACKET];
     AW_EACH(k, AW_PACKET) {
-        const uint amount = k == 0 && are_alike ? AW_PACKET : 1;
+        sums[k] = k == 0 && are_alike ? AW_PACKET : 1;
         counters[k] = k > 0 && are_alike ? spare : min(buckets[k] - h->first, spare);
-        words[k] = bucket_count_in(h->storage->words, counters[k], amount);
-        sums[k] = (words[k] & USHRT_MAX) + amount;
+        words[k] = bucket_count_in(h->storage->words, counters[k], sums[k]);
+    }
+    if (!h->carries)
+        return;
+    AW_EACH(k, AW_PACKET) {
+        h->is_refuted |= BUCKET_MAY_COUNT && buckets[k] == h->map.bucket_count;
+        sums[k] += aw_opaque(words[k]) & USHRT_MAX;
         has_overflow |= sums[k] > USHRT_MAX;
     }
     if (has_overflow)
@@ -86,14 +90,17 @@ AW_INLINE void histogram_take_strip(const aw_env *env, histogram *h, aw_strip st
             AW_EACH(k, AW_PACKET)
                 keys[row][k] = 1; /* Which is no tie. */
     AW_LOAD_STRIP(keys, env, strip, keys);
-    if (BUCKET_MAY_MOVE && !BUCKET_IS_STABLE && h->guess == BUCKET_BY_COPYING) {
+#if BUCKET_MAY_MOVE && !BUCKET_IS_STABLE
+    if (h->guess == BUCKET_BY_COPYING) {
         AW_EACH_HELD(strip, row, k) {
             const keys_t before =
                 k ? keys[row][k - 1] : keys_load(env, sub_sat(aw_index(strip, row, 0), 1UL));
             h->is_refuted |= radix_bits_of(before) > radix_bits_of(keys[row][k]);
         }
+        AW_STORE_STRIP(spare_keys, env, strip, keys);
         return;
     }
+#endif
     bool has_ties = false;
     AW_EACH(row, AW_ROWS) {
         uint buckets[AW_PACKET];
@@ -131,9 +138,12 @@ AW_INLINE void histogram_sweep(const aw_env *env, histogram *h, uint share, uint
     if (h->is_refuted)
         bucket_refute(h->plan);
     aw_group_sync(); /* The counters are final. */
+    /* Shares start at different counters, as additions to one cache line take turns. */
+    const uint used = h->copies ? counters : 2 * words;
+    const uint skew = used / AW_LANES / get_num_groups(0) * share * AW_LANES;
 #pragma unroll 2
-    for (uint counter = aw_local_id(); counter < (h->copies ? counters : 2 * words);
-         counter += AW_GROUP_SIZE) {
+    for (uint i = skew + aw_local_id(); i < skew + used; i += AW_GROUP_SIZE) {
+        const uint counter = min(i, i - used);
         uint count = h->copies ? 0 : (ushort)(h->storage->words[counter / 2] >> counter % 2 * 16);
         AW_ROLLED
         for (uint copy = 0; copy < h->copies; copy++)
@@ -156,6 +166,7 @@ AW_INLINE void histogram_take_share(const aw_env *env, local histogram_storage *
     const uint words = sizeof storage->words / sizeof(uint);
     const uint most_copies = h.guess == BUCKET_BY_COUNTING ? AW_LANES : 1;
     const uint room = min(words / (h.map.bucket_count + 1), most_copies);
+    h.carries = h.guess == BUCKET_BY_COUNTING || h.map.has_common;
     h.copies = room ? 1 << (31 - clz(room)) : 0;
     do {
         histogram_sweep(env, &h, share, length);

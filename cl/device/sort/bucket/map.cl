@@ -61,9 +61,8 @@ AW_INLINE radix_bits bucket_close_gaps(bucket_map map, radix_bits bits)
         return min(bits, max(bits, map.gap_end) - map.gap_width);
     if (RADIX_KEY_BITS < 64)
         return bits;
-    const uint high = (ulong)bits >> 32;
     const uint low = min(max((uint)bits, map.low_least) - map.low_least, map.low_span);
-    return (ulong)high * map.low_span + high + low;
+    return ((ulong)bits >> 32) * map.low_span + low;
 }
 
 /* The top word of `offset` << `lift`. */
@@ -75,8 +74,13 @@ AW_INLINE uint bucket_lifted(radix_bits offset, uint lift)
 /* The cell in the high half, and a fraction of it in the low. */
 AW_INLINE uint bucket_cell_of(bucket_map map, radix_bits bits)
 {
-    const radix_bits offset = max(bucket_close_gaps(map, bits), map.lowest) - map.lowest;
-    return bucket_lifted(min(offset, map.span), map.lift) / (0x10000 / BUCKET_CELLS);
+    const radix_bits closed = bucket_close_gaps(map, bits), offset = closed - map.lowest;
+    uint place = bucket_lifted(min(max(closed, map.lowest) - map.lowest, map.span), map.lift);
+    if (RADIX_KEY_BITS > 32) /* Choosing among words takes half the instructions. */
+        place = offset <= map.span    ? bucket_lifted(offset, map.lift)
+                : closed < map.lowest ? 0
+                                      : bucket_lifted(map.span, map.lift);
+    return place / (0x10000 / BUCKET_CELLS);
 }
 
 /* Times 2^16. */

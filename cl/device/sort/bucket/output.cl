@@ -1,4 +1,4 @@
-/* The last step of counting, or of a bucket sort; see plan.cl. Slots: length, and those of
+/* The last step of counting, copying or a bucket sort; see plan.cl. Slots: length, and those of
  * local_sort.cl. Only if BUCKET_SORTS_IN_PLACE is the input the output.
  *
  * Buckets take three phases: a share of the tiles for each work-group, a share of the pieces to
@@ -10,6 +10,18 @@
 #if BUCKET_MAY_MOVE
 #include "local_sort.cl"
 #include "overfull.cl"
+
+/* Of the keys that histogram.cl has found in order. */
+AW_INLINE void output_copy(const aw_env *env, uint length)
+{
+    AW_ROLLED
+    for (uint tile = get_group_id(0); tile < aw_tile_count(length); tile += get_num_groups(0)) {
+        const uint first = tile * AW_TILE_ITEMS, count = aw_items_in_tile(tile, length);
+        keys_t keys[AW_ROWS];
+        BUCKET_LOAD_ROWS(spare_keys, env, first, count, keys[row]);
+        BUCKET_STORE_ROWS(sorted_keys, env, first, count, keys[row]);
+    }
+}
 
 AW_INLINE void output_sort_share(const aw_env *env, local local_sort_storage *storage,
                                  global bucket_plan *plan, local_sort_list list, uint share)
@@ -34,6 +46,8 @@ AW_KERNEL void bucket_output(AW_BINDINGS, global bucket_plan *plan, global uint 
         local_sort_storage sort;
         radix_bits other[AW_TILE_ITEMS];
     } storage;
+    if (!BUCKET_IS_STABLE && method == BUCKET_BY_COPYING && BUCKET_IS_FIRST_LAUNCH)
+        output_copy(env, length);
     if (method != BUCKET_BY_BUCKETS)
         return;
     const local_sort_list list = {pieces, tiles, plan->piece_count, plan->tile_count};

@@ -11,9 +11,11 @@
 #include "plan.cl"
 
 #include <anywarp/block/vote.cl>
+#include <anywarp/port/loads.cl>
 
 /* The places that a tile does not fill make one more run, so that no row branches. */
 enum { PARTITION_SPARE_RUN = BUCKET_FANOUT };
+enum { PARTITION_HEAD_WORDS = 2 * AW_DIVIDE_UP(AW_TILE_ITEMS, 64), PARTITION_BATCH = 6 };
 
 typedef struct partition_tile {
     uint stretch, first, count;
@@ -27,9 +29,14 @@ typedef struct partition_storage {
         uint parts[PARTITION_SPARE_RUN + 1][4];
     };
     bucket_cell cells[BUCKET_CELLS];
-    int moves[BUCKET_FANOUT]; /* From a place in `keys` to one in the output. */
     keys_t keys[AW_TILE_ITEMS];
-    uchar key_runs[AW_TILE_ITEMS];
+    /* The rest is of the runs that have keys, which are numbered in order. */
+    int moves[BUCKET_FANOUT];  /* From a place in `keys` to one in the output. */
+    uint first_runs[AW_WARPS]; /* The run that each strip of `keys` starts in. */
+    union {                    /* A bit for each place in a strip at which another one starts. */
+        uint head_words[PARTITION_HEAD_WORDS];
+        aw_mask heads[PARTITION_HEAD_WORDS * 32 / AW_MASK_BITS];
+    };
     aw_lanes lanes;
     aw_tally tally;
     uint ticket;
@@ -82,7 +89,13 @@ AW_INLINE void partition_prepare(local partition_storage *storage, uint ticket)
     }
 }
 
-/* `slots` gets each key's place in its part in the high half, and its run in the low. */
+/* The counter at a byte `offset`. A slot holds that, so it need not be worked out twice. */
+AW_INLINE local uint *partition_part(local partition_storage *storage, uint offset)
+{
+    return (local uint *)((local char *)storage->parts + offset);
+}
+
+/* `slots` gets each key's place in its part in the high half, and that part's offset in the low. */
 AW_INLINE void partition_count(const partition *p, uint count, uint *slots)
 {
     bucket_find(p->map, p->storage->cells, p->keys, AW_ROWS, p->shift, slots);
@@ -90,41 +103,66 @@ AW_INLINE void partition_count(const partition *p, uint count, uint *slots)
         slots[row] &= p->mask;
     if (count < AW_TILE_ITEMS)
         AW_EACH(row, AW_ROWS)
-            slots[row] = aw_holds_striped(row, count) ? slots[row] : PARTITION_SPARE_RUN;
+            slots[row] = aw_opaque(aw_holds_striped(row, count) ? slots[row] : PARTITION_SPARE_RUN);
+    const uint own = aw_local_id() % 4 * sizeof(uint);
     AW_EACH(row, AW_ROWS) {
-        const uint place = atomic_inc(&p->storage->parts[slots[row]][aw_local_id() % 4]);
-        slots[row] = aw_opaque(place * 0x10000 + slots[row]);
+        const uint offset = aw_opaque(slots[row] * sizeof(uint4) + own);
+        slots[row] = aw_opaque(atomic_inc(partition_part(p->storage, offset)) * 0x10000 + offset);
     }
+}
+
+/* Notes that the run of this `number` has the places from `start` to `end`. The last run's reach
+ * to the end of the tile, so that every strip starts in one. */
+AW_INLINE void partition_mark(local partition_storage *storage, uint number, uint start, uint end)
+{
+    if (start % AW_STRIP_ITEMS)
+        atomic_or(&storage->head_words[start / 32], 1U << start % 32);
+    AW_ROLLED
+    for (uint warp = AW_DIVIDE_UP(start, AW_STRIP_ITEMS); warp * AW_STRIP_ITEMS < end; warp++)
+        storage->first_runs[warp] = number;
 }
 
 AW_INLINE void partition_place(const partition *p, const uint *slots)
 {
-    enum { BATCH = 8 };
-    local partition_storage *const storage = p->storage;
-    AW_EACH(batch, AW_DIVIDE_UP(AW_ROWS, BATCH)) {
-        const uint first = batch * BATCH, rows = min(AW_ROWS - first, (uint)BATCH);
-        uint places[BATCH];
-        AW_EACH(k, BATCH)
-            if (k < rows)
-                places[k] = storage->parts[slots[first + k] & 0xffff][aw_local_id() % 4] +
+    AW_EACH(batch, AW_DIVIDE_UP(AW_ROWS, PARTITION_BATCH)) {
+        const uint first = batch * PARTITION_BATCH;
+        uint places[PARTITION_BATCH];
+        AW_EACH(k, PARTITION_BATCH)
+            if (first + k < AW_ROWS)
+                places[k] = *partition_part(p->storage, slots[first + k] & 0xffff) +
                             (slots[first + k] >> 16);
-        AW_EACH(k, BATCH)
-            if (k < rows) {
-                storage->keys[places[k]] = p->keys[first + k];
-                storage->key_runs[places[k]] = slots[first + k];
-            }
+        AW_EACH(k, PARTITION_BATCH)
+            if (first + k < AW_ROWS)
+                p->storage->keys[places[k]] = p->keys[first + k];
     }
 }
 
+/* A warp writes a strip, and finds each key's run by counting the heads up to it. That is quicker
+ * than to store the run beside the key, where scattered accesses meet in banks. */
 AW_INLINE void partition_write(const aw_env *env, local const partition_storage *storage,
                                uint count)
 {
-    const bucket_origin origin = BUCKET_ORIGIN(sorted_keys, env, aw_local_id());
-    AW_EACH(row, AW_ROWS) {
-        const keys_t key = storage->keys[aw_striped_place(row)];
-        const long move = storage->moves[storage->key_runs[aw_striped_place(row)] % BUCKET_FANOUT];
-        if (aw_holds_striped(row, count))
-            BUCKET_STORE(sorted_keys, env, origin, move + row * AW_GROUP_SIZE, key);
+    const uint own = aw_warp() * AW_STRIP_ITEMS + aw_lane();
+    const bucket_origin origin = BUCKET_ORIGIN(sorted_keys, env, own);
+    const aw_mask up_to_own = AW_ALL_LANES >> (AW_LANES - 1 - aw_lane());
+    local const int *moves = storage->moves + storage->first_runs[aw_warp()];
+    AW_EACH(batch, AW_DIVIDE_UP(AW_ROWS, PARTITION_BATCH)) {
+        const uint first = batch * PARTITION_BATCH;
+        keys_t keys[PARTITION_BATCH];
+        int own_moves[PARTITION_BATCH];
+        AW_EACH(k, PARTITION_BATCH)
+            if (first + k < AW_ROWS) {
+                const uint row = aw_warp() * AW_ROWS + first + k, rows = AW_MASK_BITS / AW_LANES;
+                const aw_mask heads = storage->heads[row / rows] >> row % rows * AW_LANES;
+                keys[k] = storage->keys[own + (first + k) * AW_LANES];
+                own_moves[k] = moves[aw_count_lanes(heads & up_to_own)];
+                moves += aw_count_lanes(heads & AW_ALL_LANES);
+            }
+        aw_issue_loads();
+        AW_EACH(k, PARTITION_BATCH)
+            if (first + k < AW_ROWS && (int)((first + k) * AW_LANES) < (int)(count - own))
+                BUCKET_STORE(sorted_keys, env, origin, (long)own_moves[k] + (first + k) * AW_LANES,
+                             keys[k]);
     }
 }
 
@@ -134,8 +172,10 @@ AW_INLINE partition_tile partition_move(const aw_env *env, partition *p, partiti
     local partition_storage *const storage = p->storage;
     const uint id = aw_local_id();
     uint slots[AW_ROWS];
+    for (uint word = id; word < PARTITION_HEAD_WORDS; word += AW_GROUP_SIZE)
+        storage->head_words[word] = 0;
     partition_count(p, tile.count, slots);
-    aw_group_sync(); /* The counts are final. */
+    aw_group_sync(); /* The counts are final, and no place is a head. */
 
     const uint4 parts = id < BUCKET_FANOUT ? storage->runs[id] : 0;
     const uint count = bucket_sum(parts);
@@ -143,7 +183,9 @@ AW_INLINE partition_tile partition_move(const aw_env *env, partition *p, partiti
     const uint claimed = count ? atomic_add(&cursors[id], count) : 0;
     partition_announce(p, storage->ticket);
     /* This syncs, so the next tile is there. */
-    const uint start = aw_block_sum_before(&storage->lanes, &storage->tally, count);
+    const uint before =
+        aw_block_sum_before(&storage->lanes, &storage->tally, count + (count ? 0x10000 : 0));
+    const uint start = before & 0xffff, number = before >> 16;
     const partition_tile next = storage->next;
     if (id < BUCKET_FANOUT)
         storage->runs[id] = bucket_starts(start, parts);
@@ -152,10 +194,13 @@ AW_INLINE partition_tile partition_move(const aw_env *env, partition *p, partiti
             bucket_starts(tile.count, storage->runs[PARTITION_SPARE_RUN]);
     aw_group_sync(); /* Every part has its start. */
 
+    if (count)
+        partition_mark(storage, number, start,
+                       start + count < tile.count ? start + count : AW_TILE_ITEMS);
     partition_place(p, slots);
     partition_load(env, p, next);
-    if (id < BUCKET_FANOUT)
-        storage->moves[id] = claimed - start;
+    if (count)
+        storage->moves[number] = claimed - start;
     aw_group_sync(); /* The keys are in runs, and each run has room in the output. */
 
     const uint ticket = partition_take_ticket(p);
@@ -165,18 +210,6 @@ AW_INLINE partition_tile partition_move(const aw_env *env, partition *p, partiti
     return next;
 }
 
-/* Keys that are in order make the same two moves, since the output may overlap the input. */
-AW_INLINE void partition_copy(const aw_env *env, uint length)
-{
-    AW_ROLLED
-    for (uint tile = get_group_id(0); tile < aw_tile_count(length); tile += get_num_groups(0)) {
-        const uint first = tile * AW_TILE_ITEMS, count = aw_items_in_tile(tile, length);
-        keys_t keys[AW_ROWS];
-        BUCKET_LOAD_ROWS(keys, env, first, count, keys[row]);
-        BUCKET_STORE_ROWS(sorted_keys, env, first, count, keys[row]);
-    }
-}
-
 /* `cursors` has each bucket's start, which the fine move uses up. */
 AW_KERNEL void bucket_partition(AW_BINDINGS, global bucket_plan *plan, global uint *cursors,
                                 uint stage)
@@ -184,8 +217,6 @@ AW_KERNEL void bucket_partition(AW_BINDINGS, global bucket_plan *plan, global ui
     AW_OPEN_ENVIRONMENT(env);
     local partition_storage storage;
     const uint method = plan->method, length = length_load(env, 0), id = aw_local_id();
-    if (method == BUCKET_BY_COPYING)
-        partition_copy(env, length);
     if (method != BUCKET_BY_BUCKETS)
         return;
     const bool is_fine = stage == BUCKET_FINE_MOVE;

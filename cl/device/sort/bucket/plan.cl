@@ -11,7 +11,7 @@
  *   histogram.cl   counts the keys of each bucket or value, or checks that they are in order
  *   lay_out.cl     finds where each bucket starts, and gathers buckets into tiles
  *   partition.cl   moves the keys to their buckets; or if they need it, stable_partition.cl
- *   output.cl      sorts each tile, or writes the values that were counted
+ *   output.cl      sorts each tile, or writes the keys that were counted or found in order
  *   overfull.cl    merges the pieces of any bucket that was too full for one tile
  *
  * The second and third check the guess against all the keys, before any has moved. So a misleading

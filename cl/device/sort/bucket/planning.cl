@@ -1,4 +1,4 @@
-/* Makes the plan of plan.cl. Slots: keys, length.
+/* Makes the plan of plan.cl. Slots: length, and those of histogram.cl.
  *
  * That takes three phases: one task to guess, a share of the histogram for each work-group, and a
  * task to lay out each LAY_OUT_BUCKETS, or a share of a dictionary's values to rank. If
