@@ -13,6 +13,8 @@ typedef struct chain_stash {
 } chain_stash;
 
 #define CHAIN_SPECIALISES_ITSELF
+/* Loads of single items are slow to issue. Those of packets only lose by a prefetch. */
+#define CHAIN_PREFETCHES (!in_moves_packets)
 #include <anywarp/device/engine/chain.cl>
 
 AW_INLINE carry_sum chain_seed(const aw_env *env)

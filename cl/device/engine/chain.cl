@@ -3,7 +3,7 @@
  * The including file defines what carry.cl needs, a struct `chain_stash` for its own local memory,
  * and then, after including this file, chain_seed() and chain_tile(). The latter
  * loads a strip, calls chain_post() and chain_prefix(), and if `link->emits`, writes its output.
- * It may define CHAIN_PREFETCH(env, first), to ask for a whole tile while a ticket is awaited.
+ * It may set CHAIN_PREFETCHES, to ask for a tile of the slot `in` while a ticket is awaited.
  * chain_tile() is compiled a second time for whole tiles, unless the file defines
  * CHAIN_SPECIALISES_ITSELF and uses AW_SPECIALISE() on just the steps that test bounds.
  *

@@ -13,6 +13,8 @@
  */
 #pragma once
 
+#include <anywarp/port/loads.cl>
+
 AW_INLINE void chain_post(const aw_env *env, chain_link *link, aw_strip strip, carry_t sum)
 {
     chain_share_strips(link, strip, sum);
@@ -97,11 +99,11 @@ AW_KERNEL void chain_emit(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
     local chain_storage storage;
-#ifdef CHAIN_PREFETCH
+#ifdef CHAIN_PREFETCHES
     /* Tickets are taken in nearly the work-groups' order, so one of them soon reads this tile. */
     const ulong likely_first = (ulong)get_group_id(0) * AW_TILE_ITEMS;
-    if (likely_first + AW_TILE_ITEMS <= in_length(env))
-        CHAIN_PREFETCH(env, likely_first);
+    if (CHAIN_PREFETCHES && in_word_bytes && likely_first + AW_TILE_ITEMS <= in_length(env))
+        aw_prefetch(in_bytes(env, likely_first), AW_TILE_ITEMS * sizeof(in_t));
 #endif
     if (aw_local_id() == 0)
         storage.ticket = get_num_groups(0) == 1 ? 0 : carry_take_ticket(CARRY_TILE_STATE);

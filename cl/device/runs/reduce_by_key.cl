@@ -23,6 +23,7 @@ typedef struct chain_stash {
     } of_warp[AW_WARPS];
 } chain_stash;
 
+#define CHAIN_PREFETCHES true
 #include <anywarp/device/engine/chain.cl>
 
 AW_INLINE carry_sum chain_seed(const aw_env *env)

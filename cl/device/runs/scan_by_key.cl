@@ -13,15 +13,6 @@ typedef struct chain_stash {
     scan_row of_warp[AW_WARPS];
 } chain_stash;
 
-AW_INLINE void chain_prefetch(const aw_env *env, ulong first)
-{
-    if (in_word_bytes)
-        aw_prefetch(in_bytes(env, first), AW_TILE_ITEMS * sizeof(in_t));
-    if (values_word_bytes)
-        aw_prefetch(values_bytes(env, first), AW_TILE_ITEMS * sizeof(values_t));
-}
-#define CHAIN_PREFETCH chain_prefetch
-
 #include <anywarp/device/engine/chain.cl>
 
 AW_INLINE carry_sum chain_seed(const aw_env *env)
