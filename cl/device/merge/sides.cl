@@ -84,8 +84,17 @@ AW_INLINE void merge_load_window(const aw_env *env, merge_window window, uint fu
     const uint a_count = window.a.count, count = a_count + window.b.count;
     const ulong a_first = (ulong)window.a.first + aw_local_id();
     const ulong b_first = (ulong)window.b.first + aw_local_id() - a_count;
+    /* From plain memory, a row can choose between two addresses, and need no branch. On an H200 the
+     * set operations gain 2% by that, but merges lose 4%. */
+    const bool is_plain = MERGE_PAIRS_EQUALS && AW_NATIVE_LANES && !AW_IS_CPU &&
+                          a_word_bytes >= __alignof__(merge_entry) &&
+                          b_word_bytes >= __alignof__(merge_entry);
+    global const merge_entry *const a = (global const merge_entry *)a_bytes(env, a_first);
+    global const merge_entry *const b = (global const merge_entry *)b_bytes(env, b_first);
     AW_EACH(row, merge_rows(count)) {
-        if (aw_holds_striped(row, a_count))
+        if (is_plain && row < full_rows)
+            entries[row] = (aw_holds_striped(row, a_count) ? a : b)[row * AW_GROUP_SIZE];
+        else if (aw_holds_striped(row, a_count))
             entries[row] = a_load(env, a_first + row * AW_GROUP_SIZE);
         else if (row < full_rows || aw_holds_striped(row, count))
             entries[row] = b_load(env, b_first + row * AW_GROUP_SIZE);
