@@ -21,8 +21,6 @@ AW_INLINE void arg_reduce_finish(const aw_env *env, ulong index)
 
 #include "arg_reduce.cl"
 
-#define FIND_NOTHING UINT_MAX
-
 /* The counter's fields. The host leaves the tickets room for a failed draw by each work-group. */
 #define FIND_STOP (1U << FIND_TICKET_BITS)
 #define FIND_DONE (2 * FIND_STOP)
@@ -32,8 +30,8 @@ typedef struct find_storage {
     uint batch, has_found;
 } find_storage;
 
-/* The place in the strip of this lane's first match, or FIND_NOTHING. */
-AW_INLINE uint find_in_strip(const aw_env *env, aw_strip strip)
+/* The first row of the strip in which this lane has a match, or AW_ROWS. */
+AW_INLINE uint find_row(const aw_env *env, aw_strip strip)
 {
     in_t truths[AW_ROWS][AW_PACKET];
     /* If left unset, they would be carried from one strip to the next, in a register each. */
@@ -41,12 +39,24 @@ AW_INLINE uint find_in_strip(const aw_env *env, aw_strip strip)
         AW_EACH(k, AW_PACKET)
             truths[row][k] = !FIND_SOUGHT;
     AW_LOAD_STRIP(in, env, strip, truths);
-    uint place = FIND_NOTHING;
-    AW_EACH(row, AW_ROWS)
+    uint found = AW_ROWS;
+    AW_EACH(row, AW_ROWS) {
+        bool has_match = false;
         AW_EACH(k, AW_PACKET)
-            place =
-                min(place, truths[row][k] == FIND_SOUGHT ? row * AW_ROW_ITEMS + k : FIND_NOTHING);
-    return add_sat(place, aw_place(0, 0));
+            has_match |= truths[row][k] == FIND_SOUGHT;
+        found = min(found, has_match ? row : AW_ROWS);
+    }
+    return found;
+}
+
+/* Only a packet with a match is worth reading again, to find where that is. */
+AW_INLINE ulong find_in_packet(const aw_env *env, ulong first, ulong length)
+{
+    const ulong last = min(first + AW_PACKET, length) - 1;
+    AW_ROLLED
+    while (first < last && in_load(env, first) != FIND_SOUGHT)
+        first++;
+    return first;
 }
 
 /* The index of this lane's first match from `first` to `end`, or else `length`. */
@@ -54,10 +64,10 @@ AW_INLINE ulong find_in_batch(const aw_env *env, ulong first, ulong end, ulong l
 {
     for (first += aw_warp() * AW_STRIP_ITEMS; first < end; first += AW_TILE_ITEMS) {
         aw_strip strip = aw_strip_at(first, length);
-        uint place;
-        AW_SPECIALISE(strip, place = find_in_strip(env, strip));
-        if (place != FIND_NOTHING)
-            return first + place;
+        uint row;
+        AW_SPECIALISE(strip, row = find_row(env, strip));
+        if (row < AW_ROWS)
+            return find_in_packet(env, first + aw_place(row, 0), length);
     }
     return length;
 }
