@@ -4,12 +4,12 @@
  * registers, and then makes that much of each merge, by the steps of the public merge sort. So a
  * segment takes only the merges that its own length needs.
  *
- * The including file defines `radix_bits`, and RUNS_KEEP_PLACES if an entry is to remember where it
- * came from. The sort is then stable. Bits are totally ordered, so no merge needs a check.
+ * Entries have the bits of sort/radix/bits.cl, and if RUNS_KEEP_PLACES, the place that they came
+ * from. The sort is then stable. Bits are totally ordered, so no merge needs a check.
  */
 #pragma once
 
-#include <anywarp/device/engine/tile.cl>
+#include <anywarp/device/sort/radix/bits.cl>
 #include <anywarp/warp/instance.cl>
 
 typedef struct runs_entry {
@@ -98,6 +98,18 @@ AW_INLINE void runs_sort_bare_keys(runs_entry run[AW_PACKET])
             }
 }
 
+/* Keys of up to 16 bits share a word with their places, which makes that network stable. */
+AW_INLINE void runs_sort_narrow_keys(runs_entry run[AW_PACKET], uint count)
+{
+#if RUNS_KEEP_PLACES
+    AW_EACH(k, AW_PACKET)
+        run[k].bits = k < count ? run[k].bits << 16 | run[k].place : UINT_MAX;
+    runs_sort_bare_keys(run);
+    AW_EACH(k, AW_PACKET)
+        run[k] = (runs_entry){run[k].bits >> 16, run[k].bits & USHRT_MAX};
+#endif
+}
+
 /* A short run is padded with the greatest bits, which stay at its end. */
 AW_INLINE void runs_sort_own(local runs_tile_storage *storage, runs_worker worker)
 {
@@ -107,10 +119,12 @@ AW_INLINE void runs_sort_own(local runs_tile_storage *storage, runs_worker worke
         if (worker.own + k < worker.end)
             run[k] = runs_read_cell(storage, worker.own + k);
     }
-    if (RUNS_KEEP_PLACES)
-        runs_sort_share(run, AW_PACKET);
-    else
+    if (!RUNS_KEEP_PLACES)
         runs_sort_bare_keys(run);
+    else if (RADIX_KEY_BITS <= 16)
+        runs_sort_narrow_keys(run, worker.end - worker.own);
+    else
+        runs_sort_share(run, AW_PACKET);
     runs_put_run(storage, worker, run);
 }
 
