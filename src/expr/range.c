@@ -291,8 +291,6 @@ const awi_range *awi_map(awi_call *call, aw_type type, const awi_function *funct
 
 aw_type awi_zip_type(awi_call *call, const aw_type *members, uint32_t count)
 {
-    static const char *const names[AW_MAX_INPUTS] = {"s0", "s1", "s2", "s3",
-                                                     "s4", "s5", "s6", "s7"};
     struct {
         aw_layout layout;
         aw_member members[AW_MAX_INPUTS];
@@ -304,7 +302,8 @@ aw_type awi_zip_type(awi_call *call, const aw_type *members, uint32_t count)
     size_t end = 0;
     for (uint32_t i = 0; i < count; i++) {
         const size_t offset = awi_round_up(end, awi_alignment_of(members[i]));
-        zip->members[i] = (aw_member){names[i], members[i], offset, awi_size_of(members[i]), 0};
+        zip->members[i] =
+            (aw_member){awi_zip_member_names[i], members[i], offset, awi_size_of(members[i]), 0};
         end = offset + zip->members[i].size;
         hash = awi_hash_number(hash, awi_hash_type(members[i]));
     }

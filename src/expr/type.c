@@ -69,10 +69,12 @@ bool awi_is_float(aw_type type)
     return type >= AW_F16 && type <= AW_F64;
 }
 
+const char awi_zip_member_names[][3] = {"s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7"};
+
 bool awi_is_zip(aw_type type)
 {
     const aw_layout *const layout = awi_layout_of(type);
-    return layout && strncmp(layout->name, AWI_ZIP_PREFIX, strlen(AWI_ZIP_PREFIX)) == 0;
+    return layout && layout->members[0].name == awi_zip_member_names[0];
 }
 
 static bool has_fourth_component(aw_type type)
@@ -207,7 +209,11 @@ static uint64_t hash_layout(const aw_layout *layout)
 
 uint64_t awi_hash_type(aw_type type)
 {
-    return awi_layout_of(type) ? hash_layout(awi_layout_of(type)) : type;
+    const aw_layout *const layout = awi_layout_of(type);
+    /* A zip is named for the hash of its members. */
+    return !layout            ? type
+           : awi_is_zip(type) ? awi_hash_string(0, layout->name)
+                              : hash_layout(layout);
 }
 
 bool awi_same_type(aw_type a, aw_type b)
