@@ -33,7 +33,7 @@ static void plan_by_sorting(awi_call *call, grouping g)
 {
     awi_pairs sorted;
     const awi_pairs kept = awi_plan_kept_pairs(call, &g.in, &sorted);
-    awi_plan_sort(call, (awi_sort){kept, sorted});
+    awi_plan_sort(call, (awi_sort){kept, sorted, .is_whole_call = true});
     /* Oclgrind gets the built-in comparison of vectors wrong. */
     const awi_function *const equal =
         awi_scalar_of(sorted.keys->type) ? NULL : awi_words_expr(call, "aw_same_words(a, b)");
