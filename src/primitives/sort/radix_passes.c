@@ -126,9 +126,17 @@ static const awi_range *plan_varying_digits(awi_call *call, const plan *p)
 {
     const awi_radix_sort *const sort = p->sort;
     const awi_range *const keys = sort->in.keys;
-    if (p->passes < LEAST_PASSES_TO_SKIP || p->is_short)
-        return awi_value(call, AW_U32, &(uint32_t){(1U << p->passes) - 1});
-    const awi_range *const digits = awi_scratch(call, AW_U32, 1);
+    const uint32_t all[AWI_INLINE_WRITE_BYTES / sizeof(uint32_t)] = {(1U << p->passes) - 1};
+    if (awi_size_of(keys->type) < LEAST_PASSES_TO_SKIP || p->is_short)
+        return awi_value(call, AW_U32, all);
+    const awi_range *const digits =
+        awi_slice(call, awi_scratch(call, AW_U32, AWI_COUNT_OF(all)), 0, 1);
+    if (awi_ok(call) && p->passes < LEAST_PASSES_TO_SKIP) {
+        /* In memory too, so that sorts by any number of these keys' bits share a program. */
+        awi_plan_inline_write(call, digits->memory->buffer, sizeof all,
+                              awi_value(call, AW_VECTOR(AW_U64, 16), all)->bytes);
+        return digits;
+    }
     awi_plan_zero(call, digits);
     const awi_tile tile = awi_choose_tile(call, AWI_FAMILY_DIGIT_HISTOGRAM,
                                           (awi_demand){.item_bytes = awi_size_of(keys->type)});
