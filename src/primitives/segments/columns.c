@@ -4,6 +4,7 @@
 #include "expr/known.h"
 #include "primitives/engine/chain.h"
 #include "primitives/engine/tile.h"
+#include "primitives/scan.h"
 #include "support/numbers.h"
 
 enum {
@@ -20,7 +21,9 @@ enum {
     MIN_WHOLE_PACKETS = 8,
     /* Fewer tiles than this take less time than a second launch. */
     MIN_SHARED_TILES = 8,
-    MIN_PART_TILES = 2
+    MIN_PART_TILES = 2,
+    /* Up to this size, a row is faster scanned as one item. */
+    MAX_SCANNED_ROW_BYTES = 24
 };
 
 /* Items in rows that start `leading` apart. */
@@ -281,6 +284,45 @@ bool awi_plan_column_reduce(awi_call *call, awi_reduction sum, awi_even even)
     return true;
 }
 
+static bool is_packed(matrix m)
+{
+    return awi_is_contiguous(m.items) && !m.columns->dynamic && m.leading == m.columns->capacity;
+}
+
+/* A packed matrix as a range of its rows, which are of `type`. */
+static const awi_range *rows_of(awi_call *call, matrix m, aw_type type)
+{
+    awi_range rows = *m.items;
+    rows.type = type;
+    rows.step = awi_size_of(type);
+    rows.capacity = m.rows;
+    return awi_keep_range(call, rows);
+}
+
+/* A built-in operator works on each member of an item, so a few packed columns are one plain scan
+ * of their rows. Returns whether these are. */
+static bool plan_if_few_columns(awi_call *call, matrix in, matrix out, awi_scan scan)
+{
+    const aw_type type = out.items->type;
+    const uint64_t columns = in.columns->capacity;
+    if (!awi_ok(call) || !scan.op->builtin || !awi_scalar_of(type) || !is_packed(in) ||
+        !is_packed(out) || columns < 2 || columns > AW_MAX_INPUTS ||
+        awi_size_of(type) < sizeof(uint32_t) || columns * awi_size_of(type) > MAX_SCANNED_ROW_BYTES)
+        return false;
+    aw_type members[AW_MAX_INPUTS];
+    const awi_range *inits[AW_MAX_INPUTS];
+    for (uint64_t i = 0; i < columns; i++) {
+        members[i] = type;
+        inits[i] = scan.init;
+    }
+    const aw_type row = awi_zip_type(call, members, (uint32_t)columns);
+    scan.in = rows_of(call, in, row);
+    scan.out = rows_of(call, out, row);
+    scan.init = scan.init ? awi_zip(call, inits, (uint32_t)columns) : NULL;
+    awi_plan_scan(call, scan);
+    return true;
+}
+
 bool awi_plan_column_scan(awi_call *call, awi_scan scan, awi_even even)
 {
     const aw_type type = scan.out->type;
@@ -288,7 +330,9 @@ bool awi_plan_column_scan(awi_call *call, awi_scan scan, awi_even even)
                              awi_even_lines(call, even, scan.out).are_columns;
     if (!has_columns || awi_size_of(type) > MAX_ITEM_BYTES)
         return false;
-    plan_scan(call, matrix_of(call, scan.in, even, type), matrix_of(call, scan.out, even, type),
-              scan);
+    const matrix in = matrix_of(call, scan.in, even, type);
+    const matrix out = matrix_of(call, scan.out, even, type);
+    if (!plan_if_few_columns(call, in, out, scan))
+        plan_scan(call, in, out, scan);
     return true;
 }

@@ -88,6 +88,21 @@ static void column_scans(trial *t)
         scan_lines_in_place(t, shape_at(t, i, true));
 }
 
+/* Every column of a narrow matrix starts from `init`, which is converted. */
+static void few_columns(trial *t)
+{
+    const shape s = {long_length(t) / 5, 5, 5, true};
+    const uint64_t n = stored_count(s);
+    const float *const items = random_items(t, AW_F32, n, SMALL_NUMBERS);
+    float *const expected = host_items(t, AW_F32, n);
+    for (uint64_t i = 0; i < n; i++)
+        expected[i] = i < s.columns ? 7 : expected[i - s.columns] + items[i - s.columns];
+    const aw_view in = device_items_at(t, AW_F32, items, n, 1), out = device_output(t, AW_F32, n);
+    expect_ok(t, aw_segmented_scan(t->aw, lines_of(s, in), offsets_of(s), lines_of(s, out),
+                                   AW_SEGMENTED_SCAN(.init = aw_u32(7), .exclusive = true)));
+    expect_items(t, "sums", out, expected, n);
+}
+
 static void pitched_rows(trial *t)
 {
     for (size_t i = 0; i < COUNT_OF(widths); i++) {
@@ -225,6 +240,7 @@ static const conformance_case cases[] = {
     {"column-reduce/order", reduce_in_order, EVERY_SETTING},
     {"column-reduce/indices", greatest_of_columns, ANY_SETTING},
     {"column-scan/in-place", column_scans, EVERY_SETTING},
+    {"column-scan/few", few_columns, ANY_SETTING},
     {"column-scan/order", scan_in_order, EVERY_SETTING},
     {"row-scan/order", scan_rows_in_order, EVERY_SETTING},
     {"matrix/pitched-rows", pitched_rows, ANY_SETTING, TYPES(AW_U32, AW_U8)},
