@@ -52,6 +52,7 @@ typedef enum awi_family {
     /* Over 256 buckets, which need longer tiles to make runs of a useful length. */
     AWI_FAMILY_MULTISPLIT_WIDE,
     AWI_FAMILY_SEGMENTED_REDUCE,
+    AWI_FAMILY_SEGMENTED_EXTREMES,
     AWI_FAMILY_SEGMENTED_SCAN,
     /* A work-item sorts `packet_bytes` / 4 entries, whatever their size. */
     AWI_FAMILY_SEGMENTED_SORT_SHORT,
@@ -69,6 +70,8 @@ typedef enum awi_family {
     AWI_FAMILY_COPY_WORDS,
     /* The largest work-group; short rows take smaller ones. `rows` keys are loaded at once. */
     AWI_FAMILY_TOP,
+    AWI_FAMILY_TOP_SIEVE,
+    AWI_FAMILY_PROBE_TOP,
     AWI_FAMILY_TOP_FILTER,
     AWI_FAMILY_HISTOGRAM,
     /* Work-groups shrink until their tables fit, and take more rows to make up for it. */

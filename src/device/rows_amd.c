@@ -38,7 +38,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(PROBE_SELECT,         "amd",   4,  512,  2, 16,    4), /* 28 registers, 16 KiB */
     AWI_ROW(EXTREMES,             "amd",   1,  256,  2, 16,    8), /* from 4 bytes; no report */
     AWI_ROW(EXTREMES,             "amd",   4,  256,  5, 16,    8), /* 62 registers, 0 KiB */
-    AWI_ROW(FIND,                 "amd",   4,  256,  4, 16,    4), /* 38 registers, 0 KiB */
+    AWI_ROW(FIND,                 "amd",   4,  256,  4, 16,    4), /* 30 registers, 0 KiB */
     AWI_ROW(UNIQUE,               "amd",   1,  256,  2, 16,    6), /* from 4 bytes; no report */
     AWI_ROW(UNIQUE,               "amd",   4,  256,  5, 16,    6), /* 41 registers, 20 KiB */
     AWI_ROW(UNIQUE_PAIRS,         "amd",   4,  256,  2, 16,    6), /* 29 registers, 16 KiB */
@@ -68,10 +68,10 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(RADIX_SHORT_PASS,     "amd",   4,  256,  8,  8,    6), /* as for any GPU; no report */
     AWI_ROW(BUCKET_HISTOGRAM,     "amd",   4, 1024,  4, 16,    1), /* 84 registers, 60 KiB */
     AWI_ROW(BUCKET_HISTOGRAM,     "gcn",   4,  512,  4, 16,    1), /* 84 registers, 60 KiB */
-    AWI_ROW(BUCKET_PARTITION,     "amd",   4,  256, 16,  4,    2), /* 114 registers, 29 KiB */
-    AWI_ROW(BUCKET_PARTITION,     "amd",   8,  256,  9,  8,    2), /* 91 registers, 29 KiB */
-    AWI_ROW(BUCKET_PARTITION,     "rdna",  4,  256, 16,  4,    4), /* 114 registers, 29 KiB */
-    AWI_ROW(BUCKET_PARTITION,     "rdna",  8,  256,  9,  8,    4), /* 95 registers, 29 KiB */
+    AWI_ROW(BUCKET_PARTITION,     "amd",   4,  256, 16,  4,    2), /* 86 registers, 25 KiB */
+    AWI_ROW(BUCKET_PARTITION,     "amd",   8,  256,  9,  8,    2), /* 94 registers, 27 KiB */
+    AWI_ROW(BUCKET_PARTITION,     "rdna",  4,  256, 16,  4,    4), /* 82 registers, 25 KiB */
+    AWI_ROW(BUCKET_PARTITION,     "rdna",  8,  256,  9,  8,    4), /* 94 registers, 27 KiB */
     AWI_ROW(BUCKET_LOCAL_SORT,    "amd",   4,  256, 18,  4,    2), /* 132 registers, 31 KiB */
     AWI_ROW(BUCKET_LOCAL_SORT,    "amd",   8,  256,  8,  8,    2), /* 100 registers, 24 KiB */
     AWI_ROW(BUCKET_LOCAL_SORT,    "rdna",  4,  256, 12,  4,    4), /* 111 registers, 26 KiB */
@@ -91,6 +91,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(MULTISPLIT,           "amd",  16,  256,  6, 16,    4), /* from 4 bytes; no report */
     AWI_ROW(MULTISPLIT_WIDE,      "amd",   4,  256, 24,  4,    2), /* 92 registers, 56 KiB */
     AWI_ROW(SEGMENTED_REDUCE,     "amd",   4,  256,  4, 16,    6), /* 65 registers, 18 KiB */
+    AWI_ROW(SEGMENTED_EXTREMES,   "amd",   8,  256,  2, 32,    6), /* 77 registers, 17 KiB */
     AWI_ROW(SEGMENTED_SCAN,       "amd",   4,  256,  4, 16,    6), /* 56 registers, 17 KiB */
     AWI_ROW(SEGMENTED_SORT_SHORT, "amd",   4,  256,  1, 64,    3), /* 188 registers, 26 KiB */
     AWI_ROW(SEGMENTED_SORT_LONG,  "amd",   4,  256, 20,  4,    2), /* as RADIX_PASS; no report */
@@ -112,6 +113,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SPREAD,               "amd",   4,  256,  9, 16,    6), /* 68 registers, 19 KiB */
     AWI_ROW(COPY_WORDS,           "amd",  16,  256,  4, 16,    6), /* 75 registers, 17 KiB */
     AWI_ROW(TOP,                  "amd",   4,  256,  8,  8,    2), /* 72 registers, 28 KiB */
+    AWI_ROW(TOP_SIEVE,            "amd",   4,  256,  4, 16,    2), /* 66 registers, 28 KiB */
+    AWI_ROW(PROBE_TOP,            "amd",   4,  256,  2, 32,    6), /* 38 registers, 12 KiB */
     AWI_ROW(TOP_FILTER,           "amd",   4,  256, 10,  4,    4), /* 32 registers, 30 KiB */
     AWI_ROW(HISTOGRAM,            "amd",   4, 1024,  8, 16,    1), /* 44 registers, 62 KiB */
     AWI_ROW(HISTOGRAM,            "rdna",  4, 1024,  8, 16,    2), /* 43 registers, 62 KiB */

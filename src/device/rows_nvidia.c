@@ -24,6 +24,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SCAN,                 "nvidia",  2,  256,  5, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(SCAN,                 "nvidia",  1,  256,  4, 16,  3), /* tuned, H200 scan/u8 */
     AWI_ROW(SCAN,                 "nvidia",  8,  256,  3, 64,  3), /* H100 i64 */
+    AWI_ROW(SCAN,                 "nvidia", 12,  256,  6, 64,  2), /* untimed; as for floats */
     AWI_ROW(SCAN,                 "nvidia", 16,  256,  2,128,  2), /* untimed; as for floats */
     AWI_ROW(SCAN,                 "nvidia", 32,  256,  1,128,  2), /* untimed; as for floats */
     AWI_ROW(SCAN,                 "nvidia", 64,  128,  1,256,  3), /* untimed; as for floats */
@@ -31,6 +32,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SCAN_ROUNDING,        "nvidia",  4,  256, 12, 16,  3), /* tuned, H200 scan/f32 */
     AWI_ROW(SCAN_ROUNDING,        "nvidia",  2,  256,  4, 16,  3), /* untimed; from 4 bytes */
     AWI_ROW(SCAN_ROUNDING,        "nvidia",  8,  256,  3, 64,  3), /* tuned, H100 f64 */
+    AWI_ROW(SCAN_ROUNDING,        "nvidia", 12,  256,  6, 64,  2), /* tuned, H200 f32x3 */
     AWI_ROW(SCAN_ROUNDING,        "nvidia", 16,  256,  2,128,  2), /* tuned, H100 f32x4 */
     AWI_ROW(SCAN_ROUNDING,        "nvidia", 32,  256,  1,128,  2), /* H100 f32x8 */
     AWI_ROW(SCAN_ROUNDING,        "nvidia", 64,  128,  1,256,  3), /* untimed; from 96 bytes */
@@ -47,7 +49,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(EXTREMES,             "nvidia",  4,  512,  8, 16,  2), /* tuned, H200 argmin/u32 */
     AWI_ROW(EXTREMES,             "nvidia",  2,  256,  4, 16,  4), /* H100 i16 */
     AWI_ROW(EXTREMES,             "nvidia",  1,  256,  2, 16,  8), /* H100 u8 */
-    AWI_ROW(FIND,                 "nvidia",  4,  256,  4, 16,  4), /* tuned, H100 find */
+    AWI_ROW(FIND,                 "nvidia",  4,  256,  4, 16,  4), /* tuned, H200 find/last */
     AWI_ROW(UNIQUE,               "sm_90",   4,  256,  8, 32,  3), /* H200 unique */
     AWI_ROW(UNIQUE,               "sm_90",   1,  256,  2, 16,  4), /* untimed; copy of "nvidia" */
     AWI_ROW(UNIQUE,               "sm_90",   2,  256,  6, 16,  4), /* H100 i16 */
@@ -63,7 +65,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(RUN_LENGTHS,          "sm_90",   2,  256,  4, 16,  4), /* H100 i16 */
     AWI_ROW(RUN_LENGTHS,          "sm_90",   8,  256,  6, 32,  3), /* H100 u64 */
     AWI_ROW(RUN_LENGTHS,          "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
-    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   4,  256,  6, 32,  2), /* tuned, H100 u32 values */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   4,  256,  4, 32,  3), /* tuned, H200 reduce-by-key */
     AWI_ROW(REDUCE_BY_KEY,        "sm_90",   8,  256,  3, 64,  2), /* tuned, H100 f64 values */
     AWI_ROW(REDUCE_BY_KEY,        "sm_90",   1,  256,  2, 16,  3), /* untimed; copy of "nvidia" */
     AWI_ROW(REDUCE_BY_KEY,        "sm_90",   2,  256,  3, 32,  2), /* H100 i16 values */
@@ -89,7 +91,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(MERGE,                "nvidia", 16,  256,  9, 16,  8), /* untimed; from 4 bytes */
     AWI_ROW(MERGE,                "nvidia", 32,  256,  3, 32,  8), /* untimed; from 16 bytes */
     AWI_ROW(MERGE,                "nvidia", 64,  128,  3, 64,  8), /* H100 u64x8 */
-    AWI_ROW(SETS,                 "nvidia",  4,  256, 43,  4,  4), /* tuned, H100 sets/intersection */
+    AWI_ROW(SETS,                 "nvidia",  4,  256, 47,  4,  4), /* tuned, H200 sets */
     AWI_ROW(SETS,                 "nvidia",  8,  256, 19,  8,  4), /* untimed; from 4 bytes */
     AWI_ROW(SETS,                 "nvidia", 16,  256,  9, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(SET_UNIONS,           "nvidia",  4,  256, 39,  4,  4), /* tuned, H100 sets/union */
@@ -102,11 +104,11 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(RADIX_PASS,           "sm_90",  12,  512, 28, 16,  1), /* H100 u32 with u64 */
     AWI_ROW(RADIX_PASS,           "sm_90",  16,  512, 20, 16,  1), /* H100 u32 with u32x4 */
     AWI_ROW(RADIX_PASS,           "nvidia",  4,  256, 40,  4,  2), /* H100 with 48 KiB, f32 */
-    AWI_ROW(RADIX_PASS,           "nvidia",  8,  256, 32,  8,  2), /* H100 with 48 KiB, pairs */
+    AWI_ROW(RADIX_PASS,           "nvidia",  8,  256, 36,  8,  2), /* H200 with 48 KiB, pairs */
     AWI_ROW(RADIX_PASS,           "nvidia", 16,  256, 18, 16,  2), /* untimed; was sm_90's shape */
     AWI_ROW(RADIX_SHORT_PASS,     "nvidia",  4,  256, 10, 16,  3), /* untimed */
     AWI_ROW(BUCKET_HISTOGRAM,     "nvidia",  4, 1024,  4, 16,  1), /* H200 sort/u32 */
-    AWI_ROW(BUCKET_PARTITION,     "nvidia",  4,  256, 36,  4,  2), /* H100 sort/normal-f32 */
+    AWI_ROW(BUCKET_PARTITION,     "nvidia",  4,  256, 40,  4,  2), /* tuned, H200 sort/u32 */
     AWI_ROW(BUCKET_PARTITION,     "nvidia",  8,  256, 22,  8,  2), /* H100 sort/u64 */
     AWI_ROW(BUCKET_LOCAL_SORT,    "nvidia",  4,  256, 26,  4,  2), /* untimed; sm_90's, smaller */
     AWI_ROW(BUCKET_LOCAL_SORT,    "nvidia",  8,  256, 14,  8,  2), /* untimed; sm_90's, smaller */
@@ -138,6 +140,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(MULTISPLIT_WIDE,      "sm_90",   8,  512, 24,  8,  1), /* H100 u32 with u32 */
     AWI_ROW(MULTISPLIT_WIDE,      "sm_90",  16,  512, 16, 16,  1), /* H100 u64 with u32 */
     AWI_ROW(SEGMENTED_REDUCE,     "nvidia",  4,  256,  4, 16,  4), /* tuned, H100 segmented-reduce */
+    AWI_ROW(SEGMENTED_EXTREMES,   "nvidia",  8,  256,  2, 32,  4), /* tuned, H200 ragged argmax */
     AWI_ROW(SEGMENTED_SCAN,       "nvidia",  4,  256,  4, 16,  8), /* H200 segmented-scan */
     AWI_ROW(SEGMENTED_SORT_SHORT, "nvidia",  4,  256,  1, 64,  4), /* H200 segmented-sort/16 */
     AWI_ROW(SEGMENTED_SORT_LONG,  "sm_90",   4,  512, 32,  4,  1), /* H200 segmented-sort/2^22 */
@@ -149,12 +152,14 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(EVEN_SORT,            "nvidia",  4,  512, 32,  8,  1), /* H100 sorts of rows */
     AWI_ROW(SPREAD,               "nvidia",  4,  256, 12, 16,  4), /* H200 run-length-decode */
     AWI_ROW(TOP,                  "nvidia",  4,  512, 16,  4,  2), /* H100 top/batched */
+    AWI_ROW(TOP_SIEVE,            "nvidia",  4,  512,  4, 16,  2), /* H200 app/sampling */
+    AWI_ROW(PROBE_TOP,            "nvidia",  4,  256,  2, 32,  6), /* tuned, H200 app/query */
     AWI_ROW(TOP_FILTER,           "nvidia",  4,  256, 16,  4,  4), /* H100 top/1000 */
     AWI_ROW(HISTOGRAM,            "nvidia",  4, 1024,  8, 16,  1), /* H200 histogram */
     AWI_ROW(GROUP,                "nvidia",  4,  512,  4, 16,  2), /* H100 group/numbered-1000 */
     AWI_ROW(GROUP,                "nvidia", 32,  512,  4, 64,  1), /* untimed; from group_keys */
     AWI_ROW(GROUP_KEYS,           "nvidia",  4,  512,  2, 16,  2), /* H100 group/keys-1000 */
-    AWI_ROW(GROUP_KEYS,           "nvidia", 32,  512,  4, 64,  1), /* H100 app/query; not tuned */
+    AWI_ROW(GROUP_KEYS,           "nvidia", 32,  512,  5, 64,  1), /* tuned, H200 app/query */
     AWI_ROW(CSR_MULTIPLY,         "nvidia",  4,  256,  2, 16, 10), /* H200 sparse/stencil-f32 */
     AWI_ROW(CSR_MULTIPLY,         "nvidia",  8,  256,  4, 16,  8), /* H200 sparse/stencil-f64 */
     AWI_ROW(MULTIPLY,             "nvidia",  4,  256,  4, 16,  2), /* H200 multiply/f32 */

@@ -55,6 +55,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(MULTISPLIT,           "serial",  4,   1,  8,  16,    1), /* untimed */
     AWI_ROW(MULTISPLIT_WIDE,      "",        4, 256,  8,   4,    4), /* untimed */
     AWI_ROW(SEGMENTED_REDUCE,     "serial",  4,   1,  2,  64,    4), /* untimed */
+    AWI_ROW(SEGMENTED_EXTREMES,   "serial",  4,   1,  2,  64,    4), /* untimed */
     AWI_ROW(SEGMENTED_SCAN,       "serial",  4,   1,  2,  64,    4), /* untimed */
     AWI_ROW(SEGMENTED_SORT_SHORT, "",        4, 256,  1,  64,    2), /* untimed */
     AWI_ROW(SEGMENTED_SORT_SHORT, "serial",  4,   1,  1,  32,    1), /* untimed */
@@ -84,6 +85,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(COPY_WORDS,           "serial", 16,   1,  4,  16,    4), /* untimed */
     AWI_ROW(TOP,                  "",        4, 256,  8,   8,    2), /* untimed */
     AWI_ROW(TOP,                  "serial",  4,   1, 32,  64,    4), /* untimed */
+    AWI_ROW(TOP_SIEVE,            "",        4, 256,  4,  16,    4), /* untimed */
+    AWI_ROW(PROBE_TOP,            "",        4, 256,  2,  32,    6), /* untimed */
     AWI_ROW(TOP_FILTER,           "",        4, 256,  8,   4,    4), /* untimed */
     AWI_ROW(TOP_FILTER,           "serial",  4,   1, 32,  64,    4), /* untimed */
     AWI_ROW(HISTOGRAM,            "",        4, 256,  4,  16,    4), /* untimed */

@@ -85,6 +85,7 @@ sources += files(
   'top/nth.c',
   'top/nth_narrowing.c',
   'top/nth_program.c',
+  'top/pieces.c',
   'top/program.c',
   'top/rows.c',
   'top/sorting.c',

@@ -392,11 +392,13 @@ static void fused_probes(trial *t)
     const uint32_t *const sought = keys_to_seek(t, &m, room - size);
     const int64_t *const weights = random_items(t, AW_I64, size, SMALL_NUMBERS);
     uint32_t *const kept = host_items(t, AW_U32, n);
+    uint64_t *const row_of = host_items(t, AW_U64, n);
     uint64_t matches = 0;
     int64_t sum = 0;
     for (uint64_t i = 0; i < n; i++) {
         const run match = look_up(&m, sought, i);
-        sum += match.count ? weights[m.order[match.first]] : 100;
+        row_of[i] = match.count ? m.order[match.first] : 0;
+        sum += match.count ? weights[row_of[i]] : 100;
         if (match.count)
             kept[matches++] = sought[i];
     }
@@ -419,6 +421,12 @@ static void fused_probes(trial *t)
         aw_hash_lookup(weight_of, aw_hash_lookup(rows, keys, (aw_view){0}), aw_i32(100));
     expect_launches(t, most, aw_reduce(t->aw, joined, number, NULL));
     expect_number(t, "the sum", number, sum);
+    enum { K = 5 };
+    const aw_view latest = device_output(t, AW_U32, K);
+    expect_launches(t, 3,
+                    aw_top(t->aw, aw_hash_lookup(rows, keys, aw_u64(0)), aw_discard(AW_U64, K), K,
+                           AW_TOP(.indices = latest)));
+    expect_items(t, "indices", latest, stable_order(t, AW_U64, row_of, n, true), n < K ? n : K);
     expect_ok(t, aw_free(t->aw, rows.memory));
     expect_ok(t, aw_free(t->aw, weight_of.memory));
 }

@@ -113,6 +113,27 @@ static void short_rows(trial *t)
     }
 }
 
+/* Rows that are cut into pieces. The last keys are NaNs of both signs, but for a few in each tile,
+ * which all fall to the same work-items. */
+static void long_rows(trial *t)
+{
+    const uint64_t even = long_length(t) / 2 / 16 * 16, n = 2 * even;
+    for (number_spread spread = ANY_BITS; spread <= AWKWARD; spread++) {
+        const uint64_t row = even - spread % 2;
+        expect_top(t, (query){t->type,
+                              random_items(t, t->type, n, spread),
+                              2 * row,
+                              12,
+                              0,
+                              {.row_length = row, .smallest = spread % 2},
+                              3});
+    }
+    void *const keys = host_items(t, t->type, n);
+    for (uint64_t i = 0; i < n; i++)
+        set_number(t->type, keys, i, i % 4096 < 3 ? -(long double)(i % 7) : i % 2 ? NAN : -NAN);
+    expect_top(t, (query){t->type, keys, n, 50, 0, {.row_length = even}, 3});
+}
+
 /* Results keep their bits, whichever zero or NaN they are. */
 static void scalars(trial *t)
 {
@@ -275,6 +296,7 @@ static const conformance_case cases[] = {
     {"top/many", many, EVERY_SETTING},
     {"top/many-sorted", many_sorted, FIRST_SETTING},
     {"top/short-rows", short_rows, EVERY_SETTING},
+    {"top/long-rows", long_rows, EVERY_SETTING, TYPES(AW_F16, AW_F64)},
     {"top/scalars", scalars, FIRST_SETTING, TYPES(AW_I8, AW_F16, AW_F32, AW_F64)},
     {"top/masked", masked, FIRST_SETTING},
     {"top/misleading-samples", misleading_samples, FIRST_SETTING},

@@ -55,6 +55,21 @@ AW_INLINE global ulong *carry_slot(carry_tile_state state, uint slot)
     return state.words + CARRY_TICKET_WORDS + (ulong)slot * CARRY_SLOT_WORDS;
 }
 
+/* A slot can be a counter instead. Each work-item that will count opens it first. Whichever is the
+ * earliest replaces the old tag with a count of zero. */
+AW_INLINE void carry_open_counter(carry_tile_state state, uint slot)
+{
+    const ulong old = aw_peek64(carry_slot(state, slot));
+    if (old >> 32 != state.epoch)
+        atom_cmpxchg(carry_slot(state, slot), old, upsample(state.epoch, 0U));
+}
+
+/* Adds one to the counter, and returns what it held. */
+AW_INLINE uint carry_count(carry_tile_state state, uint slot)
+{
+    return atom_add(carry_slot(state, slot), 1);
+}
+
 /* A launch posts at most one value to a slot. */
 AW_INLINE void carry_publish(carry_tile_state state, uint slot, carry_t value)
 {

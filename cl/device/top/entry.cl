@@ -49,12 +49,28 @@ AW_INLINE top_row top_row_at(const aw_env *env, ulong number, ulong row_length)
 #endif
 }
 
-AW_INLINE top_entry top_entry_of(keys_t key, top_index index)
+/* How many entries a row's pieces list, k each. Only the last with keys can have fewer, so they
+ * leave no gaps. */
+AW_INLINE uint top_finalists(top_row row, top_index piece_length, uint k)
+{
+    return row.length / piece_length * k + min(row.length % piece_length, (top_index)k);
+}
+
+#if TOP_BY_BITS
+AW_INLINE top_entry top_entry_with(radix_bits bits, top_index index)
 {
 #if TOP_ENTRY_FORM == TOP_WORD
-    return upsample(radix_bits_of(key), index);
-#elif TOP_BY_BITS
-    return (top_entry){radix_bits_of(key), index};
+    return upsample(bits, index);
+#else
+    return (top_entry){bits, index};
+#endif
+}
+#endif
+
+AW_INLINE top_entry top_entry_of(keys_t key, top_index index)
+{
+#if TOP_BY_BITS
+    return top_entry_with(radix_bits_of(key), index);
 #elif TOP_ENTRY_FORM == TOP_PAIR
     return (top_entry){key, index};
 #else

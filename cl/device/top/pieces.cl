@@ -1,6 +1,6 @@
 /* Top-k of long rows for a small k, in two launches. The first, with TOP_LISTS_RESULTS, lists the
- * first k entries of each piece of a row as `finalists`. The second finds the row's among those.
- * Slots: those of entry.cl and results.cl. */
+ * first k entries of each piece of a row as `finalists`, as sieve.cl can too. The second finds the
+ * row's among those. Slots: those of entry.cl and results.cl. */
 #include "select.cl"
 
 AW_KERNEL void top_pieces(AW_BINDINGS, ulong row_length, uint k, uint sorts, uint pieces,
@@ -16,9 +16,8 @@ AW_KERNEL void top_pieces(AW_BINDINGS, ulong row_length, uint k, uint sorts, uin
     top_select(&storage, top_keys(row, begin, min(row.length - begin, each)), k, false,
                (top_results){.first = group * k, .list = finalists});
 #else
-    /* Only the last piece with keys can have fewer than k, so the finalists have no gaps. */
     const top_row row = top_row_at(env, group, row_length);
-    const uint count = row.length / each * k + min(row.length % each, (top_index)k);
+    const uint count = top_finalists(row, each, k);
     top_select(&storage, top_list(row, finalists + group * pieces * k, count), k, sorts,
                top_results_at(env, group * k));
 #endif

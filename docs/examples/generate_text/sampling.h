@@ -19,7 +19,7 @@ static const char draw_source[] =
     "enum { K = 50 };"
     "global const float *const row = logits + K * i;"
     "float sums[K], total = 0, kept = 0;"
-    "AW_EACH(k, K) sums[k] = total += exp((row[k] - row[0]) * coldness);"
+    "AW_EACH(k, K) sums[k] = total += native_exp((row[k] - row[0]) * coldness);"
     "AW_EACH(k, K) kept = sums[K - 1 - k] >= top_p * total ? sums[K - 1 - k] : kept;"
     "uint place = 0;"
     "AW_EACH(k, K) place += sums[k] < a * kept;"

@@ -74,6 +74,10 @@ const awi_range *awi_fit_top_results(awi_call *call, const awi_range *results,
 bool awi_selection_suffices(awi_call *call, const awi_top *top);
 void awi_plan_selection(awi_call *call, const awi_top *top);
 
+/* The methods of cl/device/top/sieve.cl, which returns whether it suits, and pieces.cl. */
+bool awi_plan_if_sieved(awi_call *call, const awi_top *top, awi_top_team largest);
+void awi_plan_top_pieces(awi_call *call, const awi_top *top, awi_top_team team, uint64_t pieces);
+
 /* The method of cl/device/top/buckets.cl. */
 void awi_plan_top_buckets(awi_call *call, const awi_top *top, awi_top_team team);
 

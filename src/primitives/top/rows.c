@@ -1,4 +1,4 @@
-/* Choosing how to select, and the methods in which a work-group takes whole rows, or pieces. */
+/* Choosing how to select, and the methods in which a work-group takes whole rows. */
 #include "primitives/top/plan.h"
 
 #include "primitives/engine/tile.h"
@@ -135,24 +135,6 @@ static void plan_whole_rows(awi_call *call, const awi_top *top, awi_top_team lar
                    awi_arg_u32(top->sorts));
 }
 
-static void plan_pieces(awi_call *call, const awi_top *top, awi_top_team team, uint64_t pieces)
-{
-    const uint64_t rows = awi_top_rows(top);
-    const uint64_t length =
-        awi_round_up(awi_divide_up(awi_longest_row(top), pieces), team.tile.group_size);
-    const awi_range *const finalists =
-        awi_scratch(call, awi_top_entry_type(call, top), rows * pieces * top->k);
-    const awi_argument arguments[] = {awi_arg_u64(top->row_length), awi_arg_u32((uint32_t)top->k),
-                                      awi_arg_u32(top->sorts),      awi_arg_u32((uint32_t)pieces),
-                                      awi_arg_u64(length),          awi_arg_scratch(finalists)};
-    awi_program *const first = awi_top_pool_program(call, top, "device/top/pieces.cl", team);
-    awi_define(first, "TOP_LISTS_RESULTS", true);
-    awi_launch(first, "top_pieces", rows * pieces, arguments, AWI_COUNT_OF(arguments));
-    awi_program *const second = awi_top_pool_program(call, top, "device/top/pieces.cl", team);
-    awi_top_result_slots(call, top, second);
-    awi_launch(second, "top_pieces", rows, arguments, AWI_COUNT_OF(arguments));
-}
-
 bool awi_selection_suffices(awi_call *call, const awi_top *top)
 {
     return suffices(top, awi_largest_top_team(call, top));
@@ -167,13 +149,15 @@ void awi_plan_selection(awi_call *call, const awi_top *top)
     const bool is_few = 2 * top->k <= team.pool_items / POOL_ITEMS_A_RESULT &&
                         pieces * top->k <= awi_min(2ULL * team.pool_items, length);
     const uint64_t passes = top->k <= team.pool_items / 2 ? 1 : 2;
+    const bool is_long = passes * length > (uint64_t)MAX_POOLS_ALONE * team.pool_items;
+    if (is_long && awi_plan_if_sieved(call, top, team))
+        return;
     if (top->row_length && length <= MAX_SHORT_ROW)
         plan_short_rows(call, top, team);
-    else if (passes * length <= (uint64_t)MAX_POOLS_ALONE * team.pool_items || pieces < 2 ||
-             top->segments.each)
+    else if (!is_long || pieces < 2 || top->segments.each)
         plan_whole_rows(call, top, team);
     else if (is_few)
-        plan_pieces(call, top, team, pieces);
+        awi_plan_top_pieces(call, top, team, pieces);
     else
         awi_plan_top_buckets(call, top, team);
 }

@@ -33,6 +33,29 @@ AW_INLINE radix_bits radix_bits_of(keys_t key)
     return (bits & ~RADIX_SIGN) > RADIX_INFINITY ? RADIX_HIGHEST_BITS : rising ^ reversal;
 }
 
+/* The least radix bits of `count` keys, a constant. Floats are compared in a quicker form, in which
+ * the zeros need only lie side by side, and a subtraction wraps the NaNs of one sign to the top. */
+AW_INLINE radix_bits radix_least_bits(const keys_t *keys, uint count)
+{
+    const uint word_bits = 8 * sizeof(radix_bits), lift = word_bits - RADIX_KEY_BITS;
+    const radix_bits sign = RADIX_SIGN << lift, reversal = RADIX_DESCENDS ? ~(radix_bits)0 : 0;
+    const radix_bits nans = (((radix_bits)1 << RADIX_FRACTION_BITS) - 1) << lift;
+    radix_bits least = ~(radix_bits)0;
+    AW_EACH(k, count) {
+        const radix_bits raw = radix_raw_bits(keys[k]) << lift;
+        const radix_bits quick = (raw ^ (-(raw >> (word_bits - 1)) | sign) ^ reversal) - nans;
+        least = min(least, RADIX_FRACTION_BITS && count > 1 ? quick : radix_bits_of(keys[k]));
+    }
+    if (!RADIX_FRACTION_BITS || count == 1)
+        return least;
+    const radix_bits rising = (least + nans) ^ reversal;
+    const union {
+        radix_bits raw;
+        keys_t key;
+    } both = {(rising ^ (((rising >> (word_bits - 1)) - 1) | sign)) >> lift};
+    return radix_bits_of(both.key);
+}
+
 /* The parameters that every kernel of a stable sort takes. */
 #define RADIX_BIT_PARAMETERS uint begin_bit, uint end_bit
 

@@ -1,0 +1,161 @@
+/* Top-k of long rows for a small k, by radix bits. Slots: those of entry.cl and results.cl.
+ *
+ * A work-group reads a piece of a row, and each work-item notes only its leader: the first of its
+ * packets in order. The piece's first k entries are with the k work-items whose leaders come first,
+ * so just their keys are read again. The host makes pieces short enough for those to fit the pool.
+ *
+ * If TOP_LISTS_RESULTS, the entries go to `finalists`, for the second launch of pieces.cl.
+ * Otherwise they are posted, and the last of a row's work-groups to finish ranks them all.
+ */
+#include "pool.cl"
+#include "results.cl"
+
+#include <anywarp/port/loads.cl>
+
+#if !TOP_LISTS_RESULTS
+typedef top_entry carry_t;
+#define carry_op(env, a, b) (a)
+#include <anywarp/device/engine/carry.cl>
+#endif
+
+typedef struct sieve_storage {
+    top_block_pool pool;
+    ushort chosen[AW_GROUP_SIZE / 2]; /* The work-items whose keys are read again. */
+    uint cursor, is_last;
+} sieve_storage;
+
+/* Packet i of a piece belongs to work-item i % AW_GROUP_SIZE. */
+typedef struct sieve_piece {
+    top_row row;
+    top_index begin;
+    uint count;
+} sieve_piece;
+
+AW_INLINE keys_t sieve_key(sieve_piece piece, uint place)
+{
+    return keys_load(piece.row.env, piece.row.first + piece.begin + place);
+}
+
+/* The least radix bits of this work-item's keys, with the index at which their packet starts. */
+AW_INLINE top_entry sieve_find_leader(sieve_piece piece)
+{
+    const uint whole = piece.count / AW_PACKET;
+    radix_bits least = RADIX_HIGHEST_BITS;
+    uint leader = aw_local_id();
+    AW_ROLLED
+    for (uint first = aw_local_id(); first < whole; first += AW_ROWS * AW_GROUP_SIZE) {
+        keys_t keys[AW_ROWS][AW_PACKET];
+        /* Past the end, reading the first packet again is cheaper than a branch. */
+        AW_EACH(row, AW_ROWS) {
+            const uint packet =
+                first + (row * AW_GROUP_SIZE < whole - first ? row * AW_GROUP_SIZE : 0);
+            keys_load_packet(piece.row.env, piece.row.first + piece.begin + packet * AW_PACKET,
+                             keys[row]);
+        }
+        aw_issue_loads();
+        AW_EACH(row, AW_ROWS) {
+            const radix_bits bits = radix_least_bits(keys[row], AW_PACKET);
+            leader = bits < least ? first + row * AW_GROUP_SIZE : leader;
+            least = min(least, bits);
+        }
+    }
+    AW_ROLLED
+    for (uint place = whole * AW_PACKET;
+         place < piece.count && aw_local_id() == whole % AW_GROUP_SIZE; place++) {
+        const radix_bits bits = radix_bits_of(sieve_key(piece, place));
+        leader = bits < least ? whole : leader;
+        least = min(least, bits);
+    }
+    return top_entry_with(least, piece.begin + leader * AW_PACKET);
+}
+
+/* Pools those of a packet's entries that, as leaders, would not come after `bound`. */
+AW_INLINE void sieve_pool_packet(local sieve_storage *storage, sieve_piece piece, uint packet,
+                                 top_entry bound)
+{
+    const uint first = packet * AW_PACKET;
+    radix_bits bits[AW_PACKET];
+    AW_EACH(k, AW_PACKET)
+        bits[k] = radix_bits_of(sieve_key(piece, min(first + k, piece.count - 1)));
+    AW_EACH(k, AW_PACKET)
+        if (first + k < piece.count &&
+            !top_precedes(piece.row, bound, top_entry_with(bits[k], piece.begin + first)))
+            storage->pool.cells[aw_local_increment(&storage->cursor)] =
+                top_entry_with(bits[k], piece.begin + first + k);
+}
+
+/* Ranks the piece's first k entries in the pool, and returns how many it has. */
+AW_INLINE uint sieve(local sieve_storage *storage, sieve_piece piece, uint k)
+{
+    local top_block_pool *const pool = &storage->pool;
+    const uint packets = AW_DIVIDE_UP(piece.count, AW_PACKET), chosen = min(k, packets);
+    pool->cells[aw_local_id()] = sieve_find_leader(piece);
+    top_block_rank_pool(piece.row, pool, min(packets, (uint)AW_GROUP_SIZE), sub_sat(chosen, 1U),
+                        chosen);
+    top_entry bound = top_entry_with(RADIX_HIGHEST_BITS, (top_index)-1);
+    if (chosen == k)
+        bound = top_block_ranked(pool, k - 1);
+    if (aw_local_id() < chosen)
+        storage->chosen[aw_local_id()] = pool->by_rank[aw_local_id()];
+    if (aw_local_id() == 0)
+        storage->cursor = 0;
+    aw_group_sync(); /* The chosen are listed, and all have read the pool. */
+
+    TOP_EACH_SHARED(i, chosen * AW_DIVIDE_UP(packets, AW_GROUP_SIZE))
+        sieve_pool_packet(storage, piece, storage->chosen[i % chosen] + i / chosen * AW_GROUP_SIZE,
+                          bound);
+    aw_group_sync(); /* The pool is filled. */
+    k = min(k, piece.count);
+    top_block_rank_pool(piece.row, pool, storage->cursor, 0, k);
+    return k;
+}
+
+AW_INLINE sieve_piece sieve_own_piece(const aw_env *env, ulong row_length, uint pieces,
+                                      uint piece_length)
+{
+    const uint group = get_group_id(0);
+    const top_row row = top_row_at(env, group / pieces, row_length);
+    const ulong begin = (ulong)(group % pieces) * piece_length;
+    return (sieve_piece){row, begin, aw_items_from(begin, row.length, piece_length)};
+}
+
+#if TOP_LISTS_RESULTS
+AW_KERNEL void top_sieve(AW_BINDINGS, ulong row_length, uint k, uint pieces, uint piece_length,
+                         global top_entry *finalists)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local sieve_storage storage;
+    const uint found = sieve(&storage, sieve_own_piece(env, row_length, pieces, piece_length), k);
+    if (aw_local_id() < found)
+        finalists[get_group_id(0) * k + aw_local_id()] =
+            top_block_ranked(&storage.pool, aw_local_id());
+}
+#else
+/* A row's slots of the tile state are a counter, and then k for each piece. */
+AW_KERNEL void top_sieve(AW_BINDINGS, ulong row_length, uint k, uint pieces, uint piece_length,
+                         CARRY_TILE_STATE_PARAMETERS)
+{
+    AW_OPEN_ENVIRONMENT(env);
+    local sieve_storage storage;
+    const uint id = aw_local_id(), number = (uint)get_group_id(0) / pieces;
+    const uint counter = number * (1 + pieces * k), own = (uint)get_group_id(0) % pieces * k;
+    const sieve_piece piece = sieve_own_piece(env, row_length, pieces, piece_length);
+    if (id == AW_GROUP_SIZE - 1)
+        carry_open_counter(CARRY_TILE_STATE, counter);
+    const uint found = sieve(&storage, piece, k);
+    if (id < found)
+        carry_publish(CARRY_TILE_STATE, counter + 1 + own + id,
+                      top_block_ranked(&storage.pool, id));
+    if (id == AW_GROUP_SIZE - 1)
+        storage.is_last = carry_count(CARRY_TILE_STATE, counter) == pieces - 1;
+    aw_group_sync(); /* The count is known, and all have read the pool. */
+
+    const uint count = storage.is_last ? top_finalists(piece.row, piece_length, k) : 0;
+    TOP_EACH_SHARED(i, count)
+        storage.pool.cells[i] = carry_await(CARRY_TILE_STATE, counter + 1 + i);
+    top_block_rank_pool(piece.row, &storage.pool, count, 0, min(k, count));
+    if (id < min(k, count))
+        top_emit(piece.row, top_results_at(env, (ulong)number * k), id,
+                 top_block_ranked(&storage.pool, id));
+}
+#endif
