@@ -92,7 +92,9 @@ static void close_needles(trial *t)
 /* An index would cost a few needles more than it saves them. */
 static void launches(trial *t)
 {
-    const haystack h = make_haystack(t, AW_U32, long_length(t) / 4, long_length(t) / 25, 0, false);
+    const uint64_t few = 2000ULL * t->device.compute_units, most = long_length(t) / 25;
+    const haystack h =
+        make_haystack(t, AW_U32, long_length(t) / 4, few < most ? few : most, 0, false);
     const aw_view out = device_output(t, AW_U32, h.needle_count);
     expect_launches(t, 1, search(t, &h, out, AW_LOWER_BOUND));
     expect_items(t, "bounds", out, bounds_of(t, &h, false), h.needle_count);

@@ -81,10 +81,11 @@ static cutting cut_for_sieve(const awi_top *top, awi_top_team team)
 {
     const awi_tile tile = team.tile;
     const uint64_t length = awi_longest_row(top), step = (uint64_t)tile.group_size * tile.packet;
-    const uint64_t wanted = awi_min(awi_min(awi_tile_count(tile, length), team.pool_items / top->k),
-                                    awi_max(1, tile.max_groups / awi_top_rows(top)));
+    const uint64_t pooled = team.pool_items / top->k, filling = tile.max_groups / awi_top_rows(top);
+    const uint64_t wanted =
+        awi_max(1, awi_min(awi_min(filling, pooled), awi_tile_count(tile, length)));
     const uint64_t steps =
-        awi_min(awi_divide_up(length, wanted * step), team.pool_items / top->k / tile.packet);
+        awi_min(awi_divide_up(awi_divide_up(length, step), wanted), pooled / tile.packet);
     return (cutting){steps ? awi_divide_up(length, steps * step) : 0, steps * step};
 }
 

@@ -194,13 +194,13 @@ AW_INLINE partition_tile partition_move(const aw_env *env, partition *p, partiti
             bucket_starts(tile.count, storage->runs[PARTITION_SPARE_RUN]);
     aw_group_sync(); /* Every part has its start. */
 
-    if (count)
-        partition_mark(storage, number, start,
-                       start + count < tile.count ? start + count : AW_TILE_ITEMS);
     partition_place(p, slots);
     partition_load(env, p, next);
-    if (count)
+    if (count) {
+        partition_mark(storage, number, start,
+                       start + count < tile.count ? start + count : AW_TILE_ITEMS);
         storage->moves[number] = claimed - start;
+    }
     aw_group_sync(); /* The keys are in runs, and each run has room in the output. */
 
     const uint ticket = partition_take_ticket(p);
