@@ -12,6 +12,7 @@ device_tests = {
   'discovery': [[records, 'reply.c'], anywarp_internal],
   'probe': ['fake_driver.c', [pretence, anywarp]],
   'ordering': ['fake_driver.c', [pretence, anywarp]],
+  'sort_plans': ['fake_driver.c', [pretence, anywarp]],
   'residency': ['fake_driver.c', [pretence, anywarp_internal]],
   'group_limits': ['fake_driver.c', [pretence, anywarp]],
   'lost_stores': [[], anywarp_internal],

@@ -46,8 +46,10 @@ static void plan_regrouping(awi_call *call, awi_sort sort, awi_segments segments
     const awi_pairs keys = {awi_gather(call, sort.in.keys, places), numbers};
     const awi_pairs sorted = {awi_discard(call, keys.keys->type, places->capacity), order};
     awi_plan_sort(call, (awi_sort){keys, sorted, sort.less, sort.descending});
+    /* The sort would read a gather twice, and be many times slower to compile with one. */
+    const awi_range *const ordered_owners = awi_plan_stash(call, awi_gather(call, owners, order));
     awi_plan_radix_sort(
-        call, (awi_radix_sort){.in = {awi_gather(call, owners, order), order},
+        call, (awi_radix_sort){.in = {ordered_owners, order},
                                .out = {awi_discard(call, owners->type, places->capacity), order},
                                .end_bit = awi_bit_width(segments.each->capacity)});
 

@@ -134,7 +134,8 @@ static bool choose_sizes(awi_call *call, buckets *b)
     b->partition = b->may_move ? choose_partition(call, b) : b->histogram;
     b->local_sort = b->may_move ? local_sort : b->histogram;
     const uint64_t waves = awi_tile_count(b->partition, capacity) / b->partition.max_groups;
-    if (b->may_move && !b->is_stable && waves < FEW_WAVES && b->partition.rows >= TALL_ROWS)
+    const bool has_own_moves = b->may_move && !b->is_stable;
+    if (has_own_moves && waves < FEW_WAVES && b->partition.rows >= TALL_ROWS)
         b->partition = awi_halve_tile(call, b->partition);
     b->fanout = (uint32_t)awi_floor_power_of_two(awi_min(b->partition.group_size, MOST_FANOUT));
     b->local_counters = (uint32_t)awi_min(
@@ -149,7 +150,7 @@ static bool choose_sizes(awi_call *call, buckets *b)
                                          (uint64_t)MOST_SWEEPS * b->local_counters);
     return b->fanout >= LEAST_FANOUT && b->histogram.group_size >= LEAST_FANOUT &&
            local_sort.group_size >= LEAST_FANOUT && local_sort.rows > 1 && room <= INT16_MAX &&
-           b->partition.items <= UINT16_MAX;
+           (!has_own_moves || b->partition.items <= UINT16_MAX);
 }
 
 static awi_program *new_program(awi_call *call, const buckets *b, const char *file, awi_tile tile,
