@@ -138,6 +138,10 @@ awi_tile awi_fit_shape(const awi_facts *facts, aw_tile_shape shape, awi_demand d
     if (!serial)
         fit_narrow_members(&tile, private_bytes, demand);
 
+    /* Narrow lanes make many warps, whose own memory must leave some for the rows. */
+    while (tile.group_size % (2 * width) == 0 &&
+           (uint64_t)tile.group_size / width * demand.local_per_warp > info->local_bytes / 3 * 2)
+        tile.group_size /= 2;
     for (;;) {
         tile.local_bytes = (uint32_t)local_bytes_of(facts, &tile, demand);
         if (tile.local_bytes + RESERVED_LOCAL_BYTES <= info->local_bytes)

@@ -208,6 +208,20 @@ static void another_architecture_lends_its_shapes(void **state)
                        AW_ERROR_ARGUMENT, "is not an architecture");
 }
 
+/* A radix pass on llvmpipe, whose 32 warps would take all the local memory for their counters. */
+static void narrow_lanes_leave_room_for_rows(void **state)
+{
+    (void)state;
+    awi_facts facts = facts_of("intel-iris", (awi_overrides){0});
+    facts.info.lane_width = 8;
+    facts.info.local_bytes = 32 << 10;
+    const awi_tile tile =
+        awi_fit_shape(&facts, (aw_tile_shape){256, 8, 8, 8},
+                      (awi_demand){.item_bytes = 8, .local_per_item = 9, .local_per_warp = 1040});
+    assert_int_equal(tile.group_size, 128);
+    assert_int_equal(tile.rows, 8);
+}
+
 static void tiles_fit_every_device(void **state)
 {
     (void)state;
@@ -234,6 +248,7 @@ int main(void)
         cmocka_unit_test(amd_rows_are_for_its_own_driver),
         cmocka_unit_test(every_family_has_amd_rows),
         cmocka_unit_test(another_architecture_lends_its_shapes),
+        cmocka_unit_test(narrow_lanes_leave_room_for_rows),
         cmocka_unit_test(tiles_fit_every_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
