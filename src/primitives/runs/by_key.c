@@ -50,20 +50,6 @@ static void launch_sums(awi_call *call, awi_program *program, const run_sums *su
     awi_launch_chain(call, program, sums->chain);
 }
 
-/* While the device has only a few waves of tall tiles, they load and add in step, and the last wave
- * is part empty. On an H100, halved tiles are up to 10% faster then, and level at six waves. */
-static awi_tile choose_reduce_tile(awi_call *call, const run_sums *sums)
-{
-    enum { TALL_ROWS = 6, FEW_WAVES = 6 };
-    const uint64_t capacity = sums->chain.capacity;
-    const awi_tile tile = awi_choose_tile(call, AWI_FAMILY_REDUCE_BY_KEY, sums->demand);
-    if (tile.rows < TALL_ROWS || tile.group_size == 1 ||
-        awi_leaves_units_idle(call, tile, capacity))
-        return awi_suit_tile(call, tile, capacity);
-    const bool has_few_waves = awi_tile_count(tile, capacity) / FEW_WAVES < tile.max_groups;
-    return has_few_waves ? awi_halve_tile(call, tile) : tile;
-}
-
 void awi_plan_reduce_by_key(awi_call *call, awi_reduce_by_key reduce)
 {
     run_sums sums = describe_sums(call, reduce.in, reduce.out.values, reduce.op);
@@ -73,7 +59,8 @@ void awi_plan_reduce_by_key(awi_call *call, awi_reduce_by_key reduce)
     sums.values = awi_plan_packed_input(call, &sums.chain, sums.values, reduce.out.values);
     sums.demand.local_per_item = awi_size_of(keys->type) + awi_size_of(sums.values->type);
     sums.demand.local_per_warp += awi_facts_of(call)->info.lane_width * ROW_PADDING_BYTES;
-    const awi_tile tile = sums.chain.tile = choose_reduce_tile(call, &sums);
+    const awi_tile tile = sums.chain.tile = awi_suit_tile(
+        call, awi_choose_tile(call, AWI_FAMILY_REDUCE_BY_KEY, sums.demand), keys->capacity);
 
     awi_program *const program = awi_program_new(call, "device/runs/reduce_by_key.cl", tile);
     awi_head_slots(call, program, tile, keys, reduce.equal, reduce.out.keys);
