@@ -69,7 +69,7 @@ void awi_check_signature(awi_call *call, cl_kernel kernel, const char *name,
                          awi_argument_list *arguments);
 
 /* Then refuses items of other types than are declared. */
-void awi_check_item_types(awi_call *call, const aw_program *program, cl_kernel kernel,
+void awi_check_item_types(awi_call *call, const aw_program *program,
                           const awi_argument_list *arguments);
 
 /* The steps before a launch, which give its parameters, and the steps after it. */

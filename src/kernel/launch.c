@@ -43,7 +43,7 @@ aw_status aw_launch_n(aw_context *context, aw_program program, const char *name,
     awi_argument_list taken;
     awi_take_arguments(&call, arguments, count, &taken);
     awi_check_signature(&call, launch.kernel, name, &taken);
-    awi_check_item_types(&call, &program, launch.kernel, &taken);
+    awi_check_item_types(&call, &program, &taken);
     if (awi_accept(&call) && work_items) {
         launch.arguments = awi_plan_parameters(&call, &taken);
         launch.argument_count = taken.parameter_count;

@@ -22,7 +22,6 @@ typedef struct claim {
 typedef struct inquiry {
     awi_call *call;
     const aw_program *program;
-    cl_kernel kernel;
     uint64_t key; /* Of the program and all the claims. */
     claim claims[2 * AW_MAX_ARGUMENTS];
     size_t count;
@@ -116,24 +115,6 @@ static void print_claim(const awi_call *call, claim made, size_t number, bool is
     awi_print(source, "))\n");
 }
 
-static aw_status print_source_of(cl_kernel kernel, awi_text *source)
-{
-    cl_program program = NULL;
-    size_t size = 0;
-    cl_int code = clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
-    if (code != CL_SUCCESS)
-        return awi_cl_status(code, "clGetKernelInfo");
-    code = clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
-    char *const text = calloc(size + 1, 1);
-    if (!text)
-        return awi_out_of_memory();
-    if (code == CL_SUCCESS)
-        code = clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, text, NULL);
-    awi_print(source, "%s\n\n", text);
-    free(text);
-    return awi_cl_status(code, "clGetProgramInfo");
-}
-
 /* Whether the source compiles with `count` claims from `first` on, or with their denials. If it
  * does, the context remembers that under `key`. */
 static bool compiles(const inquiry *asked, uint64_t key, size_t first, size_t count,
@@ -143,16 +124,15 @@ static bool compiles(const inquiry *asked, uint64_t key, size_t first, size_t co
     if (!awi_ok(call) || awi_find_program(&call->context->programs, key))
         return awi_ok(call);
     awi_text source = {0};
-    aw_status status = print_source_of(asked->kernel, &source);
-    awi_print(&source, "#include <anywarp/expr/parameter_types.cl>\n");
+    const awi_built *const built = awi_find_program(&call->context->programs, asked->program->key);
+    awi_print(&source, "%s\n\n#include <anywarp/expr/parameter_types.cl>\n", awi_source_of(built));
     for (size_t i = first; i < first + count; i++)
         print_claim(call, asked->claims[i], i, are_denied, &source);
-    const awi_recipe recipe = {
-        "claims", source.chars, AWI_BUILD_WITH_PARAMETER_INFO,
-        awi_flags_of(awi_find_program(&call->context->programs, asked->program->key))};
-    if (status == AW_OK)
-        status = source.failed ? awi_out_of_memory()
-                               : awi_build_recipe(&call->context->programs, key, recipe);
+    const awi_recipe recipe = {"claims", source.chars, AWI_BUILD_WITH_PARAMETER_INFO,
+                               awi_flags_of(built)};
+    const aw_status status = source.failed
+                                 ? awi_out_of_memory()
+                                 : awi_build_recipe(&call->context->programs, key, recipe);
     awi_text_free(&source);
     return status != AW_ERROR_BUILD && awi_check(call, status);
 }
@@ -181,10 +161,10 @@ static bool is_claimed(const inquiry *asked, const awi_given_argument *argument)
     return false;
 }
 
-void awi_check_item_types(awi_call *call, const aw_program *program, cl_kernel kernel,
+void awi_check_item_types(awi_call *call, const aw_program *program,
                           const awi_argument_list *arguments)
 {
-    inquiry asked = {.call = call, .program = program, .kernel = kernel, .key = program->key};
+    inquiry asked = {.call = call, .program = program, .key = program->key};
     for (size_t i = 0; i < arguments->count && awi_ok(call); i++) {
         const awi_given_argument *const argument = &arguments->list[i];
         if (!argument->declared || is_claimed(&asked, argument))

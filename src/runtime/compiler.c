@@ -214,7 +214,12 @@ static aw_status find_or_make(const awi_compiler *compiler, const awi_text *sour
     build->program = shared;
     awi_lock_acquire(shared->making);
     aw_status status = AW_OK;
-    if (shared->program)
+    const bool keeps_source = build->recipe.kind == AWI_BUILD_WITH_PARAMETER_INFO;
+    if (keeps_source && !shared->source)
+        shared->source = awi_format("%s", source->chars);
+    if (keeps_source && !shared->source)
+        status = awi_out_of_memory();
+    else if (shared->program)
         awi_log(&log, AW_LOG_NOTE, "shares program %016" PRIx64, key);
     else
         status = load_or_compile(compiler, source->chars, options, build);

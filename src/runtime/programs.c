@@ -143,6 +143,11 @@ cl_program awi_program_of(const awi_built *built)
     return built->shared->program;
 }
 
+const char *awi_source_of(const awi_built *built)
+{
+    return built->shared->source;
+}
+
 const char *awi_flags_of(const awi_built *built)
 {
     return built->flags;

@@ -41,6 +41,9 @@ aw_status awi_build_requests(awi_programs *programs, const awi_request *requests
 cl_program awi_program_of(const awi_built *built);
 const char *awi_flags_of(const awi_built *built);
 
+/* The whole text of a program that was built with parameter information. */
+const char *awi_source_of(const awi_built *built);
+
 /* A copy that lasts as long as the programs, made once for each text; NULL if memory ran out. */
 const char *awi_keep_string(awi_programs *programs, const char *chars);
 

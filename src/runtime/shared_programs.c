@@ -48,5 +48,6 @@ void awi_drop_shared(awi_shared_program *shared)
     if (shared->program)
         clReleaseProgram(shared->program);
     awi_lock_free(shared->making);
+    free(shared->source);
     free(shared);
 }

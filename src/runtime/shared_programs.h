@@ -17,6 +17,8 @@ typedef struct awi_shared_program {
 
     awi_lock *making;   /* Held while `program` is tested or built, so that other users wait. */
     cl_program program; /* NULL until a user has built it; then it never changes. */
+    /* Of a user's program. One that was mended is made from a binary, so the driver has none. */
+    char *source;
 } awi_shared_program;
 
 /* Finds or adds an entry, and counts a user, who must keep `cl` alive. NULL if memory ran out. */
