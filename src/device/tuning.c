@@ -69,8 +69,9 @@ aw_status awi_check_shape(aw_tile_shape shape)
 {
     if (shape.group_size < 1 || shape.group_size > 1024)
         return awi_fail(AW_ERROR_ARGUMENT, "the group size %u is not 1 to 1024", shape.group_size);
-    if (shape.rows < 1 || shape.rows > 64)
-        return awi_fail(AW_ERROR_ARGUMENT, "the row count %u is not 1 to 64", shape.rows);
+    if (shape.rows < 1 || shape.rows > AWI_MOST_ROWS)
+        return awi_fail(AW_ERROR_ARGUMENT, "the row count %u is not 1 to %d", shape.rows,
+                        AWI_MOST_ROWS);
     if (!awi_is_power_of_two(shape.packet_bytes) || shape.packet_bytes > 256)
         return awi_fail(AW_ERROR_ARGUMENT, "the packet size %u is not a power of two up to 256",
                         shape.packet_bytes);

@@ -37,6 +37,8 @@ const awi_tuning_row *awi_best_row(const awi_facts *facts, const awi_tuning_tabl
 /* The shape of the built-in row that applies, or a default. */
 aw_tile_shape awi_builtin_shape(const awi_facts *facts, awi_family family, uint32_t item_bytes);
 
+enum { AWI_MOST_ROWS = 64 }; /* Of any shape. */
+
 aw_status awi_check_shape(aw_tile_shape shape);
 
 awi_tile awi_fit_shape(const awi_facts *facts, aw_tile_shape shape, awi_demand demand);

@@ -12,7 +12,6 @@
 #include <limits.h>
 
 enum {
-    MOST_ROWS = 64, /* Of any shape. */
     LEAST_FANOUT = 16,
     MOST_FANOUT = 256,
     CELLS_A_FANOUT = 4,
@@ -89,7 +88,7 @@ static awi_tile choose_partition(awi_call *call, const buckets *b)
         call, AWI_FAMILY_BUCKET_PARTITION,
         (awi_demand){.item_bytes = bytes,
                      .local_per_item = bytes,
-                     .local_per_warp = sizeof(uint32_t) + MOST_ROWS * lanes / CHAR_BIT,
+                     .local_per_warp = sizeof(uint32_t) + AWI_MOST_ROWS * lanes / CHAR_BIT,
                      .local_fixed = 5 * sizeof(uint32_t) * MOST_FANOUT + CELL_BYTES,
                      .max_packet = 1});
 }
