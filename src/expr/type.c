@@ -283,7 +283,8 @@ size_t awi_padding_after(aw_type type, size_t index)
     const aw_layout *const layout = awi_layout_of(type);
     const aw_member *const member = &layout->members[index];
     const size_t next = index + 1 < layout->member_count ? member[1].offset : layout->size;
-    return awi_is_zip(type) ? 0 : next - member->offset - member->size;
+    return awi_is_zip(type) && !awi_can_show_padding(member) ? 0
+                                                             : next - member->offset - member->size;
 }
 
 bool awi_can_show_padding(const aw_member *member)

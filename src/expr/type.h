@@ -69,7 +69,8 @@ bool awi_has_scalar(aw_type type, bool (*test)(aw_type scalar));
 aw_type awi_find_member(aw_type type, const char *name, size_t *offset);
 
 /* The bytes after member `index` of a struct, where a user may keep members that the layout leaves
- * out. A zip has none. */
+ * out. Nobody does in a zip, so there they count only if a union can hold them: NVIDIA's compiler
+ * keeps a struct with bare padding in memory. */
 size_t awi_padding_after(aw_type type, size_t index);
 
 /* Whether the struct that users see can hold those bytes in a union with `member`. Only a scalar

@@ -9,8 +9,9 @@
 #define EXTREMES_ENDS (EXTREMES_OF_LEAST + EXTREMES_OF_GREATEST)
 #define EXTREMES_NO_INDEX ((index_t)-1)
 
+/* A spare index takes the place of padding; see carry_sum. */
 typedef struct carry_t {
-    index_t indices[EXTREMES_ENDS];
+    index_t indices[__alignof__(in_t) > sizeof(index_t) ? 2 : EXTREMES_ENDS];
     in_t items[EXTREMES_ENDS];
 } carry_t;
 
