@@ -62,6 +62,37 @@ static void numbered_many(trial *t)
     expect_numbered_sums(t, AW_I32, 0, 70001, UINT64_MAX);
 }
 
+/* One window has all the items, and so hundreds of tasks. It is not the first. */
+static void numbered_crowded(trial *t)
+{
+    enum { GROUPS = 70001, FIRST_USED = 40000 };
+    const uint64_t n = 3000001;
+    uint32_t *const numbers = group_numbers(t, n, 100);
+    for (uint64_t i = 0; i < n; i++)
+        numbers[i] += FIRST_USED;
+    const void *const values = random_items(t, AW_I32, n, SMALL_NUMBERS);
+    const aw_view out = device_output(t, AW_I32, GROUPS);
+    expect_ok(t, aw_reduce_by_group(t->aw, device_items(t, AW_U32, numbers, n),
+                                    device_items(t, AW_I32, values, n), out, NULL));
+    expect_items(t, "out", out, serial_sums(t, AW_I32, numbers, values, NULL, n, GROUPS), GROUPS);
+}
+
+/* Sums often have the bits of the marks in cl/device/group/tables.cl. */
+static void numbered_like_marks(trial *t)
+{
+    enum { GROUPS = 1000, EMPTY = 0x7fa5c3e1, TAKEN = 0x7fa5c3e2 };
+    const uint64_t n = long_length(t);
+    const uint32_t *const numbers = group_numbers(t, n, GROUPS);
+    uint32_t *const values = host_items(t, AW_U32, n), expected[GROUPS] = {0};
+    for (uint64_t i = 0; i < n; i++)
+        expected[numbers[i]] ^= values[i] = random_below(&t->random, 2) ? EMPTY : TAKEN;
+    const aw_view out = device_output(t, AW_U32, GROUPS);
+    expect_ok(t, aw_reduce_by_group(t->aw, device_items(t, AW_U32, numbers, n),
+                                    device_items(t, AW_U32, values, n), out,
+                                    AW_REDUCE_BY_GROUP(.op = AW_XOR)));
+    expect_items(t, "out", out, expected, GROUPS);
+}
+
 /* The length is on the device, and the items that `where` leaves out have bad numbers. */
 static void numbered_where(trial *t)
 {
@@ -420,6 +451,8 @@ static const conformance_case cases[] = {
     {"group/numbered", numbered, EVERY_SETTING, TYPES(AW_I32, AW_F64, AW_BF16)},
     {"group/numbered-few", numbered_few, EVERY_SETTING},
     {"group/numbered-many", numbered_many, EVERY_SETTING},
+    {"group/numbered-crowded", numbered_crowded, FIRST_SETTING},
+    {"group/numbered-like-marks", numbered_like_marks, EVERY_SETTING},
     {"group/numbered-where", numbered_where, FIRST_SETTING},
     {"group/numbered-aggregates", numbered_aggregates, EVERY_SETTING},
     {"group/numbered-structs", numbered_structs, ANY_SETTING},

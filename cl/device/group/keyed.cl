@@ -11,35 +11,55 @@ AW_INLINE void group_clear_directory(global group_directory *directory)
         directory->count = 0;
 }
 
-/* Sums the task's values by key, and lists those keys. */
+/* Sums the task's values by key, and lists those keys.
+ *
+ * Warps run at their own pace until one meets a new key. It asks the others to stop too, and once
+ * they have inserted what they miss, each takes its strip again. Emulated lanes stop at each. */
 AW_KERNEL void group_keyed(AW_BINDINGS, GROUP_DIRECTORY_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
     local aw_lanes lanes;
     local dictionary d;
+    local aw_tally tally;
+    local volatile uint is_asked_to_stop;
     local group_table tables[AW_WARPS];
-    local group_table *const table = &tables[aw_warp()];
+    group_adder adder = {&lanes, &tables[aw_warp()]};
     const uint task = get_group_id(0);
     if (task == 0)
         group_clear_directory(directory);
-    group_clear(table);
+    group_clear(adder.table);
     dictionary_clear(&d);
-    aw_group_sync(); /* The tables and the dictionary are cleared before they are used. */
+    if (aw_local_id() == 0)
+        is_asked_to_stop = false;
+    aw_group_sync(); /* All of those are cleared before they are used. */
 
     group_span span = group_own_span(keys_length(env));
-    uint votes = 0;
-    bool fits;
+    bool has_more;
     do {
-        group_items items = {.keys = {{0}}}; /* Those beyond the end are guessed at too. */
         uint numbers[AW_ROWS][AW_PACKET];
-        group_load(env, span, &items);
-        fits = dictionary_number(&lanes, &d, &votes, &items, numbers);
-        const uint held = fits ? items.held : 0;
-        GROUP_EACH(row, k)
-        group_add(env, &lanes, table, held & GROUP_BIT(row, k), numbers[row][k] % GROUP_COUNT,
-                  items.values[row][k]);
-        span.begin += span.step;
-    } while (fits & (span.begin < span.end));
+        bool stops;
+        do {
+            group_items items = {.keys = {{0}}}; /* Those beyond the end are guessed at too. */
+            group_load(env, span, &items);
+            const bool misses = dictionary_look_up(&d, &items, numbers);
+            stops = aw_warp_any(&lanes, misses || (AW_NATIVE_LANES && is_asked_to_stop));
+            if (AW_NATIVE_LANES && stops)
+                break;
+            const uint held = stops ? 0 : items.held;
+            GROUP_EACH(row, k)
+            group_add(env, &adder, held & GROUP_BIT(row, k), numbers[row][k], items.values[row][k]);
+            span.begin += stops ? 0 : span.step;
+        } while (AW_NATIVE_LANES && span.begin < span.end);
+        if (AW_NATIVE_LANES && stops)
+            is_asked_to_stop = true;
+        /* Its barrier puts all look-ups and requests before what follows. */
+        has_more = aw_block_any(&lanes, &tally, span.begin < span.end);
+        if (stops)
+            dictionary_insert_missing(env, &d, group_strip_of(span), numbers);
+        if (aw_local_id() == 0)
+            is_asked_to_stop = false;
+        aw_group_sync(); /* All insertions come before the count is read, and look-ups. */
+    } while (has_more & (d.count <= GROUP_COUNT));
 
     group_write_sums(env, tables);
     for (uint number = aw_local_id(); number < min(d.count, GROUP_COUNT); number += AW_GROUP_SIZE)

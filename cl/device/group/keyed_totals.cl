@@ -9,10 +9,15 @@
 AW_INLINE uint group_rank(local aw_lanes *lanes, global const group_key *distinct, uint count,
                           group_key key)
 {
+    enum { BATCH = AW_IS_CPU ? 1 : AW_DIVIDE_UP(32, sizeof key) }; /* Whose loads overlap. */
     uint rank = 0;
-    for (uint first = 0; first < count; first += AW_LANES) {
-        const group_key other = distinct[min(first + aw_lane(), count - 1)];
-        rank += aw_warp_count(lanes, first + aw_lane() < count && aw_words_below(other, key));
+    for (uint first = aw_lane(); first - aw_lane() < count; first += BATCH * AW_LANES) {
+        group_key others[BATCH];
+        AW_EACH(b, BATCH)
+            others[b] = distinct[min(first + b * AW_LANES, count - 1)];
+        AW_EACH(b, BATCH)
+            rank += aw_warp_count(lanes,
+                                  first + b * AW_LANES < count && aw_words_below(others[b], key));
     }
     return rank;
 }
@@ -27,8 +32,8 @@ AW_KERNEL void group_keyed_totals(AW_BINDINGS, GROUP_DIRECTORY_PARAMETERS, uint 
     const bool has_key = number < count;
     const group_key key = listed[has_key ? number : 0];
     const uint rank = group_rank(&lanes, listed, count, key);
-    const carry_sum total =
-        group_total(env, &lanes, has_key ? directory->places[number] : 0, 0, has_key ? tasks : 0);
+    const carry_sum total = group_total(env, &lanes, has_key ? directory->places[number] : 0,
+                                        (group_tasks){.count = has_key ? tasks : 0});
     if (has_key && aw_lane() == 0 && rank < out_length(env))
         out_store(env, rank, key);
     if (has_key && aw_lane() == 0 && rank < values_out_length(env))

@@ -3,8 +3,6 @@
  * A `group_number` is unsigned, so that a negative key converts to a huge one. */
 #include "tables.cl"
 
-#include <anywarp/warp/merge_path.cl>
-
 typedef struct group_task {
     uint window;
     group_span span; /* It begins with a whole packet, so perhaps in an earlier window. */
@@ -13,10 +11,7 @@ typedef struct group_task {
 AW_INLINE group_task group_own_task(const aw_env *env, uint chunk_bits)
 {
 #if GROUP_HAS_WINDOWS
-    const uint task = get_group_id(0);
-    uint window = 0;
-    AW_BISECT(uint, window, GROUP_WINDOWS(env) - 1, w,
-              group_first_task(env, w + 1, chunk_bits) <= task);
+    const uint task = get_group_id(0), window = group_window_of(env, task, chunk_bits);
     const ulong chunk = task - window, start = starts_load(env, window);
     const ulong begin = max(start - start % AW_PACKET, chunk << chunk_bits);
     const ulong end = min((ulong)starts_load(env, window + 1), (chunk + 1) << chunk_bits);
@@ -31,8 +26,8 @@ AW_KERNEL void group_numbered(AW_BINDINGS, uint chunk_bits)
     AW_OPEN_ENVIRONMENT(env);
     local aw_lanes lanes;
     local group_table tables[AW_WARPS];
-    local group_table *const table = &tables[aw_warp()];
-    group_clear(table);
+    group_adder adder = {&lanes, &tables[aw_warp()]};
+    group_clear(adder.table);
     aw_warp_sync(); /* The table is cleared before any lane adds to it. */
 
     const group_task task = group_own_task(env, chunk_bits);
@@ -49,8 +44,8 @@ AW_KERNEL void group_numbered(AW_BINDINGS, uint chunk_bits)
             const bool is_held = items.held & GROUP_BIT(row, k);
             const group_number number = is_held ? items.keys[row][k] : 0;
             greatest = max(greatest, number);
-            group_add(env, &lanes, table, is_held && number - least < in_window,
-                      number % GROUP_COUNT, items.values[row][k]);
+            group_add(env, &adder, is_held && number - least < in_window, number % GROUP_COUNT,
+                      items.values[row][k]);
         }
     }
     if (any_held && greatest >= count)

@@ -17,6 +17,7 @@
 typedef sums_t carry_t;
 #define carry_op op_apply
 #include <anywarp/device/engine/carry.cl>
+#include <anywarp/warp/merge_path.cl>
 
 #if GROUP_HAS_WINDOWS
 #define GROUP_WINDOWS(env) ((uint)starts_length(env) - 1)
@@ -24,6 +25,14 @@ typedef sums_t carry_t;
 AW_INLINE uint group_first_task(const aw_env *env, uint window, uint chunk_bits)
 {
     return window + (uint)(starts_load(env, window) >> chunk_bits);
+}
+
+AW_INLINE uint group_window_of(const aw_env *env, uint task, uint chunk_bits)
+{
+    uint window = 0;
+    AW_BISECT(uint, window, GROUP_WINDOWS(env) - 1, w,
+              group_first_task(env, w + 1, chunk_bits) <= task);
+    return window;
 }
 #else
 #define GROUP_WINDOWS(env) 1

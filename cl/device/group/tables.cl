@@ -3,28 +3,47 @@
  *
  * Each warp has a table of its own, so the order of its sums is that of its items, and no operator
  * needs to be atomic. A table has GROUP_COPIES cells for each group, over which the lanes spread.
- * Lanes that still meet in a cell combine their values first.
+ * Lanes that still meet in a cell combine their values first. They notice each other because each
+ * takes the cell by swapping a mark into it, which is cheaper than to match all their numbers.
  */
 #pragma once
 
 #include "partials.cl"
 
 #include <anywarp/port/loads.cl>
+#include <anywarp/warp/vote.cl>
 
 #define GROUP_CELLS (GROUP_COUNT * GROUP_COPIES)
+#define GROUP_SHARES_CELLS (GROUP_COPIES < AW_LANES)
 enum { GROUP_WORDS = AW_DIVIDE_UP(sizeof(carry_t), sizeof(group_word)) };
 
 typedef union group_cell {
     group_word words[GROUP_WORDS];
+    uint head;
     carry_t sum;
 } group_cell;
+
+/* Marks that a cell's head may hold. A sum can have the same bits, so each is only a hint. */
+#define GROUP_EMPTY 0x7fa5c3e1U
+#define GROUP_TAKEN 0x7fa5c3e2U
+
+/* Where cells are shared, a lane with nothing to add takes a spare one, so that none branches. */
+enum { GROUP_ALL_CELLS = GROUP_CELLS + (GROUP_SHARES_CELLS ? AW_LANES : 0) };
+#define GROUP_SPARE_CELL (GROUP_CELLS + aw_lane())
 
 /* A cell's words lie apart, so that neighbouring cells are in different banks. An operator need
  * have no identity, so a flag says which cells hold a sum. */
 typedef struct group_table {
-    group_word words[GROUP_WORDS][GROUP_CELLS];
-    uchar is_used[GROUP_CELLS];
+    group_word words[GROUP_WORDS][GROUP_ALL_CELLS];
+    uchar is_used[GROUP_ALL_CELLS];
 } group_table;
+
+/* A warp at its table. Swaps at one cell take turns, so while its lanes crowd, it only matches. */
+typedef struct group_adder {
+    local aw_lanes *lanes;
+    local group_table *table;
+    bool is_crowded;
+} group_adder;
 
 /* A lane's items of a strip, and a bit for each that counts. */
 typedef struct group_items {
@@ -54,10 +73,15 @@ AW_INLINE group_span group_own_span(ulong length)
                         AW_TILE_ITEMS};
 }
 
-/* Loads this warp's strip of the span's first tile. */
+/* This warp's strip of the span's first tile. */
+AW_INLINE aw_strip group_strip_of(group_span span)
+{
+    return aw_strip_at(span.begin + aw_warp() * AW_STRIP_ITEMS, span.end);
+}
+
 AW_INLINE void group_load(const aw_env *env, group_span span, group_items *items)
 {
-    const aw_strip strip = aw_strip_at(span.begin + aw_warp() * AW_STRIP_ITEMS, span.end);
+    const aw_strip strip = group_strip_of(span);
     AW_LOAD_STRIP(keys, env, strip, items->keys);
     AW_LOAD_STRIP(values, env, strip, items->values);
     items->held = 0;
@@ -67,18 +91,26 @@ AW_INLINE void group_load(const aw_env *env, group_span span, group_items *items
     AW_EACH_HELD(strip, row, k)
         items->held |= passes[row][k] ? GROUP_BIT(row, k) : 0;
 #else
-    AW_EACH_HELD(strip, row, k)
-        items->held |= GROUP_BIT(row, k);
+    if (strip.is_whole)
+        items->held = aw_opaque(UINT_MAX);
+    else
+        AW_EACH_HELD(strip, row, k)
+            items->held |= GROUP_BIT(row, k);
 #endif
     items->held = aw_opaque(items->held); /* One register, where a GPU has too few predicates. */
 }
 
-AW_INLINE carry_t group_read(local const group_table *table, uint cell)
+AW_INLINE local uint *group_head(local group_table *table, uint cell)
+{
+    return (local uint *)&table->words[0][cell];
+}
+
+AW_INLINE group_cell group_read(local const group_table *table, uint cell)
 {
     group_cell held;
     AW_EACH(w, GROUP_WORDS)
         held.words[w] = table->words[w][cell];
-    return held.sum;
+    return held;
 }
 
 AW_INLINE void group_write(local group_table *table, uint cell, carry_t sum)
@@ -91,11 +123,13 @@ AW_INLINE void group_write(local group_table *table, uint cell, carry_t sum)
 
 AW_INLINE void group_clear(local group_table *table)
 {
-    for (uint cell = aw_lane(); cell < GROUP_CELLS; cell += AW_LANES)
+    for (uint cell = aw_lane(); cell < GROUP_ALL_CELLS; cell += AW_LANES) {
+        *group_head(table, cell) = GROUP_EMPTY;
         table->is_used[cell] = false;
+    }
 }
 
-#if GROUP_COPIES < AW_LANES
+#if GROUP_SHARES_CELLS
 /* Combines the values of each set of `peers` in its last lane, and returns whether this is one.
  * Peers count from the last. In each round the even ones take the value of the next, and the odd
  * ones drop out. Plain lanes take all the rounds, as they must keep in step with other warps. */
@@ -117,26 +151,76 @@ AW_INLINE bool group_join_peers(const aw_env *env, local aw_lanes *lanes, aw_mas
     }
     return !later;
 }
+
+/* The usual meeting, of just two lanes, of which the `late` one hands the other its value. Returns
+ * false if that one is alone: its sum only looks taken. */
+AW_INLINE bool group_join_pair(const aw_env *env, local aw_lanes *lanes, aw_mask late, uint *cell,
+                               carry_t *value)
+{
+    const uint giver = aw_last_lane(late);
+    const bool is_peer = *cell == aw_shuffle(lanes, *cell, giver);
+    carry_t given = carry_shuffle(lanes, *value, giver);
+    if (aw_ballot(lanes, is_peer) == late)
+        return false;
+    const bool is_first = aw_lane() < giver;
+    if (aw_lane() == giver)
+        *cell = GROUP_SPARE_CELL;
+    else if (is_peer)
+        *value = op_apply(env, carry_choose(is_first, *value, given),
+                          carry_choose(is_first, given, *value));
+    return true;
+}
+
+/* Returns the head of `cell`. Of lanes that share one, one gets all their values, and the others
+ * turn to their spare cells. Which of them came first changes no sum. */
+AW_INLINE uint group_take(const aw_env *env, group_adder *adder, uint *cell, carry_t *value)
+{
+    local aw_lanes *const lanes = adder->lanes;
+    local group_table *const table = adder->table;
+    if (AW_NATIVE_LANES) {
+        aw_warp_sync(); /* Other lanes' writes for earlier items come before this one's swap. */
+        local uint *const swapped = group_head(table, adder->is_crowded ? GROUP_SPARE_CELL : *cell);
+        const uint head = atomic_xchg(swapped, GROUP_TAKEN);
+        const aw_mask late = aw_ballot(lanes, (head == GROUP_TAKEN) | adder->is_crowded);
+        if (!late || (!(late & (late - 1)) && group_join_pair(env, lanes, late, cell, value)))
+            return head;
+        aw_warp_sync(); /* All swaps come before the heads are put back. */
+        if (head != GROUP_TAKEN)
+            *swapped = head;
+        aw_warp_sync(); /* They are back before they are read. */
+    }
+    const aw_mask peers = aw_match(lanes, *cell, 32 - __builtin_clz(GROUP_ALL_CELLS - 1));
+    const bool is_last = group_join_peers(env, lanes, peers, value);
+    if (AW_NATIVE_LANES)
+        adder->is_crowded = aw_warp_count(lanes, !is_last) > AW_LANES / 4;
+    *cell = is_last ? *cell : GROUP_SPARE_CELL;
+    return *group_head(table, *cell);
+}
 #endif
 
 /* Adds one item a lane, where it `counts`. All lanes of the warp must call this. */
-AW_INLINE void group_add(const aw_env *env, local aw_lanes *lanes, local group_table *table,
-                         bool counts, uint group, carry_t value)
+AW_INLINE void group_add(const aw_env *env, group_adder *adder, bool counts, uint group,
+                         carry_t value)
 {
-    const uint copy = aw_lane() % GROUP_COPIES, cell = group * GROUP_COPIES + copy;
-#if GROUP_COPIES < AW_LANES
-    const aw_mask same_copy = AW_ALL_LANES / aw_lanes_below(GROUP_COPIES) << copy;
-    const aw_mask peers = aw_match(lanes, group, GROUP_BITS) & aw_ballot(lanes, counts) & same_copy;
-    counts &= group_join_peers(env, lanes, counts ? peers : 0, &value);
-    if (AW_NATIVE_LANES) /* Otherwise the match has a barrier. */
-        aw_warp_sync();  /* Other lanes' writes for earlier items come before this one's read. */
-#endif
+    local group_table *const table = adder->table;
+    uint cell = group * GROUP_COPIES + aw_lane() % GROUP_COPIES;
+#if GROUP_SHARES_CELLS
+    cell = counts ? cell : GROUP_SPARE_CELL;
+    const uint head = group_take(env, adder, &cell, &value);
+    group_cell held = group_read(table, cell);
+    held.head = head;
+#else
     if (!counts)
         return;
-    if (table->is_used[cell])
-        value = op_apply(env, group_read(table, cell), value);
-    else
+    const group_cell held = group_read(table, cell);
+#endif
+    bool has_sum = !GROUP_SHARES_CELLS || cell < GROUP_CELLS;
+    if (held.head == GROUP_EMPTY) {
+        has_sum &= table->is_used[cell];
         table->is_used[cell] = true;
+    }
+    if (has_sum)
+        value = op_apply(env, held.sum, value);
     group_write(table, cell, value);
 }
 
@@ -149,7 +233,7 @@ AW_INLINE carry_sum group_fold(const aw_env *env, local const group_table *table
     for (uint i = 0; i < warps * cells; i++) {
         local const group_table *const table = &tables[i / cells];
         if (table->is_used[first + i % cells])
-            carry_append(env, &sum, group_read(table, first + i % cells));
+            carry_append(env, &sum, group_read(table, first + i % cells).sum);
     }
     return sum;
 }

@@ -1,5 +1,5 @@
 /* Combines a group's sums from all tasks, in a fixed order. Slots: those of partials.cl.
- * A team takes each group: a warp, or with windows, which have few tasks each, one work-item. */
+ * A team takes each group: a warp, or with windows, which leave each few sums, one work-item. */
 #pragma once
 
 #include "partials.cl"
@@ -17,15 +17,26 @@ enum { GROUP_BATCH = AW_IS_CPU ? 1 : sizeof(carry_t) > 16 ? 2 : GROUP_HAS_WINDOW
 #define AW_OP(a, b) carry_join(context, a, b)
 #include <anywarp/warp.cl>
 
-/* Appends the sums at `place` of this work-item's next `batch` tasks, from `first` on. A numbered
- * group's sum is loaded without waiting for its entry. */
-AW_INLINE void group_append_tasks(const aw_env *env, carry_sum *total, uint place, uint first,
-                                  uint batch)
+/* `count` tasks from `first` on. After the first `singles`, each of the next `runs` stands for a
+ * run of GROUP_RUN_TASKS, whose sums have been folded into its own. */
+typedef struct group_tasks {
+    uint first, count, singles, runs;
+} group_tasks;
+
+AW_INLINE ulong group_task_at(group_tasks tasks, uint i)
+{
+    return tasks.first + i + min(sub_sat(i, tasks.singles), tasks.runs) * (GROUP_RUN_TASKS - 1);
+}
+
+/* Appends the sums at `place` of this work-item's next `batch` tasks, from number `first` on. A
+ * numbered group's sum is loaded without waiting for its entry. */
+AW_INLINE void group_append_tasks(const aw_env *env, carry_sum *total, uint place,
+                                  group_tasks tasks, uint first, uint batch)
 {
     uint entries[GROUP_BATCH];
     carry_t sums[GROUP_BATCH];
     AW_EACH(b, batch) {
-        const ulong task = first + b * GROUP_TEAM_SIZE;
+        const ulong task = group_task_at(tasks, first + b * GROUP_TEAM_SIZE);
         entries[b] = entries_load(env, task * GROUP_PLACES + place);
         sums[b] =
             sums_load(env, task * GROUP_COUNT + (GROUP_HAS_KEYS ? sub_sat(entries[b], 1U) : place));
@@ -35,18 +46,19 @@ AW_INLINE void group_append_tasks(const aw_env *env, carry_sum *total, uint plac
             carry_append(env, total, sums[b]);
 }
 
-/* The team's first member gets the total at `place` of the tasks from `begin` to `end`. */
-AW_INLINE carry_sum group_total(const aw_env *env, local aw_lanes *lanes, uint place, uint begin,
-                                uint end)
+/* The team's first member gets the total of the tasks at `place`. */
+AW_INLINE carry_sum group_total(const aw_env *env, local aw_lanes *lanes, uint place,
+                                group_tasks tasks)
 {
     carry_sum total = carry_none();
-    uint task = begin + GROUP_MEMBER;
+    uint i = GROUP_MEMBER;
     AW_ROLLED
-    for (; task + (GROUP_BATCH - 1) * GROUP_TEAM_SIZE < end; task += GROUP_BATCH * GROUP_TEAM_SIZE)
-        group_append_tasks(env, &total, place, task, GROUP_BATCH);
+    for (; i + (GROUP_BATCH - 1) * GROUP_TEAM_SIZE < tasks.count;
+         i += GROUP_BATCH * GROUP_TEAM_SIZE)
+        group_append_tasks(env, &total, place, tasks, i, GROUP_BATCH);
     AW_ROLLED
-    for (; task < end; task += GROUP_TEAM_SIZE)
-        group_append_tasks(env, &total, place, task, 1);
+    for (; i < tasks.count; i += GROUP_TEAM_SIZE)
+        group_append_tasks(env, &total, place, tasks, i, 1);
     if (GROUP_TEAM_SIZE > 1)
         total = partial_warp_reduce(env, lanes, total, AW_LANES);
     return total;

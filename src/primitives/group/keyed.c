@@ -15,9 +15,12 @@ enum {
     /* The bits of a table: if the number of keys is unknown, and at most. */
     USUAL_BITS = 10,
     MOST_BITS = 12,
-    /* A dictionary has four slots for each key, and the directory two places. */
-    SLOT_BITS_A_KEY = 2,
-    PLACE_BITS_A_KEY = 1,
+    /* A dictionary has eight slots for each key, or twice that if they then take no more than this
+     * part of local memory. The directory has eight places, since its longest search, in global
+     * memory, is the time that a launch takes. */
+    SLOT_BITS_A_KEY = 3,
+    AMPLE_PART = 6,
+    PLACE_BITS_A_KEY = 3,
     FEWEST_SLOT_BITS = 8,
     /* A sort of fewer items is too quick to be worth three launches that may give up. */
     FEWEST_ITEMS_TO_TRY = 1 << 20
@@ -55,10 +58,12 @@ typedef struct directory {
 static directory plan_tasks(awi_call *call, const awi_group_input *in, awi_group_tables *tables)
 {
     const aw_type key = in->pairs.keys->type;
-    const uint32_t slot_bits = (uint32_t)awi_max(tables->bits + SLOT_BITS_A_KEY, FEWEST_SLOT_BITS);
+    uint32_t slot_bits = (uint32_t)awi_max(tables->bits + SLOT_BITS_A_KEY, FEWEST_SLOT_BITS);
+    slot_bits +=
+        (2 * sizeof(uint16_t) << slot_bits <= awi_facts_of(call)->info.local_bytes / AMPLE_PART);
     tables->place_bits = tables->bits + PLACE_BITS_A_KEY;
     tables->shared_bytes =
-        (awi_size_of(key) << tables->bits) + (uint32_t)(sizeof(uint32_t) << slot_bits);
+        (awi_size_of(key) << tables->bits) + (uint32_t)(sizeof(uint16_t) << slot_bits);
     const uint64_t tasks = awi_choose_group_tile(call, in, tables, UINT32_MAX);
     const directory d = {
         awi_scratch(call, AW_U32, 1 + (1U << tables->place_bits) + (1U << tables->bits) + tasks),
@@ -114,7 +119,7 @@ static void plan(awi_call *call, grouping g)
     grouping to_sort = awi_is_integer(g.in.pairs.keys->type) ? g : packed;
     const uint64_t length = g.in.pairs.keys->capacity, groups = most_groups(g);
     const uint32_t shared_bytes =
-        awi_size_of(packed.in.pairs.keys->type) + (uint32_t)(sizeof(uint32_t) << SLOT_BITS_A_KEY);
+        awi_size_of(packed.in.pairs.keys->type) + (uint32_t)(sizeof(uint16_t) << SLOT_BITS_A_KEY);
     const uint32_t most_bits = (uint32_t)awi_min(
         awi_most_group_bits(call, g.in.sum, awi_fewest_group_warps(call, g.in.sum), shared_bytes),
         MOST_BITS);

@@ -67,6 +67,10 @@ static void plan_totals(awi_call *call, awi_scan sum, const awi_group_tables *ta
     awi_range_slot(program, "out", sum.out);
     awi_range_slot(program, "init", init ? init : awi_identity(call, sum.op, sum.out->type));
     awi_define(program, "GROUP_INIT_IS_FALLBACK", !init);
+    /* A window has at most one task in each chunk. */
+    if (tables->starts && tables->tasks + 2 - tables->starts->capacity >= AWI_GROUP_RUN_TASKS)
+        AWI_LAUNCH(program, "group_fold_runs", tables->tasks / AWI_GROUP_RUN_TASKS,
+                   awi_arg_u32(chunk_bits));
     const uint32_t team_size = tables->starts ? 1 : awi_facts_of(call)->info.lane_width;
     const uint64_t groups = awi_divide_up(sum.out->capacity * team_size, tile.group_size);
     AWI_LAUNCH(program, "group_numbered_totals", awi_min(groups, tile.max_groups),

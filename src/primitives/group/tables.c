@@ -61,11 +61,13 @@ static uint64_t local_room(const awi_call *call)
     return awi_min(awi_facts_of(call)->info.local_bytes, MOST_LOCAL_BYTES) - SPARE_LOCAL_BYTES;
 }
 
-/* With its flags, and the words through which plain lanes shuffle. */
-static uint64_t warp_bytes(const awi_call *call, aw_type sum, uint64_t cells)
+/* With its flags and any spare cells, and the words through which plain lanes shuffle. */
+static uint64_t warp_bytes(const awi_call *call, aw_type sum, uint32_t bits, uint32_t copies)
 {
+    const uint32_t lanes = awi_facts_of(call)->info.lane_width;
+    const uint64_t cells = (copies << bits) + (copies < lanes ? lanes : 0);
     return awi_round_up(cells * (cell_bytes(sum) + 1), awi_size_of(word_type(sum))) +
-           awi_facts_of(call)->info.lane_width * sizeof(uint32_t);
+           lanes * sizeof(uint32_t);
 }
 
 uint32_t awi_most_group_bits(const awi_call *call, aw_type sum, uint32_t warps,
@@ -73,7 +75,7 @@ uint32_t awi_most_group_bits(const awi_call *call, aw_type sum, uint32_t warps,
 {
     uint32_t bits = MOST_BITS;
     while (bits > 1 &&
-           warps * warp_bytes(call, sum, 1U << bits) + (shared_bytes << bits) > local_room(call))
+           warps * warp_bytes(call, sum, bits, 1) + (shared_bytes << bits) > local_room(call))
         bits--;
     return bits;
 }
@@ -132,7 +134,7 @@ uint64_t awi_choose_group_tile(awi_call *call, const awi_group_input *in, awi_gr
                                      .max_packet = MOST_PACKET,
                                      .item_scalars = awi_scalar_count(widest)});
     awi_tile tile =
-        with_most_warps(call, usual, warp_bytes(call, in->sum, tables->copies << tables->bits),
+        with_most_warps(call, usual, warp_bytes(call, in->sum, tables->bits, tables->copies),
                         tables->shared_bytes, most_warps);
     /* Where tables leave room for few warps, each takes more rows, to keep as many loads in flight.
      */
@@ -159,6 +161,7 @@ static awi_program *partials_program(awi_call *call, const char *file, awi_tile 
                                      const awi_function *op, const awi_group_tables *tables)
 {
     awi_program *const program = awi_program_new(call, file, tile);
+    awi_define(program, "GROUP_RUN_TASKS", AWI_GROUP_RUN_TASKS);
     awi_define(program, "GROUP_BITS", tables->bits);
     awi_define(program, "GROUP_PLACE_BITS", tables->place_bits);
     awi_define(program, "GROUP_HAS_KEYS", tables->place_bits > tables->bits);

@@ -5,6 +5,9 @@
 #include "expr/program.h"
 #include "primitives/engine/pairs.h"
 
+/* Tasks that are folded in advance; see cl/device/group/numbered_totals.cl. */
+enum { AWI_GROUP_RUN_TASKS = 64 };
+
 typedef struct awi_group_input {
     awi_pairs pairs;
     const awi_range *where; /* Bools, or NULL. */
