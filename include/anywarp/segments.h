@@ -94,6 +94,9 @@ AW_API aw_status aw_segmented_sort(aw_context *context, aw_view in, aw_view offs
 typedef struct aw_run_length_decode_options {
     uint64_t size;
     aw_view ranks; /**< An integer output: each item's place in its run, from 0. */
+    /** Makes each item of `out` from its run's item `a`, and its place in the run, `b`. That is a
+     * u32, or a u64 if `out` has room for 2^32 items or more. */
+    aw_function op;
 } aw_run_length_decode_options;
 
 #define AW_RUN_LENGTH_DECODE(...) AW_OPTIONS(aw_run_length_decode_options, __VA_ARGS__)

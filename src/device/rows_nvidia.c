@@ -151,6 +151,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SEGMENTED_SORT_LONG,  "nvidia", 16,  256, 14, 16,  2), /* untimed; was sm_90's shape */
     AWI_ROW(EVEN_SORT,            "nvidia",  4,  512, 32,  8,  1), /* H100 sorts of rows */
     AWI_ROW(SPREAD,               "nvidia",  4,  256, 12, 16,  4), /* H200 run-length-decode */
+    AWI_ROW(SPREAD,               "nvidia",  8,  256, 12, 16,  4), /* untimed; from 4 bytes */
+    AWI_ROW(SPREAD,               "nvidia", 16,  256,  6, 16,  4), /* H200 app/splat */
     AWI_ROW(TOP,                  "nvidia",  4,  512, 16,  4,  2), /* H100 top/batched */
     AWI_ROW(TOP_SIEVE,            "nvidia",  4,  512,  4, 16,  2), /* H200 app/sampling */
     AWI_ROW(PROBE_TOP,            "nvidia",  4,  256,  2, 32,  6), /* tuned, H200 app/query */
@@ -158,7 +160,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(HISTOGRAM,            "nvidia",  4, 1024,  8, 16,  1), /* H200 histogram */
     AWI_ROW(GROUP,                "nvidia",  4,  512,  4, 16,  2), /* H100 group/numbered-1000 */
     AWI_ROW(GROUP,                "nvidia", 32,  512,  4, 64,  1), /* untimed; from group_keys */
-    AWI_ROW(GROUP_KEYS,           "nvidia",  4,  512,  2, 16,  2), /* H100 group/keys-1000 */
+    AWI_ROW(GROUP_KEYS,           "nvidia",  4, 1024,  2, 16,  1), /* H200 group/keys-1000 */
     AWI_ROW(GROUP_KEYS,           "nvidia", 32,  512,  5, 64,  1), /* tuned, H200 app/query */
     AWI_ROW(CSR_MULTIPLY,         "nvidia",  4,  256,  2, 16, 10), /* H200 sparse/stencil-f32 */
     AWI_ROW(CSR_MULTIPLY,         "nvidia",  8,  256,  4, 16,  8), /* H200 sparse/stencil-f64 */

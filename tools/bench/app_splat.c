@@ -14,7 +14,6 @@ static void prepare(job *j)
     *to = (bins){j->out[SPLAT_LISTED], j->out[SPLAT_STARTS]};
     to->keys = add_scratch(j, AW_U64, room);
     to->owners = add_scratch(j, AW_U32, room);
-    to->ranks = add_scratch(j, AW_U32, room);
     to->count = add_scratch(j, AW_U32, 1);
 }
 

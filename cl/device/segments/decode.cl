@@ -1,4 +1,5 @@
-/* Run-length decoding. Slots: count, ranks if SPREAD_HAS_RANKS, and those of spread.cl. */
+/* Run-length decoding. Slots: count, ranks if SPREAD_HAS_RANKS, op if SPREAD_HAS_OP, and those
+ * of spread.cl. */
 
 /* A run's number, and its first item. */
 typedef struct spread_piece {
@@ -27,7 +28,11 @@ AW_INLINE void spread_read(const aw_env *env, spread_piece piece, balance_index 
 
 AW_INLINE void spread_write(const aw_env *env, spread_piece piece, balance_index item, in_t loaded)
 {
+#if SPREAD_HAS_OP
+    out_store(env, item, op_apply(env, loaded, item - piece.first));
+#else
     out_store(env, item, loaded);
+#endif
 #if SPREAD_HAS_RANKS
     ranks_store(env, item, item - piece.first);
 #endif

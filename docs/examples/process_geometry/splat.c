@@ -17,7 +17,6 @@ int main(void)
                      .starts = aw_host(AW_U32, starts, TILES + 1),
                      .keys = allocate(aw, AW_U64, ROOM),
                      .owners = allocate(aw, AW_U32, ROOM),
-                     .ranks = allocate(aw, AW_U32, ROOM),
                      .count = allocate(aw, AW_U32, 1)};
     bin_splats(aw, aw_host(SPLAT, splats, SPLATS), &to);
     require(aw_wait(aw) == AW_OK);

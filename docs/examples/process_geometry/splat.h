@@ -17,11 +17,11 @@ typedef struct splat {
 #define SPLAT AW_VECTOR(AW_F32, 4)
 
 typedef struct bins {
-    aw_view listed;        /* u32, with room for all the lists, end to end: the splats' indices. */
-    aw_view starts;        /* TILES + 1 u32: where each list starts, and their length in all. */
-    aw_view keys;          /* Scratch: as many u64 as `listed` has room for, */
-    aw_view owners, ranks; /* as many u32 in each, */
-    aw_view count;         /* and one u32. */
+    aw_view listed; /* u32, with room for all the lists, end to end: the splats' indices. */
+    aw_view starts; /* TILES + 1 u32: where each list starts, and their length in all. */
+    aw_view keys;   /* Scratch: as many u64 as `listed` has room for, */
+    aw_view owners; /* as many u32, */
+    aw_view count;  /* and one u32. */
 } bins;
 
 /* The first column and row of the tiles that a splat touches, and how many of each. */
@@ -37,20 +37,22 @@ static const char cover_source[] =
 static inline aw_status bin_splats(aw_context *aw, aw_view splats, const bins *to)
 {
     const aw_function area = aw_helpers(aw_expr("cover(a).z * cover(a).w"), cover_source);
-    const aw_function key_of =
+    /* A key is a tile's number above a depth. A splat's seed has its width above its first key. */
+    const aw_function seed_of =
         aw_helpers(aw_body("const uint4 c = cover(a);"
-                           "const uint tile = (c.y + b / c.z) * 120 + c.x + b % c.z;"
-                           "return upsample(tile, as_uint(a.w));"),
+                           "return upsample(c.z << 16 | c.y * 120 + c.x, as_uint(a.w));"),
                    cover_source);
-    const aw_view owners = aw_take(to->owners, to->count), ranks = aw_take(to->ranks, to->count);
-    const aw_view keys = aw_take(to->keys, to->count);
+    const aw_function to_tile = aw_body("const uint width = a.s0 >> 48;"
+                                        "a.s0 += (ulong)(b / width * 120 + b % width) << 32;"
+                                        "a.s0 &= (1UL << 48) - 1;"
+                                        "return a;");
+    const aw_view seeds =
+        aw_zip(aw_map(AW_U64, seed_of, splats), aw_counting(AW_U32, 0, aw_view_capacity(splats)));
+    const aw_view keys = aw_take(to->keys, to->count), owners = aw_take(to->owners, to->count);
 
-    /* Each splat is repeated once for each of its tiles, and its rank says which. */
-    aw_run_length_decode(aw, aw_counting(AW_U32, 0, aw_view_capacity(splats)),
-                         aw_map(AW_U32, area, splats), to->owners, to->count,
-                         AW_RUN_LENGTH_DECODE(.ranks = to->ranks));
-    /* The sort reads its keys more than once, so they are better stored than mapped. */
-    aw_copy(aw, aw_map(AW_U64, key_of, aw_gather(splats, owners), ranks), to->keys);
+    /* Each splat is repeated once for each of its tiles, and its place `b` says which. */
+    aw_run_length_decode(aw, seeds, aw_map(AW_U32, area, splats), aw_zip(to->keys, to->owners),
+                         to->count, AW_RUN_LENGTH_DECODE(.op = to_tile));
     aw_sort(
         aw, keys, to->keys,
         AW_SORT(.values_in = owners, .values_out = to->listed, .bits = aw_bits(0, 32 + TILE_BITS)));

@@ -29,10 +29,11 @@ enum {
 
 typedef struct spread {
     const awi_range *in, *lengths, *out;
-    const awi_range *room; /* Its length limits the number of items written. */
-    uint64_t most;         /* The largest sum of lengths that is not an error. */
-    const char *excess;    /* What a larger one means. */
-    const awi_range *sums; /* Of the lengths, once they are planned. */
+    const awi_function *op; /* Gives `out` from `in` and a rank; or NULL to convert. */
+    const awi_range *room;  /* Its length limits the number of items written. */
+    uint64_t most;          /* The largest sum of lengths that is not an error. */
+    const char *excess;     /* What a larger one means. */
+    const awi_range *sums;  /* Of the lengths, once they are planned. */
 } spread;
 
 static const char bad_length[] = "a length is negative, or their sum is too large to count";
@@ -51,7 +52,7 @@ static spread_work in_items(spread *s, const char *file)
     return (spread_work){.file = file,
                          .family = AWI_FAMILY_SPREAD,
                          .units = s->room,
-                         .unit_bytes = awi_size_of(s->out->type),
+                         .unit_bytes = awi_size_of((s->op ? s->in : s->out)->type),
                          .indices_a_piece = 2,
                          .largest_index =
                              awi_max(s->in->capacity, s->lengths->capacity + s->out->capacity)};
@@ -106,7 +107,7 @@ static awi_balance new_spread_program(awi_call *call, spread *s, spread_work wor
     plan_sums(call, s, balance, tile);
     awi_define_type(balance.program, "spread_index", index);
     awi_keep_resident(call, balance.program, tile);
-    awi_range_slot(balance.program, "in", awi_convert(call, s->in, s->out->type));
+    awi_range_slot(balance.program, "in", s->op ? s->in : awi_convert(call, s->in, s->out->type));
     awi_range_slot(balance.program, "out", s->out);
     awi_range_slot(balance.program, "most", awi_number(call, awi_min(s->most, INT64_MAX)));
     awi_site_slot(call, balance.program, "bad_length",
@@ -123,6 +124,12 @@ static void plan_decoding(awi_call *call, spread *s, const awi_range *count, con
     awi_range_slot(balance.program, "count", awi_convert(call, count, AW_U64));
     if (ranks)
         awi_range_slot(balance.program, "ranks", awi_convert(call, ranks, AW_U64));
+    awi_define(balance.program, "SPREAD_HAS_OP", s->op != NULL);
+    if (s->op) {
+        const aw_type rank = awi_count_type(s->out->capacity);
+        awi_function_slot(balance.program, "op", s->op,
+                          (awi_signature){s->out->type, 2, {s->in->type, rank}});
+    }
     awi_launch(balance.program, "spread", balance.groups, NULL, 0);
 }
 
@@ -142,6 +149,8 @@ aw_status aw_run_length_decode(aw_context *context, aw_view in, aw_view lengths,
         awi_require_integers(&call, ranks, awi_max(s.out->capacity, 1) - 1);
         s.room = awi_fit(&call, s.out, ranks);
     }
+    if (awi_given(&own->op.parts))
+        s.op = awi_mapping_input(&call, "op", &own->op);
     if (awi_accept(&call)) {
         s.most = awi_largest(total->type);
         plan_decoding(&call, &s, total, ranks);

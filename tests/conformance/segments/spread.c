@@ -55,6 +55,31 @@ static void decode(trial *t)
     download(t, out);
 }
 
+/* The function gives another type, sees the item as it is, and runs once for each that fits. */
+static void decode_by_function(trial *t)
+{
+    const uint64_t n = long_length(t), room = n - 7;
+    const layout runs = make_layout(t, MIXED_SEGMENTS, n);
+    const int32_t *const lengths = lengths_of(t, runs);
+    const int8_t *const items = random_items(t, AW_I8, runs.count, ANY_BITS);
+    uint32_t *const products = host_items(t, AW_U32, n);
+    uint64_t total = 0;
+    for (uint64_t k = 0; k < runs.count; k++)
+        for (uint32_t rank = 0; rank < (uint32_t)lengths[k]; rank++)
+            products[total++] = (uint32_t)(items[k] + 128) * rank + sizeof *items;
+    const aw_view out = device_output(t, AW_U32, room), count = device_output(t, AW_U32, 1);
+    const aw_view calls = device_items(t, AW_U32, &(uint32_t){0}, 1);
+    const aw_function op = aw_bind_writable(
+        aw_body("atomic_inc(calls); return (a + 128) * b + sizeof a;"), "calls", calls);
+    expect_ok(t, aw_run_length_decode(t->aw, device_items(t, AW_I8, items, runs.count),
+                                      device_items(t, AW_I32, lengths, runs.count), out, count,
+                                      AW_RUN_LENGTH_DECODE(.op = op)));
+    if (total > room)
+        expect_error(t, aw_wait(t->aw), AW_ERROR_TRUNCATED, "out: is too short");
+    expect_number(t, "the calls", calls, total < room ? total : room);
+    expect_items(t, "out", out, products, total < room ? total : room);
+}
+
 /* Pieces come from anywhere, and go to `out` from its end backwards. */
 static void copy_layout(trial *t, aw_type type, layout_kind kind, uint64_t n)
 {
@@ -132,6 +157,7 @@ static void copy_from_afar(trial *t)
 
 static const conformance_case cases[] = {
     {"run-length-decode/ranks", decode, EVERY_SETTING},
+    {"run-length-decode/function", decode_by_function, ANY_SETTING},
     {"batched-copy/bytes", batched_copy, ANY_SETTING},
     {"batched-copy/wide", copy_wide_items, ANY_SETTING},
     {"batched-copy/far-starts", copy_from_afar, ANY_SETTING},
