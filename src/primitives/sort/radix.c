@@ -47,10 +47,11 @@ static void plan_by_digits(awi_call *call, awi_radix_sort sort)
         awi_plan_report_method(call, AW_SORT_BY_TILES, sort.method);
         return;
     }
+    const bool may_be_few = sort.in.keys->dynamic;
     const awi_range *const method = awi_plan_buckets(call, &sort);
     if (method)
         sort.in.keys = left_for_passes(call, sort.in.keys, method);
-    awi_plan_radix_passes(call, &sort);
+    awi_plan_radix_passes(call, &sort, may_be_few);
     if (!method)
         awi_plan_report_method(call, AW_SORT_BY_DIGITS, sort.method);
     else if (sort.method)

@@ -26,6 +26,7 @@ typedef struct plan {
     bool is_short;        /* Whether the longest tiles would leave most compute units idle. */
     bool overlaps;        /* Whether the output overlaps the input. */
     bool is_joined;
+    bool may_be_few;
     awi_ping_pong buffers;
 } plan;
 
@@ -81,7 +82,7 @@ static void plan_onesweep(awi_call *call, const plan *p)
     awi_define(program, "RADIX_HAS_PHASES", has_phases);
     awi_define(program, "RADIX_STAGE_ITEMS", p->stage_items);
     awi_define(program, "RADIX_COPIES", (int64_t)choose_copies(call, p));
-    awi_define(program, "RADIX_RUN_ROWS", (int64_t)choose_run_rows(call, p));
+    awi_define(program, "RADIX_RUN_ROWS", p->may_be_few ? (int64_t)choose_run_rows(call, p) : 0);
     awi_define(program, "RADIX_STOPS", (int64_t)awi_min(p->passes, MOST_STOPS));
     awi_define(program, "RADIX_SPARE_IS_JOINED", p->is_joined);
     if (p->passes > 1)
@@ -201,11 +202,11 @@ static awi_tile lengthen_by_stages(awi_call *call, const plan *p)
     return pays ? whole : p->tile;
 }
 
-void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort)
+void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort, bool may_be_few)
 {
     const bool looks_back = awi_is_single_pass(call, sizeof(uint64_t));
     plan p = {sort, awi_radix_passes(sort), awi_radix_tile(call, AWI_FAMILY_RADIX_PASS, sort->in),
-              .overlaps = awi_pairs_overlap(call, sort->in, sort->out)};
+              .overlaps = awi_pairs_overlap(call, sort->in, sort->out), .may_be_few = may_be_few};
     p.stage_items = p.tile.items;
     if (looks_back)
         p.tile = lengthen_by_stages(call, &p);
