@@ -10,7 +10,8 @@ enum {
     /* A lane stores narrower items at full speed by itself, and wider ones would leave local memory
      * for too few lanes. */
     LEAST_STAGED_BYTES = 33,
-    MOST_STAGED_BYTES = 256
+    MOST_STAGED_BYTES = 256,
+    FEW_ITEMS_A_UNIT = 256
 };
 
 /* How many items of contiguous memory come before one that starts a cache line, if any does. */
@@ -39,6 +40,15 @@ static bool stages_items(const awi_call *call, const awi_range *out)
            awi_facts_of(call)->info.path != AW_PATH_SERIAL;
 }
 
+/* Whether a work-item should take one item. So few leave a GPU idle, and the launch then lasts as
+ * long as one work-item's share of them. */
+static bool takes_one_each(const awi_call *call, const awi_range *in)
+{
+    const aw_device_info *const device = &awi_facts_of(call)->info;
+    return awi_searches(in) || (device->device_class != AW_DEVICE_CPU &&
+                                in->capacity <= (uint64_t)FEW_ITEMS_A_UNIT * device->compute_units);
+}
+
 void awi_plan_copy_where(awi_call *call, const awi_range *in, const awi_range *out,
                          const awi_range *where)
 {
@@ -46,8 +56,9 @@ void awi_plan_copy_where(awi_call *call, const awi_range *in, const awi_range *o
     const bool stages = !where && stages_items(call, out);
     const uint32_t lanes = awi_facts_of(call)->info.lane_width;
     const awi_tile tile = awi_choose_tile(
-        call, awi_searches(in) ? AWI_FAMILY_EACH : AWI_FAMILY_COPY,
+        call, takes_one_each(call, in) ? AWI_FAMILY_EACH : AWI_FAMILY_COPY,
         (awi_demand){.item_bytes = item_bytes,
+                     .max_packet = takes_one_each(call, in) && !awi_searches(in),
                      .local_per_warp = stages ? lanes * awi_size_of(out->type) : 0});
     const uint64_t head = where ? 0 : head_of(in, out, tile.packet);
     awi_program *const program = awi_program_new(call, "device/engine/copy.cl", tile);

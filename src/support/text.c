@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define DIGITS "0123456789"
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 #define SPACES " \t\r\n"
 
 static bool reserve(awi_text *text, size_t extra)
@@ -124,5 +123,12 @@ bool awi_parse_u32(const char *chars, uint32_t *number)
 
 bool awi_is_identifier(const char *name)
 {
-    return name && strspn(name, LETTERS) && !name[strspn(name, LETTERS DIGITS)];
+    /* Not by strspn(), which builds a table at each call: a warm call may bind many names. */
+    if (!name)
+        return false;
+    const char *at = name;
+    while ((*at == '_' || ((*at | ' ') >= 'a' && (*at | ' ') <= 'z') ||
+            (at > name && *at >= '0' && *at <= '9')))
+        at++;
+    return at > name && !*at;
 }

@@ -12,9 +12,9 @@ static void prepare(job *j)
     uint16_t *const logits = add_input(j, AW_F16, rows * pitch);
     make_logits(logits, add_input(j, AW_F32, rows), rows, j->n, pitch);
     add_output(j, AW_U32, rows);
-    candidates *const best = j->state = must_allocate(1, sizeof *best);
-    best->logits = add_scratch(j, AW_F32, rows * TOP_K);
-    best->tokens = add_scratch(j, AW_U32, rows * TOP_K);
+    sampler *const best = j->state = must_allocate(1, sizeof *best);
+    *best =
+        make_sampler(add_scratch(j, AW_F32, rows * TOP_K), add_scratch(j, AW_U32, rows * TOP_K));
 }
 
 static aw_status run(job *j)

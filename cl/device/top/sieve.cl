@@ -1,11 +1,12 @@
-/* Top-k of long rows for a small k, by radix bits. Slots: those of entry.cl and results.cl.
+/* Top-k of long rows for a small k, by radix bits. Slots: those of entry.cl and results.cl,
+ * and stored and leading: the keys again, in rows that start so far apart.
  *
  * A work-group reads a piece of a row, and each work-item notes only its leader: the first of its
  * packets in order. The piece's first k entries are with the k work-items whose leaders come first,
  * so just their keys are read again. The host makes pieces short enough for those to fit the pool.
  *
  * If TOP_LISTS_RESULTS, the entries go to `finalists`, for the second launch of pieces.cl.
- * Otherwise they are posted, and the last of a row's work-groups to finish ranks them all.
+ * Otherwise they are posted, and the last of a row's work-groups to arrive ranks them all.
  */
 #include "pool.cl"
 #include "results.cl"
@@ -29,11 +30,17 @@ typedef struct sieve_piece {
     top_row row;
     top_index begin;
     uint count;
+    ulong first_stored;
 } sieve_piece;
 
 AW_INLINE keys_t sieve_key(sieve_piece piece, uint place)
 {
-    return keys_load(piece.row.env, piece.row.first + piece.begin + place);
+    return stored_load(piece.row.env, piece.first_stored + place);
+}
+
+AW_INLINE void sieve_load_packet(sieve_piece piece, uint packet, keys_t keys[AW_PACKET])
+{
+    stored_load_packet(piece.row.env, piece.first_stored + packet * AW_PACKET, keys);
 }
 
 /* The least radix bits of this work-item's keys, with the index at which their packet starts. */
@@ -49,8 +56,7 @@ AW_INLINE top_entry sieve_find_leader(sieve_piece piece)
         AW_EACH(row, AW_ROWS) {
             const uint packet =
                 first + (row * AW_GROUP_SIZE < whole - first ? row * AW_GROUP_SIZE : 0);
-            keys_load_packet(piece.row.env, piece.row.first + piece.begin + packet * AW_PACKET,
-                             keys[row]);
+            sieve_load_packet(piece, packet, keys[row]);
         }
         aw_issue_loads();
         AW_EACH(row, AW_ROWS) {
@@ -74,18 +80,28 @@ AW_INLINE void sieve_pool_packet(local sieve_storage *storage, sieve_piece piece
                                  top_entry bound)
 {
     const uint first = packet * AW_PACKET;
-    radix_bits bits[AW_PACKET];
+    keys_t keys[AW_PACKET];
+    if (first + AW_PACKET <= piece.count)
+        sieve_load_packet(piece, packet, keys);
+    else
+        AW_EACH(k, AW_PACKET)
+            keys[k] = sieve_key(piece, min(first + k, piece.count - 1));
+    uint passing = 0;
+    AW_EACH(k, AW_PACKET) {
+        const top_entry as_leader = top_entry_with(radix_bits_of(keys[k]), piece.begin + first);
+        passing |= (uint)!top_precedes(piece.row, bound, as_leader) << k;
+    }
+    passing &= (1U << min(sub_sat(piece.count, first), (uint)AW_PACKET)) - 1;
+    if (!passing)
+        return;
+    local top_entry *cell = storage->pool.cells + atomic_add(&storage->cursor, popcount(passing));
     AW_EACH(k, AW_PACKET)
-        bits[k] = radix_bits_of(sieve_key(piece, min(first + k, piece.count - 1)));
-    AW_EACH(k, AW_PACKET)
-        if (first + k < piece.count &&
-            !top_precedes(piece.row, bound, top_entry_with(bits[k], piece.begin + first)))
-            storage->pool.cells[aw_local_increment(&storage->cursor)] =
-                top_entry_with(bits[k], piece.begin + first + k);
+        if (passing >> k & 1)
+            *cell++ = top_entry_with(radix_bits_of(keys[k]), piece.begin + first + k);
 }
 
-/* Ranks the piece's first k entries in the pool, and returns how many it has. */
-AW_INLINE uint sieve(local sieve_storage *storage, sieve_piece piece, uint k)
+/* Lists the work-items whose leaders come first, and returns the bound of what they may pool. */
+AW_INLINE top_entry sieve_choose(local sieve_storage *storage, sieve_piece piece, uint k)
 {
     local top_block_pool *const pool = &storage->pool;
     const uint packets = AW_DIVIDE_UP(piece.count, AW_PACKET), chosen = min(k, packets);
@@ -100,13 +116,20 @@ AW_INLINE uint sieve(local sieve_storage *storage, sieve_piece piece, uint k)
     if (aw_local_id() == 0)
         storage->cursor = 0;
     aw_group_sync(); /* The chosen are listed, and all have read the pool. */
+    return bound;
+}
 
+/* Ranks the piece's first k entries in the pool, and returns how many it has. */
+AW_INLINE uint sieve_gather(local sieve_storage *storage, sieve_piece piece, uint k,
+                            top_entry bound)
+{
+    const uint packets = AW_DIVIDE_UP(piece.count, AW_PACKET), chosen = min(k, packets);
     TOP_EACH_SHARED(i, chosen * AW_DIVIDE_UP(packets, AW_GROUP_SIZE))
         sieve_pool_packet(storage, piece, storage->chosen[i % chosen] + i / chosen * AW_GROUP_SIZE,
                           bound);
     aw_group_sync(); /* The pool is filled. */
     k = min(k, piece.count);
-    top_block_rank_pool(piece.row, pool, storage->cursor, 0, k);
+    top_block_rank_pool(piece.row, &storage->pool, storage->cursor, 0, k);
     return k;
 }
 
@@ -116,7 +139,8 @@ AW_INLINE sieve_piece sieve_own_piece(const aw_env *env, ulong row_length, uint 
     const uint group = get_group_id(0);
     const top_row row = top_row_at(env, group / pieces, row_length);
     const ulong begin = (ulong)(group % pieces) * piece_length;
-    return (sieve_piece){row, begin, aw_items_from(begin, row.length, piece_length)};
+    return (sieve_piece){row, begin, aw_items_from(begin, row.length, piece_length),
+                         group / pieces * leading_load(env, 0) + begin};
 }
 
 #if TOP_LISTS_RESULTS
@@ -125,7 +149,8 @@ AW_KERNEL void top_sieve(AW_BINDINGS, ulong row_length, uint k, uint pieces, uin
 {
     AW_OPEN_ENVIRONMENT(env);
     local sieve_storage storage;
-    const uint found = sieve(&storage, sieve_own_piece(env, row_length, pieces, piece_length), k);
+    const sieve_piece piece = sieve_own_piece(env, row_length, pieces, piece_length);
+    const uint found = sieve_gather(&storage, piece, k, sieve_choose(&storage, piece, k));
     if (aw_local_id() < found)
         finalists[get_group_id(0) * k + aw_local_id()] =
             top_block_ranked(&storage.pool, aw_local_id());
@@ -140,15 +165,17 @@ AW_KERNEL void top_sieve(AW_BINDINGS, ulong row_length, uint k, uint pieces, uin
     const uint id = aw_local_id(), number = (uint)get_group_id(0) / pieces;
     const uint counter = number * (1 + pieces * k), own = (uint)get_group_id(0) % pieces * k;
     const sieve_piece piece = sieve_own_piece(env, row_length, pieces, piece_length);
-    if (id == AW_GROUP_SIZE - 1)
+    const top_entry bound = sieve_choose(&storage, piece, k);
+    /* Here the last warp is usually idle. The last to count knows that all others have started. */
+    if (id == AW_GROUP_SIZE - 1) {
         carry_open_counter(CARRY_TILE_STATE, counter);
-    const uint found = sieve(&storage, piece, k);
+        storage.is_last = carry_count(CARRY_TILE_STATE, counter) == pieces - 1;
+    }
+    const uint found = sieve_gather(&storage, piece, k, bound);
     if (id < found)
         carry_publish(CARRY_TILE_STATE, counter + 1 + own + id,
                       top_block_ranked(&storage.pool, id));
-    if (id == AW_GROUP_SIZE - 1)
-        storage.is_last = carry_count(CARRY_TILE_STATE, counter) == pieces - 1;
-    aw_group_sync(); /* The count is known, and all have read the pool. */
+    aw_group_sync(); /* All have read the pool. */
 
     const uint count = storage.is_last ? top_finalists(piece.row, piece_length, k) : 0;
     TOP_EACH_SHARED(i, count)

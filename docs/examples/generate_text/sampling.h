@@ -8,12 +8,6 @@
 enum { TOP_K = 50 };
 static const float temperature = 0.8F, top_p = 0.9F;
 
-/* Scratch, with TOP_K items a row. */
-typedef struct candidates {
-    aw_view logits; /* f32 */
-    aw_view tokens; /* u32 */
-} candidates;
-
 /* For row i, whose random number is `a`. So few candidates are not worth a launch for each step. */
 static const char draw_source[] =
     "enum { K = 50 };"
@@ -25,19 +19,29 @@ static const char draw_source[] =
     "AW_EACH(k, K) place += sums[k] < a * kept;"
     "return tokens[K * i + place];";
 
+typedef struct sampler {
+    aw_view logits, tokens; /* Outputs for the best of each row. */
+    aw_function draw;
+} sampler;
+
+/* Takes scratch with TOP_K items a row: f32 for `logits`, and u32 for `tokens`. */
+static inline sampler make_sampler(aw_view logits, aw_view tokens)
+{
+    aw_function draw = aw_body(draw_source);
+    draw = aw_bind_table(draw, "logits", logits);
+    draw = aw_bind_table(draw, "tokens", tokens);
+    draw = aw_bind(draw, "coldness", aw_f32(1 / temperature));
+    draw = aw_bind(draw, "top_p", aw_f32(top_p));
+    return (sampler){aw_map_output(AW_F16, aw_expr("a"), logits), tokens, draw};
+}
+
 /* `logits` has f16, in rows of at least TOP_K. `uniform` has an f32 in [0, 1) for each row. */
 static inline aw_status sample_tokens(aw_context *aw, aw_matrix logits, aw_view uniform,
-                                      aw_view drawn, const candidates *best)
+                                      aw_view drawn, const sampler *best)
 {
-    aw_function choose = aw_body(draw_source);
-    choose = aw_bind_table(choose, "logits", best->logits);
-    choose = aw_bind_table(choose, "tokens", best->tokens);
-    choose = aw_bind(choose, "coldness", aw_f32(1 / temperature));
-    choose = aw_bind(choose, "top_p", aw_f32(top_p));
-
-    aw_top(aw, aw_by_rows(logits), aw_map_output(AW_F16, aw_expr("a"), best->logits), TOP_K,
+    aw_top(aw, aw_by_rows(logits), best->logits, TOP_K,
            AW_TOP(.indices = best->tokens, .row_length = logits.columns));
-    return aw_transform(aw, uniform, drawn, choose, NULL);
+    return aw_transform(aw, uniform, drawn, best->draw, NULL);
 }
 
 #endif

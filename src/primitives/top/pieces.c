@@ -2,8 +2,10 @@
  * then chooses among those finalists; see cl/device/top/sieve.cl and pieces.cl. */
 #include "primitives/top/plan.h"
 
+#include "expr/grid.h"
 #include "primitives/engine/chain.h"
 #include "primitives/engine/tile.h"
+#include "primitives/sort/moves.h"
 #include "support/numbers.h"
 
 enum {
@@ -57,12 +59,25 @@ void awi_plan_top_pieces(awi_call *call, const awi_top *top, awi_top_team team, 
     plan_final(call, top, team, cut, finalists);
 }
 
-static awi_top_team sieve_team(awi_call *call, const awi_top *top)
+/* The keys in rows that start `leading` apart. Those of a matrix then take no division to find. */
+typedef struct stored_rows {
+    const awi_range *keys;
+    uint64_t leading;
+} stored_rows;
+
+static stored_rows as_stored(awi_call *call, const awi_top *top)
+{
+    const awi_lines lines = awi_lines_of(top->in.keys, top->in.keys->capacity);
+    return lines.count && lines.length == top->row_length && !lines.are_columns
+               ? (stored_rows){awi_as_stored(call, top->in.keys, lines), lines.leading}
+               : (stored_rows){awi_uncut(top->in.keys), top->row_length};
+}
+
+static awi_top_team sieve_team(awi_call *call, const awi_top *top, uint64_t leading)
 {
     const bool searches = awi_searches(top->in.keys);
     /* Every row must start a packet. */
-    const uint64_t row_packet =
-        awi_top_rows(top) > 1 ? top->row_length & -top->row_length : MAX_PACKET;
+    const uint64_t row_packet = awi_top_rows(top) > 1 ? leading & -leading : MAX_PACKET;
     const awi_tile tile =
         awi_choose_tile(call, searches ? AWI_FAMILY_PROBE_TOP : AWI_FAMILY_TOP_SIEVE,
                         (awi_demand){.item_bytes = awi_size_of(top->in.keys->type),
@@ -93,7 +108,8 @@ bool awi_plan_if_sieved(awi_call *call, const awi_top *top, awi_top_team largest
 {
     if (!awi_top_is_by_bits(top) || top->segments.each)
         return false;
-    const awi_top_team team = sieve_team(call, top);
+    const stored_rows stored = as_stored(call, top);
+    const awi_top_team team = sieve_team(call, top, stored.leading);
     const uint64_t rows = awi_top_rows(top);
     const uint64_t reread = 2 * rows > team.tile.max_groups ? REREAD_OF_MANY : REREAD_OF_FEW;
     if (reread * top->k > team.tile.group_size ||
@@ -107,6 +123,8 @@ bool awi_plan_if_sieved(awi_call *call, const awi_top *top, awi_top_team largest
         return false;
 
     awi_program *const program = awi_top_pool_program(call, top, "device/top/sieve.cl", team);
+    awi_range_slot(program, "stored", stored.keys);
+    awi_range_slot(program, "leading", awi_number(call, stored.leading));
     const aw_type entry = awi_top_entry_type(call, top);
     const awi_argument row_length = awi_arg_u64(top->row_length), k = awi_arg_u32((uint32_t)top->k);
     const awi_argument pieces = awi_arg_u32((uint32_t)cut.pieces),
