@@ -61,7 +61,7 @@ AW_KERNEL void split_tile(AW_BINDINGS, uint buckets, uint bad_bucket)
     radix_place_entries(&storage, tile, field, &rows);
     aw_group_sync_global(); /* The tile is sorted, and its input may be overwritten. */
     for (uint i = aw_local_id(); i < length; i += AW_GROUP_SIZE)
-        radix_store(env, i, radix_sorted_entry(&storage, i));
+        radix_store(env, i, radix_get(&storage.entries[i]));
     if (highest >= buckets)
         aw_fault_at(env, bad_bucket, (long)highest);
     split_write_offsets(env, buckets, starts);

@@ -29,11 +29,11 @@ enum {
 
 typedef struct spread {
     const awi_range *in, *lengths, *out;
-    const awi_function *op; /* Gives `out` from `in` and a rank; or NULL to convert. */
     const awi_range *room;  /* Its length limits the number of items written. */
     uint64_t most;          /* The largest sum of lengths that is not an error. */
     const char *excess;     /* What a larger one means. */
     const awi_range *sums;  /* Of the lengths, once they are planned. */
+    const awi_function *op; /* Gives `out` from `in` and a rank; or NULL to convert. */
 } spread;
 
 static const char bad_length[] = "a length is negative, or their sum is too large to count";

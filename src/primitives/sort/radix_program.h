@@ -23,7 +23,7 @@ void awi_radix_move_slots(awi_program *program, awi_pairs from, awi_pairs to);
 
 uint32_t awi_radix_passes(const awi_radix_sort *sort);
 
-/* The size of a radix_entry, and of a radix_cell of cl/device/sort/radix/tile_sort.cl. */
+/* The size of a radix_entry, and of a radix_cell of cl/device/sort/radix/cell.cl. */
 uint32_t awi_radix_entry_bytes(awi_call *call, awi_pairs pairs);
 uint32_t awi_radix_cell_bytes(awi_call *call, awi_pairs pairs);
 

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "cell.cl"
 #include "stops.cl"
 
 #ifndef RADIX_USERS_DIGIT
@@ -30,21 +31,6 @@ AW_INLINE radix_count radix_confine(radix_field field, radix_count place)
 #define AW_KEY(digit) (digit)
 #define AW_DIGIT_BITS RADIX_DIGIT_BITS
 #include <anywarp/block.cl>
-
-/* An entry in local memory, with less padding, so that tiles are longer. */
-#if RADIX_HAS_VALUES
-enum { RADIX_PAIR_BYTES = sizeof(keys_t) + sizeof(values_t) };
-#pragma pack(push, 4)
-typedef struct radix_cell {
-    keys_t key;
-    values_t value;
-} __attribute__((aligned(RADIX_PAIR_BYTES % 8 ? 1 : RADIX_PAIR_BYTES % 16 ? 8 : 16))) radix_cell;
-#pragma pack(pop)
-#define RADIX_COPY(to, from) (to.key = from.key, to.value = from.value)
-#else
-typedef radix_entry radix_cell;
-#define RADIX_COPY(to, from) (to = from)
-#endif
 
 /* Short runs write slowly. So where local memory is scarce, a kernel may keep a longer tile in
  * registers, and pass it through local memory a stage of this many ranks at a time. */
@@ -171,7 +157,7 @@ AW_INLINE void radix_place_entries(local radix_pass_storage *storage, radix_tile
             aw_opaque(row % 2 ? rows->rank_pairs[row / 2] + (rank << 16) : rank);
 #endif
         if (!RADIX_HAS_STAGES || rank < RADIX_STAGE_ITEMS)
-            RADIX_COPY(storage->entries[rank], rows->entries[row]);
+            radix_put(&storage->entries[rank], rows->entries[row]);
 #ifdef RADIX_USERS_DIGIT
         storage->digits[rank] = digit;
 #endif
@@ -188,19 +174,12 @@ AW_INLINE void radix_place_stage(local radix_pass_storage *storage, radix_tile t
         const uint pair = aw_opaque(rows->rank_pairs[row / 2]);
         const uint rank = (row % 2 ? pair >> 16 : pair & 0xffff) - written;
         if (rank < RADIX_STAGE_ITEMS)
-            RADIX_COPY(storage->entries[rank], rows->entries[row]);
+            radix_put(&storage->entries[rank], rows->entries[row]);
     }
     AW_EACH_OWN_DIGIT(radix, k, digit)
         storage->moves[digit] += RADIX_STAGE_ITEMS;
 }
 #endif
-
-AW_INLINE radix_entry radix_sorted_entry(local const radix_pass_storage *storage, uint rank)
-{
-    radix_entry entry;
-    RADIX_COPY(entry, storage->entries[rank]);
-    return entry;
-}
 
 /* How many neighbours in the output one warp stores together: those that share a 32-byte sector of
  * memory. That takes more instructions, which pays only where memory is the bottleneck: for wide
@@ -221,7 +200,7 @@ AW_INLINE void radix_write_entry(const aw_env *env, radix_stop to,
                                  local const radix_pass_storage *storage, uint rank,
                                  radix_field field)
 {
-    const radix_entry entry = radix_sorted_entry(storage, rank);
+    const radix_entry entry = radix_get(&storage->entries[rank]);
 #ifdef RADIX_USERS_DIGIT
     const uint digit = storage->digits[rank];
 #else
