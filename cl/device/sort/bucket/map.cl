@@ -25,32 +25,18 @@ typedef struct bucket_map {
 /* A line through the cell's positions: its slope in the low half, and its intercept in the high. */
 typedef uint bucket_cell;
 
-/* The NaNs of one sign. Subtracting their number wraps them round from the bottom to the top. */
-#define BUCKET_NANS (((radix_bits)1 << RADIX_FRACTION_BITS) - 1)
-
-/* As radix_bits_of(), except that where ties.cl looks after zeros and NaNs, they need only lie side
- * by side. That is quicker, and can be undone. */
+/* Where ties.cl looks after zeros and NaNs, a float's quick bits will do. It fills their word. */
 AW_INLINE radix_bits bucket_bits_of(bucket_map map, keys_t key)
 {
-    if (!BUCKET_HAS_TIES)
-        return BUCKET_IS_STABLE ? radix_bits_of(key) & map.mask : radix_bits_of(key);
-    const radix_bits raw = radix_raw_bits(key);
-    const radix_bits rising = raw ^ (-(raw >> (RADIX_KEY_BITS - 1)) | RADIX_SIGN);
-    return (RADIX_DESCENDS ? ~rising : rising) - BUCKET_NANS;
+    return BUCKET_HAS_TIES    ? radix_quick_bits(key)
+           : BUCKET_IS_STABLE ? radix_bits_of(key) & map.mask
+                              : radix_bits_of(key);
 }
 
 /* The inverse, unless BUCKET_IS_STABLE. */
 AW_INLINE keys_t bucket_key_of(radix_bits bits)
 {
-    union {
-        radix_bits raw;
-        keys_t key;
-    } both = {(bits + BUCKET_NANS) ^ (RADIX_DESCENDS ? RADIX_HIGHEST_BITS : 0)};
-    if (RADIX_FRACTION_BITS)
-        both.raw ^= ((both.raw >> (RADIX_KEY_BITS - 1)) - 1) | RADIX_SIGN;
-    else if (RADIX_IS_SIGNED)
-        both.raw ^= RADIX_SIGN;
-    return both.key;
+    return RADIX_FRACTION_BITS ? radix_quick_key(bits) : radix_key_of(bits, 0);
 }
 
 /* Closes the gaps that would leave most of a range empty. Floats leave out the magnitudes near
@@ -75,8 +61,10 @@ AW_INLINE uint bucket_lifted(radix_bits offset, uint lift)
 AW_INLINE uint bucket_cell_of(bucket_map map, radix_bits bits)
 {
     const radix_bits closed = bucket_close_gaps(map, bits), offset = closed - map.lowest;
-    uint place = bucket_lifted(min(max(closed, map.lowest) - map.lowest, map.span), map.lift);
-    if (RADIX_KEY_BITS > 32) /* Choosing among words takes half the instructions. */
+    uint place;
+    if (RADIX_KEY_BITS <= 32)
+        place = bucket_lifted(min(max(closed, map.lowest) - map.lowest, map.span), map.lift);
+    else /* The same clamp. Choosing among words takes half the instructions. */
         place = offset <= map.span    ? bucket_lifted(offset, map.lift)
                 : closed < map.lowest ? 0
                                       : bucket_lifted(map.span, map.lift);

@@ -33,27 +33,42 @@ AW_INLINE radix_bits radix_bits_of(keys_t key)
     return (bits & ~RADIX_SIGN) > RADIX_INFINITY ? RADIX_HIGHEST_BITS : rising ^ reversal;
 }
 
-/* The least radix bits of `count` keys, a constant. Floats are compared in a quicker form, in which
- * the zeros need only lie side by side, and a subtraction wraps the NaNs of one sign to the top. */
-AW_INLINE radix_bits radix_least_bits(const keys_t *keys, uint count)
+/* A float also has quick bits, at the top of the word. They are in the same order as its radix
+ * bits, except that the zeros, and the NaNs, only lie side by side; so they can be undone.
+ * Subtracting the number of NaNs of one sign wraps those round from the bottom to the top. */
+#define RADIX_WORD_BITS (8 * (uint)sizeof(radix_bits))
+#define RADIX_QUICK_LIFT (RADIX_WORD_BITS - RADIX_KEY_BITS)
+#define RADIX_QUICK_NANS ((((radix_bits)1 << RADIX_FRACTION_BITS) - 1) << RADIX_QUICK_LIFT)
+
+AW_INLINE radix_bits radix_quick_bits(keys_t key)
 {
-    const uint word_bits = 8 * sizeof(radix_bits), lift = word_bits - RADIX_KEY_BITS;
-    const radix_bits sign = RADIX_SIGN << lift, reversal = RADIX_DESCENDS ? ~(radix_bits)0 : 0;
-    const radix_bits nans = (((radix_bits)1 << RADIX_FRACTION_BITS) - 1) << lift;
-    radix_bits least = ~(radix_bits)0;
-    AW_EACH(k, count) {
-        const radix_bits raw = radix_raw_bits(keys[k]) << lift;
-        const radix_bits quick = (raw ^ (-(raw >> (word_bits - 1)) | sign) ^ reversal) - nans;
-        least = min(least, RADIX_FRACTION_BITS && count > 1 ? quick : radix_bits_of(keys[k]));
-    }
-    if (!RADIX_FRACTION_BITS || count == 1)
-        return least;
-    const radix_bits rising = (least + nans) ^ reversal;
+    const radix_bits raw = radix_raw_bits(key) << RADIX_QUICK_LIFT;
+    const radix_bits rising =
+        raw ^ (-(raw >> (RADIX_WORD_BITS - 1)) | RADIX_SIGN << RADIX_QUICK_LIFT);
+    return (RADIX_DESCENDS ? ~rising : rising) - RADIX_QUICK_NANS;
+}
+
+AW_INLINE keys_t radix_quick_key(radix_bits quick)
+{
+    const radix_bits rising =
+        RADIX_DESCENDS ? ~(quick + RADIX_QUICK_NANS) : quick + RADIX_QUICK_NANS;
+    const radix_bits flips = ((rising >> (RADIX_WORD_BITS - 1)) - 1) | RADIX_SIGN
+                                                                           << RADIX_QUICK_LIFT;
     const union {
         radix_bits raw;
         keys_t key;
-    } both = {(rising ^ (((rising >> (word_bits - 1)) - 1) | sign)) >> lift};
-    return radix_bits_of(both.key);
+    } both = {(rising ^ flips) >> RADIX_QUICK_LIFT};
+    return both.key;
+}
+
+/* The least radix bits of `count` keys, a constant. */
+AW_INLINE radix_bits radix_least_bits(const keys_t *keys, uint count)
+{
+    const bool is_quick = RADIX_FRACTION_BITS && count > 1;
+    radix_bits least = ~(radix_bits)0;
+    AW_EACH(k, count)
+        least = min(least, is_quick ? radix_quick_bits(keys[k]) : radix_bits_of(keys[k]));
+    return is_quick ? radix_bits_of(radix_quick_key(least)) : least;
 }
 
 /* The parameters that every kernel of a stable sort takes. */
