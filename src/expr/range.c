@@ -307,8 +307,8 @@ aw_type awi_zip_type(awi_call *call, const aw_type *members, uint32_t count)
         end = offset + zip->members[i].size;
         hash = awi_hash_number(hash, awi_hash_type(members[i]));
     }
-    char *digit =
-        (char *)memcpy(zip->name, AWI_ZIP_PREFIX, sizeof AWI_ZIP_PREFIX) + strlen(AWI_ZIP_PREFIX);
+    static const char prefix[] = "aw_zip_";
+    char *digit = (char *)memcpy(zip->name, prefix, sizeof prefix) + strlen(prefix);
     for (; hash; hash /= 16)
         *digit++ = "0123456789abcdef"[hash % 16];
     zip->layout = (aw_layout){zip->name, end, zip->members, count};

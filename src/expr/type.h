@@ -91,8 +91,6 @@ awi_type_name awi_whole_name(aw_type type);
 awi_type_name awi_item_name(aw_type type);
 awi_type_name awi_value_name(aw_type type);
 
-#define AWI_ZIP_PREFIX "aw_zip_"
-
 /* A zip is known by the address of its first member's name, which no caller's struct can have. */
 extern const char awi_zip_member_names[][3];
 

@@ -5,22 +5,17 @@
 #include "peers.h"
 #include "row.h"
 
+#include "examples/query_tables/query.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum { ROWS_A_PART = 30, KINDS = 5, DAYS_IN_ALL = 2500 };
 
-static const aw_member members[] = {
-    AW_MEMBER(summary, quantity, AW_I64),   AW_MEMBER(summary, price, AW_I64),
-    AW_MEMBER(summary, discounted, AW_I64), AW_MEMBER(summary, charged, AW_I64),
-    AW_MEMBER(summary, discount, AW_I64),   AW_MEMBER(summary, rows, AW_I64),
-    AW_MEMBER(summary, cheapest, AW_I32),   AW_MEMBER(summary, dearest, AW_I32)};
-static const aw_layout layout = AW_LAYOUT(summary, members);
-
-/* The memory that the query's steps pass on, and for the check, the part that each row sells. */
+/* The tables, and for the check, the part that each row sells. */
 typedef struct workspace {
-    aw_hash_table sizes;
-    aw_view chosen, count;
+    sales sold;
+    parts stocked;
     uint32_t *part_sold;
 } workspace;
 
@@ -29,20 +24,26 @@ static uint32_t below(job *j, uint64_t limit)
     return (uint32_t)((random_bits(&j->random) >> 32) * limit >> 32);
 }
 
+static aw_view column(const job *j, int input, uint64_t index)
+{
+    const uint64_t length = input == PARTS ? j->numbers[0] : j->n;
+    return aw_slice(j->in[input], index * length, length);
+}
+
 static void prepare(job *j)
 {
     const uint64_t n = j->n, m = j->numbers[0] = n / ROWS_A_PART + 1;
     uint8_t *const flags = add_input(j, AW_U8, 2 * n);
     uint16_t *const days = add_input(j, AW_U16, n);
     uint32_t *const measures = add_input(j, AW_I32, MEASURE_COUNT * n);
-    uint32_t *const sold = add_input(j, AW_U32, n), *const parts =
-                                                        add_input(j, AW_U32, PART_COLUMNS * m);
+    uint32_t *const sold = add_input(j, AW_U32, n);
+    uint32_t *const stock = add_input(j, AW_U32, PART_COLUMNS * m);
     workspace *const w = j->state = must_allocate(1, sizeof *w);
     w->part_sold = must_allocate(n, sizeof *w->part_sold);
     for (uint64_t i = 0; i < m; i++) {
-        parts[PART_KEY * m + i] = (uint32_t)(i * 0x9e3779b1);
-        parts[PART_SIZE * m + i] = 1 + below(j, 50);
-        parts[PART_KIND * m + i] = below(j, KINDS);
+        stock[PART_KEY * m + i] = (uint32_t)(i * 0x9e3779b1);
+        stock[PART_SIZE * m + i] = 1 + below(j, 50);
+        stock[PART_KIND * m + i] = below(j, KINDS);
     }
     for (uint64_t i = 0; i < n; i++) {
         flags[i] = (uint8_t)below(j, RETURN_FLAGS);
@@ -52,57 +53,28 @@ static void prepare(job *j)
         measures[PRICE * n + i] = 100 + below(j, 10000000);
         measures[DISCOUNT * n + i] = below(j, 11);
         measures[TAX * n + i] = below(j, 9);
-        sold[i] = parts[PART_KEY * m + (w->part_sold[i] = below(j, m))];
+        sold[i] = stock[PART_KEY * m + (w->part_sold[i] = below(j, m))];
     }
     add_output(j, AW_VECTOR(AW_U8, 2), GROUPS);
-    add_output(j, aw_struct(&layout), GROUPS);
+    add_output(j, aw_struct(&summary_layout), GROUPS);
     add_output(j, AW_U32, 1);
     add_output(j, AW_U64, BEST);
     add_output(j, AW_U32, BEST);
-    aw_hash_alloc(j->aw, AW_U32, m, &w->sizes, NULL);
-    w->chosen = add_scratch(j, AW_VECTOR(AW_U32, 2), m);
-    w->count = add_scratch(j, AW_U32, 1);
+    w->sold = (sales){
+        column(j, FLAGS, 0),           column(j, FLAGS, 1),        j->in[DAYS],
+        column(j, MEASURES, QUANTITY), column(j, MEASURES, PRICE), column(j, MEASURES, DISCOUNT),
+        column(j, MEASURES, TAX),      j->in[PARTS_SOLD]};
+    w->stocked = (parts){column(j, PARTS, PART_KEY), column(j, PARTS, PART_SIZE),
+                         column(j, PARTS, PART_KIND), add_scratch(j, AW_VECTOR(AW_U32, 2), m),
+                         add_scratch(j, AW_U32, 1)};
+    aw_hash_alloc(j->aw, AW_U32, m, &w->stocked.sizes, NULL);
 }
 
-static aw_view column(const job *j, int input, uint64_t index)
-{
-    const uint64_t length = input == PARTS ? j->numbers[0] : j->n;
-    return aw_slice(j->in[input], index * length, length);
-}
-
-static aw_status summarise(job *j)
-{
-    const aw_function of_row =
-        aw_body("const long discounted = (long)b * (100 - c);"
-                "return (summary){a, b, discounted, discounted * (100 + d), c, 1, b, b};");
-    const aw_function join =
-        aw_expr("(summary){a.quantity + b.quantity, a.price + b.price, a.discounted + b.discounted,"
-                "          a.charged + b.charged, a.discount + b.discount, a.rows + b.rows,"
-                "          min(a.cheapest, b.cheapest), max(a.dearest, b.dearest)}");
-    const aw_function is_due = aw_bind(aw_expr("a <= last"), "last", aw_u32(LAST_DAY));
-    return aw_group_by(j->aw, aw_zip(column(j, FLAGS, 0), column(j, FLAGS, 1)),
-                       aw_map(aw_struct(&layout), of_row, column(j, MEASURES, QUANTITY),
-                              column(j, MEASURES, PRICE), column(j, MEASURES, DISCOUNT),
-                              column(j, MEASURES, TAX)),
-                       j->out[GROUP_FLAGS], j->out[SUMMARIES], j->out[GROUP_COUNT],
-                       AW_GROUP_BY(.op = join, .where = aw_map(AW_BOOL, is_due, j->in[DAYS])));
-}
-
-/* An error of any call surfaces at the wait. */
 static aw_status run(job *j)
 {
     const workspace *const w = j->state;
-    summarise(j);
-    aw_select(j->aw, aw_zip(column(j, PARTS, PART_KEY), column(j, PARTS, PART_SIZE)), w->chosen,
-              w->count, AW_NONZERO,
-              AW_SELECT(.stencil = column(j, PARTS, PART_KIND), .invert = true));
-    const aw_view chosen = aw_take(w->chosen, w->count);
-    aw_hash_build(j->aw, aw_field(chosen, "x"), w->sizes,
-                  AW_HASH_BUILD(.values = aw_field(chosen, "y")));
-    const aw_view ranks =
-        aw_map(AW_U64, aw_expr("a ? upsample(a, (uint)b) : 0"),
-               aw_hash_lookup(w->sizes, j->in[PARTS_SOLD], aw_u32(0)), column(j, MEASURES, PRICE));
-    return aw_top(j->aw, ranks, j->out[BEST_RANKS], BEST, AW_TOP(.indices = j->out[BEST_ROWS]));
+    summarise(j->aw, &w->sold, j->out[GROUP_FLAGS], j->out[SUMMARIES], j->out[GROUP_COUNT]);
+    return find_best_sales(j->aw, &w->sold, &w->stocked, j->out[BEST_RANKS], j->out[BEST_ROWS]);
 }
 
 static bool check_summaries(const job *j)
@@ -112,19 +84,10 @@ static bool check_summaries(const job *j)
     const int32_t *const measures = j->host_in[MEASURES];
     const uint64_t n = j->n;
     summary expected[GROUPS] = {{0}};
-    for (uint64_t i = 0; i < n; i++) {
-        if (days[i] > LAST_DAY)
-            continue;
-        summary *const s = &expected[flags[i] * STATUSES + flags[n + i]];
-        const int32_t price = measures[PRICE * n + i], discount = measures[DISCOUNT * n + i];
-        s->quantity += measures[QUANTITY * n + i];
-        s->price += price;
-        s->discounted += (int64_t)price * (100 - discount);
-        s->charged += (int64_t)price * (100 - discount) * (100 + measures[TAX * n + i]);
-        s->discount += discount;
-        s->cheapest = s->rows++ && s->cheapest < price ? s->cheapest : price;
-        s->dearest = s->dearest > price ? s->dearest : price;
-    }
+    for (uint64_t i = 0; i < n; i++)
+        if (days[i] <= LAST_DAY)
+            add_sale(&expected[flags[i] * STATUSES + flags[n + i]], measures[QUANTITY * n + i],
+                     measures[PRICE * n + i], measures[DISCOUNT * n + i], measures[TAX * n + i]);
     const summary *const out = j->host_out[SUMMARIES];
     size_t count = 0;
     bool is_right = true;
@@ -141,11 +104,11 @@ static bool check_summaries(const job *j)
 /* 0 for a row that the join drops. */
 static uint64_t rank_of_row(const job *j, uint64_t i)
 {
-    const uint32_t *const parts = j->host_in[PARTS], *const measures = j->host_in[MEASURES];
+    const uint32_t *const stock = j->host_in[PARTS], *const measures = j->host_in[MEASURES];
     const uint64_t m = j->numbers[0], part = ((const workspace *)j->state)->part_sold[i];
-    return parts[PART_KIND * m + part]
+    return stock[PART_KIND * m + part]
                ? 0
-               : (uint64_t)parts[PART_SIZE * m + part] << 32 | measures[PRICE * j->n + i];
+               : (uint64_t)stock[PART_SIZE * m + part] << 32 | measures[PRICE * j->n + i];
 }
 
 /* CUB breaks ties freely, so any rows with the best ranks will do. */
@@ -176,7 +139,7 @@ static bool check(const job *j)
 static void finish(job *j)
 {
     workspace *const w = j->state;
-    aw_free(j->aw, w->sizes.memory);
+    aw_free(j->aw, w->stocked.sizes.memory);
     free(w->part_sold);
 }
 

@@ -1,8 +1,8 @@
-/* What both sides of app/query share. The job is that of docs/examples/query_tables/query.c. */
+/* What both sides of app/query share. The job is that of docs/examples/query_tables/query.h. */
 #ifndef BENCH_APP_QUERY_H
 #define BENCH_APP_QUERY_H
 
-#include <stdint.h>
+#include "../../docs/examples/query_tables/summary.h"
 
 /* Inputs. Each holds its columns end to end; `numbers[0]` is the number of parts. */
 enum { FLAGS, DAYS, MEASURES, PARTS_SOLD, PARTS };
@@ -11,18 +11,5 @@ enum { PART_KEY, PART_SIZE, PART_KIND, PART_COLUMNS };
 
 /* Outputs. A rank has the part's size above the price. */
 enum { GROUP_FLAGS, SUMMARIES, GROUP_COUNT, BEST_RANKS, BEST_ROWS };
-
-enum {
-    RETURN_FLAGS = 3,
-    STATUSES = 2,
-    GROUPS = RETURN_FLAGS * STATUSES,
-    LAST_DAY = 2450,
-    BEST = 10
-};
-
-typedef struct summary {
-    int64_t quantity, price, discounted, charged, discount, rows;
-    int32_t cheapest, dearest;
-} summary;
 
 #endif

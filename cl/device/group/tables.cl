@@ -1,5 +1,4 @@
-/* Sums by group in local memory. Slots: those of partials.cl, keys, values, and if GROUP_HAS_WHERE,
- * where.
+/* Sums by group in local memory. Slots: those of items.cl and partials.cl.
  *
  * Each warp has a table of its own, so the order of its sums is that of its items, and no operator
  * needs to be atomic. A table has GROUP_COPIES cells for each group, over which the lanes spread.
@@ -8,9 +7,8 @@
  */
 #pragma once
 
-#include "partials.cl"
+#include "items.cl"
 
-#include <anywarp/port/loads.cl>
 #include <anywarp/warp/vote.cl>
 
 #define GROUP_CELLS (GROUP_COUNT * GROUP_COPIES)
@@ -44,61 +42,6 @@ typedef struct group_adder {
     local group_table *table;
     bool is_crowded;
 } group_adder;
-
-/* A lane's items of a strip, and a bit for each that counts. */
-typedef struct group_items {
-    keys_t keys[AW_ROWS][AW_PACKET];
-    carry_t values[AW_ROWS][AW_PACKET];
-    uint held;
-} group_items;
-
-#define GROUP_BIT(row, k) (1U << ((row)*AW_PACKET + (k)))
-#define GROUP_EACH(row, k) \
-    AW_EACH(row, AW_ROWS)  \
-        AW_EACH(k, AW_PACKET)
-
-/* A work-group's tiles start at `begin`, `begin` + `step`, and so on, and are cut off at `end`. */
-typedef struct group_span {
-    ulong begin, end, step;
-} group_span;
-
-/* Its share of all the items. Work-groups take tiles by turns, but a CPU's read a chunk each. */
-AW_INLINE group_span group_own_span(ulong length)
-{
-    if (!AW_IS_SERIAL)
-        return (group_span){(ulong)get_group_id(0) * AW_TILE_ITEMS, length,
-                            (ulong)get_num_groups(0) * AW_TILE_ITEMS};
-    const aw_chunk chunk = aw_own_chunk(length);
-    return (group_span){chunk.begin * AW_TILE_ITEMS, min(chunk.end * AW_TILE_ITEMS, length),
-                        AW_TILE_ITEMS};
-}
-
-/* This warp's strip of the span's first tile. */
-AW_INLINE aw_strip group_strip_of(group_span span)
-{
-    return aw_strip_at(span.begin + aw_warp() * AW_STRIP_ITEMS, span.end);
-}
-
-AW_INLINE void group_load(const aw_env *env, group_span span, group_items *items)
-{
-    const aw_strip strip = group_strip_of(span);
-    AW_LOAD_STRIP(keys, env, strip, items->keys);
-    AW_LOAD_STRIP(values, env, strip, items->values);
-    items->held = 0;
-#if GROUP_HAS_WHERE
-    where_t passes[AW_ROWS][AW_PACKET];
-    AW_LOAD_STRIP(where, env, strip, passes);
-    AW_EACH_HELD(strip, row, k)
-        items->held |= passes[row][k] ? GROUP_BIT(row, k) : 0;
-#else
-    if (strip.is_whole)
-        items->held = aw_opaque(UINT_MAX);
-    else
-        AW_EACH_HELD(strip, row, k)
-            items->held |= GROUP_BIT(row, k);
-#endif
-    items->held = aw_opaque(items->held); /* One register, where a GPU has too few predicates. */
-}
 
 AW_INLINE local uint *group_head(local group_table *table, uint cell)
 {

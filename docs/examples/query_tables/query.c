@@ -1,68 +1,37 @@
-/* Two queries on a table of sales, in columns. The first filters its rows, groups them by two
- * flags, and finds eight aggregates. The second joins them with the parts of one kind, orders them
- * by the part's size and then by price, and keeps ten. Each reads the sales once. */
+/* Runs query.h on made-up tables. */
 #include "../example.h"
 #include "../made_up.h"
 
+#include "query.h"
+
 #include <string.h>
 
-enum { ROWS = 100000, PARTS = 3000, FLAGS = 3, STATUSES = 2, GROUPS = FLAGS * STATUSES, BEST = 10 };
-enum { LAST_DAY = 2450 };
+enum { ROWS = 100000, PARTS = 3000 };
 
 static uint8_t flag[ROWS], status[ROWS];
-static uint32_t day[ROWS], quantity[ROWS], price[ROWS], discount[ROWS], tax[ROWS], sold[ROWS];
-static uint32_t part_key[PARTS], part_size[PARTS], part_kind[PARTS];
-
-#define COLUMN(name) \
-    aw_host_const(sizeof *(name) == 1 ? AW_U8 : AW_U32, name, sizeof(name) / sizeof *(name))
-
-typedef struct summary {
-    uint64_t sums[6]; /* Quantity, price, after discount, with tax, discount, and rows. */
-    uint32_t cheapest, dearest;
-} summary;
-
-static const aw_member members[] = {AW_ARRAY_MEMBER(summary, sums, AW_U64),
-                                    AW_MEMBER(summary, cheapest, AW_U32),
-                                    AW_MEMBER(summary, dearest, AW_U32)};
-static const aw_layout layout = AW_LAYOUT(summary, members);
+static uint16_t day[ROWS];
+static int32_t quantity[ROWS], price[ROWS], discount[ROWS], tax[ROWS];
+static uint32_t sold[ROWS], part_key[PARTS], part_size[PARTS], part_kind[PARTS];
 
 static uint8_t group_flags[GROUPS][2];
 static summary summaries[GROUPS];
 static uint32_t group_count, best_rows[BEST];
 
-static void summarise(aw_context *aw)
-{
-    const aw_function of_row =
-        aw_body("const ulong net = (ulong)b * (100 - c);"
-                "return (summary){{a, b, net, net * (100 + d), c, 1}, b, b};");
-    const aw_function of_both = aw_body("for (int k = 0; k < 6; k++) a.sums[k] += b.sums[k];"
-                                        "a.cheapest = min(a.cheapest, b.cheapest);"
-                                        "a.dearest = max(a.dearest, b.dearest); return a;");
-    const aw_function is_due = aw_bind(aw_expr("a <= last"), "last", aw_u32(LAST_DAY));
-    const aw_type type = aw_struct(&layout);
-    aw_group_by(
-        aw, aw_zip(COLUMN(flag), COLUMN(status)),
-        aw_map(type, of_row, COLUMN(quantity), COLUMN(price), COLUMN(discount), COLUMN(tax)),
-        aw_host(AW_VECTOR(AW_U8, 2), group_flags, GROUPS), aw_host(type, summaries, GROUPS),
-        aw_host(AW_U32, &group_count, 1),
-        AW_GROUP_BY(.op = of_both, .where = aw_map(AW_BOOL, is_due, COLUMN(day))));
-}
+#define COLUMN(type, name) aw_host_const(type, name, sizeof(name) / sizeof *(name))
 
-/* No part has the size 0, so rows that the join drops come last. */
-static void join_and_order(aw_context *aw)
+static void run_queries(aw_context *aw)
 {
-    const aw_view parts = allocate(aw, AW_VECTOR(AW_U32, 2), PARTS),
-                  count = allocate(aw, AW_U32, 1);
-    const aw_view chosen = aw_take(parts, count);
-    aw_select(aw, aw_zip(COLUMN(part_key), COLUMN(part_size)), parts, count, aw_expr("a == 0"),
-              AW_SELECT(.stencil = COLUMN(part_kind)));
-    aw_hash_table sizes;
-    aw_hash_alloc(aw, AW_U32, PARTS, &sizes, NULL);
-    aw_hash_build(aw, aw_field(chosen, "x"), sizes, AW_HASH_BUILD(.values = aw_field(chosen, "y")));
-    const aw_view order = aw_map(AW_U64, aw_expr("upsample(a, b)"),
-                                 aw_hash_lookup(sizes, COLUMN(sold), aw_u32(0)), COLUMN(price));
-    aw_top(aw, order, aw_discard(AW_U64, BEST), BEST,
-           AW_TOP(.indices = aw_host(AW_U32, best_rows, BEST)));
+    const sales s = {COLUMN(AW_U8, flag),      COLUMN(AW_U8, status), COLUMN(AW_U16, day),
+                     COLUMN(AW_I32, quantity), COLUMN(AW_I32, price), COLUMN(AW_I32, discount),
+                     COLUMN(AW_I32, tax),      COLUMN(AW_U32, sold)};
+    summarise(aw, &s, aw_host(AW_VECTOR(AW_U8, 2), group_flags, GROUPS),
+              aw_host(aw_struct(&summary_layout), summaries, GROUPS),
+              aw_host(AW_U32, &group_count, 1));
+
+    parts p = {COLUMN(AW_U32, part_key), COLUMN(AW_U32, part_size), COLUMN(AW_U32, part_kind),
+               allocate(aw, AW_VECTOR(AW_U32, 2), PARTS), allocate(aw, AW_U32, 1)};
+    aw_hash_alloc(aw, AW_U32, PARTS, &p.sizes, NULL);
+    find_best_sales(aw, &s, &p, aw_discard(AW_U64, BEST), aw_host(AW_U32, best_rows, BEST));
 }
 
 static uint32_t random_below(uint32_t limit)
@@ -78,24 +47,18 @@ static uint64_t rank[ROWS];
 static void make_row(uint32_t i)
 {
     const uint32_t part = random_below(PARTS);
-    flag[i] = (uint8_t)random_below(FLAGS);
+    flag[i] = (uint8_t)random_below(RETURN_FLAGS);
     status[i] = (uint8_t)random_below(STATUSES);
-    day[i] = random_below(2500);
-    quantity[i] = 1 + random_below(50);
-    price[i] = 1 + random_below(10000000);
-    discount[i] = random_below(11);
-    tax[i] = random_below(9);
+    day[i] = (uint16_t)random_below(2500);
+    quantity[i] = 1 + (int32_t)random_below(50);
+    price[i] = 1 + (int32_t)random_below(10000000);
+    discount[i] = (int32_t)random_below(11);
+    tax[i] = (int32_t)random_below(9);
     sold[i] = part_key[part];
-    rank[i] = part_kind[part] == 0 ? (uint64_t)part_size[part] << 32 | price[i] : 0;
-    if (day[i] > LAST_DAY)
-        return;
-    summary *const s = &expected[flag[i] * STATUSES + status[i]];
-    const uint64_t net = (uint64_t)price[i] * (100 - discount[i]);
-    const uint64_t terms[] = {quantity[i], price[i], net, net * (100 + tax[i]), discount[i], 1};
-    for (size_t k = 0; k < 6; k++)
-        s->sums[k] += terms[k];
-    s->cheapest = s->cheapest && s->cheapest < price[i] ? s->cheapest : price[i];
-    s->dearest = s->dearest > price[i] ? s->dearest : price[i];
+    rank[i] = part_kind[part] == 0 ? (uint64_t)part_size[part] << 32 | (uint32_t)price[i] : 0;
+    if (day[i] <= LAST_DAY)
+        add_sale(&expected[flag[i] * STATUSES + status[i]], quantity[i], price[i], discount[i],
+                 tax[i]);
 }
 
 int main(void)
@@ -110,8 +73,7 @@ int main(void)
 
     aw_context *aw = NULL;
     require(aw_open(&aw, NULL) == AW_OK);
-    summarise(aw);
-    join_and_order(aw);
+    run_queries(aw);
     require(aw_wait(aw) == AW_OK);
     aw_close(aw);
 
@@ -126,7 +88,7 @@ int main(void)
         require(best_rows[place] == best);
         rank[best] = 0;
     }
-    printf("%u groups; the best sale is row %u, at %u\n", group_count, best_rows[0],
+    printf("%u groups; the best sale is row %u, at %d\n", group_count, best_rows[0],
            price[best_rows[0]]);
     return 0;
 }

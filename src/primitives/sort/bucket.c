@@ -35,7 +35,8 @@ enum {
 typedef struct buckets {
     const awi_radix_sort *sort;
     bool is_stable, looks_back, has_phases;
-    bool may_move; /* If not, the keys are so narrow that only counting beats the passes. */
+    bool may_move;      /* If not, the keys are so narrow that only counting beats the passes. */
+    bool has_own_moves; /* Those of partition.cl, which are not stable. */
     awi_tile histogram, partition, local_sort;
     uint32_t fanout;
     uint32_t local_counters, counter_limit;
@@ -64,6 +65,7 @@ static bool classify(const awi_call *call, buckets *b)
     b->looks_back = awi_is_single_pass(call, sizeof(uint64_t));
     b->has_phases = awi_posts_order_memory(call, 0);
     b->may_move = b->is_stable ? bits > 32 : bits >= 32;
+    b->has_own_moves = b->may_move && !b->is_stable;
     /* Other calls sort keys of their own making, such as the prefixes of strings, which crowd. */
     if (b->is_stable && !sort->is_whole_call)
         return false;
@@ -133,8 +135,7 @@ static bool choose_sizes(awi_call *call, buckets *b)
     b->partition = b->may_move ? choose_partition(call, b) : b->histogram;
     b->local_sort = b->may_move ? local_sort : b->histogram;
     const uint64_t waves = awi_tile_count(b->partition, capacity) / b->partition.max_groups;
-    const bool has_own_moves = b->may_move && !b->is_stable;
-    if (has_own_moves && waves < FEW_WAVES && b->partition.rows >= TALL_ROWS)
+    if (b->has_own_moves && waves < FEW_WAVES && b->partition.rows >= TALL_ROWS)
         b->partition = awi_halve_tile(call, b->partition);
     b->fanout = (uint32_t)awi_floor_power_of_two(awi_min(b->partition.group_size, MOST_FANOUT));
     b->local_counters = (uint32_t)awi_min(
@@ -149,7 +150,7 @@ static bool choose_sizes(awi_call *call, buckets *b)
                                          (uint64_t)MOST_SWEEPS * b->local_counters);
     return b->fanout >= LEAST_FANOUT && b->histogram.group_size >= LEAST_FANOUT &&
            local_sort.group_size >= LEAST_FANOUT && local_sort.rows > 1 && room <= INT16_MAX &&
-           (!has_own_moves || b->partition.items <= UINT16_MAX);
+           (!b->has_own_moves || b->partition.items <= UINT16_MAX);
 }
 
 static awi_program *new_program(awi_call *call, const buckets *b, const char *file, awi_tile tile,
@@ -201,7 +202,7 @@ static void plan_choice(awi_call *call, buckets *b, awi_pairs spare)
     b->pieces = awi_scratch(call, AW_U8, pieces * TILE_BYTES);
     awi_program *const program =
         new_program(call, b, "device/sort/bucket/planning.cl", b->histogram, sort->in.keys);
-    if (b->may_move && !b->is_stable)
+    if (b->has_own_moves)
         awi_range_slot(program, "spare_keys", awi_uncut(spare.keys));
     awi_define(program, "BUCKET_CAPACITY", b->local_sort.items);
     awi_define(program, "BUCKET_LOAD_A_TILE", b->load);
