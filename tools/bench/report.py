@@ -24,7 +24,7 @@ FIRST = [(name, "2^20") for name in CORE] + [("sort/u32", "2^26"), ("sort/u64", 
     (name, "2^22")
     for name in "sort/pairs sort/comparator partition/half multisplit/256 unique/runs-of-16 reduce-by-key/runs-of-16 "
     "merge/keys sets/union search/lower-bound segmented-reduce/power-law segmented-sort/power-law top/1000 "
-    "histogram/u8-256 hash/build-u32 text/compress".split()
+    "histogram/u8-256 group/keys-1000 hash/build-u32 text/compress".split()
 ]
 SMALL_SIZES = ["2^12", "2^16", "2^20", "2^24"]
 
@@ -149,7 +149,7 @@ def measure(bench, results, options):
         )
     # These measure the host as much as the device, so they have it to themselves.
     side_by_side(("small", lambda: bench.run(*(f"--items={size}" for size in SMALL_SIZES), *CORE)))
-    side_by_side(("first", lambda: first_calls(bench, options.jobs)))
+    side_by_side(("first", lambda: first_calls(bench, min(options.jobs, 4))))
     side_by_side(("large", lambda: bench.run("large/")))
     return lacking()
 

@@ -49,6 +49,22 @@ static void pairs_are_stable(trial *t)
     }
 }
 
+/* In local memory such a pair has 12 bytes, so every other 64-bit member is not aligned. */
+static void pairs_of_unlike_sizes(trial *t)
+{
+    const aw_type value = aw_type_size(t->type) == sizeof(uint64_t) ? AW_U32 : AW_U64;
+    const uint64_t n = long_length(t);
+    const void *const keys = random_items(t, t->type, n, ANY_BITS);
+    const void *const values = random_items(t, value, n, ANY_BITS);
+    const aw_view own_keys = device_items(t, t->type, keys, n);
+    const aw_view own_values = device_items(t, value, values, n);
+    expect_ok(t, aw_sort(t->aw, own_keys, own_keys,
+                         AW_SORT(.values_in = own_values, .values_out = own_values)));
+    const uint32_t *const order = stable_order(t, t->type, keys, n, false);
+    expect_items(t, "keys", own_keys, reordered(t, t->type, keys, order, n), n);
+    expect_items(t, "values", own_values, reordered(t, value, values, order, n), n);
+}
+
 static void padding_does_not_compete(trial *t)
 {
     FOR_EACH_LENGTH(t, n) {
@@ -231,6 +247,7 @@ static const conformance_case cases[] = {
     {"sort/keys", keys_alone, EVERY_SETTING, ALL_SCALARS},
     {"sort/descending", keys_descending, ANY_SETTING, TYPES(AW_U32, AW_F64, AW_I8)},
     {"sort/pairs", pairs_are_stable, EVERY_SETTING, TYPES(AW_U32, AW_F32, AW_I64)},
+    {"sort/unlike-sizes", pairs_of_unlike_sizes, ANY_SETTING, TYPES(AW_U64, AW_U32)},
     {"sort/padding", padding_does_not_compete, EVERY_SETTING},
     {"sort/known", known_orders, ANY_SETTING},
     {"sort/bits", bit_ranges, ANY_SETTING},
