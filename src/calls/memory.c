@@ -8,24 +8,6 @@
 
 #include <inttypes.h>
 
-/* Any queue may use the buffer at once, so its migration must end here. That goes in a queue with
- * no other work, to wait for none. */
-static aw_status create_ready_buffer(awi_context *context, uint64_t bytes, cl_mem *buffer)
-{
-    cl_int code = CL_SUCCESS;
-    if (!context->idle_queue)
-        context->idle_queue = clCreateCommandQueue(context->cl, context->facts.info.id, 0, &code);
-    aw_status status = awi_cl_status(code, "clCreateCommandQueue");
-    if (status == AW_OK)
-        status = awi_pool_create_buffer(&context->pool, context->idle_queue, bytes, buffer);
-    if (status != AW_OK)
-        return status;
-    code = clFinish(context->idle_queue);
-    if (code != CL_SUCCESS)
-        clReleaseMemObject(*buffer);
-    return awi_cl_status(code, "clFinish");
-}
-
 static aw_status allocate(awi_context *context, aw_type type, uint64_t count, aw_view *view)
 {
     const aw_status valid = awi_blame(awi_check_type(type), "type");
@@ -39,7 +21,7 @@ static aw_status allocate(awi_context *context, aw_type type, uint64_t count, aw
     cl_mem buffer = NULL;
     uint64_t handle = 0;
     const uint64_t bytes = awi_max(count * awi_size_of(type), 1);
-    aw_status status = create_ready_buffer(context, bytes, &buffer);
+    aw_status status = awi_pool_create_buffer(&context->pool, bytes, &buffer);
     if (status == AW_OK)
         status = awi_allocation_add(&context->allocations, buffer, bytes, &handle);
     if (status == AW_OK) {

@@ -65,15 +65,28 @@ void awi_forget_retired(awi_buffers *buffers)
     buffers->unmarked_bytes = 0;
 }
 
-static aw_status find_memory(const awi_buffers *buffers, cl_command_queue queue, cl_mem buffer)
+void awi_close_buffers(awi_buffers *buffers)
 {
-    const cl_int code = clEnqueueMigrateMemObjects(
-        queue, 1, &buffer, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
-    if (code != CL_SUCCESS || queue != buffers->queue || !buffers->out_of_order)
+    awi_forget_retired(buffers);
+    if (buffers->idle_queue)
+        clReleaseCommandQueue(buffers->idle_queue);
+}
+
+/* The migration discards the contents, so it must end before the buffer's first use. It has a queue
+ * to itself: it then waits for no other work, and NVIDIA's driver (580) crashes on one that is held
+ * up by a user event. */
+static aw_status find_memory(awi_buffers *buffers, cl_mem buffer)
+{
+    cl_int code = CL_SUCCESS;
+    if (!buffers->idle_queue)
+        buffers->idle_queue = clCreateCommandQueue(buffers->cl, buffers->device, 0, &code);
+    if (code != CL_SUCCESS)
+        return awi_cl_status(code, "clCreateCommandQueue");
+    code = clEnqueueMigrateMemObjects(buffers->idle_queue, 1, &buffer,
+                                      CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+    if (code != CL_SUCCESS)
         return awi_cl_status(code, "clEnqueueMigrateMemObjects");
-    /* The migration discards the contents, so it must end before the buffer's first use. */
-    return awi_cl_status(clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL),
-                         "clEnqueueBarrierWithWaitList");
+    return awi_cl_status(clFinish(buffers->idle_queue), "clFinish");
 }
 
 aw_status awi_check_buffer_size(const awi_buffers *buffers, uint64_t bytes)
@@ -86,8 +99,7 @@ aw_status awi_check_buffer_size(const awi_buffers *buffers, uint64_t bytes)
                           bytes, limit);
 }
 
-aw_status awi_create_buffer(awi_buffers *buffers, cl_command_queue queue, uint64_t bytes,
-                            cl_mem *buffer)
+aw_status awi_create_buffer(awi_buffers *buffers, uint64_t bytes, cl_mem *buffer)
 {
     aw_status status = awi_check_buffer_size(buffers, bytes);
     if (status == AW_OK)
@@ -98,7 +110,7 @@ aw_status awi_create_buffer(awi_buffers *buffers, cl_command_queue queue, uint64
     *buffer = clCreateBuffer(buffers->cl, CL_MEM_READ_WRITE, bytes, NULL, &code);
     if (code != CL_SUCCESS)
         return awi_cl_status(code, "clCreateBuffer");
-    status = find_memory(buffers, queue, *buffer);
+    status = find_memory(buffers, *buffer);
     if (status != AW_OK) {
         clReleaseMemObject(*buffer);
         *buffer = NULL;

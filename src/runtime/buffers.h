@@ -19,10 +19,11 @@ typedef struct awi_batch {
 typedef struct awi_buffers {
     /* Set at opening. */
     cl_context cl;
+    cl_device_id device;
     cl_command_queue queue;
-    bool out_of_order;
     uint64_t max_bytes; /* Of one buffer. */
 
+    cl_command_queue idle_queue;             /* Made with the first buffer. */
     awi_batch batches[AWI_MOST_BATCHES + 1]; /* Oldest first. */
     size_t batch_count;
     uint64_t unmarked_bytes; /* Retired since the latest marker. */
@@ -30,10 +31,9 @@ typedef struct awi_buffers {
 
 aw_status awi_check_buffer_size(const awi_buffers *buffers, uint64_t bytes);
 
-/* Has the driver find the buffer's memory at once, and not at its first use. That takes a
- * command in `queue`, which any other queue must wait for. */
-aw_status awi_create_buffer(awi_buffers *buffers, cl_command_queue queue, uint64_t bytes,
-                            cl_mem *buffer);
+/* Has the driver find the buffer's memory at once, and not at its first use. Any queue may then use
+ * it. */
+aw_status awi_create_buffer(awi_buffers *buffers, uint64_t bytes, cl_mem *buffer);
 
 /* A buffer for kernels to be given and not to use; NULL on error. */
 aw_status awi_create_blank_buffer(cl_context cl, cl_mem *buffer);
@@ -44,7 +44,9 @@ void awi_retire(awi_buffers *buffers, cl_mem buffer, uint64_t bytes);
 /* Waits until every retired buffer is gone. Returns whether there was any, and the wait worked. */
 bool awi_await_retired(awi_buffers *buffers);
 
-/* For when the queue has finished, or the context closes. */
+/* For when the queue has finished. */
 void awi_forget_retired(awi_buffers *buffers);
+
+void awi_close_buffers(awi_buffers *buffers);
 
 #endif

@@ -34,8 +34,7 @@ struct awi_context {
     awi_shapes shapes;
     awi_buffers buffers;
     awi_allocations allocations;
-    cl_command_queue idle_queue; /* For aw_alloc(); NULL until then. */
-    awi_pinned *pinned;          /* What aw_alloc_host() gave. */
+    awi_pinned *pinned; /* What aw_alloc_host() gave. */
     awi_pool pool;
     awi_pool real_pool;    /* During a dry run, when `pool` is imaginary. */
     struct awi_pipe *pipe; /* NULL until a call needs it. */

@@ -79,7 +79,7 @@ static aw_status make_dump_dir(awi_compiler *compiler, const char *asked)
 /* Gives each module what it needs of the device and of the others. */
 static void connect_modules(awi_context *context)
 {
-    context->buffers = (awi_buffers){context->cl, context->queue, context->out_of_order,
+    context->buffers = (awi_buffers){context->cl, context->facts.info.id, context->queue,
                                      .max_bytes = context->facts.info.max_buffer_bytes};
     awi_allocations_open(&context->allocations, context->cl);
     context->pool.buffers = &context->buffers;
@@ -161,13 +161,11 @@ static void close_context(awi_context *context)
     awi_pool_trim(&context->pool);
     awi_allocations_free(&context->allocations);
     awi_free_programs(&context->programs);
-    awi_forget_retired(&context->buffers);
+    awi_close_buffers(&context->buffers);
     awi_close_fault_words(&context->faults);
     if (context->stand_in)
         clReleaseMemObject(context->stand_in);
     awi_free_spoiled(&context->spoiled);
-    if (context->idle_queue)
-        clReleaseCommandQueue(context->idle_queue);
     if (context->queue)
         clReleaseCommandQueue(context->queue);
     if (context->cl)

@@ -5,8 +5,7 @@
  * another. Pinning is slow, so a context keeps its pipe until its scratch is trimmed.
  *
  * Uploads and downloads overlap with kernels, on a queue of their own. The caller must first wait
- * for all the work in the context's queue that uses the buffer, including the migration that
- * awi_create_buffer() queues.
+ * for all the work in the context's queue that uses the buffer.
  */
 #ifndef AWI_RUNTIME_PIPE_H
 #define AWI_RUNTIME_PIPE_H

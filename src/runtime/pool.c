@@ -45,14 +45,13 @@ void awi_pool_trim(awi_pool *pool)
     drop_blocks(pool, 0, UINT64_MAX);
 }
 
-aw_status awi_pool_create_buffer(awi_pool *pool, cl_command_queue queue, uint64_t bytes,
-                                 cl_mem *buffer)
+aw_status awi_pool_create_buffer(awi_pool *pool, uint64_t bytes, cl_mem *buffer)
 {
-    const aw_status status = awi_create_buffer(pool->buffers, queue, bytes, buffer);
+    const aw_status status = awi_create_buffer(pool->buffers, bytes, buffer);
     if (status != AW_ERROR_NO_MEMORY)
         return status;
     awi_pool_trim(pool);
-    return awi_await_retired(pool->buffers) ? awi_create_buffer(pool->buffers, queue, bytes, buffer)
+    return awi_await_retired(pool->buffers) ? awi_create_buffer(pool->buffers, bytes, buffer)
                                             : status;
 }
 
@@ -113,9 +112,9 @@ static aw_status add_block(awi_pool *pool, uint64_t size, awi_block **added)
     if (!block)
         return awi_out_of_memory();
     block->buffer = (cl_mem)block;
-    const aw_status status = pool->is_imaginary ? awi_check_buffer_size(pool->buffers, size)
-                                                : awi_pool_create_buffer(pool, pool->buffers->queue,
-                                                                         size, &block->buffer);
+    const aw_status status = pool->is_imaginary
+                                 ? awi_check_buffer_size(pool->buffers, size)
+                                 : awi_pool_create_buffer(pool, size, &block->buffer);
     if (status != AW_OK) {
         free(block);
         return status;

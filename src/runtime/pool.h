@@ -50,8 +50,7 @@ uint64_t awi_pool_end_call(awi_pool *pool);
 void awi_pool_trim(awi_pool *pool);
 
 /* As awi_create_buffer(), but if memory runs out, trims the pool and tries again. */
-aw_status awi_pool_create_buffer(awi_pool *pool, cl_command_queue queue, uint64_t bytes,
-                                 cl_mem *buffer);
+aw_status awi_pool_create_buffer(awi_pool *pool, uint64_t bytes, cl_mem *buffer);
 
 /* The part of the limit that a call can count on, whatever blocks the pool has. */
 uint64_t awi_pool_assured_limit(const awi_pool *pool);

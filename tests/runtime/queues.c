@@ -1,5 +1,5 @@
-/* Large host views go through a second queue. It must not touch a new buffer until the first queue
- * has finished migrating it, since that discards the contents. */
+/* The migration of a new buffer discards its contents, so no queue may touch the buffer until that
+ * has ended. And NVIDIA's driver crashes on a migration behind the caller's user event. */
 #include "runner.h"
 
 #include "../devices/pretend.h"
@@ -12,6 +12,7 @@ static struct {
     cl_mem buffer;
 } migrations[MAX_MIGRATIONS];
 static size_t migration_count, writes, early_writes;
+static cl_command_queue migrated_in;
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 
@@ -19,6 +20,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
                                   cl_mem_migration_flags flags, cl_uint waits,
                                   const cl_event *wait_list, cl_event *event)
 {
+    migrated_in = queue;
     for (cl_uint i = 0; i < count && migration_count < MAX_MIGRATIONS; i++) {
         migrations[migration_count].queue = queue;
         migrations[migration_count++].buffer = buffers[i];
@@ -65,6 +67,17 @@ static void sort_waits_for_fresh_scratch(trial *t)
         expect(t, keys[i] == i && values[i] == N - 1 - i);
 }
 
+static void scratch_migrates_aside(trial *t)
+{
+    const aw_view data = device_output(t, AW_U32, long_length(t));
+    expect_ok(t, aw_trim_scratch(t->aw));
+    migrated_in = NULL;
+    expect_ok(t, aw_sort(t->aw, data, data, NULL));
+    expect(t, migrated_in && migrated_in != aw_cl_queue(t->aw));
+}
+
 static const conformance_case cases[] = {
-    {"queues/sort", sort_waits_for_fresh_scratch, FIRST_SETTING}};
+    {"queues/sort", sort_waits_for_fresh_scratch, FIRST_SETTING},
+    {"queues/scratch", scratch_migrates_aside, FIRST_SETTING},
+};
 SUITE(runtime, cases);

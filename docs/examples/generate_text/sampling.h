@@ -9,7 +9,7 @@ enum { TOP_K = 50 };
 static const float temperature = 0.8F, top_p = 0.9F;
 
 /* For row i, whose random number is `a`. So few candidates are not worth a launch for each step. */
-static const char draw_source[] =
+static const char pick_source[] =
     "enum { K = 50 };"
     "global const float *const row = logits + K * i;"
     "float sums[K], total = 0, kept = 0;"
@@ -21,18 +21,18 @@ static const char draw_source[] =
 
 typedef struct sampler {
     aw_view logits, tokens; /* Outputs for the best of each row. */
-    aw_function draw;
+    aw_function pick;
 } sampler;
 
 /* Takes scratch with TOP_K items a row: f32 for `logits`, and u32 for `tokens`. */
 static inline sampler make_sampler(aw_view logits, aw_view tokens)
 {
-    aw_function draw = aw_body(draw_source);
-    draw = aw_bind_table(draw, "logits", logits);
-    draw = aw_bind_table(draw, "tokens", tokens);
-    draw = aw_bind(draw, "coldness", aw_f32(1 / temperature));
-    draw = aw_bind(draw, "top_p", aw_f32(top_p));
-    return (sampler){aw_map_output(AW_F16, aw_expr("a"), logits), tokens, draw};
+    aw_function pick = aw_body(pick_source);
+    pick = aw_bind_table(pick, "logits", logits);
+    pick = aw_bind_table(pick, "tokens", tokens);
+    pick = aw_bind(pick, "coldness", aw_f32(1 / temperature));
+    pick = aw_bind(pick, "top_p", aw_f32(top_p));
+    return (sampler){aw_map_output(AW_F16, aw_expr("a"), logits), tokens, pick};
 }
 
 /* `logits` has f16, in rows of at least TOP_K. `uniform` has an f32 in [0, 1) for each row. */
@@ -41,7 +41,7 @@ static inline aw_status sample_tokens(aw_context *aw, aw_matrix logits, aw_view 
 {
     aw_top(aw, aw_by_rows(logits), best->logits, TOP_K,
            AW_TOP(.indices = best->tokens, .row_length = logits.columns));
-    return aw_transform(aw, uniform, drawn, best->draw, NULL);
+    return aw_transform(aw, uniform, drawn, best->pick, NULL);
 }
 
 #endif

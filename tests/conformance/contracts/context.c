@@ -32,7 +32,8 @@ static void open_gate(cl_event gate)
     clReleaseEvent(gate);
 }
 
-/* The caller's own commands come before and after the calls, with no wait between them. */
+/* The caller's own commands come before and after the calls, with no wait between them. The calls
+ * must find their scratch memory while the queue is held up. */
 static void joins_a_queue(trial *t, cl_command_queue_properties properties)
 {
     aw_context *const aw = open_beside(t, properties, (aw_open_options){0});
@@ -45,6 +46,7 @@ static void joins_a_queue(trial *t, cl_command_queue_properties properties)
     cl_mem buffer = aw_view_buffer(data, &offset);
     expect_ok(t, aw_sort(aw_warm_up(aw), data, data, NULL));
     expect_ok(t, aw_scan(aw_warm_up(aw), data, data, NULL));
+    expect_ok(t, aw_trim_scratch(aw));
 
     cl_event gate = new_gate(t);
     const cl_int written =

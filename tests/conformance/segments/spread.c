@@ -66,7 +66,7 @@ static void decode_by_function(trial *t)
     uint64_t total = 0;
     for (uint64_t k = 0; k < runs.count; k++)
         for (uint32_t rank = 0; rank < (uint32_t)lengths[k]; rank++)
-            products[total++] = (uint32_t)(items[k] + 128) * rank + sizeof *items;
+            products[total++] = (uint32_t)(items[k] + 128) * rank + (uint32_t)sizeof *items;
     const aw_view out = device_output(t, AW_U32, room), count = device_output(t, AW_U32, 1);
     const aw_view calls = device_items(t, AW_U32, &(uint32_t){0}, 1);
     const aw_function op = aw_bind_writable(
