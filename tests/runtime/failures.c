@@ -33,6 +33,8 @@ static struct run {
     bool is_reported;   /* The library has logged an error that names it. */
     bool has_queued;    /* The library's present call has queued something that may write. */
     bool had_queued;    /* `has_queued`, when the error was logged. */
+    bool is_migrating;  /* The latest call began a migration. */
+    bool may_recover;   /* The failure need not be reported. */
 } run;
 
 static size_t occurrences(const site_list *list, uint64_t key)
@@ -67,20 +69,32 @@ static bool may_write(const char *function)
            (strstr(function, "Buffer") || strstr(function, "Kernel") || strstr(function, "SVM"));
 }
 
+/* The library tries again after freeing scratch memory, and rebuilds what it cannot load. */
+static bool can_be_overcome(const char *function)
+{
+    return strstr(
+        "clCreateBuffer clEnqueueMigrateMemObjects clCreateProgramWithBinary clBuildProgram",
+        function);
+}
+
 static cl_int fail_the_first_new_site(const char *function)
 {
+    const bool waits = strcmp(function, "clFinish") == 0;
+    const bool ends_migration = waits && run.is_migrating;
+    run.is_migrating = strcmp(function, "clEnqueueMigrateMemObjects") == 0;
     if (!run.failed) {
         const uint64_t stack = hash_of_stack();
         const uint64_t site = stack + occurrences(&stacks_of_this_call, stack);
         add_site(&stacks_of_this_call, stack);
         if (!occurrences(&failed_sites, site) && add_site(&failed_sites, site)) {
             run.failed = function;
+            run.may_recover = ends_migration || can_be_overcome(function);
             return CL_OUT_OF_RESOURCES;
         }
     }
     /* A wait logs nothing, though it may read. */
-    run.has_queued = may_write(function) ||
-                     (run.has_queued && (run.failed || strcmp(function, "clFinish") != 0));
+    run.has_queued =
+        may_write(function) || (run.has_queued && (run.failed || !waits || ends_migration));
     return CL_SUCCESS;
 }
 
@@ -99,19 +113,11 @@ static void watch_log(void *data, aw_log_level level, const char *message)
         run.has_queued = false;
 }
 
-/* The library tries again after freeing scratch memory, and rebuilds what it cannot load. */
-static bool can_be_overcome(const char *function)
-{
-    return strstr(
-        "clCreateBuffer clEnqueueMigrateMemObjects clCreateProgramWithBinary clBuildProgram",
-        function);
-}
-
 static void judge(verdict result, const char *message)
 {
     const bool is_refusal = strstr(message, "AW_ERROR_NO_MEMORY: ");
     if (!run.is_reported && !strstr(message, run.failed)) {
-        if (result == FAILED || !can_be_overcome(run.failed))
+        if (result == FAILED || !run.may_recover)
             fail_msg("a failed %s was not reported; the trial says: %s", run.failed, message);
     } else if (strstr(message, run.failed) && !is_refusal &&
                !strstr(message, "AW_ERROR_LATE_MEMORY: ")) {
