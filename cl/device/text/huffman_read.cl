@@ -71,15 +71,12 @@ AW_KERNEL void huffman_read(AW_BINDINGS, uint length, global uchar *stream, ulon
     const bool sizes_add_up = ends[body.strands - 1] == bit_bytes;
     for (uint strand = huffman_first_strand(); strand < huffman_strands_end(body);
          strand += AW_GROUP_SIZE) {
-#if AW_LANES_ARE_ONE_THREAD
-        /* Mesa 26's llvmpipe would load ends[strand - 1] for strand 0 too, and crash. */
-        const ulong begin = ends[strand] - ((global const ushort *)body.sizes)[strand];
-#else
-        const ulong begin = strand ? ends[strand - 1] : 0;
-#endif
+        /* Not from ends[strand - 1], which Mesa 26's llvmpipe would load for strand 0 too. */
+        const uint size = ((global const ushort *)body.sizes)[strand];
+        const ulong begin = ends[strand] - size;
         const text_stretch stretch = text_stretch_of(strand, HUFFMAN_STRAND_BYTES, length);
         if (!has_code || !sizes_add_up ||
-            !huffman_read_strand(body.bits + begin, ends[strand] - begin, entries, stretch, text))
+            !huffman_read_strand(body.bits + begin, size, entries, stretch, text))
             aw_fault_in(env, has_code ? bad_strand : bad_table, strand * HUFFMAN_STRAND_BYTES);
     }
 }
