@@ -40,13 +40,13 @@ static bool stages_items(const awi_call *call, const awi_range *out)
            awi_facts_of(call)->info.path != AW_PATH_SERIAL;
 }
 
-/* Whether a work-item should take one item. So few leave a GPU idle, and the launch then lasts as
- * long as one work-item's share of them. */
-static bool takes_one_each(const awi_call *call, const awi_range *in)
+/* So few items leave a GPU idle, and the launch then lasts as long as one work-item's share of
+ * them. So each takes just one. */
+static bool has_few_items(const awi_call *call, const awi_range *in)
 {
     const aw_device_info *const device = &awi_facts_of(call)->info;
-    return awi_searches(in) || (device->device_class != AW_DEVICE_CPU &&
-                                in->capacity <= (uint64_t)FEW_ITEMS_A_UNIT * device->compute_units);
+    return device->device_class != AW_DEVICE_CPU &&
+           in->capacity <= (uint64_t)FEW_ITEMS_A_UNIT * device->compute_units;
 }
 
 void awi_plan_copy_where(awi_call *call, const awi_range *in, const awi_range *out,
@@ -55,10 +55,11 @@ void awi_plan_copy_where(awi_call *call, const awi_range *in, const awi_range *o
     const uint32_t item_bytes = (uint32_t)awi_max(awi_widest_item(in), awi_widest_item(out));
     const bool stages = !where && stages_items(call, out);
     const uint32_t lanes = awi_facts_of(call)->info.lane_width;
+    const bool searches = awi_searches(in), is_short = !searches && has_few_items(call, in);
     const awi_tile tile = awi_choose_tile(
-        call, takes_one_each(call, in) ? AWI_FAMILY_EACH : AWI_FAMILY_COPY,
+        call, searches || is_short ? AWI_FAMILY_EACH : AWI_FAMILY_COPY,
         (awi_demand){.item_bytes = item_bytes,
-                     .max_packet = takes_one_each(call, in) && !awi_searches(in),
+                     .max_packet = is_short,
                      .local_per_warp = stages ? lanes * awi_size_of(out->type) : 0});
     const uint64_t head = where ? 0 : head_of(in, out, tile.packet);
     awi_program *const program = awi_program_new(call, "device/engine/copy.cl", tile);
