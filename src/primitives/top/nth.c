@@ -22,14 +22,20 @@ static uint64_t usual_length(const awi_top *top)
     return top->segments.each ? awi_mean_length(top->segments, top->in.keys) : awi_longest_row(top);
 }
 
-/* The smallest team whose pool holds most rows, if there are rows enough to fill the device. */
+static uint64_t length_of_most_rows(const awi_top *top)
+{
+    return usual_length(top) * (top->segments.each ? 2 : 1);
+}
+
+/* The smallest team whose pool holds most rows. If rows are too few to fill the device, it must
+ * also have a work-item for each key. */
 static awi_top_team team_for_rows(awi_call *call, const awi_top *top, awi_top_team largest)
 {
-    const uint64_t length = usual_length(top) * (top->segments.each ? 2 : 1);
+    const uint64_t length = length_of_most_rows(top);
     for (uint32_t size = awi_facts_of(call)->info.lane_width; size < largest.tile.group_size;
          size *= TEAM_GROWTH) {
         const awi_top_team team = awi_resize_top_team(call, top, largest, size);
-        if (length <= team.pool_items && 2 * awi_top_rows(top) >= team.tile.max_groups)
+        if (length <= (2 * awi_top_rows(top) >= team.tile.max_groups ? team.pool_items : size))
             return team;
     }
     return largest;
@@ -45,8 +51,10 @@ static void plan_rows(awi_call *call, const awi_nth *nth, awi_top_team largest, 
     awi_nth_slots(call, nth, program);
     awi_define(program, "NTH_DEFERS", deferred != NULL);
     const uint64_t rows = awi_top_rows(top), most = MAX_WORK_ITEMS / team.tile.group_size;
-    const uint64_t batches =
-        awi_min(nth->ranks->capacity, awi_divide_up(team.tile.max_groups, rows));
+    /* One ranking gives all of a row's results if the pool holds it. Otherwise each is a search. */
+    const uint64_t searches =
+        length_of_most_rows(top) <= team.pool_items ? 1 : nth->ranks->capacity;
+    const uint64_t batches = awi_min(searches, awi_divide_up(team.tile.max_groups, rows));
     for (uint64_t first = 0; first < rows * batches; first += most)
         AWI_LAUNCH(program, "nth_rows", awi_min(rows * batches - first, most), awi_arg_u64(first),
                    awi_arg_u64(top->row_length), awi_arg_u32((uint32_t)batches),

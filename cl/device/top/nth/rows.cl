@@ -7,7 +7,7 @@
 #include "search.cl"
 
 /* From this many ranks on, nearly all of a pool would be sorted anyway. */
-enum { NTH_MANY_RANKS = 16 };
+enum { NTH_MANY_RANKS = 4 };
 
 /* One ranking of a row that fits the pool gives all of its results. */
 AW_INLINE void nth_from_pool(local top_block_pool *pool, top_row row, top_results results,
