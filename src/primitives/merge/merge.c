@@ -12,8 +12,9 @@
 /* A compute unit has registers for 1024 work-items if each holds at most 128 bytes of entries. */
 enum { RESIDENT_WORK_ITEMS = 1024, MAX_RESIDENT_BYTES = 128 };
 
-/* With more tiles, it is faster to find each cut once, in a launch of its own. */
-enum { MAX_OWN_CUT_TILES_PER_UNIT = 16 };
+/* In a short merge, the searches for cuts are bound by latency. With more tiles, it is faster for
+ * one work-item to find each cut once, in a launch of its own. */
+enum { MAX_SHORT_TILES_PER_UNIT = 16, MAX_TEAM_LANES = 16 };
 
 /* Which steps of cl/device/merge/sets.cl yield an item, and whether a step pairs equal keys. */
 typedef struct set_rule {
@@ -39,6 +40,22 @@ static awi_merge keys_of(awi_merge merge)
     return merge;
 }
 
+static bool is_short(const awi_call *call, awi_merge merge, awi_tile tile)
+{
+    return awi_tile_count(tile, capacity_of(merge)) <=
+           (uint64_t)MAX_SHORT_TILES_PER_UNIT * awi_facts_of(call)->info.compute_units;
+}
+
+/* The lanes that seek a cut of a short merge together. With emulated lanes, the barriers of a vote
+ * would cost more than the team saves. */
+static uint32_t team_lanes(const awi_call *call)
+{
+    const aw_device_info *const device = &awi_facts_of(call)->info;
+    return device->backend == AW_BACKEND_PLAIN
+               ? 1
+               : (uint32_t)awi_min(device->lane_width, MAX_TEAM_LANES);
+}
+
 /* A program for a file that includes sides.cl. Without `cuts`, work-groups find their own. */
 static awi_program *new_program(awi_call *call, const char *file, awi_tile tile, awi_merge merge,
                                 const awi_range *cuts, bool pairs_equals)
@@ -50,6 +67,7 @@ static awi_program *new_program(awi_call *call, const char *file, awi_tile tile,
     awi_range_slot(program, "a", awi_entries(call, merge.a));
     awi_range_slot(program, "b", awi_entries(call, merge.b));
     awi_define(program, "MERGE_FINDS_OWN_CUTS", !cuts);
+    awi_define(program, "MERGE_TEAM_LANES", team_lanes(call));
     if (cuts)
         awi_range_slot(program, "cuts", cuts);
     return program;
@@ -65,7 +83,9 @@ static const awi_range *plan_cuts(awi_call *call, awi_merge merge, awi_tile tile
         const awi_tile seekers = awi_seeker_tile(call, merge.a.keys->type);
         awi_program *const program =
             new_program(call, "device/merge/cuts.cl", seekers, keys_of(merge), cuts, pairs_equals);
-        AWI_LAUNCH(program, "merge_find_cuts", awi_divide_up(tiles - 1, seekers.group_size),
+        const uint32_t team = is_short(call, merge, tile) ? team_lanes(call) : 1;
+        awi_define(program, "MERGE_SEEKS_BY_TEAMS", team > 1);
+        AWI_LAUNCH(program, "merge_find_cuts", awi_divide_up(tiles - 1, seekers.group_size / team),
                    awi_arg_u32(tile.items));
     }
     return cuts;
@@ -76,10 +96,9 @@ static const awi_range *plan_cuts(awi_call *call, awi_merge merge, awi_tile tile
 static const awi_range *plan_cuts_if_needed(awi_call *call, awi_merge merge, awi_tile tile,
                                             bool pairs_equals)
 {
-    const uint64_t length = capacity_of(merge), tiles = awi_tile_count(tile, length);
-    const uint64_t units = awi_facts_of(call)->info.compute_units;
+    const uint64_t length = capacity_of(merge);
     const bool is_built_in = !merge.less || merge.less->builtin;
-    if (tiles == 1 || (is_built_in && tiles <= MAX_OWN_CUT_TILES_PER_UNIT * units))
+    if (length <= tile.items || (is_built_in && is_short(call, merge, tile)))
         return NULL;
     return plan_cuts(call, merge, tile, length, pairs_equals);
 }
