@@ -16,6 +16,7 @@ enum {
     /* A tile is to hold segments of this many times the mean: among many, and among few. */
     SPREAD = 4,
     SPREAD_OF_FEW = 2,
+    MOST_GROWTH = 4, /* Of a tile that is doubled twice. */
     /* Up to this many segments for each compute unit get a work-group each. */
     MAX_SEGMENTS_A_UNIT = 4,
     /* The local memory that a tile's demand leaves out. */
@@ -48,20 +49,36 @@ typedef struct ragged_sort {
     bool is_by_segments;  /* They are so few that each can have a work-group. */
 } ragged_sort;
 
-/* With so few segments that the device stays half idle, work-groups are doubled. They then take
- * twice as long segments, or if they need not, have half as long runs. */
-static void widen(const aw_device_info *device, ragged_sort *r, uint64_t longest)
+/* Returns whether the device has room for work-groups of twice the size. */
+static bool double_groups(const aw_device_info *device, awi_tile *tile, bool halves_runs)
 {
-    awi_tile *const tile = &r->tile;
-    const bool fits = 2 * tile->group_size <= device->max_group_size &&
-                      2 * tile->local_bytes + SPARE_LOCAL_BYTES <= device->local_bytes;
-    if (!fits || 2 * r->segments.each->capacity > tile->max_groups || tile->rows > 1 ||
+    if (2 * tile->group_size > device->max_group_size || tile->rows > 1 ||
+        2 * tile->local_bytes + SPARE_LOCAL_BYTES > device->local_bytes ||
         tile->packet <= AWI_MIN_RUN)
-        return;
+        return false;
     tile->group_size *= 2;
-    tile->packet /= longest > tile->items ? 1 : 2;
+    tile->packet /= halves_runs ? 2 : 1;
+    tile->local_bytes *= halves_runs ? 1 : 2;
     tile->items = tile->group_size * tile->packet;
     tile->max_groups = (uint32_t)awi_max(device->compute_units, tile->max_groups / 2);
+    return true;
+}
+
+/* A segment that fits a tile is spared the merges through memory, so work-groups double if that
+ * makes many more fit. With so few segments that the device stays half idle they double anyway, if
+ * only to have half as long runs. */
+static void widen(const aw_device_info *device, ragged_sort *r, uint64_t longest, bool is_ranked)
+{
+    awi_tile *const tile = &r->tile;
+    const uint64_t mean = r->mean_length;
+    const bool are_few = r->is_by_segments && 2 * r->segments.each->capacity <= tile->max_groups;
+    /* Among many long segments, merges fill the device, and cost less than such large tiles. */
+    const bool may_chase = r->is_by_segments && mean <= (uint64_t)MOST_GROWTH * tile->items;
+    const bool gains =
+        mean > tile->items ? may_chase : !is_ranked && SPREAD_OF_FEW * mean > tile->items;
+    if ((are_few || gains) && double_groups(device, tile, longest <= tile->items) && may_chase &&
+        mean > tile->items)
+        double_groups(device, tile, false);
 }
 
 /* The length from which a lone segment is better sorted by digits; 0 if hardly any will be. */
@@ -91,12 +108,10 @@ static ragged_sort describe(awi_call *call, const awi_radix_sort *sort, awi_segm
     r.tile = awi_batch_tile(call, sort, longest, false,
                             (segments.are_apart ? SOURCE_BYTES * device->lane_width : 0) +
                                 (threshold ? AWI_RADIX_DIGITS * (uint32_t)sizeof(uint32_t) : 0));
-    if (r.is_by_segments) {
-        widen(device, &r, longest);
-        /* Work-groups that each have a compute unit need not spare registers for others. */
-        if (count + awi_tile_count(r.tile, r.capacity) <= device->compute_units)
-            r.tile.max_groups = device->compute_units;
-    }
+    widen(device, &r, longest, threshold && awi_radix_passes(sort) <= MAX_RANKED_DIGITS);
+    /* Work-groups that each have a compute unit need not spare registers for others. */
+    if (r.is_by_segments && count + awi_tile_count(r.tile, r.capacity) <= device->compute_units)
+        r.tile.max_groups = device->compute_units;
     r.most_merged = r.tile.rows == 1 && threshold < r.tile.items ? threshold : 0;
     return r;
 }
