@@ -18,6 +18,7 @@ enum {
     CELL_BYTES = sizeof(uint32_t) * CELLS_A_FANOUT * MOST_FANOUT,
     PLAN_BYTES = 32 << 10,
     TILE_BYTES = 16,
+    FIRST_TASKS = 1 + 16, /* One guesses, and the others zero the counts. */
     /* With fewer tiles for each compute unit, the extra launches cost more than they save. */
     LEAST_TILES_A_UNIT = 4,
     /* Of a few waves of tall tiles, the last is part empty. On an H200, halved ones gain 5%. */
@@ -206,7 +207,8 @@ static void plan_choice(awi_call *call, buckets *b, awi_pairs spare)
         awi_range_slot(program, "spare_keys", awi_uncut(spare.keys));
     awi_define(program, "BUCKET_CAPACITY", b->local_sort.items);
     awi_define(program, "BUCKET_LOAD_A_TILE", b->load);
-    const uint64_t groups[] = {1, awi_chunk_count(b->histogram, capacity),
+    awi_define(program, "BUCKET_FIRST_TASKS", FIRST_TASKS);
+    const uint64_t groups[] = {FIRST_TASKS, awi_chunk_count(b->histogram, capacity),
                                awi_divide_up(quads, b->histogram.group_size)};
     awi_argument arguments[] = {awi_arg_scratch(b->plan),
                                 awi_arg_scratch(b->counts),

@@ -15,10 +15,23 @@ typedef struct expand_cursor {
     keys_t key;
 } expand_cursor;
 
-/* Moves on to the value at `index`, by steps that double and then halve. The first are long. */
+/* Moves near the value at `index`, however far on that is. A round's loads overlap. */
+AW_INLINE void expand_leap(expand_cursor *c, uint index)
+{
+    enum { BITS = 3, PROBES = (1 << BITS) - 1 };
+    AW_ROLLED
+    for (uint step = 1U << (31 - clz(c->value_count)) / BITS * BITS; step > 1; step >>= BITS) {
+        uint passed = 0;
+        AW_EACH(k, PROBES)
+            passed += c->starts[min(c->value + (k + 1) * step, c->value_count)] <= index;
+        c->value += passed * step;
+    }
+}
+
+/* Moves on to the value at `index`, by steps that double and then halve. */
 AW_INLINE void expand_seek(expand_cursor *c, uint index)
 {
-    uint step = c->end ? 1 : 1U << (31 - clz(c->value_count));
+    uint step = 1;
     for (; c->starts[min(c->value + step, c->value_count)] <= index; step *= 2)
         c->value += step;
     while (step /= 2)
@@ -34,20 +47,37 @@ AW_INLINE keys_t expand_key_at(expand_cursor *c, uint index)
     return c->key;
 }
 
-AW_INLINE void expand_stretch(const aw_env *env, expand_cursor *cursor, uint first, uint end)
+/* Writes a packet in which a value ends. Usually just one other follows, and one store will do. */
+AW_INLINE void expand_mixed_packet(const aw_env *env, expand_cursor *cursor, uint index, uint end)
 {
-    for (uint index = first + aw_place(0, 0); index < end;) {
-        const keys_t key = expand_key_at(cursor, index);
+    expand_cursor next = *cursor;
+    expand_key_at(&next, min(cursor->end, end - 1));
+    if (index + AW_PACKET <= min(next.end, end)) {
         keys_t packet[AW_PACKET];
         AW_EACH(k, AW_PACKET)
-            packet[k] = key;
+            packet[k] = k < cursor->end - index ? cursor->key : next.key;
+        sorted_keys_store_packet(env, index, packet);
+        *cursor = next;
+        return;
+    }
+    AW_ROLLED
+    for (uint i = index; i < min(index + AW_PACKET, end); i++)
+        sorted_keys_store(env, i, expand_key_at(cursor, i));
+}
+
+AW_INLINE void expand_stretch(const aw_env *env, expand_cursor *cursor, uint first, uint end)
+{
+    expand_leap(cursor, first);
+    for (uint index = first + aw_place(0, 0); index < end;) {
+        const keys_t key = expand_key_at(cursor, index);
         if (AW_PACKET > 1 && index + AW_PACKET > cursor->end) {
-            AW_ROLLED
-            for (uint i = index; i < min(index + AW_PACKET, end); i++)
-                sorted_keys_store(env, i, expand_key_at(cursor, i));
+            expand_mixed_packet(env, cursor, index, end);
             index += AW_ROW_ITEMS;
             continue;
         }
+        keys_t packet[AW_PACKET];
+        AW_EACH(k, AW_PACKET)
+            packet[k] = key;
 #pragma unroll 4
         for (; index + AW_PACKET <= min(cursor->end, end); index += AW_ROW_ITEMS)
             sorted_keys_store_packet(env, index, packet);

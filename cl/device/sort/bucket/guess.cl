@@ -141,17 +141,14 @@ AW_INLINE uint guess_method(const aw_env *env, local guess_storage *storage,
                : BUCKET_BY_DIGITS;
 }
 
-/* Starts the plan, and zeroes the `counts` that it needs. */
 AW_INLINE void guess(const aw_env *env, local guess_storage *storage, global bucket_plan *plan,
-                     global uint4 *counts, RADIX_BIT_PARAMETERS, uint counter_limit, uint length)
+                     RADIX_BIT_PARAMETERS, uint counter_limit, uint length)
 {
     const uint id = aw_local_id();
     bucket_map map = {radix_sorted_mask(begin_bit, end_bit)};
     const uint method = guess_method(env, storage, plan, &map, begin_bit, counter_limit, length);
     if (method != BUCKET_BY_BUCKETS && method != BUCKET_BY_COUNTING)
         map.bucket_count = 0;
-    for (uint i = id; i < AW_DIVIDE_UP(map.bucket_count, 4); i += AW_GROUP_SIZE)
-        counts[i] = 0;
     for (uint i = id; BUCKET_IS_STABLE && i < 2 * RADIX_DIGITS; i += AW_GROUP_SIZE)
         plan->passes.histograms[i / RADIX_DIGITS][i % RADIX_DIGITS] = 0;
     if (id == 0) {

@@ -1,8 +1,8 @@
 /* Makes the plan of plan.cl. Slots: length, and those of histogram.cl.
  *
- * That takes three phases: one task to guess, a share of the histogram for each work-group, and a
- * task to lay out each LAY_OUT_BUCKETS, or a share of a dictionary's values to rank. If
- * BUCKET_HAS_PHASES they are one launch, and otherwise a launch each. */
+ * That takes three phases: one task to guess, while a few zero the counts; a share of the histogram
+ * for each work-group; and a task to lay out each LAY_OUT_BUCKETS, or a share of a dictionary's
+ * values to rank. If BUCKET_HAS_PHASES they are one launch, and otherwise a launch each. */
 #include "dictionary.cl"
 #include "guess.cl"
 #include "histogram.cl"
@@ -18,6 +18,18 @@ typedef union planning_storage {
     rank_values_storage rank_values;
 #endif
 } planning_storage;
+
+AW_INLINE void planning_start(const aw_env *env, local planning_storage *storage,
+                              global bucket_plan *plan, global uint4 *counts, RADIX_BIT_PARAMETERS,
+                              uint counter_limit, uint task, uint length)
+{
+    if (task == 0)
+        guess(env, &storage->guess, plan, begin_bit, end_bit, counter_limit, length);
+    else
+        for (uint i = aw_striped_place(task - 1); i <= counter_limit / 4;
+             i += (BUCKET_FIRST_TASKS - 1) * AW_GROUP_SIZE)
+            counts[i] = 0;
+}
 
 /* Stable moves have no use for `starts`, so it is their table, of which they need `zero_quads`. */
 AW_INLINE void planning_count(const aw_env *env, local planning_storage *storage,
@@ -71,15 +83,16 @@ AW_KERNEL void bucket_planning(AW_BINDINGS, global bucket_plan *plan, global uin
 #if BUCKET_HAS_PHASES
     local uint ticket;
     uint task = phase_first_task(phases, &ticket);
-    if (task == 0) {
-        guess(env, &storage.guess, plan, counts, begin_bit, end_bit, counter_limit, length);
-        task = phase_next_task(phases, &ticket);
-    }
-    phase_await(phases, 1);
-    const uint counted = plan->guess == BUCKET_BY_DIGITS ? 1 : 1 + get_num_groups(0);
+    for (; task < BUCKET_FIRST_TASKS; task = phase_next_task(phases, &ticket))
+        planning_start(env, &storage, plan, counts, begin_bit, end_bit, counter_limit, task,
+                       length);
+    phase_await(phases, BUCKET_FIRST_TASKS);
+    const uint counted =
+        BUCKET_FIRST_TASKS + (plan->guess == BUCKET_BY_DIGITS ? 0 : get_num_groups(0));
     const uint tasks = counted + planning_last_tasks(plan);
     for (; task < counted; task = phase_next_task(phases, &ticket))
-        planning_count(env, &storage, plan, counts, starts, zero_quads, task - 1, length);
+        planning_count(env, &storage, plan, counts, starts, zero_quads, task - BUCKET_FIRST_TASKS,
+                       length);
     for (; task < tasks; task = phase_next_task(phases, &ticket)) {
         phase_await(phases, counted);
         planning_finish(&storage, plan, counts, starts, tiles, pieces, task - counted, length);
@@ -88,7 +101,8 @@ AW_KERNEL void bucket_planning(AW_BINDINGS, global bucket_plan *plan, global uin
 #else
     const uint task = get_group_id(0);
     if (phase == 0)
-        guess(env, &storage.guess, plan, counts, begin_bit, end_bit, counter_limit, length);
+        planning_start(env, &storage, plan, counts, begin_bit, end_bit, counter_limit, task,
+                       length);
     else if (phase == 1 && plan->guess != BUCKET_BY_DIGITS)
         planning_count(env, &storage, plan, counts, starts, zero_quads, task, length);
     else if (phase == 2 && task < planning_last_tasks(plan))
