@@ -13,10 +13,10 @@
 #include <unistd.h>
 
 /* A draw with few bytes, or with little time for each launch, mostly measures the host, which is
- * slower while it is busy. So when all draws are checked, these are timed again, by so few
- * processes that it is quiet. A share of any time limit is kept for that. */
-enum { HOST_BOUND_BYTES = 1 << 25, QUIET_JOBS = 2 };
-static const double host_bound_launch_seconds = 20e-6, quiet_share = 0.2;
+ * slower while it is busy. So when all draws are checked, one process times these again. A share of
+ * any time limit is kept for that. */
+enum { HOST_BOUND_BYTES = 1 << 25 };
+static const double host_bound_launch_seconds = 50e-6, quiet_share = 0.3;
 
 typedef struct board {
     atomic_uint_fast64_t next;
@@ -110,7 +110,7 @@ static void start_worker(const pass *p)
         if (!p->only_retimes || b->outcomes[i].awaits_quiet) {
             outcome *const o = &b->outcomes[i];
             run_draw(&s, o);
-            o->awaits_quiet = !p->only_retimes && p->plan->jobs > QUIET_JOBS && is_host_bound(o);
+            o->awaits_quiet = !p->only_retimes && p->plan->jobs > 1 && is_host_bound(o);
         }
     close_testbed(&s);
     exit(EXIT_SUCCESS);
@@ -148,7 +148,7 @@ int run_sweep(const sweep *plan, const testbed *unopened)
     char own_turns[] = "/tmp/anywarp-bench-XXXXXX";
     if (!plan->turns && close(mkstemp(own_turns)) != 0)
         fail_to("make a lock file");
-    const bool retimes = plan->jobs > QUIET_JOBS;
+    const bool retimes = plan->jobs > 1;
     const double deadline = seconds_now() + (double)plan->seconds;
     pass p = {plan, *unopened, b, plan->turns ? plan->turns : own_turns,
               deadline - (retimes ? quiet_share * (double)plan->seconds : 0)};
@@ -156,7 +156,7 @@ int run_sweep(const sweep *plan, const testbed *unopened)
     p.only_retimes = true;
     p.deadline = deadline;
     if (retimes && b->is_heading_taken)
-        run_pass(&p, QUIET_JOBS);
+        run_pass(&p, 1);
     if (!plan->turns)
         unlink(own_turns);
     if (!b->is_heading_taken)
