@@ -48,6 +48,8 @@ const char *awi_family_name(awi_family family)
         [AWI_FAMILY_COLUMN_REDUCE] = "column_reduce",
         [AWI_FAMILY_COLUMN_SCAN] = "column_scan",
         [AWI_FAMILY_COLUMN_LOOK_BACK] = "column_look_back",
+        [AWI_FAMILY_COLUMN_PACKED] = "column_packed",
+        [AWI_FAMILY_COLUMN_PACKED_SHORT] = "column_packed_short",
         [AWI_FAMILY_ROW_SCAN] = "row_scan",
         [AWI_FAMILY_EVEN_SORT] = "even_sort",
         [AWI_FAMILY_SPREAD] = "spread",

@@ -63,6 +63,10 @@ typedef enum awi_family {
     AWI_FAMILY_COLUMN_SCAN,
     /* A column scan of aligned rows, in which each tile looks back. */
     AWI_FAMILY_COLUMN_LOOK_BACK,
+    /* One of short rows with no gaps, in local memory. A work-item moves `rows` packets. */
+    AWI_FAMILY_COLUMN_PACKED,
+    /* The shortest of them, which make many bands even of a small work-group. */
+    AWI_FAMILY_COLUMN_PACKED_SHORT,
     AWI_FAMILY_ROW_SCAN,
     /* The largest tile in which a work-group sorts one segment by digits. */
     AWI_FAMILY_EVEN_SORT,

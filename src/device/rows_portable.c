@@ -75,6 +75,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(COLUMN_LOOK_BACK,     "",        1, 256, 16,   4,    2), /* untimed; from 4 bytes */
     AWI_ROW(COLUMN_LOOK_BACK,     "",        2, 256, 16,   8,    2), /* untimed; from 4 bytes */
     AWI_ROW(COLUMN_LOOK_BACK,     "",        8, 256,  8,  16,    4), /* H100 column scans of f64 */
+    AWI_ROW(COLUMN_PACKED,        "",        4, 256,  8,  16,    4), /* untimed; to fit 48 KiB */
+    AWI_ROW(COLUMN_PACKED_SHORT,  "",        4, 256,  8,  16,    4), /* untimed; to fit 48 KiB */
     AWI_ROW(ROW_SCAN,             "",        4, 128,  4,  16,    8), /* H100 pitched row scans */
     AWI_ROW(ROW_SCAN,             "",        1, 128,  4,   4,    8), /* untimed */
     AWI_ROW(ROW_SCAN,             "",        2, 128,  4,   8,    8), /* untimed */

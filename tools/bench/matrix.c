@@ -153,5 +153,6 @@ static const row rows[] = {
     {"matrix-scan/columns", .draw = "matrix-scan f32 row=1000 by-columns"},
     {"matrix-scan/pitched-columns", .draw = "matrix-scan f32 row=1001 gap=23 by-columns"},
     {"matrix-scan/3-columns", .draw = "matrix-scan f32 row=3 by-columns"},
+    {"matrix-scan/30-columns", .draw = "matrix-scan f32 row=30 by-columns"},
 };
 ROWS_AND_PRIMITIVES(matrix, rows, primitives);

@@ -2,30 +2,34 @@
  * Slots: those of columns.cl and result.cl.
  *
  * If SUMS_COMMUTE, the bands take rows in turn, and join their sums only at the end. */
-#include "columns.cl"
+#include "column_tile.cl"
 #include "result.cl"
 
 AW_KERNEL void column_reduce(AW_BINDINGS, columns_layout layout)
 {
     AW_OPEN_ENVIRONMENT(env);
     local columns_storage storage;
+    local columns_stash stash;
     const columns_place at = columns_place_of(env, layout, get_group_id(0));
     const uint tile_rows = layout.bands * AW_ROWS;
     carry_sum sum = carry_none();
     AW_ROLLED
     for (ulong top = at.begin; top < at.end; top += tile_rows) {
-        const uint height = aw_items_from(top, at.end, tile_rows);
-        carry_t items[AW_ROWS];
+        columns_tile tile;
+        tile.stash = &stash;
+        tile.top = top;
+        tile.height = aw_items_from(top, at.end, tile_rows);
 #if SUMS_COMMUTE
-        const columns_share share = columns_striped(layout, at, height);
-        columns_load(env, layout, at, top, share, items);
+        const columns_share share = columns_striped(layout, at, tile.height);
+        columns_load(env, layout, at, top, share, tile.items);
         if (share.count)
-            carry_append(env, &sum, columns_fold(env, share, items));
+            carry_append(env, &sum, columns_fold(env, share, tile.items));
 #else
-        columns_sum_tile(env, &storage, layout, at, top, height, items);
+        const uint bands = AW_DIVIDE_UP(tile.height, AW_ROWS);
+        columns_scan_bands(env, &storage, layout, at, bands,
+                           columns_sum_band(env, layout, at, &tile));
         if (columns_is_among(at, 1))
-            carry_append(env, &sum,
-                         columns_through(&storage, layout, at, AW_DIVIDE_UP(height, AW_ROWS)));
+            carry_append(env, &sum, columns_through(&storage, layout, at, bands));
 #endif
     }
 #if SUMS_COMMUTE

@@ -4,7 +4,11 @@
  * If CARRY_IS_SINGLE_PASS, each part is one tile, which looks back. Otherwise a work-group loops
  * over its part's tiles. If there are several parts, the slot `above` then has a row for each: the
  * sums of that part and all above it. */
-#include "columns.cl"
+#if COLUMNS_ARE_PACKED
+#include "column_packed_tile.cl"
+#else
+#include "column_tile.cl"
+#endif
 #if CARRY_IS_SINGLE_PASS
 #include "column_look_back.cl"
 #endif
@@ -14,7 +18,7 @@ AW_INLINE carry_sum columns_seed(const aw_env *env, columns_layout layout, colum
 {
     carry_sum seed = carry_none();
 #if SCAN_HAS_INIT
-    AW_EACH(k, AW_PACKET)
+    AW_EACH(k, COLUMNS_PACKET)
         seed.value.of[k] = init_load(env, 0);
     seed.exists = true;
 #endif
@@ -22,7 +26,7 @@ AW_INLINE carry_sum columns_seed(const aw_env *env, columns_layout layout, colum
     if (at.part > 0 && at.width) {
         const ulong first = (at.part - 1) * (above_length(env) / layout.parts) + at.column;
         carry_t above;
-        AW_EACH(k, AW_PACKET)
+        AW_EACH(k, COLUMNS_PACKET)
             above.of[k] = above_load(env, first + columns_within(at, k));
         carry_append(env, &seed, above);
     }
@@ -30,42 +34,18 @@ AW_INLINE carry_sum columns_seed(const aw_env *env, columns_layout layout, colum
     return seed;
 }
 
-AW_INLINE void columns_store(const aw_env *env, columns_layout layout, columns_place at, ulong top,
-                             columns_share share, const carry_t items[AW_ROWS])
-{
-    COLUMNS_ACCESS(at, top, share, layout.out_leading, out_store_packet(env, index, items[row].of),
-                   if (k < at.width) out_store(env, index + k * COLUMNS_SPACING, items[row].of[k]))
-}
-
-/* Scans the work-item's blocked share of a tile, from `sum`, and stores the tile. */
-AW_INLINE void columns_emit(const aw_env *env, local columns_storage *storage,
-                            columns_layout layout, columns_place at, ulong top, uint height,
-                            carry_sum sum, carry_t items[AW_ROWS])
-{
-    const columns_share blocked = columns_afresh(columns_blocked(at, height));
-    COLUMNS_EACH_ROW(blocked, row) {
-        const carry_t before = sum.value;
-        sum.exists |= row > 0;
-        carry_append(env, &sum, items[row]);
-        items[row] = sum.value;
-        if (SCAN_IS_EXCLUSIVE)
-            items[row] = before;
-    }
-    const columns_share stored = COLUMNS_ARE_NARROW ? columns_striped(layout, at, height) : blocked;
-    if (COLUMNS_ARE_NARROW)
-        columns_exchange(storage, layout, at, blocked, stored, items);
-    columns_store(env, layout, at, top, stored, items);
-}
-
 /* Scans the tile at `top`, and adds it to `above`, the sum of what is above it. */
 AW_INLINE void columns_scan_tile(const aw_env *env, local columns_storage *storage,
-                                 columns_layout layout, columns_place at, carry_tile_state state,
-                                 ulong top, carry_sum *above)
+                                 local columns_stash *stash, columns_layout layout,
+                                 columns_place at, carry_tile_state state, ulong top,
+                                 carry_sum *above)
 {
-    const uint height = aw_items_from(top, at.end, layout.bands * AW_ROWS);
-    const uint bands = AW_DIVIDE_UP(height, AW_ROWS);
-    carry_t items[AW_ROWS];
-    columns_sum_tile(env, storage, layout, at, top, height, items);
+    columns_tile tile;
+    tile.stash = stash;
+    tile.top = top;
+    tile.height = aw_items_from(top, at.end, layout.bands * COLUMNS_BAND_ROWS);
+    const uint bands = AW_DIVIDE_UP(tile.height, COLUMNS_BAND_ROWS);
+    columns_scan_bands(env, storage, layout, at, bands, columns_sum_band(env, layout, at, &tile));
     const carry_t total = columns_through(storage, layout, at, bands);
     const carry_t earlier_bands = columns_through(storage, layout, at, clamp(at.band, 1U, bands));
 #if CARRY_IS_SINGLE_PASS
@@ -83,13 +63,14 @@ AW_INLINE void columns_scan_tile(const aw_env *env, local columns_storage *stora
         carry_append(env, &before, earlier_bands);
     if (!CARRY_IS_SINGLE_PASS && at.width)
         carry_append(env, above, total);
-    columns_emit(env, storage, layout, at, top, height, before, items);
+    columns_emit(env, layout, at, &tile, before);
 }
 
 AW_KERNEL void column_scan(AW_BINDINGS, columns_layout layout, CARRY_TILE_STATE_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
     local columns_storage storage;
+    local columns_stash stash;
 #if CARRY_IS_SINGLE_PASS
     local uint ticket;
     if (aw_local_id() == 0)
@@ -97,12 +78,12 @@ AW_KERNEL void column_scan(AW_BINDINGS, columns_layout layout, CARRY_TILE_STATE_
     aw_group_sync(); /* Work-item 0's ticket comes before all read it. */
     const columns_place at = columns_place_of(env, layout, ticket);
     carry_sum above = columns_seed(env, layout, at);
-    columns_scan_tile(env, &storage, layout, at, CARRY_TILE_STATE, at.begin, &above);
+    columns_scan_tile(env, &storage, &stash, layout, at, CARRY_TILE_STATE, at.begin, &above);
 #else
     const columns_place at = columns_place_of(env, layout, get_group_id(0));
     carry_sum above = columns_seed(env, layout, at);
     AW_ROLLED
-    for (ulong top = at.begin; top < at.end; top += layout.bands * AW_ROWS)
-        columns_scan_tile(env, &storage, layout, at, CARRY_TILE_STATE, top, &above);
+    for (ulong top = at.begin; top < at.end; top += layout.bands * COLUMNS_BAND_ROWS)
+        columns_scan_tile(env, &storage, &stash, layout, at, CARRY_TILE_STATE, top, &above);
 #endif
 }

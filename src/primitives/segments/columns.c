@@ -22,6 +22,9 @@ enum {
     /* Fewer tiles than this take less time than a second launch. */
     MIN_SHARED_TILES = 8,
     MIN_PART_TILES = 2,
+    /* With no more bands than this, each has too many nodes of a look-back to read. */
+    FEW_BANDS = 4,
+    MAX_SHORT_ROW_BYTES = 64,
     /* Up to this size, a row is faster scanned as one item. */
     MAX_SCANNED_ROW_BYTES = 24
 };
@@ -43,6 +46,7 @@ typedef struct division {
     layout layout;
     awi_tile tile;
     bool is_narrow, is_spread, is_misaligned;
+    bool is_packed; /* Its tiles are those of column_packed_tile.cl. */
 } division;
 
 /* Rows that are not aligned get narrower packets, and make up for that with more rows. If the
@@ -113,6 +117,40 @@ static division divide(awi_call *call, awi_family family, matrix in, matrix out,
     return d;
 }
 
+static uint32_t packet_columns(const division *d)
+{
+    return d->is_packed ? 1 : d->tile.packet;
+}
+
+static bool has_no_gaps(matrix m)
+{
+    return !m.columns->dynamic && m.leading == m.columns->capacity;
+}
+
+/* Changes `d` to packed tiles, if the rows have no gaps and are short enough. */
+static bool divide_packed(awi_call *call, matrix in, matrix out, division *d)
+{
+    const uint32_t bytes = awi_size_of(in.items->type);
+    if (!has_no_gaps(in) || !has_no_gaps(out))
+        return false;
+    const bool are_short = in.leading * bytes <= MAX_SHORT_ROW_BYTES;
+    awi_tile tile = awi_choose_tile(
+        call, are_short ? AWI_FAMILY_COLUMN_PACKED_SHORT : AWI_FAMILY_COLUMN_PACKED,
+        (awi_demand){.item_bytes = bytes,
+                     .local_per_item = bytes,
+                     .local_per_warp = 2 * bytes * awi_facts_of(call)->info.lane_width,
+                     .item_scalars = awi_scalar_count(in.items->type)});
+    if (in.leading * FEW_BANDS >= tile.group_size)
+        return false;
+    layout l = d->layout;
+    l.across = (uint32_t)in.leading;
+    l.bands = tile.group_size / l.across;
+    l.stripes = 1;
+    tile.items = l.bands * (tile.rows * tile.packet + 1);
+    *d = (division){l, tile, .is_packed = true};
+    return true;
+}
+
 /* Cuts each stripe into at most `most` parts of whole tiles. */
 static void cut(division *d, uint64_t most)
 {
@@ -141,9 +179,11 @@ static awi_program *program_of(awi_call *call, const char *file, const division 
     awi_range_slot(program, "in", in.items);
     awi_function_slot(program, "op", op, awi_operator_on(in.items->type));
     awi_range_slot(program, "column_count", awi_length(call, in.columns));
+    awi_define(program, "COLUMNS_PACKET", packet_columns(d));
+    awi_define(program, "COLUMNS_ARE_PACKED", d->is_packed);
     awi_define(program, "COLUMNS_ARE_NARROW", d->is_narrow);
     awi_define(program, "COLUMNS_HAVE_EDGE",
-               d->tile.packet > 1 &&
+               packet_columns(d) > 1 &&
                    (d->is_spread || in.columns->dynamic || in.columns->capacity % d->tile.packet));
     awi_define(program, "COLUMNS_SPACING", d->is_spread ? d->tile.group_size : 1);
     return program;
@@ -229,14 +269,18 @@ static void launch_looping_scan(awi_call *call, const division *d, awi_program *
 static bool plan_look_back(awi_call *call, division d, matrix in, matrix out, awi_scan scan)
 {
     const uint32_t bytes = awi_size_of(in.items->type);
-    if (!d.is_misaligned && awi_is_single_pass(call, bytes))
+    if (!awi_is_single_pass(call, bytes))
+        return false;
+    if (!divide_packed(call, in, out, &d) && !d.is_misaligned)
         d = divide(call, AWI_FAMILY_COLUMN_LOOK_BACK, in, out, true);
-    const uint32_t packet_bytes = d.tile.packet * bytes;
+    const uint32_t packet_bytes = packet_columns(&d) * bytes;
     if (!awi_is_single_pass(call, packet_bytes))
         return false;
     cut(&d, in.rows);
     awi_program *const program = scan_program(call, &d, in, out, scan, NULL);
     awi_define(program, "CARRY_IS_SINGLE_PASS", true);
+    if (d.is_packed)
+        awi_define(program, "COLUMNS_TILES_AHEAD", awi_facts_of(call)->info.compute_units / 2);
     /* Each level of the tree has a sixteenth of the nodes of the one below. */
     const uint64_t nodes = group_count(&d) + group_count(&d) / 15;
     const uint64_t band_bytes = d.layout.across * awi_round_up(packet_bytes, sizeof(uint64_t));
@@ -286,7 +330,7 @@ bool awi_plan_column_reduce(awi_call *call, awi_reduction sum, awi_even even)
 
 static bool is_packed(matrix m)
 {
-    return awi_is_contiguous(m.items) && !m.columns->dynamic && m.leading == m.columns->capacity;
+    return awi_is_contiguous(m.items) && has_no_gaps(m);
 }
 
 /* A packed matrix as a range of its rows, which are of `type`. */

@@ -106,7 +106,8 @@ static aw_context *open_with_tiny_tiles(trial *t, aw_path path, uint32_t width, 
     static const char *const families[] = {"reduce",      "scan_rounding",    "reduce_by_key",
                                            "scan_by_key", "segmented_reduce", "segmented_scan",
                                            "even_reduce", "csr_multiply",     "column_reduce",
-                                           "column_scan", "column_look_back", "group"};
+                                           "column_scan", "column_look_back", "column_packed_short",
+                                           "group"};
     if (path == AW_PATH_SINGLE_PASS && t->device.path != path &&
         t->device.device_class != AW_DEVICE_CPU)
         skip_trial(t, "work-groups may not wait for each other");
@@ -197,20 +198,25 @@ static void levels_keep_their_order(trial *t)
     expect_same(t, "compositions", type, maps, expected + 1, n);
 }
 
-/* Two columns, with enough tiles for three levels of their look-back. */
+/* Two columns, with and without gaps, and enough tiles for three levels of their look-back. */
 static void column_levels_keep_their_order(trial *t)
 {
     const uint32_t width = t->device.lane_width > 1 ? t->device.lane_width : 32;
-    const uint64_t rows = UINT64_C(300) * width, n = 2 * rows;
     aw_context *const aw = open_with_tiny_tiles(t, AW_PATH_SINGLE_PASS, width, width);
-    affine *const maps = random_affines(t, n), *const expected = host_items(t, affine_type(), n);
-    for (uint64_t i = 0; i < n; i++)
-        expected[i] = i < 2 ? maps[i] : compose(expected[i - 2], maps[i]);
-    const aw_view both = aw_by_columns(aw_row_major(aw_host(affine_type(), maps, n), rows, 2, 0));
     const aw_function op = aw_expr("((affine){a.scale * b.scale, a.shift * b.scale + b.shift})");
-    expect_ok(t, aw_segmented_scan(aw, both, aw_even_offsets(2, rows), both,
-                                   AW_SEGMENTED_SCAN(.op = op)));
-    expect_same(t, "compositions", affine_type(), maps, expected, n);
+    for (uint64_t pitch = 2; pitch <= 3; pitch++) {
+        const uint64_t rows = UINT64_C(300) * width, n = pitch * rows;
+        affine *const maps = random_affines(t, n), *const expected =
+                                                       host_items(t, affine_type(), n);
+        for (uint64_t i = 0; i < n; i++)
+            expected[i] =
+                i < pitch || i % pitch >= 2 ? maps[i] : compose(expected[i - pitch], maps[i]);
+        const aw_view both =
+            aw_by_columns(aw_row_major(aw_host(affine_type(), maps, n), rows, 2, pitch));
+        expect_ok(t, aw_segmented_scan(aw, both, aw_even_offsets(2, rows), both,
+                                       AW_SEGMENTED_SCAN(.op = op)));
+        expect_same(t, "compositions", affine_type(), maps, expected, n);
+    }
 }
 
 /* A bf16 would lose each piece's sum beside the first item, and an f32 beside 2^40. */

@@ -103,6 +103,29 @@ static void few_columns(trial *t)
     expect_items(t, "sums", out, expected, n);
 }
 
+/* Tiles of these start and end within packets. The second matrix is not aligned either. */
+static void packed_columns(trial *t)
+{
+    static const uint32_t column_counts[] = {7, 23};
+    for (uint32_t i = 0; i < COUNT_OF(column_counts); i++) {
+        const uint32_t columns = column_counts[i];
+        const shape s = {2 + long_length(t) / columns, columns, columns, true};
+        const uint64_t n = stored_count(s);
+        const void *const items = random_items(t, t->type, n, ANY_BITS);
+        void *const expected = host_items(t, t->type, n);
+        uint64_t *const sums = host_items(t, AW_U64, columns);
+        for (uint64_t k = 0; k < n; k++) {
+            set_bits(t->type, expected, k, 5 + sums[k % columns]);
+            sums[k % columns] += bits_at(t->type, items, k);
+        }
+        const aw_view in = device_items_at(t, t->type, items, n, i);
+        const aw_view out = device_output(t, t->type, n + 3);
+        expect_ok(t, aw_segmented_scan(t->aw, lines_of(s, in), offsets_of(s), lines_of(s, out),
+                                       AW_SEGMENTED_SCAN(.init = aw_u32(5), .exclusive = true)));
+        expect_items(t, "sums", out, expected, n);
+    }
+}
+
 static void pitched_rows(trial *t)
 {
     for (size_t i = 0; i < COUNT_OF(widths); i++) {
@@ -241,6 +264,7 @@ static const conformance_case cases[] = {
     {"column-reduce/indices", greatest_of_columns, ANY_SETTING},
     {"column-scan/in-place", column_scans, EVERY_SETTING},
     {"column-scan/few", few_columns, ANY_SETTING},
+    {"column-scan/packed", packed_columns, EVERY_SETTING, TYPES(AW_U32, AW_U8, AW_U64)},
     {"column-scan/order", scan_in_order, EVERY_SETTING},
     {"row-scan/order", scan_rows_in_order, EVERY_SETTING},
     {"matrix/pitched-rows", pitched_rows, ANY_SETTING, TYPES(AW_U32, AW_U8)},
