@@ -1,9 +1,9 @@
 /* A tile of columns.cl in local memory, for a scan of short rows with no gaps between them. Slots:
- * those of columns.cl, and out.
+ * those of columns.cl, and out. COLUMNS_TILES_AHEAD is the distance of its prefetch.
  *
  * The tile is one stretch of memory, so it moves in aligned packets whatever the rows' length. A
- * work-item then goes down one column of a band. With one row more than a power of two in a band,
- * neighbouring work-items are in neighbouring banks, from one band to the next as well.
+ * work-item then goes down one column of a band. A band has one row more than a work-item's
+ * packets have items, which spreads the bands over the banks.
  */
 #pragma once
 
@@ -60,7 +60,7 @@ AW_INLINE uint columns_outer_at(columns_stretch s, uint k)
 AW_INLINE void columns_load_packets(const aw_env *env, columns_stretch s,
                                     local columns_stash *stash)
 {
-    enum { BATCH = AW_DIVIDE_UP(112, sizeof(columns_items)) };
+    enum { HELD_BYTES = 112, BATCH = AW_DIVIDE_UP(HELD_BYTES, sizeof(columns_items)) };
     local columns_moved *const own = stash->packets + columns_packet_at(s, 0) / AW_PACKET;
 #if AW_HAS_ASYNC_COPIES
     if (in_word_bytes && in_moves_packets && sizeof *own == sizeof(uint4)) {

@@ -25,8 +25,10 @@ enum {
     /* With no more bands than this, each has too many nodes of a look-back to read. */
     FEW_BANDS = 4,
     MAX_SHORT_ROW_BYTES = 64,
-    /* Up to this size, a row is faster scanned as one item. */
-    MAX_SCANNED_ROW_BYTES = 24
+    /* Up to these sizes, a row is faster scanned as one item: than in packed tiles, and than in
+     * several launches. */
+    MAX_SINGLE_PASS_ITEM_BYTES = 12,
+    MAX_MULTI_PASS_ITEM_BYTES = 24
 };
 
 /* Items in rows that start `leading` apart. */
@@ -349,9 +351,12 @@ static bool plan_if_few_columns(awi_call *call, matrix in, matrix out, awi_scan 
 {
     const aw_type type = out.items->type;
     const uint64_t columns = in.columns->capacity;
+    const uint64_t most_bytes = awi_facts_of(call)->info.path == AW_PATH_SINGLE_PASS
+                                    ? MAX_SINGLE_PASS_ITEM_BYTES
+                                    : MAX_MULTI_PASS_ITEM_BYTES;
     if (!awi_ok(call) || !scan.op->builtin || !awi_scalar_of(type) || !is_packed(in) ||
         !is_packed(out) || columns < 2 || columns > AW_MAX_INPUTS ||
-        awi_size_of(type) < sizeof(uint32_t) || columns * awi_size_of(type) > MAX_SCANNED_ROW_BYTES)
+        awi_size_of(type) < sizeof(uint32_t) || columns * awi_size_of(type) > most_bytes)
         return false;
     aw_type members[AW_MAX_INPUTS];
     const awi_range *inits[AW_MAX_INPUTS];

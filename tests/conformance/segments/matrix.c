@@ -91,7 +91,7 @@ static void column_scans(trial *t)
 /* Every column of a narrow matrix starts from `init`, which is converted. */
 static void few_columns(trial *t)
 {
-    const shape s = {long_length(t) / 5, 5, 5, true};
+    const shape s = {long_length(t) / 3, 3, 3, true};
     const uint64_t n = stored_count(s);
     const float *const items = random_items(t, AW_F32, n, SMALL_NUMBERS);
     float *const expected = host_items(t, AW_F32, n);
