@@ -141,7 +141,7 @@ static bool choose_sizes(awi_call *call, buckets *b)
     b->fanout = (uint32_t)awi_floor_power_of_two(awi_min(b->partition.group_size, MOST_FANOUT));
     b->local_counters = (uint32_t)awi_min(
         (device->local_bytes - OTHER_LOCAL_BYTES) / sizeof(uint32_t) * 2, MOST_LOCAL_COUNTERS);
-    b->least_length = room * device->compute_units;
+    b->least_length = awi_is_always_counted(b->sort) ? 1 : room * device->compute_units;
     /* Leave room for random variation, and a 64th more: the sample widens the range of the keys,
      * which leaves fewer buckets for them. */
     b->load = room - (uint32_t)awi_min(room / 2, SPARE_DEVIATIONS * square_root(room) + room / 64);

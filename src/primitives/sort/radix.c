@@ -51,7 +51,8 @@ static void plan_by_digits(awi_call *call, awi_radix_sort sort)
     const awi_range *const method = awi_plan_buckets(call, &sort);
     if (method)
         sort.in.keys = left_for_passes(call, sort.in.keys, method);
-    awi_plan_radix_passes(call, &sort, may_be_few);
+    if (!method || !awi_is_always_counted(&sort))
+        awi_plan_radix_passes(call, &sort, may_be_few);
     if (!method)
         awi_plan_report_method(call, AW_SORT_BY_DIGITS, sort.method);
     else if (sort.method)

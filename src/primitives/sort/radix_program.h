@@ -51,6 +51,12 @@ bool awi_plan_if_few(awi_call *call, const awi_radix_sort *sort);
  */
 const awi_range *awi_plan_buckets(awi_call *call, const awi_radix_sort *sort);
 
+/* Whether those methods, if planned, leave no key unsorted: each byte has a counter. */
+static inline bool awi_is_always_counted(const awi_radix_sort *sort)
+{
+    return awi_size_of(sort->in.keys->type) == 1;
+}
+
 /* The stable sort of any length, a digit a pass. If the keys `may_be_few`, as with a caller's
  * length on the device, its program has a quicker way for those too. */
 void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort, bool may_be_few);

@@ -182,11 +182,15 @@ static void expect_sorted(trial *t, const void *keys, uint64_t n, bool descendin
 {
     const aw_view in = device_items(t, t->type, keys, n), method = device_output(t, AW_U32, 1);
     const aw_view out = in_place ? in : device_output(t, t->type, n);
-    /* A plan, two moves, the output, the passes that may be idle, and a copy of the method. */
+    /* A plan, two moves, the output, the passes that may be idle, and a copy of the method. Bytes
+     * are always counted, so need neither moves nor passes. */
     const bool has_phases =
         t->device.path == AW_PATH_SINGLE_PASS &&
         (t->device.backend == AW_BACKEND_NVIDIA || t->device.backend == AW_BACKEND_AMD);
-    expect_launches(t, has_phases ? 6 : UINT64_MAX,
+    const uint64_t launches =
+        aw_type_size(t->type) == 1 && long_enough(t) == wanted_length(t) && has_usual_shapes(t) ? 3
+                                                                                                : 6;
+    expect_launches(t, has_phases ? launches : UINT64_MAX,
                     aw_sort(t->aw, in, out, AW_SORT(.descending = descending, .method = method)));
     const uint32_t *const order = quick_order(t, keys, n, descending);
     expect_items(t, "keys", out, reordered(t, t->type, keys, order, n), n);
@@ -421,6 +425,6 @@ static const conformance_case cases[] = {
     {"sort/long-floats", floats_keep_their_bits, EVERY_SETTING, TYPES(AW_F32, AW_F64)},
     {"sort/long-pairs", long_pairs_are_stable, EVERY_SETTING, TYPES(AW_U64)},
     {"sort/long-indices", long_argsort_by_some_bits, ANY_SETTING, TYPES(AW_U64)},
-    {"sort/long-device-length", device_length_may_be_short, ANY_SETTING, TYPES(AW_U32)},
+    {"sort/long-device-length", device_length_may_be_short, EVERY_SETTING, TYPES(AW_U32, AW_I8)},
 };
 SUITE(sort_bucket, cases);

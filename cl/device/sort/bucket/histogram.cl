@@ -133,8 +133,15 @@ AW_INLINE void histogram_sweep(const aw_env *env, histogram *h, uint share, uint
     if (h->first)
         h->is_refuted |= aw_peek32(&h->plan->method) != h->guess;
     for (uint tile = share; tile < aw_tile_count(length) && !h->is_refuted;
-         tile += get_num_groups(0))
-        histogram_take_strip(env, h, aw_strip_of(tile, length));
+         tile += get_num_groups(0)) {
+        aw_strip strip = aw_strip_of(tile, length);
+#if BUCKET_MAY_MOVE
+        histogram_take_strip(env, h, strip);
+#else
+        /* Narrow keys then stay packed in their words, and do not take a register each. */
+        AW_SPECIALISE(strip, histogram_take_strip(env, h, strip));
+#endif
+    }
     if (h->is_refuted)
         bucket_refute(h->plan);
     aw_group_sync(); /* The counters are final. */
