@@ -66,6 +66,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(RADIX_PASS,           "rdna",  4,  256, 20,  4,    4), /* 72 registers, 29 KiB */
     AWI_ROW(RADIX_PASS,           "rdna",  8,  256, 10,  8,    4), /* 66 registers, 29 KiB */
     AWI_ROW(RADIX_SHORT_PASS,     "amd",   4,  256,  8,  8,    6), /* as for any GPU; no report */
+    AWI_ROW(BUCKET_HISTOGRAM,     "amd",   1, 1024,  2, 16,    1), /* 56 registers, 60 KiB */
     AWI_ROW(BUCKET_HISTOGRAM,     "amd",   4, 1024,  4, 16,    1), /* 84 registers, 60 KiB */
     AWI_ROW(BUCKET_HISTOGRAM,     "gcn",   4,  512,  4, 16,    1), /* 84 registers, 60 KiB */
     AWI_ROW(BUCKET_PARTITION,     "amd",   4,  256, 16,  4,    2), /* 86 registers, 25 KiB */
