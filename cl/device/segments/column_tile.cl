@@ -76,8 +76,10 @@ AW_INLINE columns_share columns_afresh(columns_share share)
 
 /* clang-format on */
 
+/* `items` is a pointer, here and below: in OpenCL C 2.0 an array parameter is private, and would
+ * refuse a member of `*tile`, which is generic. */
 AW_INLINE void columns_load(const aw_env *env, columns_layout layout, columns_place at, ulong top,
-                            columns_share share, carry_t items[AW_ROWS])
+                            columns_share share, carry_t *items)
 {
     COLUMNS_ACCESS(at, top, share, layout.in_leading, in_load_packet(env, index, items[row].of),
                    items[row].of[k] = in_load(env, index + columns_within(at, k)))
@@ -91,7 +93,7 @@ AW_INLINE uint columns_exchanged_at(columns_layout layout, columns_place at, uin
 
 /* Gives each work-item its share `to` of a tile, in place of its share `from`. */
 AW_INLINE void columns_exchange(local columns_stash *stash, columns_layout layout, columns_place at,
-                                columns_share from, columns_share to, carry_t items[AW_ROWS])
+                                columns_share from, columns_share to, carry_t *items)
 {
     from = columns_afresh(from);
     COLUMNS_EACH_ROW(from, row)
@@ -104,7 +106,7 @@ AW_INLINE void columns_exchange(local columns_stash *stash, columns_layout layou
     aw_group_sync(); /* It has been read, so the next exchange may overwrite it. */
 }
 
-AW_INLINE carry_t columns_fold(const aw_env *env, columns_share share, const carry_t items[AW_ROWS])
+AW_INLINE carry_t columns_fold(const aw_env *env, columns_share share, const carry_t *items)
 {
     carry_t sum = items[0];
     COLUMNS_EACH_ROW(share, row)
@@ -128,7 +130,7 @@ AW_INLINE carry_t columns_sum_band(const aw_env *env, columns_layout layout, col
 
 #ifdef SCAN_IS_EXCLUSIVE
 AW_INLINE void columns_store(const aw_env *env, columns_layout layout, columns_place at, ulong top,
-                             columns_share share, const carry_t items[AW_ROWS])
+                             columns_share share, const carry_t *items)
 {
     COLUMNS_ACCESS(at, top, share, layout.out_leading, out_store_packet(env, index, items[row].of),
                    if (k < at.width) out_store(env, index + k * COLUMNS_SPACING, items[row].of[k]))
