@@ -39,3 +39,8 @@ void awi_print_build_log(const char *log, const char *source, awi_text *placed)
     }
     awi_append(placed, log, strlen(log));
 }
+
+bool awi_blames_flags(const char *log)
+{
+    return awi_starts_with(log, "Couldn't create Clang invocation");
+}

@@ -89,8 +89,13 @@ static aw_status keep_stores(const awi_compiler *compiler, cl_program *program)
                                compiler->facts->info.driver);
 }
 
+static aw_status refuse_flags(const char *options)
+{
+    return awi_fail(AW_ERROR_BUILD, "flags: the compiler does not take \"%s\"", options);
+}
+
 static aw_status report_build_log(const awi_compiler *compiler, cl_program program,
-                                  const char *source)
+                                  const char *source, const char *options)
 {
     cl_device_id device = compiler->facts->info.id;
     size_t size = 0;
@@ -100,7 +105,10 @@ static aw_status report_build_log(const awi_compiler *compiler, cl_program progr
         clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     awi_text placed = {0};
     awi_print_build_log(log ? log : "", source, &placed);
-    awi_fail(AW_ERROR_BUILD, "the source does not compile:\n%s", awi_chars(&placed));
+    if (log && awi_blames_flags(log))
+        refuse_flags(options);
+    else
+        awi_fail(AW_ERROR_BUILD, "the source does not compile:\n%s", awi_chars(&placed));
     awi_text_free(&placed);
     free(log);
     return AW_ERROR_BUILD;
@@ -118,9 +126,9 @@ static aw_status compile(const awi_compiler *compiler, const char *source, const
         return awi_loses_stores(compiler->facts) ? keep_stores(compiler, program) : AW_OK;
     aw_status status = awi_cl_status(code, "clBuildProgram");
     if (code == CL_BUILD_PROGRAM_FAILURE)
-        status = report_build_log(compiler, *program, source);
+        status = report_build_log(compiler, *program, source, options);
     else if (code == CL_INVALID_BUILD_OPTIONS)
-        status = awi_fail(AW_ERROR_BUILD, "flags: the compiler does not take \"%s\"", options);
+        status = refuse_flags(options);
     clReleaseProgram(*program);
     *program = NULL;
     return status;

@@ -109,7 +109,7 @@ static aw_context *open_with_tiny_tiles(trial *t, aw_path path, uint32_t width, 
                                            "column_scan", "column_look_back", "column_packed_short",
                                            "group"};
     if (path == AW_PATH_SINGLE_PASS && t->device.path != path &&
-        t->device.device_class != AW_DEVICE_CPU)
+        (t->device.device_class != AW_DEVICE_CPU || !t->device.has_atomics64))
         skip_trial(t, "work-groups may not wait for each other");
     if (width != t->device.lane_width && lane_fault_of(&t->device))
         skip_trial(t, "the driver is known to get emulated lanes wrong");
