@@ -10,7 +10,8 @@ static uint32_t *pinned_items(trial *t, uint64_t count)
     void *memory;
     expect_ok(t, aw_alloc_host(t->aw, count * sizeof(uint32_t), &memory));
     expect(t, (uintptr_t)memory % sizeof(cl_long16) == 0);
-    return memset(memory, 0, count * sizeof(uint32_t));
+    memset(memory, 0, count * sizeof(uint32_t));
+    return memory;
 }
 
 static void round_trips(trial *t)
