@@ -38,3 +38,6 @@ shared_module(
   c_args: '-DMODEL_PATH="@0@"'.format(meson.current_source_dir() / 'amd_model.cl'),
   dependencies: pretence,
 )
+
+# For the suite drivers.
+shared_module('outline_gathers', 'outline_gathers.c', name_prefix: '', c_args: '-D_GNU_SOURCE')
