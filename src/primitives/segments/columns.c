@@ -36,6 +36,7 @@ typedef struct matrix {
     const awi_range *items;
     uint64_t rows, leading;
     const awi_range *columns; /* Its length is their number. */
+    bool is_widened; /* Its items are converted from some that are half as wide, or less. */
 } matrix;
 
 /* The kernel's `columns_layout`. */
@@ -48,8 +49,32 @@ typedef struct division {
     layout layout;
     awi_tile tile;
     bool is_narrow, is_spread, is_misaligned;
-    bool is_packed; /* Its tiles are those of column_packed_tile.cl. */
+    bool is_packed;      /* Its tiles are those of column_packed_tile.cl. */
+    uint32_t item_bytes; /* As they are loaded. */
+    uint32_t folds;      /* The matrix's rows in one of the layout's. */
 } division;
+
+static bool has_no_gaps(matrix m)
+{
+    return !m.columns->dynamic && m.leading == m.columns->capacity;
+}
+
+/* The fewest rows that together are whole packets, if a band can be so wide; otherwise 1. */
+static uint32_t choose_folds(awi_tile tile, matrix in)
+{
+    const uint64_t multiples = in.leading | tile.packet;
+    const uint64_t folds = tile.packet / (multiples & -multiples);
+    const bool suits = has_no_gaps(in) && awi_misplacement_of(in.items) % tile.packet == 0 &&
+                       in.leading * folds <= (uint64_t)tile.group_size * tile.packet;
+    return suits && in.rows >= folds ? (uint32_t)folds : 1;
+}
+
+/* `m` with `folds` rows in each. The few that are left over are left out. */
+static matrix folded(awi_call *call, matrix m, uint32_t folds)
+{
+    return (matrix){m.items, m.rows / folds, m.leading * folds,
+                    awi_counting(call, AW_U64, 0, m.leading * folds)};
+}
 
 /* Rows that are not aligned get narrower packets, and make up for that with more rows. If the
  * matrix has too few for that, packets are spread. */
@@ -78,7 +103,7 @@ static void fit_packet(const awi_call *call, division *d, matrix in, matrix out)
  * their neighbours. Narrow ones have tall tiles, and so less to pass down. */
 static uint64_t choose_across(const division *d, matrix in)
 {
-    const uint64_t bytes = awi_size_of(in.items->type), columns = in.columns->capacity;
+    const uint64_t bytes = d->item_bytes, columns = in.columns->capacity;
     const uint64_t group = d->tile.group_size, packets = awi_divide_up(columns, d->tile.packet);
     uint64_t across = awi_floor_power_of_two(LINE_BYTES / (d->tile.packet * bytes));
     for (uint64_t wide = WIDE_ROW_BYTES; wide <= columns * bytes; wide *= WIDER_ROW_FACTOR)
@@ -86,7 +111,7 @@ static uint64_t choose_across(const division *d, matrix in)
     /* A matrix may have too few rows for so many bands. */
     while (across < group && group / (2 * across) * d->tile.rows >= in.rows)
         across *= 2;
-    if (packets < 2 * across)
+    if (packets < 2 * across || d->folds > 1)
         across = packets;
     return awi_max(1, d->is_spread ? group : awi_min(across, group));
 }
@@ -95,17 +120,21 @@ static uint64_t choose_across(const division *d, matrix in)
 static division divide(awi_call *call, awi_family family, matrix in, matrix out, bool keeps_order)
 {
     const uint32_t bytes = awi_size_of(in.items->type);
-    const uint64_t columns = in.columns->capacity;
-    division d = {.is_narrow = keeps_order && columns * bytes < LINE_BYTES &&
+    division d = {.is_narrow = keeps_order && in.columns->capacity * bytes < LINE_BYTES &&
                                awi_facts_of(call)->info.path != AW_PATH_SERIAL};
+    /* Items that are narrower than their sums get longer packets, to keep as much in flight. */
+    d.item_bytes = !keeps_order && in.is_widened ? bytes / 2 : bytes;
     d.tile = awi_choose_tile(call, family,
-                             (awi_demand){.item_bytes = bytes,
+                             (awi_demand){.item_bytes = d.item_bytes,
                                           .local_per_item = d.is_narrow ? bytes : 0,
                                           .local_per_packet_item = (d.is_narrow + 1U) * bytes,
                                           .item_scalars = awi_scalar_count(in.items->type)});
+    d.folds = keeps_order ? 1 : choose_folds(d.tile, in);
+    if (d.folds > 1)
+        in = out = folded(call, in, d.folds);
     fit_packet(call, &d, in, out);
-    const uint64_t group = d.tile.group_size, packets = awi_divide_up(columns, d.tile.packet);
-    const uint64_t across = choose_across(&d, in);
+    const uint64_t packets = awi_divide_up(in.columns->capacity, d.tile.packet);
+    const uint64_t group = d.tile.group_size, across = choose_across(&d, in);
     d.layout =
         (layout){.rows = in.rows,
                  .part_rows = in.rows,
@@ -122,11 +151,6 @@ static division divide(awi_call *call, awi_family family, matrix in, matrix out,
 static uint32_t packet_columns(const division *d)
 {
     return d->is_packed ? 1 : d->tile.packet;
-}
-
-static bool has_no_gaps(matrix m)
-{
-    return !m.columns->dynamic && m.leading == m.columns->capacity;
 }
 
 /* Changes `d` to packed tiles, if the rows have no gaps and are short enough. */
@@ -149,7 +173,7 @@ static bool divide_packed(awi_call *call, matrix in, matrix out, division *d)
     l.bands = tile.group_size / l.across;
     l.stripes = 1;
     tile.items = l.bands * (tile.rows * tile.packet + 1);
-    *d = (division){l, tile, .is_packed = true};
+    *d = (division){l, tile, .is_packed = true, .folds = 1};
     return true;
 }
 
@@ -184,8 +208,9 @@ static awi_program *program_of(awi_call *call, const char *file, const division 
     awi_define(program, "COLUMNS_PACKET", packet_columns(d));
     awi_define(program, "COLUMNS_ARE_PACKED", d->is_packed);
     awi_define(program, "COLUMNS_ARE_NARROW", d->is_narrow);
+    awi_define(program, "COLUMNS_FOLDS", d->folds);
     awi_define(program, "COLUMNS_HAVE_EDGE",
-               packet_columns(d) > 1 &&
+               packet_columns(d) > 1 && d->folds == 1 &&
                    (d->is_spread || in.columns->dynamic || in.columns->capacity % d->tile.packet));
     awi_define(program, "COLUMNS_SPACING", d->is_spread ? d->tile.group_size : 1);
     return program;
@@ -217,6 +242,8 @@ static void launch_reduce(awi_call *call, const division *d, matrix in, awi_redu
     awi_define(program, "SUMS_COMMUTE", awi_commutes(sum.op, in.items->type));
     awi_define(program, "CARRY_IS_SINGLE_PASS", false);
     awi_result_slots(program, sum);
+    if (d->folds > 1)
+        awi_range_slot(program, "rows_left", awi_number(call, in.rows % d->folds));
     AWI_LAUNCH(program, "column_reduce", group_count(d), layout_argument(call, d->layout));
 }
 
@@ -318,7 +345,8 @@ static matrix matrix_of(awi_call *call, const awi_range *items, awi_even even, a
     if (!lines.are_columns)
         lines = (awi_lines){even.each->capacity, even.length, even.each->capacity, true};
     const awi_range *const stored = awi_as_stored(call, awi_even_span(call, even, items), lines);
-    return (matrix){awi_convert(call, stored, type), even.length, lines.leading, even.each};
+    return (matrix){awi_convert(call, stored, type), even.length, lines.leading, even.each,
+                    2 * awi_size_of(items->type) <= awi_size_of(type)};
 }
 
 bool awi_plan_column_reduce(awi_call *call, awi_reduction sum, awi_even even)

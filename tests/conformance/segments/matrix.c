@@ -69,6 +69,18 @@ static void column_sums(trial *t)
         sum_lines(t, shape_at(t, i, true));
 }
 
+/* Rows that are folded by twos or fours, with each number of rows left over. */
+static void folded_columns(trial *t)
+{
+    static const uint32_t column_counts[] = {6, 7, 255};
+    for (size_t i = 0; i < COUNT_OF(column_counts); i++)
+        for (uint64_t left = 0, columns = column_counts[i]; left < 4; left++) {
+            sum_lines(t, (shape){4 + left, columns, columns, true});
+            sum_lines(t,
+                      (shape){long_length(t) / columns / 4 * 4 + 4 + left, columns, columns, true});
+        }
+}
+
 static void scan_lines_in_place(trial *t, shape s)
 {
     uint32_t *const items = random_items(t, AW_U32, stored_count(s), ANY_BITS);
@@ -219,9 +231,8 @@ static void mapped(trial *t)
     scan_mapped_lines(t, shape_at(t, 3, false));
 }
 
-static void greatest_of_columns(trial *t)
+static void find_greatest(trial *t, shape s)
 {
-    const shape s = shape_at(t, 3, true);
     const int16_t *const items = random_items(t, AW_I16, stored_count(s), ANY_BITS);
     uint32_t *const rows = host_items(t, AW_U32, s.columns);
     for (uint64_t column = 0; column < s.columns; column++)
@@ -234,6 +245,12 @@ static void greatest_of_columns(trial *t)
                                      offsets_of(s), aw_discard(AW_I16, s.columns),
                                      AW_SEGMENTED_REDUCE(.op = AW_MAX, .indices = indices)));
     expect_items(t, "rows", indices, rows, s.columns);
+}
+
+static void greatest_of_columns(trial *t)
+{
+    find_greatest(t, shape_at(t, 2, true));
+    find_greatest(t, shape_at(t, 3, true));
 }
 
 /* Segments that are not a matrix's lines, and a call that knows nothing of lines. */
@@ -260,6 +277,7 @@ static void other_segments(trial *t)
 
 static const conformance_case cases[] = {
     {"column-reduce/sums", column_sums, EVERY_SETTING, TYPES(AW_U32)},
+    {"column-reduce/folded", folded_columns, ANY_SETTING, TYPES(AW_U32, AW_U8)},
     {"column-reduce/order", reduce_in_order, EVERY_SETTING},
     {"column-reduce/indices", greatest_of_columns, ANY_SETTING},
     {"column-scan/in-place", column_scans, EVERY_SETTING},
