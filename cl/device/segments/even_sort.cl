@@ -27,7 +27,7 @@ AW_INLINE void sort_move_cargo(const aw_env *env, local const runs_tile_storage 
         word words[AT_ONCE];
         AW_EACH(k, AT_ONCE) {
             const uint i = min(own + k * AW_GROUP_SIZE, count - 1);
-            words[k] = from[runs->places[RUNS_PADDED(i / WORDS)] * WORDS + i % WORDS];
+            words[k] = from[runs_place_in(runs, RUNS_PADDED(i / WORDS)) * WORDS + i % WORDS];
         }
         AW_EACH(k, AT_ONCE)
             if (own + k * AW_GROUP_SIZE < count)
@@ -35,8 +35,9 @@ AW_INLINE void sort_move_cargo(const aw_env *env, local const runs_tile_storage 
     }
 #else
     for (uint place = aw_local_id(); place < batch.items; place += AW_GROUP_SIZE)
-        sorted_cargo_store(env, batch.first_item + place,
-                           cargo_load(env, batch.first_item + runs->places[RUNS_PADDED(place)]));
+        sorted_cargo_store(
+            env, batch.first_item + place,
+            cargo_load(env, batch.first_item + runs_place_in(runs, RUNS_PADDED(place))));
 #endif
 }
 #endif

@@ -5,19 +5,31 @@
  * segment takes only the merges that its own length needs.
  *
  * Entries have the bits of sort/radix/bits.cl, and if RUNS_KEEP_PLACES, the place that they came
- * from. The sort is then stable. Bits are totally ordered, so no merge needs a check.
+ * from. The sort is then stable. Keys of up to 16 bits share a word with their places, shifted up
+ * by RUNS_SHIFT, and so sort as bare keys do. Bits are totally ordered, so no merge needs a check.
  */
 #pragma once
 
 #include <anywarp/device/sort/radix/bits.cl>
 #include <anywarp/warp/instance.cl>
 
+#define RUNS_PLACES_ARE_APART (RUNS_KEEP_PLACES && !RUNS_SHIFT)
+
 typedef struct runs_entry {
     radix_bits bits;
-#if RUNS_KEEP_PLACES
+#if RUNS_PLACES_ARE_APART
     uint place;
 #endif
 } runs_entry;
+
+AW_INLINE runs_entry runs_entry_of(radix_bits bits, uint place)
+{
+#if RUNS_PLACES_ARE_APART
+    return (runs_entry){bits, place};
+#else
+    return (runs_entry){RUNS_SHIFT ? bits << RUNS_SHIFT | place : bits};
+#endif
+}
 
 /* The cell of a place. Skipping one after every 32 puts neighbouring runs in different banks. */
 #define RUNS_BANKS 32
@@ -34,8 +46,14 @@ AW_INLINE uint runs_striped_cell(uint row)
 /* Two arrays take less room than one of structs. A merge reads one cell past its runs. */
 typedef struct runs_tile_storage {
     radix_bits bits[RUNS_PADDED(AW_TILE_ITEMS) + 1];
-    ushort places[RUNS_KEEP_PLACES ? RUNS_PADDED(AW_TILE_ITEMS) + 1 : 1];
+    ushort places[RUNS_PLACES_ARE_APART ? RUNS_PADDED(AW_TILE_ITEMS) + 1 : 1];
 } runs_tile_storage;
+
+/* Where the entry in `cell` came from, if RUNS_KEEP_PLACES. */
+AW_INLINE uint runs_place_in(local const runs_tile_storage *storage, uint cell)
+{
+    return RUNS_SHIFT ? storage->bits[cell] % (1U << RUNS_SHIFT) : storage->places[cell];
+}
 
 /* The places of a worker's segment, and the first of its own run. All are 0 for an idle one. */
 typedef struct runs_worker {
@@ -48,7 +66,7 @@ enum { runs_cell_stride = 1 };
 AW_INLINE runs_entry runs_read_cell(local const runs_tile_storage *storage, uint place)
 {
     runs_entry entry = {storage->bits[RUNS_PADDED(place)]};
-#if RUNS_KEEP_PLACES
+#if RUNS_PLACES_ARE_APART
     entry.place = storage->places[RUNS_PADDED(place)];
 #endif
     return entry;
@@ -67,7 +85,7 @@ AW_INLINE runs_entry runs_read_cell(local const runs_tile_storage *storage, uint
 AW_INLINE void runs_put(local runs_tile_storage *storage, uint cell, runs_entry entry)
 {
     storage->bits[cell] = entry.bits;
-#if RUNS_KEEP_PLACES
+#if RUNS_PLACES_ARE_APART
     storage->places[cell] = entry.place;
 #endif
 }
@@ -98,18 +116,6 @@ AW_INLINE void runs_sort_bare_keys(runs_entry run[AW_PACKET])
             }
 }
 
-/* Keys of up to 16 bits share a word with their places, which makes that network stable. */
-AW_INLINE void runs_sort_narrow_keys(runs_entry run[AW_PACKET], uint count)
-{
-#if RUNS_KEEP_PLACES
-    AW_EACH(k, AW_PACKET)
-        run[k].bits = k < count ? run[k].bits << 16 | run[k].place : UINT_MAX;
-    runs_sort_bare_keys(run);
-    AW_EACH(k, AW_PACKET)
-        run[k] = (runs_entry){run[k].bits >> 16, run[k].bits & USHRT_MAX};
-#endif
-}
-
 /* A short run is padded with the greatest bits, which stay at its end. */
 AW_INLINE void runs_sort_own(local runs_tile_storage *storage, runs_worker worker)
 {
@@ -119,12 +125,10 @@ AW_INLINE void runs_sort_own(local runs_tile_storage *storage, runs_worker worke
         if (worker.own + k < worker.end)
             run[k] = runs_read_cell(storage, worker.own + k);
     }
-    if (!RUNS_KEEP_PLACES)
-        runs_sort_bare_keys(run);
-    else if (RADIX_KEY_BITS <= 16)
-        runs_sort_narrow_keys(run, worker.end - worker.own);
-    else
+    if (RUNS_PLACES_ARE_APART)
         runs_sort_share(run, AW_PACKET);
+    else
+        runs_sort_bare_keys(run);
     runs_put_run(storage, worker, run);
 }
 

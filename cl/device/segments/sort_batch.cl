@@ -58,13 +58,9 @@ AW_INLINE void sort_stage_batch(const aw_env *env, local runs_tile_storage *runs
                                 const keys_t keys[SORT_STRIPED_ROWS])
 {
     const uint id = aw_opaque(aw_local_id());
-    AW_EACH(row, SORT_STRIPED_ROWS) {
-        runs_entry entry = {sort_bits_of(env, keys[row])};
-#if RUNS_KEEP_PLACES
-        entry.place = id + row * AW_GROUP_SIZE;
-#endif
-        runs_put(runs, runs_striped_cell(row), entry);
-    }
+    AW_EACH(row, SORT_STRIPED_ROWS)
+        runs_put(runs, runs_striped_cell(row),
+                 runs_entry_of(sort_bits_of(env, keys[row]), id + row * AW_GROUP_SIZE));
     /* The entries are there, the keys have been read, and the batch's layout is free. */
     aw_group_sync_global();
 }
@@ -74,7 +70,7 @@ AW_INLINE radix_entry sort_entry_in(const aw_env *env, local const runs_tile_sto
                                     sort_batch batch, uint row)
 {
 #if RUNS_KEEP_PLACES
-    return radix_entry_at(env, sort_source(batch, runs->places[runs_striped_cell(row)]));
+    return radix_entry_at(env, sort_source(batch, runs_place_in(runs, runs_striped_cell(row))));
 #else
     /* An integer's radix bits are the integer XOR a constant, so the same XOR undoes them. */
     return (radix_entry){runs->bits[runs_striped_cell(row)] ^ radix_bits_of(0)};

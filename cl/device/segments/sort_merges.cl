@@ -107,7 +107,7 @@ AW_INLINE void sort_round_of_stretch(const aw_env *env, local sort_storage *stor
 #if RUNS_KEEP_PLACES
             if (aw_holds_striped(row, count))
                 entries[row] =
-                    sort_merged_entry(from, storage->runs.places[runs_striped_cell(row)]);
+                    sort_merged_entry(from, runs_place_in(&storage->runs, runs_striped_cell(row)));
 #else
             entries[row] = sort_entry_in(env, &storage->runs, batch, row);
 #endif

@@ -4,8 +4,8 @@
 #include "sort_steps.cl"
 
 #if SPANS_ARE_APART
-/* Such segments have no order to search, so they are dealt out, a few neighbours at a time. */
-#define SORT_MOST_DEALT 8
+/* Such segments have no order to search, so they are dealt out, some neighbours at a time. */
+#define SORT_MOST_DEALT 64
 
 typedef struct sort_shares {
     uint count, dealt;
@@ -20,8 +20,12 @@ typedef struct sort_share {
 
 AW_INLINE sort_shares sort_divide(const aw_env *env, uint count)
 {
-    return (sort_shares){
-        count, segment_count_load(env, 0) >= (ulong)SORT_MOST_DEALT * count ? SORT_MOST_DEALT : 1};
+    /* More neighbours coalesce better, and more rounds even out the shares. */
+    const ulong segments = segment_count_load(env, 0);
+    uint dealt = 1;
+    while (dealt < SORT_MOST_DEALT && segments >= 8UL * dealt * dealt * count)
+        dealt *= 8;
+    return (sort_shares){count, dealt};
 }
 
 AW_INLINE sort_share sort_find_share(const aw_env *env, local sort_storage *storage,

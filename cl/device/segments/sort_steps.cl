@@ -44,7 +44,7 @@ AW_INLINE void sort_staged(const aw_env *env, local sort_storage *storage, sort_
 #if SORT_MOST_MERGED
     if (batch.segments == 1 && batch.longest > SORT_MOST_MERGED) {
         digits_sort(&storage->lanes, &storage->ranker, &storage->runs, batch.longest,
-                    sorted_bits_load(env, 0));
+                    sorted_bits_load(env, 0) << RUNS_SHIFT);
         return;
     }
 #endif

@@ -19,6 +19,12 @@ bool awi_keeps_places(const awi_radix_sort *sort)
            sort->end_bit - sort->begin_bit < 8 * awi_size_of(type);
 }
 
+/* The kernel's RUNS_SHIFT. */
+static uint32_t packing_shift(const awi_radix_sort *sort)
+{
+    return awi_keeps_places(sort) && awi_size_of(sort->in.keys->type) <= 2 ? 16 : 0;
+}
+
 /* A pass by one digit costs a work-group about the same for any short segment, and merges cost more
  * for each doubling of it. Bare keys merge fastest. */
 uint64_t awi_most_merged(const awi_radix_sort *sort)
@@ -33,7 +39,8 @@ awi_tile awi_batch_tile(awi_call *call, const awi_radix_sort *sort, uint64_t len
 {
     const uint32_t bits_bytes = awi_size_of(sort->in.keys->type) > 4 ? 8 : 4;
     /* One more byte an item covers the padding against bank conflicts, and a batch's layout. */
-    const uint32_t item_bytes = bits_bytes + (awi_keeps_places(sort) ? 2 : 0) + 1;
+    const uint32_t item_bytes =
+        bits_bytes + (awi_keeps_places(sort) && !packing_shift(sort) ? 2 : 0) + 1;
     awi_tile tile = awi_choose_tile(call, AWI_FAMILY_SEGMENTED_SORT_SHORT,
                                     (awi_demand){.item_bytes = 4,
                                                  .local_per_item = item_bytes,
@@ -43,9 +50,9 @@ awi_tile awi_batch_tile(awi_call *call, const awi_radix_sort *sort, uint64_t len
     tile.items = tile.group_size * tile.rows * tile.packet;
     /* Shorter runs suit short segments, and spread few keys over more work-items. */
     const uint64_t units = awi_facts_of(call)->info.compute_units;
+    const uint64_t usual = is_certain ? length : length / 2; /* An estimate is generous. */
     while (tile.packet > AWI_MIN_RUN && length <= tile.items / 2 &&
-           ((is_certain && length <= tile.packet / 2) ||
-            sort->in.keys->capacity < units * tile.items)) {
+           (usual <= tile.packet / 2 || sort->in.keys->capacity < units * tile.items)) {
         tile.packet /= 2;
         tile.items /= 2;
     }
@@ -62,6 +69,7 @@ awi_program *awi_batch_program(awi_call *call, const char *file, awi_tile tile,
 {
     awi_program *const program = awi_radix_program(call, file, tile, sort, sort->in.keys);
     awi_define(program, "RUNS_KEEP_PLACES", awi_keeps_places(sort));
+    awi_define(program, "RUNS_SHIFT", packing_shift(sort));
     awi_range_slot(program, "sorted_bits",
                    awi_number(call, low_bits(sort->end_bit) & ~low_bits(sort->begin_bit)));
     return program;
