@@ -70,7 +70,7 @@ AW_INLINE bool even_step(const aw_env *env, uint team, const even_index firsts[E
             AW_EACH(b, EVEN_BATCH)
                 AW_EACH(k, AW_PACKET) {
                     if (row + k > 0)
-                        items[b][row][k] = op_apply(env, sums[b], items[b][row][k]);
+                        items[b][row][k] = team_then(env, sums[b], items[b][row][k]);
                     sums[b] = items[b][row][k];
                 }
     return own < count;
@@ -94,7 +94,7 @@ AW_INLINE void even_sum(const aw_env *env, local team_storage *storage, uint tea
             if (done == 0)
                 sums[b] = next[b];
             else if (has_next)
-                sums[b] = op_apply(env, sums[b], next[b]);
+                sums[b] = team_then(env, sums[b], next[b]);
             firsts[b] += step_packets * AW_PACKET;
         }
     }

@@ -45,9 +45,9 @@ AW_INLINE carry_t span_own_sum(const aw_env *env, span_index body, span_index ow
             if (row == 0 || row * stride < rest)
                 AW_EACH(k, AW_PACKET)
                     if (row + k > 0)
-                        step = op_apply(env, step, items[row][k]);
+                        step = team_then(env, step, items[row][k]);
         if (packet > own)
-            step = op_apply(env, sum, step);
+            step = team_then(env, sum, step);
         sum = step;
     }
     return sum;

@@ -11,6 +11,18 @@ typedef struct team_storage {
     carry_block_storage warps;
 } team_storage;
 
+/* The sum of `a` and a later `b`. Of equal items the earlier stays, so no index is compared. */
+AW_INLINE carry_t team_then(const aw_env *env, carry_t a, carry_t b)
+{
+#if REDUCE_HAS_INDICES
+    if (beats_apply(env, b.s0, a.s0))
+        a = b;
+    return a;
+#else
+    return op_apply(env, a, b);
+#endif
+}
+
 /* Gives each team's first member the sum of what its first `holders` members hold. */
 AW_INLINE carry_t team_join(const aw_env *env, local team_storage *storage, uint team, uint holders,
                             carry_t sum)

@@ -103,11 +103,12 @@ static uint32_t choose_parts(const division *d, bool is_exact)
 
 static division divide(awi_call *call, awi_reduction sum, awi_even even)
 {
-    const uint32_t bytes = awi_size_of(sum.out->type);
+    const aw_type held = awi_held_type(sum);
+    const uint32_t bytes = awi_size_of(held);
     division d = {sum.in,
                   even.each->capacity,
                   {even.first, even.length, even.length},
-                  awi_teams_tile(call, sum.out->type)};
+                  awi_teams_tile(call, held)};
     const awi_lines lines = awi_even_lines(call, even, sum.in);
     if (lines.count && !lines.are_columns) {
         d.items = awi_as_stored(call, awi_even_span(call, even, sum.in), lines);

@@ -14,8 +14,8 @@ enum {
     MAX_ROWS = 4,
     MAX_STEP_ITEMS = 32,
     MAX_STEP_BYTES = 64,
-    /* Of a member, once the device is full. With fewer, finding segments would take most time. */
-    MEAN_STEPS = 2,
+    /* Of a member, once the device is full. With fewer, finding and joining take most time. */
+    MEAN_STEPS = 8,
     /* A work-group makes this many steps in the time that load balancing takes to get going. */
     MAX_STEPS_ALONE = 8,
     /* Past this many tiles for each work-group that runs at once, that time hardly counts, and only
@@ -33,20 +33,15 @@ enum {
     TRYING_WAVES = 8
 };
 
-/* An item's index takes no register until it is compared. */
-static aw_type held_type(awi_reduction sum)
-{
-    return sum.begins ? sum.in->children[0]->type : sum.out->type;
-}
-
 static bool is_narrow(awi_reduction sum)
 {
-    return awi_size_of(held_type(sum)) <= MAX_NARROW_BYTES;
+    return awi_size_of(awi_held_type(sum)) <= MAX_NARROW_BYTES;
 }
 
 static uint32_t rows_for(awi_tile tile, awi_reduction sum)
 {
-    const uint64_t items = awi_min(MAX_STEP_ITEMS, MAX_STEP_BYTES / awi_size_of(held_type(sum)));
+    const uint64_t items =
+        awi_min(MAX_STEP_ITEMS, MAX_STEP_BYTES / awi_size_of(awi_held_type(sum)));
     return (uint32_t)awi_max(1, awi_min(MAX_ROWS, items / tile.packet));
 }
 
@@ -126,7 +121,7 @@ static void plan_balanced(awi_call *call, awi_reduction sum, awi_segments segmen
 
 void awi_plan_ragged_reduce(awi_call *call, awi_reduction sum, awi_segments segments)
 {
-    const awi_tile tile = awi_teams_tile(call, held_type(sum));
+    const awi_tile tile = awi_teams_tile(call, awi_held_type(sum));
     if (segments.are_apart || sum.in->capacity <= most_items_alone(tile, sum))
         plan_teams(call, sum, segments, tile);
     else

@@ -9,14 +9,21 @@
 
 #include <anywarp/segments.h>
 
+aw_type awi_held_type(awi_reduction sum)
+{
+    return sum.begins ? awi_scalar_at(sum.out->type, 0, NULL) : sum.out->type;
+}
+
 void awi_result_slots(awi_program *program, awi_reduction sum)
 {
     awi_range_slot(program, "out", sum.out);
     awi_range_slot(program, "init", sum.init);
     awi_define(program, "REDUCE_INIT_IS_FALLBACK", sum.init_is_fallback);
     awi_define(program, "REDUCE_HAS_INDICES", sum.begins != NULL);
-    if (sum.begins)
-        awi_range_slot(program, "origins", sum.begins);
+    if (!sum.begins)
+        return;
+    awi_range_slot(program, "origins", sum.begins);
+    awi_function_slot(program, "beats", sum.beats, awi_comparison_of(awi_held_type(sum)));
 }
 
 awi_tile awi_teams_tile(awi_call *call, aw_type type)
@@ -81,22 +88,27 @@ static awi_reduction of_extremes(awi_call *call, awi_scan sum, const awi_range *
         awi_refuse(call, AW_ERROR_TYPE, "out: its items are %s, but `indices` needs scalars",
                    awi_name_of(sum.out->type).chars);
     awi_require_integers(call, indices, awi_max(sum.in->capacity, 1) - 1);
-    const aw_type type = awi_widened(call, sum.out->type);
+    const aw_type item = awi_widened(call, sum.out->type);
+    /* NVIDIA's compiler keeps a pair with padding between its members in memory. */
+    const aw_type type = awi_size_of(item) < sizeof(int32_t) ? AW_I32 : item;
     const awi_range *const places = awi_indices_of(call, sum.in);
     const awi_function pick = {.label = "op",
                                .text = is_least ? FIRST_BY("<") : FIRST_BY(">"),
                                .is_body = true,
                                .is_order_free = true};
     const awi_range *const identity =
-        awi_identity(call, awi_builtin(call, is_least ? AW_OPERATOR_MIN : AW_OPERATOR_MAX), type);
+        awi_identity(call, awi_builtin(call, is_least ? AW_OPERATOR_MIN : AW_OPERATOR_MAX), item);
     return (awi_reduction){
-        .in = awi_zip(call, AWI_RANGES(awi_convert(call, sum.in, type), places)),
+        .in = awi_zip(call,
+                      AWI_RANGES(awi_convert(call, awi_convert(call, sum.in, item), type), places)),
         .out = awi_zip(call, AWI_RANGES(awi_convert(call, sum.out, type),
                                         awi_convert(call, indices, places->type))),
         .op = awi_keep_function(call, pick),
-        .init = awi_zip(call, AWI_RANGES(identity, awi_counting(call, places->type, 0, 1))),
+        .init = awi_zip(call, AWI_RANGES(awi_convert(call, identity, type),
+                                         awi_counting(call, places->type, 0, 1))),
         .init_is_fallback = true,
-        .begins = awi_begins(call, segments)};
+        .begins = awi_begins(call, segments),
+        .beats = awi_builtin(call, is_least ? AW_OPERATOR_LESS : AW_OPERATOR_GREATER)};
 }
 
 aw_status aw_segmented_reduce(aw_context *context, aw_view in, aw_view offsets, aw_view out,

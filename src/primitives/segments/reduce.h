@@ -9,9 +9,13 @@ typedef struct awi_reduction {
     const awi_range *in, *out;
     const awi_function *op;
     const awi_range *init;
-    bool init_is_fallback;   /* It is only the result for an empty segment. */
-    const awi_range *begins; /* If not NULL, a sum is an item and its index, less this. */
+    bool init_is_fallback;     /* It is only the result for an empty segment. */
+    const awi_range *begins;   /* If not NULL, a sum is an item and its index, less this. */
+    const awi_function *beats; /* In that case, whether `op` picks an item over an earlier one. */
 } awi_reduction;
+
+/* The type of what a work-item loads: an index takes no register until its item is picked. */
+aw_type awi_held_type(awi_reduction sum);
 
 /* The slots of cl/device/segments/result.cl. */
 void awi_result_slots(awi_program *program, awi_reduction sum);

@@ -384,7 +384,7 @@ static const conformance_case cases[] = {
     {"spans/sums", sums, EVERY_SETTING},
     {"spans/reduce-order", reduce_in_order, ANY_SETTING},
     {"spans/scan", scan_in_place, FIRST_SETTING},
-    {"spans/extremes", extremes, ANY_SETTING, TYPES(AW_F32, AW_I64)},
+    {"spans/extremes", extremes, ANY_SETTING, TYPES(AW_F32, AW_I64, AW_I8)},
     {"spans/sort-by", sort_by, FIRST_SETTING, TYPES(AW_F32)},
     {"spans/sort", sort_scattered, ANY_SETTING, TYPES(AW_U8)},
     {"spans/sort-comparator", sort_by_comparator, FIRST_SETTING, TYPES(AW_U32)},
