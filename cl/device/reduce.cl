@@ -6,7 +6,7 @@
  * lanes to keep the items in order.
  *
  * Each work-group then publishes its aggregate. On the single-pass path one of them combines those,
- * and on the others a second launch does.
+ * and on the others a second launch does. It adds the head: the few items before the first strip.
  */
 typedef out_t carry_t;
 #define carry_op op_apply
@@ -26,6 +26,12 @@ typedef struct reduce_storage {
     carry_block_storage groups;
     bool is_last;
 } reduce_storage;
+
+/* Of the items after the head. */
+AW_INLINE ulong reduce_length(const aw_env *env)
+{
+    return in_length(env) - AW_HEAD_OF(in, env);
+}
 
 AW_INLINE ulong reduce_steps(ulong length, uint groups)
 {
@@ -66,6 +72,9 @@ AW_INLINE void reduce_finish(const aw_env *env, carry_sum sum)
 {
     if (aw_local_id() != 0)
         return;
+    AW_ROLLED
+    for (uint i = AW_HEAD_OF(in, env); i > 0; i--)
+        carry_prepend(env, in_load(env, i - 1), &sum);
 #if REDUCE_HAS_INIT
     if (!REDUCE_INIT_IS_FALLBACK || !sum.exists)
         sum = carry_join(env, carry_some(init_load(env, 0)), sum);
@@ -76,7 +85,7 @@ AW_INLINE void reduce_finish(const aw_env *env, carry_sum sum)
 AW_INLINE void reduce_published(const aw_env *env, local reduce_storage *storage,
                                 carry_tile_state state, uint groups)
 {
-    const uint busy = reduce_busy_groups(in_length(env), groups);
+    const uint busy = reduce_busy_groups(reduce_length(env), groups);
     carry_sum sum = carry_none();
     if (busy > 0)
         sum = carry_some(carry_fold_published(env, &storage->lanes, &storage->groups, state, busy));
@@ -88,7 +97,7 @@ AW_KERNEL void reduce(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
     AW_OPEN_ENVIRONMENT(env);
     local reduce_storage storage;
     const uint groups = get_num_groups(0), warp = get_group_id(0) * AW_WARPS + aw_warp();
-    const ulong length = in_length(env), steps = reduce_steps(length, groups);
+    const ulong length = reduce_length(env), steps = reduce_steps(length, groups);
 
 #if CARRY_IS_SINGLE_PASS
     /* The work-group with the last ticket combines the aggregates. All the others have started by
@@ -101,6 +110,7 @@ AW_KERNEL void reduce(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
         const ulong number =
             REDUCE_COMMUTES ? step * groups * AW_WARPS + warp : warp * steps + step;
         aw_strip strip = aw_strip_at(number * AW_STRIP_ITEMS, length);
+        strip.first += AW_HEAD_OF(in, env);
         AW_SPECIALISE(strip, sum = carry_join(env, sum, reduce_strip(env, &storage.lanes, strip)));
     }
 #if CARRY_IS_SINGLE_PASS

@@ -64,9 +64,6 @@ void awi_plan_copy_where(awi_call *call, const awi_range *in, const awi_range *o
     const uint64_t head = where ? 0 : head_of(in, out, tile.packet);
     awi_program *const program = awi_program_new(call, "device/engine/copy.cl", tile);
     awi_start_packets_at(program, head);
-    if (head)
-        awi_range_slot(program, "head", awi_number(call, head));
-    awi_define(program, "COPY_HAS_HEAD", head != 0);
     awi_define(program, "COPY_STAGES_ITEMS", stages);
     awi_range_slot(program, "in", awi_convert(call, in, out->type));
     awi_range_slot(program, "out", out);

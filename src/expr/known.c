@@ -130,3 +130,11 @@ bool awi_aligns_packets(const awi_range *range, uint64_t first, uint32_t packet)
             return false;
     return true;
 }
+
+uint32_t awi_first_aligned(const awi_range *range, uint32_t packet)
+{
+    for (uint32_t first = 0; first < awi_min(packet, AWI_WIDEST_WORD); first++)
+        if (awi_aligns_packets(range, first, packet))
+            return first;
+    return 0;
+}

@@ -47,4 +47,7 @@ uint32_t awi_packet_word(aw_type type, uint32_t packet);
  * that `range` is made of item for item. */
 bool awi_aligns_packets(const awi_range *range, uint64_t first, uint32_t packet);
 
+/* The first item from which they are; 0 if there is none. */
+uint32_t awi_first_aligned(const awi_range *range, uint32_t packet);
+
 #endif

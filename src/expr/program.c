@@ -99,8 +99,11 @@ awi_program *awi_program_new(awi_call *call, const char *file, awi_tile tile)
 
 void awi_start_packets_at(awi_program *program, uint64_t index)
 {
-    if (program)
-        program->first_packet = index;
+    if (!program || !index)
+        return;
+    program->first_packet = index;
+    awi_define(program, "AW_HAS_HEAD", true);
+    awi_range_slot(program, "head", awi_number(program->call, index));
 }
 
 static void add_parameter(awi_program *program, const awi_node *node, awi_parameter_kind kind,

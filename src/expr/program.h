@@ -24,7 +24,8 @@ typedef struct awi_signature {
 /* `file` is relative to cl/. The tile becomes AW_GROUP_SIZE, AW_ROWS and AW_PACKET. */
 awi_program *awi_program_new(awi_call *call, const char *file, awi_tile tile);
 
-/* For the slots that follow, the kernel's packets start at item `index` and not at item 0. */
+/* For the slots that follow, the kernel's packets start at item `index` and not at item 0. It finds
+ * the items before them by AW_HEAD_OF(). */
 void awi_start_packets_at(awi_program *program, uint64_t index);
 
 void awi_define(awi_program *program, const char *macro, int64_t value);

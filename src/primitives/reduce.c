@@ -1,5 +1,6 @@
 #include "primitives/reduce.h"
 
+#include "expr/known.h"
 #include "primitives/engine/accumulator.h"
 #include "primitives/engine/chain.h"
 #include "primitives/engine/tile.h"
@@ -17,6 +18,8 @@ void awi_plan_reduce(awi_call *call, const awi_range *in, const awi_range *out,
                                      .local_per_warp = 2 * bytes + awi_alignment_of(type),
                                      .item_scalars = awi_scalar_count(type)});
     awi_program *const program = awi_program_new(call, "device/reduce.cl", tile);
+    /* A sum that rounds is not to depend on where its items lie. */
+    awi_start_packets_at(program, awi_is_exact(op, type) ? awi_first_aligned(in, tile.packet) : 0);
     awi_range_slot(program, "in", awi_convert(call, in, type));
     awi_range_slot(program, "out", out);
     awi_function_slot(program, "op", op, awi_operator_on(type));

@@ -11,7 +11,7 @@ static void expect_bins(trial *t, aw_type type, const void *samples, const uint3
     for (uint64_t i = 0; i < n; i++)
         expected[bins[i]]++;
     const aw_view out = device_output(t, AW_U32, count);
-    expect_ok(t, aw_histogram(t->aw, device_items(t, type, samples, n), out, options));
+    expect_ok(t, aw_histogram(t->aw, device_items_at(t, type, samples, n, n % 3), out, options));
     expect_items(t, "bins", out, expected, count);
 }
 

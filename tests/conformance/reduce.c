@@ -10,7 +10,7 @@ static void sums(trial *t)
         for (uint64_t i = 0; i < n; i++)
             sum += number_at(t->type, items, i);
         const aw_view out = device_output(t, t->type, 2);
-        expect_ok(t, aw_reduce(t->aw, device_items(t, t->type, items, n), out, NULL));
+        expect_ok(t, aw_reduce(t->aw, device_items_at(t, t->type, items, n, n % 3), out, NULL));
         expect_number(t, "the sum", out, sum);
     }
 }

@@ -1,8 +1,7 @@
 /* Copies `in` to `out`. A transform is a copy whose input is a map.
  * Slots: in, out, and if COPY_HAS_WHERE, where, which says which items to copy.
  *
- * If COPY_HAS_HEAD, the slot `head` counts the items before the first aligned packet. They are
- * copied one by one, and the tiles start after them.
+ * Any items before the first aligned packet are copied one by one, and the tiles start after them.
  */
 #include "write.cl"
 
@@ -60,17 +59,13 @@ AW_INLINE void copy_staged(const aw_env *env, aw_strip strip, local copy_item *s
 #endif
 
 /* Returns how many items it has. */
-AW_INLINE uint copy_head(const aw_env *env, ulong length)
+AW_INLINE uint copy_head(const aw_env *env)
 {
-#if COPY_HAS_HEAD
-    const uint count = min(head_load(env, 0), length);
+    const uint count = AW_HEAD_OF(in, env);
     AW_ROLLED
     for (uint i = aw_local_id(); get_group_id(0) == 0 && i < count; i += AW_GROUP_SIZE)
         out_store(env, i, in_load(env, i));
     return count;
-#else
-    return 0;
-#endif
 }
 
 AW_KERNEL void copy(AW_BINDINGS)
@@ -79,7 +74,7 @@ AW_KERNEL void copy(AW_BINDINGS)
 #if COPY_STAGES_ITEMS
     local copy_item staged[AW_WARPS][AW_LANES];
 #endif
-    const ulong length = in_length(env), head = copy_head(env, length);
+    const ulong length = in_length(env), head = copy_head(env);
     const aw_chunk chunk = aw_own_chunk(length - head);
     for (ulong tile = chunk.begin; tile < chunk.end; tile++) {
         aw_strip strip = aw_strip_of(tile, length - head);

@@ -21,6 +21,13 @@ typedef struct aw_strip {
     bool is_whole; /* If set, `count` is AW_STRIP_ITEMS. */
 } aw_strip;
 
+/* The items of a range slot that come before its first packet; see awi_start_packets_at(). */
+#ifdef AW_HAS_HEAD
+#define AW_HEAD_OF(slot, env) min(head_load(env, 0), slot##_length(env))
+#else
+#define AW_HEAD_OF(slot, env) 0UL
+#endif
+
 /* An empty input still has one tile, so that some work-group writes the call's results. */
 AW_INLINE ulong aw_tile_count(ulong length)
 {

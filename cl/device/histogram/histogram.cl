@@ -199,18 +199,19 @@ AW_KERNEL void histogram(AW_BINDINGS, global char *totals_buffer, long totals_of
     clear_if_first(state_words, state_epoch, &is_first, totals, bin_count * HISTOGRAM_CHANNELS);
     aw_group_sync(); /* The table is cleared before any warp adds to it. */
 
-    const ulong length = in_length(env), whole = length - length % AW_STRIP_ITEMS;
+    const ulong head = AW_HEAD_OF(in, env), length = in_length(env);
+    const ulong whole = (length - head) / AW_STRIP_ITEMS * AW_STRIP_ITEMS;
     for (ulong first = get_group_id(0) * (ulong)AW_TILE_ITEMS + aw_warp() * AW_STRIP_ITEMS;
          first < whole; first += get_num_groups(0) * (ulong)AW_TILE_ITEMS) {
-        const aw_strip strip = {first, AW_STRIP_ITEMS, true};
+        const aw_strip strip = {head + first, AW_STRIP_ITEMS, true};
         histogram_add_strip(env, channels, strip);
         AW_EACH(c, HISTOGRAM_CHANNELS)
             histogram_flush_drawn(env, &channels[c], c, strip);
     }
     AW_EACH(c, HISTOGRAM_CHANNELS) {
         /* All work-items share the rest, as one warp would take a load's latency for each item. */
-        for (ulong i = whole + get_global_id(0); i < length; i += get_global_size(0))
-            histogram_add_at(env, &channels[c], c, i);
+        for (ulong i = get_global_id(0); i < length - whole; i += get_global_size(0))
+            histogram_add_at(env, &channels[c], c, i < head ? i : whole + i);
         histogram_end_run(env, &channels[c]);
     }
     clear_await(state_words, state_epoch);

@@ -1,6 +1,7 @@
 /* Planning a histogram. */
 #include "primitives/histogram/histogram.h"
 
+#include "expr/known.h"
 #include "expr/narrow.h"
 #include "primitives/engine/chain.h"
 #include "primitives/engine/tile.h"
@@ -113,6 +114,8 @@ static void plan_tally(awi_call *call, const awi_histogram *h, tally t)
     const aw_type cell = cell_type(t);
     const awi_tile tile = choose_tile(call, h->in, t.weight);
     awi_program *const program = awi_program_new(call, "device/histogram/histogram.cl", tile);
+    const awi_range *const read = t.weight ? awi_zip(call, AWI_RANGES(h->in, h->weights)) : h->in;
+    awi_start_packets_at(program, awi_first_aligned(read, tile.packet));
     const uint32_t bad_levels = awi_level_slots(call, program, h, by_value);
     awi_range_slot(program, "weights",
                    t.weight ? awi_convert(call, h->weights, t.weight) : ones(call, h->in));
