@@ -96,20 +96,28 @@ AW_INLINE merge_index search_top(const aw_env *env, search_tree tree, merge_entr
     return bound;
 }
 
+/* A node of narrow keys is one sector, which is read whole. One of wider keys is bisected. */
+#define SEARCH_BISECTS_NODES (sizeof(merge_entry) >= 16)
+
 /* Moves `bound` from a level to the one below, whose `count` keys are at `start` in `slot`.
  * The last key of a whole node was compared in the level above, so it is skipped. */
-#define SEARCH_DESCEND(slot, start, count)                                        \
-    {                                                                             \
-        const merge_index first = bound *= AW_PACKET, end = count;                \
-        if (end - first >= AW_PACKET) {                                           \
-            merge_entry node[AW_PACKET];                                          \
-            slot##_load_packet(env, (start) + first, node);                       \
-            AW_EACH(k, AW_PACKET - 1)                                             \
-                bound += search_passes(env, node[k], needle);                     \
-        } else {                                                                  \
-            AW_BISECT(merge_index, bound, end, i,                                 \
-                      search_passes(env, slot##_load(env, (start) + i), needle)); \
-        }                                                                         \
+#define SEARCH_DESCEND(slot, start, count)                                                    \
+    {                                                                                         \
+        const merge_index first = bound *= AW_PACKET, end = count;                            \
+        if (end - first >= AW_PACKET && SEARCH_BISECTS_NODES) {                               \
+            AW_UNROLL                                                                         \
+            for (uint leap = AW_PACKET / 2; leap > 0; leap /= 2)                              \
+                if (search_passes(env, slot##_load(env, (start) + bound + leap - 1), needle)) \
+                    bound += leap;                                                            \
+        } else if (end - first >= AW_PACKET) {                                                \
+            merge_entry node[AW_PACKET];                                                      \
+            slot##_load_packet(env, (start) + first, node);                                   \
+            AW_EACH(k, AW_PACKET - 1)                                                         \
+                bound += search_passes(env, node[k], needle);                                 \
+        } else {                                                                              \
+            AW_BISECT(merge_index, bound, end, i,                                             \
+                      search_passes(env, slot##_load(env, (start) + i), needle));             \
+        }                                                                                     \
     }
 
 /* From a `bound` in the top level to one in `sorted`. */
