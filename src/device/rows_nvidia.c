@@ -66,7 +66,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(RUN_LENGTHS,          "sm_90",   8,  256,  6, 32,  3), /* H100 u64 */
     AWI_ROW(RUN_LENGTHS,          "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(REDUCE_BY_KEY,        "sm_90",   4,  256,  4, 32,  3), /* tuned, H200 reduce-by-key */
-    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   8,  256,  3, 64,  2), /* tuned, H100 f64 values */
+    AWI_ROW(REDUCE_BY_KEY,        "sm_90",   8,  256,  6, 32,  2), /* H200 f64 and i64 values */
     AWI_ROW(REDUCE_BY_KEY,        "sm_90",   1,  256,  2, 16,  3), /* untimed; copy of "nvidia" */
     AWI_ROW(REDUCE_BY_KEY,        "sm_90",   2,  256,  3, 32,  2), /* H100 i16 values */
     AWI_ROW(REDUCE_BY_KEY,        "sm_90",  12,  256,  2,128,  2), /* H100 f32x3 values */
@@ -131,7 +131,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(PARTITION_HEAVY,      "nvidia",  4,  256,  8, 16,  3), /* H200 partition/three-ways */
     AWI_ROW(PARTITION_HEAVY,      "nvidia",  1,  256,  2, 16,  3), /* untimed; from 4 bytes */
     AWI_ROW(MULTISPLIT,           "sm_90",   4,  256, 32,  4,  2), /* tuned, H100 multisplit */
-    AWI_ROW(MULTISPLIT,           "sm_90",   8,  256, 24,  8,  2), /* H100 u64 */
+    AWI_ROW(MULTISPLIT,           "sm_90",   8,  256, 32,  8,  2), /* H200 u32 with u32 */
     AWI_ROW(MULTISPLIT,           "sm_90",  16,  256, 16, 16,  2), /* H100 u64 with u32 */
     AWI_ROW(MULTISPLIT,           "nvidia",  4,  256, 24,  4,  3), /* untimed; was sm_90's shape */
     AWI_ROW(MULTISPLIT,           "nvidia",  8,  256, 12,  8,  4), /* untimed; from 4 bytes */
