@@ -19,9 +19,8 @@
 #define AW_NONZERO_OF(a) ((a) != 0)
 
 /* NaNs order last under both less and greater. For integers the NaN tests fold away. */
-#define AW_ONLY_SECOND_IS_NAN(a, b) ((a) == (a) && (b) != (b))
-#define AW_LESS_OF(a, b) ((a) < (b) || AW_ONLY_SECOND_IS_NAN(a, b))
-#define AW_GREATER_OF(a, b) ((a) > (b) || AW_ONLY_SECOND_IS_NAN(a, b))
+#define AW_LESS_OF(a, b) (!((a) >= (b)) && (a) == (a))
+#define AW_GREATER_OF(a, b) (!((a) <= (b)) && (a) == (a))
 #define AW_TIED(a, b) ((a) == (b) || ((a) != (a) && (b) != (b)))
 #define AW_MIN_OF(a, b) (AW_LESS_OF(b, a) ? (b) : (a))
 #define AW_MAX_OF(a, b) (AW_GREATER_OF(b, a) ? (b) : (a))
