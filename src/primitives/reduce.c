@@ -5,6 +5,18 @@
 #include "primitives/engine/chain.h"
 #include "primitives/engine/tile.h"
 
+/* A minimum or maximum of floats keeps their order, which takes shuffles for each row. */
+static awi_tile with_fewer_rows(awi_tile tile, uint32_t item_bytes)
+{
+    enum { SHORT_PACKET_BYTES = 16, MOST_PACKET = 8 };
+    if (tile.rows % 2 == 0 && tile.packet * item_bytes <= SHORT_PACKET_BYTES &&
+        2 * tile.packet <= MOST_PACKET) {
+        tile.rows /= 2;
+        tile.packet *= 2;
+    }
+    return tile;
+}
+
 void awi_plan_reduce(awi_call *call, const awi_range *in, const awi_range *out,
                      const awi_function *op, const awi_range *init)
 {
@@ -12,14 +24,18 @@ void awi_plan_reduce(awi_call *call, const awi_range *in, const awi_range *out,
     const awi_range *const first = awi_empty_sum(call, (awi_scan){in, out, init, op});
 
     const uint32_t bytes = awi_size_of(type);
-    const awi_tile tile =
+    awi_tile tile =
         awi_choose_tile(call, awi_searches(in) ? AWI_FAMILY_PROBE_REDUCE : AWI_FAMILY_REDUCE,
                         (awi_demand){.item_bytes = bytes,
                                      .local_per_warp = 2 * bytes + awi_alignment_of(type),
                                      .item_scalars = awi_scalar_count(type)});
+    const bool commutes = awi_commutes(op, type) && tile.group_size > 1;
+    const bool is_exact = awi_is_exact(op, type);
+    if (is_exact && !commutes)
+        tile = with_fewer_rows(tile, bytes);
     awi_program *const program = awi_program_new(call, "device/reduce.cl", tile);
     /* A sum that rounds is not to depend on where its items lie. */
-    awi_start_packets_at(program, awi_is_exact(op, type) ? awi_first_aligned(in, tile.packet) : 0);
+    awi_start_packets_at(program, is_exact ? awi_first_aligned(in, tile.packet) : 0);
     awi_range_slot(program, "in", awi_convert(call, in, type));
     awi_range_slot(program, "out", out);
     awi_function_slot(program, "op", op, awi_operator_on(type));
@@ -27,13 +43,12 @@ void awi_plan_reduce(awi_call *call, const awi_range *in, const awi_range *out,
         awi_range_slot(program, "init", first);
     awi_define(program, "REDUCE_HAS_INIT", first != NULL);
     awi_define(program, "REDUCE_INIT_IS_FALLBACK", !init);
-    awi_define(program, "REDUCE_COMMUTES", awi_commutes(op, type) && tile.group_size > 1);
+    awi_define(program, "REDUCE_COMMUTES", commutes);
 
     awi_keep_resident(call, program, tile);
 
-    const uint64_t groups = awi_is_exact(op, type)
-                                ? awi_chunk_count(tile, in->capacity)
-                                : awi_rounding_chunk_count(tile, in->capacity, 1);
+    const uint64_t groups = is_exact ? awi_chunk_count(tile, in->capacity)
+                                     : awi_rounding_chunk_count(tile, in->capacity, 1);
     /* Only one work-group waits, and only once, so a wide sum holds nothing up. */
     const bool is_single_pass = awi_is_single_pass(call, tile.is_bulky ? bytes : 0);
     const awi_tile_slots state =
