@@ -5,7 +5,7 @@
 #include "primitives/engine/chain.h"
 #include "primitives/engine/tile.h"
 
-/* A minimum or maximum of floats keeps their order, which takes shuffles for each row. */
+/* For a sum that keeps its order, such as a maximum of floats, which takes shuffles in each row. */
 static awi_tile with_fewer_rows(awi_tile tile, uint32_t item_bytes)
 {
     enum { SHORT_PACKET_BYTES = 16, MOST_PACKET = 8 };

@@ -225,7 +225,7 @@ static void past_31_bits(trial *t)
 static const conformance_case cases[] = {
     {"segmented-sort/bad-offsets", bad_offsets_lose_nothing, ANY_SETTING, TYPES(AW_U32)},
     {"segmented-sort/keys", keys_in_place, EVERY_SETTING, TYPES(AW_U32, AW_I64, AW_I8)},
-    {"segmented-sort/pairs", pairs_descending, ANY_SETTING, TYPES(AW_F32, AW_F64)},
+    {"segmented-sort/pairs", pairs_descending, ANY_SETTING, TYPES(AW_F32, AW_F64, AW_F16)},
     {"segmented-sort/few", few_segments, EVERY_SETTING},
     {"segmented-sort/bits-and-large-values", large_values_by_bits, ANY_SETTING},
     {"segmented-sort/past-31-bits", past_31_bits, LARGE},
