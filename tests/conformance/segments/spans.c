@@ -121,6 +121,7 @@ static void expect_extremes(trial *t, spans s, uint64_t n, bool greatest)
     expect_ok(t, aw_segmented_reduce(t->aw, device_items(t, t->type, keys, n), s.offsets, out,
                                      AW_SEGMENTED_REDUCE(.op = greatest ? AW_MAX : AW_MIN,
                                                          .ends = s.ends_view, .indices = indices)));
+    const long double highest = t->type == AW_I8 ? INT8_MAX : INT32_MAX;
     uint32_t *const firsts = host_items(t, AW_U32, s.count);
     const void *const found = download(t, out);
     for (uint64_t k = 0; k < s.count; k++) {
@@ -130,7 +131,7 @@ static void expect_extremes(trial *t, spans s, uint64_t n, bool greatest)
                 firsts[k] = i;
         const long double value = number_at(t->type, found, k);
         if (s.begins[k] == s.ends[k])
-            expect(t, greatest ? value <= INT32_MIN : value >= INT32_MAX);
+            expect(t, greatest ? value < -highest : value >= highest);
         else if (isnan(number_at(t->type, own, firsts[k])))
             expect(t, isnan(value));
         else
