@@ -270,17 +270,17 @@ static void find_colliding_keys(const trial *t, uint64_t *keys, size_t count)
 
 static void colliding_values_are_counted_or_refused(trial *t)
 {
-    enum { AT_HOME = 4, RARITY = 48, FLOOD = 20 };
+    enum { AT_HOME = 4, RARITY = 4096, FLOOD = 20 };
     uint64_t values[FLOOD];
     find_colliding_keys(t, values, FLOOD);
     const uint64_t n = long_enough(t);
     void *const keys = host_items(t, t->type, n);
     /* Work-items race for the home, so any two values may be left out, and all must be rare enough
-     * to be probed for. The other key is far from them, so that their range cannot be counted. */
+     * to be probed for. The common keys are far apart, so that their range cannot be counted. */
+    const uint64_t common[] = {key_of_code(t, UINT64_MAX), key_of_code(t, 0x0123456789abcdef)};
     for (uint64_t i = 0; i < n; i++) {
         const uint64_t drawn = random_below(&t->random, RARITY);
-        set_bits(t->type, keys, i,
-                 drawn < AT_HOME + 2 ? values[drawn] : key_of_code(t, UINT64_MAX));
+        set_bits(t->type, keys, i, drawn < AT_HOME + 2 ? values[drawn] : common[drawn % 2]);
     }
     expect_sorted(t, keys, n, is_signed(t->type), false, AW_SORT_BY_COUNTING);
 
