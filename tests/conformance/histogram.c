@@ -10,9 +10,12 @@ static void expect_bins(trial *t, aw_type type, const void *samples, const uint3
     uint32_t *const expected = host_items(t, AW_U32, count + 1);
     for (uint64_t i = 0; i < n; i++)
         expected[bins[i]]++;
-    const aw_view out = device_output(t, AW_U32, count);
-    expect_ok(t, aw_histogram(t->aw, device_items_at(t, type, samples, n, n % 3), out, options));
-    expect_items(t, "bins", out, expected, count);
+    for (uint64_t offset = 0; offset < 2; offset++) {
+        const aw_view in = device_items_at(t, type, samples, n, offset);
+        const aw_view out = device_output(t, AW_U32, count);
+        expect_ok(t, aw_histogram(t->aw, in, out, options));
+        expect_items(t, "bins", out, expected, count);
+    }
 }
 
 static aw_view number(trial *t, aw_type type, long double value)

@@ -9,9 +9,12 @@ static void sums(trial *t)
         long double sum = 0;
         for (uint64_t i = 0; i < n; i++)
             sum += number_at(t->type, items, i);
-        const aw_view out = device_output(t, t->type, 2);
-        expect_ok(t, aw_reduce(t->aw, device_items_at(t, t->type, items, n, n % 3), out, NULL));
-        expect_number(t, "the sum", out, sum);
+        for (uint64_t offset = 0; offset < 2; offset++) {
+            const aw_view in = device_items_at(t, t->type, items, n, offset);
+            const aw_view out = device_output(t, t->type, 2);
+            expect_ok(t, aw_reduce(t->aw, in, out, NULL));
+            expect_number(t, "the sum", out, sum);
+        }
     }
 }
 
