@@ -40,4 +40,10 @@ shared_module(
 )
 
 # For the suite drivers.
-shared_module('outline_gathers', 'outline_gathers.c', name_prefix: '', c_args: '-D_GNU_SOURCE')
+shared_module(
+  'outline_gathers',
+  'outline_gathers.c',
+  name_prefix: '',
+  c_args: '-D_GNU_SOURCE',
+  include_directories: [public_headers, private_headers],
+)

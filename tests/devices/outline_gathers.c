@@ -5,9 +5,10 @@
  * function, which takes quadratic time. So before llvmpipe's passes run, each kind of gather or
  * scatter is moved into a function of its own. What Mesa's own compiler made is left as it is.
  */
+#include "support/text.h"
+
 #include <dlfcn.h>
 #include <stdio.h>
-#include <string.h>
 
 /* The few parts of LLVM's C API that this uses, which spares the suite its headers. */
 typedef struct opaque *llvm;
@@ -33,7 +34,7 @@ llvm LLVMTypeOf(llvm value);
 
 enum { ARGUMENTS = 4, GATHER_ALIGNMENT = 1, SCATTER_ALIGNMENT = 2 };
 
-static void outline(llvm module, llvm intrinsic, const char *name, int is_gather)
+static void outline(llvm module, llvm intrinsic, const char *name, bool is_gather)
 {
     llvm context = LLVMGetModuleContext(module), type = LLVMGlobalGetValueType(intrinsic);
     llvm function = LLVMAddFunction(module, name, type), arguments[ARGUMENTS];
@@ -50,20 +51,15 @@ static void outline(llvm module, llvm intrinsic, const char *name, int is_gather
     LLVMDisposeBuilder(builder);
 }
 
-static int starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 llvm LLVMRunPasses(llvm module, const char *passes, llvm machine, llvm options)
 {
     for (llvm each = LLVMGetFirstFunction(module); each; each = LLVMGetNextFunction(each)) {
         size_t length;
         const char *const name = LLVMGetValueName2(each, &length);
-        const int is_gather = starts_with(name, "llvm.masked.gather.");
+        const bool is_gather = awi_starts_with(name, "llvm.masked.gather.");
         char outlined[128];
         snprintf(outlined, sizeof outlined, "outlined.%s", name);
-        if ((is_gather || starts_with(name, "llvm.masked.scatter.")) &&
+        if ((is_gather || awi_starts_with(name, "llvm.masked.scatter.")) &&
             !LLVMGetNamedFunction(module, outlined))
             outline(module, each, outlined, is_gather);
     }
