@@ -1,8 +1,20 @@
 #include "primitives/select.h"
 
+#include "expr/known.h"
 #include "primitives/engine/chain.h"
 #include "primitives/engine/marks.h"
 #include "primitives/engine/tile.h"
+
+/* The items before the first packet that is aligned in both the input and the stencil. */
+static uint32_t head_of(awi_select select, uint32_t packet)
+{
+    const awi_range *const stencil = select.stencil ? select.stencil : select.in;
+    const uint32_t head =
+        (uint32_t)awi_max(awi_first_aligned(select.in, packet), awi_first_aligned(stencil, packet));
+    return awi_aligns_packets(select.in, head, packet) && awi_aligns_packets(stencil, head, packet)
+               ? head
+               : 0;
+}
 
 void awi_plan_select(awi_call *call, awi_select select)
 {
@@ -23,6 +35,7 @@ void awi_plan_select(awi_call *call, awi_select select)
                                               .item_scalars = awi_scalar_count(widest)});
     chain.tile = awi_suit_tile(call, chain.tile, chain.capacity);
     awi_program *const program = awi_program_new(call, "device/select.cl", chain.tile);
+    awi_start_chain_at(program, &chain, head_of(select, chain.tile.packet));
     awi_define_type(program, "carry_t", chain.carry);
     awi_range_slot(program, "in", select.in);
     AWI_COUNTED_OUTPUT_SLOT(program, "out", select.out, select.in->capacity);

@@ -10,6 +10,9 @@
  * If CARRY_IS_SINGLE_PASS that is one launch, in which each work-group takes one tile and looks
  * back. Otherwise each takes a chunk of tiles: `chain_count` sums each chunk, and `chain_emit`
  * starts from those sums.
+ *
+ * If the input has a head, that is padded to fill tile 0, so that the other tiles' packets are
+ * aligned. `link->length` then counts the padding, and an empty strip must post the identity.
  */
 #pragma once
 
@@ -94,10 +97,32 @@ AW_INLINE void chain_append_strips(const aw_env *env, const chain_link *link, ca
         carry_append(env, sum, chain_fold_strips(env, link, aw_warp()));
 }
 
+AW_INLINE ulong chain_length(const aw_env *env)
+{
+#ifdef AW_HAS_HEAD
+    return in_length(env) + (AW_TILE_ITEMS - AW_HEAD_OF(in, env));
+#else
+    return in_length(env);
+#endif
+}
+
+AW_INLINE aw_strip chain_strip(const aw_env *env, const chain_link *link)
+{
+#ifdef AW_HAS_HEAD
+    const ulong head = AW_HEAD_OF(in, env);
+    aw_strip strip = aw_strip_of(link->tile, link->tile == 0 ? head : link->length);
+    if (link->tile > 0)
+        strip.first -= AW_TILE_ITEMS - head;
+    return strip;
+#else
+    return aw_strip_of(link->tile, link->length);
+#endif
+}
+
 AW_INLINE void chain_run(const aw_env *env, chain_link *link, ulong tile)
 {
     link->tile = tile;
-    aw_strip strip = aw_strip_of(tile, link->length);
+    aw_strip strip = chain_strip(env, link);
 #ifdef CHAIN_SPECIALISES_ITSELF
     chain_tile(env, link, strip);
 #else

@@ -21,7 +21,7 @@ AW_KERNEL void chain_count(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
     local chain_storage storage;
-    chain_link link = {&storage, CARRY_TILE_STATE, in_length(env), 0, false, carry_none()};
+    chain_link link = {&storage, CARRY_TILE_STATE, chain_length(env), 0, false, carry_none()};
     const aw_chunk chunk = aw_own_chunk(link.length);
     if (chunk.end == aw_tile_count(link.length))
         return; /* No chunk needs the last one's sum. */
@@ -35,7 +35,7 @@ AW_KERNEL void chain_emit(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
     local chain_storage storage;
-    chain_link link = {&storage, CARRY_TILE_STATE, in_length(env), 0, true, chain_seed(env)};
+    chain_link link = {&storage, CARRY_TILE_STATE, chain_length(env), 0, true, chain_seed(env)};
     const aw_chunk chunk = aw_own_chunk(link.length);
     if (chunk.begin >= chunk.end)
         return;

@@ -109,13 +109,13 @@ AW_KERNEL void chain_emit(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
         storage.ticket = get_num_groups(0) == 1 ? 0 : carry_take_ticket(CARRY_TILE_STATE);
     const carry_sum seed = chain_seed(env);
     aw_group_sync(); /* Work-item 0's ticket comes before all read it. */
-    for (uint tile = storage.ticket; tile < aw_tile_count(in_length(env));) {
+    for (uint tile = storage.ticket; tile < aw_tile_count(chain_length(env));) {
         if (LOOK_BACK_GIVES_UP && aw_local_id() == 0)
             storage.late = LOOK_BACK_NO_TILE; /* The barrier in chain_post() publishes it. */
         /* The seed is part of the first tile's sum. */
         chain_link link = {&storage,
                            CARRY_TILE_STATE,
-                           in_length(env),
+                           chain_length(env),
                            0,
                            !LOOK_BACK_GIVES_UP || tile == storage.ticket,
                            {seed.value, seed.exists && tile == 0}};

@@ -49,6 +49,14 @@ const awi_range *awi_plan_packed_input(awi_call *call, awi_chain *chain, const a
     return chain->packs_in_place ? in : awi_plan_stash(call, in);
 }
 
+void awi_start_chain_at(awi_program *program, awi_chain *chain, uint32_t head)
+{
+    if (!head || chain->capacity <= chain->tile.items)
+        return;
+    awi_start_packets_at(program, head);
+    chain->capacity += chain->tile.items - head;
+}
+
 /* At least as many as the tree of look_back.cl has, in which a level is 1/32 of the one below. */
 static uint64_t look_back_nodes(uint64_t tiles)
 {

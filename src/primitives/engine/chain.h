@@ -16,7 +16,7 @@ awi_tile_slots awi_tile_state_on_path(awi_call *call, awi_program *program, aw_t
 
 typedef struct awi_chain {
     awi_tile tile;
-    uint64_t capacity; /* Of the slot `in`. */
+    uint64_t capacity; /* Of the slot `in`, and the padding of any head. */
     aw_type carry;
     bool is_exact;       /* See awi_is_exact(). */
     bool keeps_input;    /* No output overlaps what it reads, unless it `packs_in_place`. */
@@ -28,6 +28,10 @@ typedef struct awi_chain {
  */
 const awi_range *awi_plan_packed_input(awi_call *call, awi_chain *chain, const awi_range *in,
                                        const awi_range *out);
+
+/* Starts the packets at item `head`; see awi_start_packets_at(). The items before it take a tile of
+ * their own, so an input that has only one tile is left as it is. */
+void awi_start_chain_at(awi_program *program, awi_chain *chain, uint32_t head);
 
 /* Launches a program whose kernel file includes chain.cl. */
 void awi_launch_chain(awi_call *call, awi_program *program, awi_chain chain);
