@@ -54,6 +54,13 @@ static void numbered_few(trial *t)
     expect_numbered_sums(t, AW_I32, long_length(t), 200, 2);
 }
 
+/* The largest tables, of which a warp totals several groups at once. */
+static void numbered_thousands(trial *t)
+{
+    expect_numbered_sums(t, AW_I32, long_length(t), 1025, UINT64_MAX);
+    expect_numbered_sums(t, AW_I32, long_length(t), 7187, UINT64_MAX);
+}
+
 /* Too many for one table: windows with many tasks, with one, and with no items. */
 static void numbered_many(trial *t)
 {
@@ -450,6 +457,7 @@ static void refusals(trial *t)
 static const conformance_case cases[] = {
     {"group/numbered", numbered, EVERY_SETTING, TYPES(AW_I32, AW_F64, AW_BF16)},
     {"group/numbered-few", numbered_few, EVERY_SETTING},
+    {"group/numbered-thousands", numbered_thousands, EVERY_SETTING},
     {"group/numbered-many", numbered_many, EVERY_SETTING},
     {"group/numbered-crowded", numbered_crowded, FIRST_SETTING},
     {"group/numbered-like-marks", numbered_like_marks, EVERY_SETTING},

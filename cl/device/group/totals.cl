@@ -1,20 +1,24 @@
 /* Combines a group's sums from all tasks, in a fixed order. Slots: those of partials.cl.
- * A team takes each group: a warp, or with windows, which leave each few sums, one work-item. */
+ * A team of GROUP_TEAM_SIZE lanes takes each group. */
 #pragma once
 
 #include "partials.cl"
 
-#define GROUP_TEAM_SIZE (GROUP_HAS_WINDOWS ? 1 : AW_LANES)
 #define GROUP_TEAMS (AW_GROUP_SIZE / GROUP_TEAM_SIZE)
 #define GROUP_MEMBER (aw_local_id() % GROUP_TEAM_SIZE)
 
 /* The tasks that a work-item reads at once, to overlap the latency of the loads. */
-enum { GROUP_BATCH = AW_IS_CPU ? 1 : sizeof(carry_t) > 16 ? 2 : GROUP_HAS_WINDOWS ? 16 : 4 };
+enum {
+    GROUP_NARROW_BATCH = GROUP_TEAM_SIZE == 1         ? 16
+                         : GROUP_TEAM_SIZE < AW_LANES ? 8
+                                                      : 4,
+    GROUP_BATCH = AW_IS_CPU              ? 1
+                  : sizeof(carry_t) > 16 ? 2
+                                         : GROUP_NARROW_BATCH
+};
 
 #define AW_NAME partial
 #define AW_TYPE carry_sum
-#define AW_CONTEXT const aw_env *
-#define AW_OP(a, b) carry_join(context, a, b)
 #include <anywarp/warp.cl>
 
 /* `count` tasks from `first` on. After the first `singles`, each of the next `runs` stands for a
@@ -59,7 +63,11 @@ AW_INLINE carry_sum group_total(const aw_env *env, local aw_lanes *lanes, uint p
     AW_ROLLED
     for (; i < tasks.count; i += GROUP_TEAM_SIZE)
         group_append_tasks(env, &total, place, tasks, i, 1);
-    if (GROUP_TEAM_SIZE > 1)
-        total = partial_warp_reduce(env, lanes, total, AW_LANES);
+    AW_UNROLL
+    for (uint distance = 1; distance < GROUP_TEAM_SIZE; distance *= 2) {
+        const carry_sum after = partial_reduce_step(lanes, total, distance);
+        if (GROUP_MEMBER + distance < GROUP_TEAM_SIZE)
+            total = carry_join(env, total, after);
+    }
     return total;
 }

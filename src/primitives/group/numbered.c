@@ -71,7 +71,7 @@ static void plan_totals(awi_call *call, awi_scan sum, const awi_group_tables *ta
     if (tables->starts && tables->tasks + 2 - tables->starts->capacity >= AWI_GROUP_RUN_TASKS)
         AWI_LAUNCH(program, "group_fold_runs", tables->tasks / AWI_GROUP_RUN_TASKS,
                    awi_arg_u32(chunk_bits));
-    const uint32_t team_size = tables->starts ? 1 : awi_facts_of(call)->info.lane_width;
+    const uint32_t team_size = awi_group_team_size(call, tables);
     const uint64_t groups = awi_divide_up(sum.out->capacity * team_size, tile.group_size);
     AWI_LAUNCH(program, "group_numbered_totals", awi_min(groups, tile.max_groups),
                awi_arg_u32((uint32_t)tables->tasks), awi_arg_u32(chunk_bits));

@@ -17,7 +17,10 @@ enum {
     /* A lane has a bit for each item that it holds, and room for so many bytes of them. */
     MOST_HELD_ITEMS = 32,
     MOST_HELD_BYTES = 320,
-    MOST_PACKET = 16
+    MOST_PACKET = 16,
+    /* The work-items that keep the device busy with totals, and the fewest for each group. */
+    TOTALS_WORK_ITEMS = 32 << 10,
+    SMALLEST_TEAM = 8
 };
 
 awi_group_input awi_group_input_of(awi_call *call, awi_pairs pairs, const awi_range *where,
@@ -192,6 +195,16 @@ awi_program *awi_group_tables_program(awi_call *call, const char *file, const aw
     return program;
 }
 
+uint32_t awi_group_team_size(const awi_call *call, const awi_group_tables *tables)
+{
+    const uint32_t lanes = awi_facts_of(call)->info.lane_width;
+    if (tables->starts)
+        return 1;
+    if (tables->place_bits > tables->bits)
+        return lanes;
+    return (uint32_t)awi_min(lanes, awi_max(TOTALS_WORK_ITEMS >> tables->bits, SMALLEST_TEAM));
+}
+
 awi_program *awi_group_totals_program(awi_call *call, const char *file, const awi_function *op,
                                       const awi_group_tables *tables, awi_tile *tile)
 {
@@ -200,5 +213,7 @@ awi_program *awi_group_totals_program(awi_call *call, const char *file, const aw
                             (awi_demand){.item_bytes = awi_size_of(sum),
                                          .max_packet = 1,
                                          .item_scalars = awi_scalar_count(sum)});
-    return partials_program(call, file, *tile, op, tables);
+    awi_program *const program = partials_program(call, file, *tile, op, tables);
+    awi_define(program, "GROUP_TEAM_SIZE", awi_group_team_size(call, tables));
+    return program;
 }

@@ -55,6 +55,10 @@ uint64_t awi_choose_group_tile(awi_call *call, const awi_group_input *in, awi_gr
 awi_program *awi_group_tables_program(awi_call *call, const char *file, const awi_group_input *in,
                                       awi_group_tables *tables, uint64_t tasks);
 
+/* The lanes that combine one group's sums: a warp, or with windows, which leave each few sums, one.
+ * Many numbered groups share warps, whose loads of neighbouring sums then coalesce. */
+uint32_t awi_group_team_size(const awi_call *call, const awi_group_tables *tables);
+
 /* A program for a file that includes totals.cl, and its tile. */
 awi_program *awi_group_totals_program(awi_call *call, const char *file, const awi_function *op,
                                       const awi_group_tables *tables, awi_tile *tile);
