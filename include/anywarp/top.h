@@ -75,7 +75,8 @@ typedef struct aw_nth_options {
  * Each rank of a long input costs little more than one read of it, and scratch for an eighth to a
  * fifth of its keys, with their indices. Up to some thousand keys are read once for all ranks.
  * Where a sort is faster, the call takes one: for more than eight ranks of longer inputs or
- * segments, unless there are `ends`, and for scalars too few to keep the device busy.
+ * segments, unless there are `ends`; for scalars too few to keep the device busy; and, if there is
+ * room for a copy, for many even rows of scalars that are each a few dozen to some thousand long.
  *
  * Overlap: none. Repeatable, if `less` is an order; whatever it does, a result is one of its keys.
  */

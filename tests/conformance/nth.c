@@ -182,6 +182,19 @@ static void even_rows(trial *t)
     expect_rows(t, q, n / 70);
 }
 
+/* Enough to be sorted, except on the serial path. */
+static void many_rows(trial *t)
+{
+    const uint64_t n = narrowed_length(t);
+    const query q = {AW_F32,
+                     some_keys(t, AW_F32, n),
+                     n,
+                     SIXTEENTHS(8, 16, 1),
+                     .options.descending = true,
+                     .most_launches = 2};
+    expect_rows(t, q, n / 71);
+}
+
 static void many_ranks(trial *t)
 {
     const uint64_t n = long_length(t);
@@ -288,6 +301,7 @@ static const conformance_case cases[] = {
     {"nth/segments", segments, EVERY_SETTING},
     {"nth/overlapping", overlapping_segments, FIRST_SETTING},
     {"nth/rows", even_rows, ANY_SETTING},
+    {"nth/many-rows", many_rows, EVERY_SETTING},
     {"nth/many-ranks", many_ranks, ANY_SETTING},
     {"nth/scalars", scalars, FIRST_SETTING, TYPES(AW_I8, AW_F32, AW_F64)},
     {"nth/misleading-samples", misleading_samples, FIRST_SETTING},

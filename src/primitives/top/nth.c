@@ -13,6 +13,9 @@
 enum {
     /* Up to this length, comparing every pair of a row's keys is faster than giving it a warp. */
     MAX_SHORT_ROW = 48,
+    /* From this length on, each rank of a row costs as much as sorting this many bytes of it. */
+    MIN_SORTED_ROW = 24,
+    SORTED_BYTES_A_RANK = 4,
     TEAM_GROWTH = 4,
     MAX_WORK_ITEMS = INT32_MAX /* Some drivers refuse a launch of 2^32. */
 };
@@ -51,10 +54,12 @@ static void plan_rows(awi_call *call, const awi_nth *nth, awi_top_team largest, 
     awi_nth_slots(call, nth, program);
     awi_define(program, "NTH_DEFERS", deferred != NULL);
     const uint64_t rows = awi_top_rows(top), most = MAX_WORK_ITEMS / team.tile.group_size;
-    /* One ranking gives all of a row's results if the pool holds it. Otherwise each is a search. */
-    const uint64_t searches =
-        length_of_most_rows(top) <= team.pool_items ? 1 : nth->ranks->capacity;
-    const uint64_t batches = awi_min(searches, awi_divide_up(team.tile.max_groups, rows));
+    /* One ranking gives all of a row's results if the pool holds it, but takes longer than that of
+     * one rank. So ranks share it only if the device has no room for a work-group each. */
+    const uint64_t asked = nth->ranks->capacity;
+    const uint64_t room = awi_divide_up(team.tile.max_groups, rows);
+    const bool shares = length_of_most_rows(top) <= team.pool_items && asked >= room;
+    const uint64_t batches = shares ? 1 : awi_min(asked, room);
     for (uint64_t first = 0; first < rows * batches; first += most)
         AWI_LAUNCH(program, "nth_rows", awi_min(rows * batches - first, most), awi_arg_u64(first),
                    awi_arg_u64(top->row_length), awi_arg_u32((uint32_t)batches),
@@ -73,12 +78,31 @@ static void plan_short_rows(awi_call *call, const awi_nth *nth, awi_tile tile)
                awi_arg_u32((uint32_t)top->row_length));
 }
 
-static bool is_sort_faster(const awi_call *call, const awi_nth *nth, awi_top_team team)
+/* Whether the keys are mostly short even rows, which are enough to repay a sort and its copy. */
+static bool are_rows_worth_sorting(awi_call *call, const awi_nth *nth, awi_top_team team)
+{
+    const awi_top *const top = &nth->top;
+    const awi_range *const keys = top->in.keys;
+    if (!top->segments.each || !awi_top_is_by_bits(top) || team.tile.group_size == 1)
+        return false;
+    const uint64_t length = awi_even_of(top->segments, keys).length;
+    const uint64_t all_pools = (uint64_t)team.tile.max_groups * team.pool_items;
+    const uint64_t bytes =
+        awi_size_of(keys->type) + (top->indices ? awi_size_of(awi_index_type(keys->capacity)) : 0);
+    return length >= MIN_SORTED_ROW &&
+           length * awi_top_rows(top) >= awi_max(all_pools, keys->capacity) / 2 &&
+           awi_divide_up(bytes, SORTED_BYTES_A_RANK) <= nth->ranks->capacity &&
+           keys->capacity <= awi_scratch_room(call) / bytes / 2;
+}
+
+static bool is_sort_faster(awi_call *call, const awi_nth *nth, awi_top_team team)
 {
     const awi_top *const top = &nth->top;
     const uint64_t asked = nth->ranks->capacity;
-    if (usual_length(top) <= team.pool_items || top->segments.are_apart)
+    if (top->segments.are_apart)
         return false;
+    if (usual_length(top) <= team.pool_items)
+        return are_rows_worth_sorting(call, nth, team);
     /* Lone work-groups rank the samples, which takes as long as a radix sort of a few tiles for
      * each compute unit, if its passes share a launch. */
     return asked > AWI_NTH_MOST_NARROWED ||
