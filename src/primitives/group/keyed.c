@@ -89,7 +89,7 @@ static void plan_totals(awi_call *call, grouping g, const awi_group_tables *tabl
     AWI_COUNTED_OUTPUT_SLOT(program, "out", g.out.keys, g.in.pairs.keys->capacity);
     AWI_COUNTED_OUTPUT_SLOT(program, "values_out", g.out.values, g.in.pairs.keys->capacity);
     awi_range_slot(program, "count", g.count);
-    const uint64_t work_items = (uint64_t)awi_facts_of(call)->info.lane_width << tables->bits;
+    const uint64_t work_items = (uint64_t)awi_group_team_size(call, tables) << tables->bits;
     AWI_LAUNCH(program, "group_keyed_totals", awi_divide_up(work_items, tile.group_size),
                awi_arg_scratch(d.words), awi_arg_scratch(d.listed),
                awi_arg_u32((uint32_t)tables->tasks));
