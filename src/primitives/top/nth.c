@@ -79,30 +79,29 @@ static void plan_short_rows(awi_call *call, const awi_nth *nth, awi_tile tile)
 }
 
 /* Whether the keys are mostly short even rows, which are enough to repay a sort and its copy. */
-static bool are_rows_worth_sorting(awi_call *call, const awi_nth *nth, awi_top_team team)
+static bool are_rows_worth_sorting(awi_call *call, const awi_nth *nth, awi_top_team team,
+                                   uint64_t length)
 {
     const awi_top *const top = &nth->top;
     const awi_range *const keys = top->in.keys;
-    if (!top->segments.each || !awi_top_is_by_bits(top) || team.tile.group_size == 1)
+    if (length < MIN_SORTED_ROW || !awi_top_is_by_bits(top) || team.tile.group_size == 1)
         return false;
-    const uint64_t length = awi_even_of(top->segments, keys).length;
     const uint64_t all_pools = (uint64_t)team.tile.max_groups * team.pool_items;
     const uint64_t bytes =
         awi_size_of(keys->type) + (top->indices ? awi_size_of(awi_index_type(keys->capacity)) : 0);
-    return length >= MIN_SORTED_ROW &&
-           length * awi_top_rows(top) >= awi_max(all_pools, keys->capacity) / 2 &&
+    return length * awi_top_rows(top) >= awi_max(all_pools, keys->capacity) / 2 &&
            awi_divide_up(bytes, SORTED_BYTES_A_RANK) <= nth->ranks->capacity &&
            keys->capacity <= awi_scratch_room(call) / bytes / 2;
 }
 
-static bool is_sort_faster(awi_call *call, const awi_nth *nth, awi_top_team team)
+static bool is_sort_faster(awi_call *call, const awi_nth *nth, awi_top_team team, awi_even even)
 {
     const awi_top *const top = &nth->top;
     const uint64_t asked = nth->ranks->capacity;
     if (top->segments.are_apart)
         return false;
     if (usual_length(top) <= team.pool_items)
-        return are_rows_worth_sorting(call, nth, team);
+        return are_rows_worth_sorting(call, nth, team, even.length);
     /* Lone work-groups rank the samples, which takes as long as a radix sort of a few tiles for
      * each compute unit, if its passes share a launch. */
     return asked > AWI_NTH_MOST_NARROWED ||
@@ -133,12 +132,12 @@ static void plan(awi_call *call, awi_nth nth)
 {
     awi_top *const top = &nth.top;
     const awi_top_team team = awi_largest_top_team(call, top);
-    if (is_sort_faster(call, &nth, team)) {
+    const awi_even even =
+        top->segments.each ? awi_even_of(top->segments, top->in.keys) : (awi_even){0};
+    if (is_sort_faster(call, &nth, team, even)) {
         plan_by_sorting(call, nth, team.tile);
         return;
     }
-    const awi_even even =
-        top->segments.each ? awi_even_of(top->segments, top->in.keys) : (awi_even){0};
     if (even.length) {
         top->in = awi_even_pairs(call, even, top->in);
         top->row_length = even.length;
