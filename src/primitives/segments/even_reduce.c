@@ -11,6 +11,7 @@ enum {
     MIN_BODY_PACKETS = 8,
     MIN_BODY_PACKET = 4,
     MAX_BATCH = 4,
+    MAX_SHORT_BATCH = 8, /* Of segments that have fewer packets than a tile has rows. */
     WORD_BYTES = 4,
     /* Joining sums through memory, or wide ones by shuffles, is worth it only to save more steps.
      */
@@ -65,6 +66,10 @@ static void choose_packets(division *d, uint32_t item_bytes)
     while (d->batch > 1 && packet * item_bytes <= WORD_BYTES && l->packets > tile->rows) {
         d->batch /= 2;
         tile->rows *= 2;
+    }
+    while (tile->group_size > 1 && 2 * l->packets <= tile->rows) {
+        d->batch = (uint32_t)awi_min(2 * (uint64_t)d->batch, MAX_SHORT_BATCH);
+        tile->rows /= 2;
     }
     tile->packet = packet;
     tile->items = tile->group_size * tile->rows * packet;
