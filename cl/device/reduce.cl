@@ -11,6 +11,7 @@
 typedef out_t carry_t;
 #define carry_op op_apply
 
+#define AW_CLEARS_STRIPS true
 #include <anywarp/device/engine/serial_fold.cl>
 #include <anywarp/device/engine/strip_scan.cl>
 

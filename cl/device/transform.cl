@@ -1,5 +1,6 @@
 /* Adjacent differences: out[i] = op(in[i], in[i - 1]), and out[0] = in[0]. Slots: in, out, op.
  * Other transforms are copies; see engine/copy.cl. */
+#define AW_CLEARS_STRIPS true
 #include <anywarp/device/engine/neighbours.cl>
 #include <anywarp/device/engine/write.cl>
 

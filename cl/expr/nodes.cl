@@ -52,17 +52,26 @@
 #define AW_CONTIGUOUS_MEMORY(n) AW_MEMORY(n, (long)sizeof(n##_t))
 #define AW_STRIDED_MEMORY(n) AW_MEMORY(n, env->n##_stride)
 
-/* The words may alias items of any type, or the compiler could reorder the two kinds of access. */
+/* The words may alias items of any type, or the compiler could reorder the two kinds of access.
+ * Bytes are shifted out of 32-bit parts: NVIDIA's compiler would take three steps for each. */
 #define AW_PACKETS_BY_WORD(n, word) \
     typedef word __attribute__((may_alias)) n##_word; \
     enum { n##_words = AW_PACKET * sizeof(n##_t) / sizeof(word) }; \
-    typedef union { n##_t items[AW_PACKET]; word words[n##_words]; } n##_packet; \
+    typedef union { \
+        n##_t items[AW_PACKET]; \
+        word words[n##_words]; \
+        uint parts[AW_DIVIDE_UP(AW_PACKET, 4)]; \
+    } n##_packet; \
     AW_LOAD_PACKET(n) \
     { \
         n##_packet packet; \
         AW_EACH(w, n##_words) \
             packet.words[w] = AW_READ_WORD(word, (global n##_word *)n##_address(env, i) + w); \
-        AW_EACH(k, AW_PACKET) items[k] = packet.items[k]; \
+        AW_EACH(k, AW_PACKET) \
+            if (!AW_IS_CPU && sizeof(n##_t) == 1 && AW_PACKET >= 4) \
+                ((uchar *)items)[k] = packet.parts[k / 4] >> k % 4 * 8; \
+            else \
+                items[k] = packet.items[k]; \
     } \
     AW_STORE_PACKET(n) \
     { \

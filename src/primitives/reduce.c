@@ -24,13 +24,16 @@ void awi_plan_reduce(awi_call *call, const awi_range *in, const awi_range *out,
     const awi_range *const first = awi_empty_sum(call, (awi_scan){in, out, init, op});
 
     const uint32_t bytes = awi_size_of(type);
-    awi_tile tile =
-        awi_choose_tile(call, awi_searches(in) ? AWI_FAMILY_PROBE_REDUCE : AWI_FAMILY_REDUCE,
-                        (awi_demand){.item_bytes = bytes,
-                                     .local_per_warp = 2 * bytes + awi_alignment_of(type),
-                                     .item_scalars = awi_scalar_count(type)});
-    const bool commutes = awi_commutes(op, type) && tile.group_size > 1;
     const bool is_exact = awi_is_exact(op, type);
+    /* Items that are narrower than an integer sum get longer packets, so that loads stay wide. */
+    const bool is_widened = is_exact && awi_is_integer(type) && awi_commutes(op, type);
+    awi_tile tile = awi_choose_tile(
+        call, awi_searches(in) ? AWI_FAMILY_PROBE_REDUCE : AWI_FAMILY_REDUCE,
+        (awi_demand){.item_bytes =
+                         is_widened ? (uint32_t)awi_min(awi_widest_item(in), bytes) : bytes,
+                     .local_per_warp = 2 * bytes + awi_alignment_of(type),
+                     .item_scalars = awi_scalar_count(type)});
+    const bool commutes = awi_commutes(op, type) && tile.group_size > 1;
     if (is_exact && !commutes)
         tile = with_fewer_rows(tile, bytes);
     awi_program *const program = awi_program_new(call, "device/reduce.cl", tile);

@@ -3,6 +3,7 @@
  *
  * Any items before the first aligned packet are copied one by one, and the tiles start after them.
  */
+#define AW_CLEARS_STRIPS true
 #include "write.cl"
 
 #define COPY_LANE_ITEMS (AW_ROWS * AW_PACKET)

@@ -4,6 +4,7 @@
  * for each `end` that is sought: the least if EXTREMES_OF_LEAST, then the greatest if
  * EXTREMES_OF_GREATEST. An `index_t` can hold the length.
  */
+#define AW_CLEARS_STRIPS true
 #include <anywarp/device/engine/tile.cl>
 
 #define EXTREMES_ENDS (EXTREMES_OF_LEAST + EXTREMES_OF_GREATEST)
