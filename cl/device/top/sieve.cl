@@ -156,6 +156,47 @@ AW_KERNEL void top_sieve(AW_BINDINGS, ulong row_length, uint k, uint pieces, uin
             top_block_ranked(&storage.pool, aw_local_id());
 }
 #else
+/* The rank of `own` among the `count` finalists, or at least k if it is that much. Each piece's k
+ * are in order, so are bisected; a few at once, to overlap the latency of the loads. */
+AW_INLINE uint sieve_rank_of(top_row row, local const top_entry *finalists, uint count, uint k,
+                             top_entry own)
+{
+    enum { BATCH = AW_IS_CPU ? 1 : 4 };
+    uint rank = 0;
+    AW_ROLLED
+    for (uint first = 0; first < count && rank < k; first += BATCH * k) {
+        uint before[BATCH] = {0};
+        AW_ROLLED
+        for (uint step = 1U << (31 - clz(k)); step; step /= 2)
+            AW_EACH(b, BATCH) {
+                const uint place = first + b * k + before[b] + step - 1;
+                const bool precedes = top_precedes(row, finalists[min(place, count - 1)], own);
+                before[b] += precedes & (place < count) & (before[b] + step <= k) ? step : 0;
+            }
+        AW_EACH(b, BATCH)
+            rank += before[b];
+    }
+    return rank;
+}
+
+/* Emits the first k of the `count` finalists that have just been put in the pool. */
+AW_INLINE void sieve_finish(local top_block_pool *pool, top_row row, top_results results,
+                            uint count, uint k)
+{
+#if SIEVE_HAS_FEW_PIECES
+    aw_group_sync(); /* All finalists are there. */
+    TOP_EACH_SHARED(i, count) {
+        const uint rank = sieve_rank_of(row, pool->cells, count, k, pool->cells[i]);
+        if (rank < k)
+            top_emit(row, results, rank, pool->cells[i]);
+    }
+#else
+    top_block_rank_pool(row, pool, count, 0, min(k, count));
+    if (aw_local_id() < min(k, count))
+        top_emit(row, results, aw_local_id(), top_block_ranked(pool, aw_local_id()));
+#endif
+}
+
 /* A row's slots of the tile state are a counter, and then k for each piece. */
 AW_KERNEL void top_sieve(AW_BINDINGS, ulong row_length, uint k, uint pieces, uint piece_length,
                          CARRY_TILE_STATE_PARAMETERS)
@@ -167,22 +208,22 @@ AW_KERNEL void top_sieve(AW_BINDINGS, ulong row_length, uint k, uint pieces, uin
     const sieve_piece piece = sieve_own_piece(env, row_length, pieces, piece_length);
     const top_entry bound = sieve_choose(&storage, piece, k);
     /* Here the last warp is usually idle. The last to count knows that all others have started. */
+    uint earlier = 0;
     if (id == AW_GROUP_SIZE - 1) {
         carry_open_counter(CARRY_TILE_STATE, counter);
-        storage.is_last = carry_count(CARRY_TILE_STATE, counter) == pieces - 1;
+        earlier = carry_count(CARRY_TILE_STATE, counter);
     }
     const uint found = sieve_gather(&storage, piece, k, bound);
     if (id < found)
         carry_publish(CARRY_TILE_STATE, counter + 1 + own + id,
                       top_block_ranked(&storage.pool, id));
-    aw_group_sync(); /* All have read the pool. */
+    if (id == AW_GROUP_SIZE - 1)
+        storage.is_last = earlier == pieces - 1; /* Only now, so that no barrier waited for it. */
+    aw_group_sync();                             /* All have read the pool. */
 
     const uint count = storage.is_last ? top_finalists(piece.row, piece_length, k) : 0;
     TOP_EACH_SHARED(i, count)
         storage.pool.cells[i] = carry_await(CARRY_TILE_STATE, counter + 1 + i);
-    top_block_rank_pool(piece.row, &storage.pool, count, 0, min(k, count));
-    if (id < min(k, count))
-        top_emit(piece.row, top_results_at(env, (ulong)number * k), id,
-                 top_block_ranked(&storage.pool, id));
+    sieve_finish(&storage.pool, piece.row, top_results_at(env, (ulong)number * k), count, k);
 }
 #endif

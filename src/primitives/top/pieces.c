@@ -16,6 +16,8 @@ enum {
     MAX_PACKET = 16,
     /* Past so many waves of pieces, a second launch hardly counts, and spares the tile state. */
     MAX_FINISHING_WAVES = 2,
+    /* The finalists of so few pieces are ranked faster by bisecting each piece's. */
+    MAX_BISECTED_PIECES = 8,
     /* Keys that search are so slow to read that their finalists may fill this many pools. */
     MAX_SEARCHED_POOLS = 16,
     SEARCHING_POOL_ROWS = 2
@@ -132,6 +134,7 @@ bool awi_plan_if_sieved(awi_call *call, const awi_top *top, awi_top_team largest
     if (awi_is_single_pass(call, awi_size_of(entry)) && cut.pieces * top->k <= team.pool_items &&
         groups <= (uint64_t)MAX_FINISHING_WAVES * team.tile.max_groups) {
         awi_top_result_slots(call, top, program);
+        awi_define(program, "SIEVE_HAS_FEW_PIECES", cut.pieces <= MAX_BISECTED_PIECES);
         const awi_tile_slots state =
             awi_carry_tile_state(call, program, entry, rows + groups * top->k);
         AWI_LAUNCH(program, "top_sieve", groups, row_length, k, pieces, length, state.words,
