@@ -7,8 +7,10 @@
 #include <math.h>
 
 enum {
-    /* A work-group searches this many pools' worth of entries in the time of another round. */
+    /* A work-group searches so many pools' worth of entries in the time of a first round, and of a
+     * later one. */
     MOST_POOLS_ALONE = 24,
+    MOST_LISTED_POOLS_ALONE = 6,
     MOST_ROUNDS = 16,
     READER_WORDS = 11, /* An nth_reader, in u64. */
     BOUNDS = 2
@@ -32,9 +34,9 @@ static uint64_t list_gaps(awi_top_team team)
     return (uint64_t)(window_gaps(team) + 5.5 * sqrt(window_gaps(team)) + 12);
 }
 
-static uint64_t longest_searched(awi_top_team team)
+static uint64_t longest_searched(awi_top_team team, uint32_t round)
 {
-    return (uint64_t)MOST_POOLS_ALONE * team.pool_items;
+    return (uint64_t)(round ? MOST_LISTED_POOLS_ALONE : MOST_POOLS_ALONE) * team.pool_items;
 }
 
 static uint64_t entries_to_read(const awi_nth *nth)
@@ -47,7 +49,7 @@ uint64_t awi_longest_unnarrowed(const awi_nth *nth, awi_top_team team)
     /* A small pool's sample narrows too little. */
     if (4 * list_gaps(team) > 3ULL * team.pool_items)
         return UINT64_MAX;
-    return awi_max(longest_searched(team), entries_to_read(nth) / team.tile.max_groups);
+    return awi_max(longest_searched(team, 0), entries_to_read(nth) / team.tile.max_groups);
 }
 
 /* Returns the number of rounds. One more, with no readers, marks where they end. */
@@ -58,7 +60,7 @@ static uint32_t lay_out_rounds(const awi_nth *nth, awi_top_team team, awi_tile f
     uint64_t longest = awi_longest_row(&nth->top), total = entries_to_read(nth);
     uint32_t count = 0;
     rounds[0] = (round_plan){0};
-    for (; longest > longest_searched(team) && count < MOST_ROUNDS; count++) {
+    for (; longest > longest_searched(team, count) && count < MOST_ROUNDS; count++) {
         round_plan *const r = &rounds[count];
         /* Readers fill the device once. Lists may be a third longer than usual, and each job's last
          * reader may have less than a share. */
@@ -106,7 +108,7 @@ void awi_plan_narrowing(awi_call *call, const awi_nth *nth, awi_top_team team,
         const round_plan r = rounds[i];
         const uint64_t earlier = i ? rounds[i - 1].begin : 0;
         AWI_LAUNCH(narrow, "nth_narrow", i ? r.begin - earlier : wanted->capacity, row_length,
-                   readers, entries, awi_arg_u64(longest_searched(team)),
+                   readers, entries, awi_arg_u64(longest_searched(team, i)),
                    awi_arg_u32((uint32_t)earlier), awi_arg_u32((uint32_t)r.begin),
                    awi_arg_u32((uint32_t)r.end), awi_arg_u64(r.share), awi_arg_u64(r.room),
                    awi_arg_u64(r.first_entry));
