@@ -24,7 +24,8 @@ enum {
     MAX_LENGTHS_EACH = 16,
     MAX_LENGTHS_EACH_IF_FULL = 4,
     /* Work-groups for each that runs at once, so that the last to finish leave little idle. */
-    WAVES = 4
+    WAVES = 4,
+    MIN_TILES_A_WAVE = 4 /* With fewer, a work-group's search takes most of its time. */
 };
 
 typedef struct spread {
@@ -101,7 +102,8 @@ static awi_balance new_spread_program(awi_call *call, spread *s, spread_work wor
                                       .local_per_warp = awi_marks_bytes(call) + sizeof(uint64_t),
                                       .max_packet = 1});
     awi_tile share = tile;
-    share.max_groups *= WAVES;
+    const uint64_t tiles_each = awi_tile_count(tile, work.units->capacity) / tile.max_groups;
+    share.max_groups *= (uint32_t)awi_max(1, awi_min(WAVES, tiles_each / MIN_TILES_A_WAVE));
     const awi_balance balance = awi_balance_counts(call, awi_program_new(call, work.file, tile),
                                                    share, s->lengths, work.units);
     plan_sums(call, s, balance, tile);
