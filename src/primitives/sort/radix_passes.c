@@ -85,6 +85,7 @@ static void plan_onesweep(awi_call *call, const plan *p)
     awi_define(program, "RADIX_RUN_ROWS", p->may_be_few ? (int64_t)choose_run_rows(call, p) : 0);
     awi_define(program, "RADIX_STOPS", (int64_t)awi_min(p->passes, MOST_STOPS));
     awi_define(program, "RADIX_SPARE_IS_JOINED", p->is_joined);
+    awi_define(program, "RADIX_KEYS_ARE_COMPUTED", !awi_is_storage(sort->in.keys));
     if (p->passes > 1)
         stop_slots(program, "spare_keys", "spare_values",
                    awi_destination(&p->buffers, p->passes - 2));

@@ -11,6 +11,7 @@
 #ifndef RADIX_STOPS
 #define RADIX_STOPS 1
 #define RADIX_SPARE_IS_JOINED 0
+#define RADIX_KEYS_ARE_COMPUTED 0
 #endif
 
 typedef enum radix_stop { RADIX_END, RADIX_SPARE, RADIX_REST } radix_stop;

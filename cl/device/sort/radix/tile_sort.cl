@@ -87,6 +87,19 @@ typedef struct radix_rows {
 #endif
 } radix_rows;
 
+/* A key that is computed under a bounds test would wait for its load before the next is issued. So
+ * places past the end load the last entry again. */
+AW_INLINE void radix_load_computed(const aw_env *env, aw_strip strip, radix_rows *rows)
+{
+    AW_EACH(row, AW_ROWS) {
+        const keys_t padding = rows->entries[row].key;
+        rows->entries[row] =
+            radix_entry_at(env, strip.first + min(aw_place(row, 0), strip.count - 1));
+        if (!aw_holds(strip, row, 0))
+            rows->entries[row].key = padding;
+    }
+}
+
 AW_INLINE void radix_load_strip(const aw_env *env, radix_stop from, radix_tile tile, aw_strip strip,
                                 radix_field field, radix_rows *rows)
 {
@@ -94,7 +107,10 @@ AW_INLINE void radix_load_strip(const aw_env *env, radix_stop from, radix_tile t
     AW_EACH(row, AW_ROWS)
         rows->entries[row].key = radix_key_of(RADIX_HIGHEST_BITS, RADIX_HIGHEST_BITS);
 #endif
-    if (aw_holds(strip, 0, 0)) { /* So that the first row's address serves all. */
+    if (RADIX_STOPS > 1 && RADIX_KEYS_ARE_COMPUTED && from == RADIX_END) {
+        if (strip.count)
+            radix_load_computed(env, strip, rows);
+    } else if (aw_holds(strip, 0, 0)) { /* So that the first row's address serves all. */
         RADIX_FOR_STOP(from, {
             RADIX_EACH_ROW(row, tile)
                 if (aw_holds(strip, row, 0))
