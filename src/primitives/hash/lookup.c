@@ -1,48 +1,44 @@
-/* Look-ups as views. Each is two maps: from a key to its slot, and from that to the answer. */
+/* Look-ups as views. Each is one map, so that a value is loaded while its bucket is still cached.
+ */
 #include "primitives/hash/table.h"
 
 #include "expr/lower.h"
 #include "expr/narrow.h"
 #include "expr/operand.h"
 
-static const awi_function *of_table(awi_call *call, const awi_hash_table *table,
-                                    awi_function function)
+/* A function of a key's words. `answer` is the rest of its body, which has the key's `slot`. */
+static const awi_function *searching(awi_call *call, const awi_hash_table *table,
+                                     const char *answer)
 {
     const awi_binding bindings[] = {
         {"table", AWI_PART_BOUND_TABLE, table->memory},
         {"bucket_bytes", AWI_PART_BOUND_VALUE, awi_value(call, AW_U32, &table->bucket.bytes)}};
-    function.file = "device/hash/search.cl";
-    return awi_bind(call, awi_bind(call, awi_keep_function(call, function), bindings[0]),
-                    bindings[1]);
-}
-
-static const awi_range *slots_of(awi_call *call, const awi_hash_table *table, const awi_range *keys)
-{
+    awi_text text = {0};
+    awi_print(&text, "const uint slot = aw_hash_search(table, buckets, bucket_bytes, a);\n%s",
+              answer);
     const awi_function *const search =
-        of_table(call, table,
-                 (awi_function){.text = "aw_hash_search(table, buckets, bucket_bytes, a)",
-                                .searches = true});
-    keys = awi_hash_words(call, table, keys);
-    return awi_map(call, AW_U32, awi_bind_number(call, search, "buckets", table->buckets), &keys,
-                   1);
+        awi_keep_function(call, (awi_function){.text = awi_keep_text(call, &text),
+                                               .file = "device/hash/search.cl",
+                                               .is_body = true,
+                                               .searches = true});
+    return awi_bind_number(call, awi_bind(call, awi_bind(call, search, bindings[0]), bindings[1]),
+                           "buckets", table->buckets);
 }
 
 /* `missing` is one item of any type, or NULL for the default. */
-static const awi_function *value_in_slot(awi_call *call, const awi_hash_table *table,
-                                         const awi_range *missing)
+static const awi_function *value_of_key(awi_call *call, const awi_hash_table *table,
+                                        const awi_range *missing)
 {
     missing = awi_hash_missing(call, table,
                                missing ? awi_narrow(call, missing, table->value_type) : NULL);
     awi_text text = {0};
     awi_print(
         &text,
-        "if (a == AW_HASH_ABSENT) return missing;\n"
-        "return *(global const %s *)aw_hash_value(table, bucket_bytes, %u, sizeof missing, a);",
+        "if (slot == AW_HASH_ABSENT) return missing;\n"
+        "return *(global const %s *)aw_hash_value(table, bucket_bytes, %u, sizeof missing, slot);",
         awi_whole_name(table->value_type).chars, table->bucket.values_offset);
-    return awi_bind(
-        call,
-        of_table(call, table, (awi_function){.text = awi_keep_text(call, &text), .is_body = true}),
-        (awi_binding){"missing", AWI_PART_BOUND_VALUE, missing});
+    return awi_bind(call, searching(call, table, awi_keep_text(call, &text)),
+                    (awi_binding){"missing", AWI_PART_BOUND_VALUE, missing});
 }
 
 /* A view keeps the table's memory and `missing` as its function's bindings, and the rest of the
@@ -58,17 +54,18 @@ static const awi_range *make_lookup(awi_call *call, const aw_part *part, const a
                                     const awi_range *keys)
 {
     const awi_hash_table table = table_of_view(call, part, bound);
-    const awi_range *const slots = slots_of(call, &table, keys);
+    const awi_range *const words = awi_hash_words(call, &table, keys);
     const awi_range *const missing = bound->binding_count > 1 ? bound->bindings[1].range : NULL;
-    return awi_map(call, table.value_type, value_in_slot(call, &table, missing), &slots, 1);
+    return awi_map(call, table.value_type, value_of_key(call, &table, missing), &words, 1);
 }
 
 static const awi_range *make_contains(awi_call *call, const aw_part *part,
                                       const awi_function *bound, const awi_range *keys)
 {
     const awi_hash_table table = table_of_view(call, part, bound);
-    const awi_range *const slots = slots_of(call, &table, keys);
-    return awi_map(call, AW_BOOL, awi_expr(call, "a != UINT_MAX"), &slots, 1);
+    const awi_range *const words = awi_hash_words(call, &table, keys);
+    return awi_map(call, AW_BOOL, searching(call, &table, "return slot != AW_HASH_ABSENT;"), &words,
+                   1);
 }
 
 static void push_binding(aw_parts *parts, const char *constructor, awi_part_kind kind,
