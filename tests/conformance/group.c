@@ -84,6 +84,22 @@ static void numbered_crowded(trial *t)
     expect_items(t, "out", out, serial_sums(t, AW_I32, numbers, values, NULL, n, GROUPS), GROUPS);
 }
 
+/* Runs of every length from 1 to 99, whose numbers rise but for a few falls. */
+static void numbered_in_runs(trial *t)
+{
+    enum { GROUPS = 1000 };
+    const uint64_t n = long_length(t);
+    uint32_t *const numbers = host_items(t, AW_U32, n);
+    for (uint64_t i = 0, run = 0; i < n; run++)
+        for (uint64_t k = 0; k <= run % 99 && i < n; k++)
+            numbers[i++] = (uint32_t)(run * 37 % GROUPS);
+    const void *const values = random_items(t, AW_I32, n, SMALL_NUMBERS);
+    const aw_view out = device_output(t, AW_I32, GROUPS);
+    expect_ok(t, aw_reduce_by_group(t->aw, device_items(t, AW_U32, numbers, n),
+                                    device_items(t, AW_I32, values, n), out, NULL));
+    expect_items(t, "out", out, serial_sums(t, AW_I32, numbers, values, NULL, n, GROUPS), GROUPS);
+}
+
 /* Sums often have the bits of the marks in cl/device/group/tables.cl. */
 static void numbered_like_marks(trial *t)
 {
@@ -337,6 +353,42 @@ static void keys_unknown(trial *t)
     }
 }
 
+/* So many items for each group that they are first sorted by only some bits, in more launches. The
+ * keys are close together, and then differ only in their top bits. */
+static void keys_twice_sorted(trial *t)
+{
+    enum { GROUPS = 5000, GROUP_BITS = 13, STEP = 1237 };
+    if (t->max_length < 100000)
+        skip_trial(t, "needs longer inputs");
+    const uint64_t each = ((uint64_t)t->device.compute_units << 17) / GROUPS + 1, n = each * GROUPS;
+    const uint32_t shifts[] = {0, 8 * (uint32_t)aw_type_size(t->type) - GROUP_BITS};
+    for (size_t turn = 0; turn < COUNT_OF(shifts); turn++) {
+        void *const distinct = host_items(t, t->type, GROUPS);
+        uint64_t *const sums = host_items(t, AW_U64, GROUPS);
+        for (uint64_t i = 0; i < GROUPS; i++) {
+            set_bits(t->type, distinct, i, i << shifts[turn]);
+            sums[i * STEP % GROUPS] = each * i + GROUPS * each * (each - 1) / 2;
+        }
+        const aw_view places = aw_counting(AW_U32, 0, n);
+        const aw_function key_of =
+            aw_bind(aw_expr("(ulong)a * 1237 % 5000 << shift"), "shift", aw_u32(shifts[turn]));
+        uint64_t launches[2];
+        for (uint64_t is_tight = 0; is_tight < 2; is_tight++) {
+            const uint64_t room = is_tight ? GROUPS : n / 15, before = launches_so_far(t);
+            const aw_view keys_out = device_output(t, t->type, room);
+            const aw_view sums_out = device_output(t, AW_U64, room),
+                          count = device_output(t, AW_U32, 1);
+            expect_ok(t, aw_group_by(t->aw, aw_map(t->type, key_of, places), places, keys_out,
+                                     sums_out, count, NULL));
+            launches[is_tight] = launches_so_far(t) - before;
+            expect_number(t, "the count", count, GROUPS);
+            expect_items(t, "keys_out", keys_out, distinct, GROUPS);
+            expect_items(t, "values_out", sums_out, sums, GROUPS);
+        }
+        expect(t, launches[true] > launches[false]);
+    }
+}
+
 /* One too many for the outputs, too many for the table, and too many after a sort. */
 static void too_many_keys(trial *t)
 {
@@ -460,6 +512,7 @@ static const conformance_case cases[] = {
     {"group/numbered-thousands", numbered_thousands, EVERY_SETTING},
     {"group/numbered-many", numbered_many, EVERY_SETTING},
     {"group/numbered-crowded", numbered_crowded, FIRST_SETTING},
+    {"group/numbered-in-runs", numbered_in_runs, EVERY_SETTING},
     {"group/numbered-like-marks", numbered_like_marks, EVERY_SETTING},
     {"group/numbered-where", numbered_where, FIRST_SETTING},
     {"group/numbered-aggregates", numbered_aggregates, EVERY_SETTING},
@@ -470,6 +523,7 @@ static const conformance_case cases[] = {
     {"group/keys-many", keys_many, FIRST_SETTING},
     {"group/keys-where", keys_where, FIRST_SETTING},
     {"group/keys-unknown", keys_unknown, EVERY_SETTING},
+    {"group/keys-twice-sorted", keys_twice_sorted, FIRST_SETTING, TYPES(AW_U32, AW_U64)},
     {"group/too-many-keys", too_many_keys, ANY_SETTING},
     {"group/composite-keys", composite_keys, ANY_SETTING},
     {"group/repeatable", repeatable, EVERY_SETTING},

@@ -24,15 +24,24 @@ typedef struct dictionary {
     uint count;                   /* Above GROUP_COUNT if it has overflowed. */
 } dictionary;
 
+/* Shifts and logic are what a look-up is short of, so a short key is mixed by multiplications. */
+AW_INLINE uint dictionary_hash(keys_t key)
+{
+    if (sizeof key > sizeof(uint))
+        return aw_top_bits(aw_scramble(key));
+    const ulong product = (ulong)aw_top_bits(key) * 0x9e3779b1U;
+    return ((uint)product ^ (uint)(product >> 32)) * 0x85ebca6bU;
+}
+
 AW_INLINE uint dictionary_home(keys_t key, uint bits)
 {
-    return aw_top_bits(aw_scramble(key)) >> (32 - bits);
+    return dictionary_hash(key) >> (32 - bits);
 }
 
 /* What the slot of `key` holds, less its number. */
 AW_INLINE uint dictionary_tag(keys_t key)
 {
-    return aw_top_bits(aw_scramble(key)) & (DICTIONARY_CLAIMED - GROUP_COUNT) | DICTIONARY_CLAIMED;
+    return dictionary_hash(key) & (DICTIONARY_CLAIMED - GROUP_COUNT) | DICTIONARY_CLAIMED;
 }
 
 AW_INLINE void dictionary_clear(local dictionary *d)

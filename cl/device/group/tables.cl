@@ -29,11 +29,13 @@ typedef union group_cell {
 enum { GROUP_ALL_CELLS = GROUP_CELLS + (GROUP_SHARES_CELLS ? AW_LANES : 0) };
 #define GROUP_SPARE_CELL (GROUP_CELLS + aw_lane())
 
+enum { GROUP_USED_WORDS = AW_DIVIDE_UP(GROUP_ALL_CELLS, 32) };
+
 /* A cell's words lie apart, so that neighbouring cells are in different banks. An operator need
- * have no identity, so a flag says which cells hold a sum. */
+ * have no identity, so a bit says which cells hold a sum. */
 typedef struct group_table {
     group_word words[GROUP_WORDS][GROUP_ALL_CELLS];
-    uchar is_used[GROUP_ALL_CELLS];
+    uint used[GROUP_USED_WORDS];
 } group_table;
 
 /* A warp at its table. Swaps at one cell take turns, so while its lanes crowd, it only matches. */
@@ -64,15 +66,30 @@ AW_INLINE void group_write(local group_table *table, uint cell, carry_t sum)
         table->words[w][cell] = made.words[w];
 }
 
+AW_INLINE bool group_is_used(local const group_table *table, uint cell)
+{
+    return table->used[cell / 32] >> cell % 32 & 1;
+}
+
+/* Returns whether it was used already. */
+AW_INLINE bool group_use(local group_table *table, uint cell)
+{
+    return atomic_or(&table->used[cell / 32], 1U << cell % 32) >> cell % 32 & 1;
+}
+
 AW_INLINE void group_clear(local group_table *table)
 {
     for (uint cell = aw_lane(); cell < GROUP_ALL_CELLS; cell += AW_LANES) {
         *group_head(table, cell) = GROUP_EMPTY;
-        table->is_used[cell] = false;
+        if (cell % 32 == 0)
+            table->used[cell / 32] = 0;
     }
 }
 
 #if GROUP_SHARES_CELLS
+/* Up to this many meetings in a warp are faster settled one by one than by a match. */
+#define GROUP_MOST_PAIRS 3
+
 /* Combines the values of each set of `peers` in its last lane, and returns whether this is one.
  * Peers count from the last. In each round the even ones take the value of the next, and the odd
  * ones drop out. Plain lanes take all the rounds, as they must keep in step with other warps. */
@@ -95,22 +112,27 @@ AW_INLINE bool group_join_peers(const aw_env *env, local aw_lanes *lanes, aw_mas
     return !later;
 }
 
-/* The usual meeting, of just two lanes, of which the `late` one hands the other its value. Returns
- * false if that one is alone: its sum only looks taken. */
-AW_INLINE bool group_join_pair(const aw_env *env, local aw_lanes *lanes, aw_mask late, uint *cell,
-                               carry_t *value)
+/* The usual meetings, of just two lanes, of which the `late` one hands the other its value. Stops
+ * and returns false at any other: of more lanes, or of one whose sum only looks taken. */
+AW_INLINE bool group_join_pairs(const aw_env *env, local aw_lanes *lanes, aw_mask late, uint *cell,
+                                carry_t *value)
 {
-    const uint giver = aw_last_lane(late);
-    const bool is_peer = *cell == aw_shuffle(lanes, *cell, giver);
-    carry_t given = carry_shuffle(lanes, *value, giver);
-    if (aw_ballot(lanes, is_peer) == late)
-        return false;
-    const bool is_first = aw_lane() < giver;
-    if (aw_lane() == giver)
-        *cell = GROUP_SPARE_CELL;
-    else if (is_peer)
-        *value = op_apply(env, carry_choose(is_first, *value, given),
-                          carry_choose(is_first, given, *value));
+    AW_ROLLED
+    do {
+        const uint giver = aw_last_lane(late);
+        const bool is_peer = *cell == aw_shuffle(lanes, *cell, giver);
+        const carry_t given = carry_shuffle(lanes, *value, giver);
+        late ^= (aw_mask)1 << giver;
+        const aw_mask takers = aw_ballot(lanes, is_peer && aw_lane() != giver);
+        if (!takers || takers & late)
+            return false;
+        const bool is_first = aw_lane() < giver;
+        if (aw_lane() == giver)
+            *cell = GROUP_SPARE_CELL;
+        else if (is_peer)
+            *value = op_apply(env, carry_choose(is_first, *value, given),
+                              carry_choose(is_first, given, *value));
+    } while (late);
     return true;
 }
 
@@ -125,7 +147,8 @@ AW_INLINE uint group_take(const aw_env *env, group_adder *adder, uint *cell, car
         local uint *const swapped = group_head(table, adder->is_crowded ? GROUP_SPARE_CELL : *cell);
         const uint head = atomic_xchg(swapped, GROUP_TAKEN);
         const aw_mask late = aw_ballot(lanes, (head == GROUP_TAKEN) | adder->is_crowded);
-        if (!late || (!(late & (late - 1)) && group_join_pair(env, lanes, late, cell, value)))
+        if (!late || (aw_count_lanes(late) <= GROUP_MOST_PAIRS &&
+                      group_join_pairs(env, lanes, late, cell, value)))
             return head;
         aw_warp_sync(); /* All swaps come before the heads are put back. */
         if (head != GROUP_TAKEN)
@@ -158,10 +181,8 @@ AW_INLINE void group_add(const aw_env *env, group_adder *adder, bool counts, uin
     const group_cell held = group_read(table, cell);
 #endif
     bool has_sum = !GROUP_SHARES_CELLS || cell < GROUP_CELLS;
-    if (held.head == GROUP_EMPTY) {
-        has_sum &= table->is_used[cell];
-        table->is_used[cell] = true;
-    }
+    if (held.head == GROUP_EMPTY)
+        has_sum &= group_use(table, cell);
     if (has_sum)
         value = op_apply(env, held.sum, value);
     group_write(table, cell, value);
@@ -175,7 +196,7 @@ AW_INLINE carry_sum group_fold(const aw_env *env, local const group_table *table
     AW_ROLLED
     for (uint i = 0; i < warps * cells; i++) {
         local const group_table *const table = &tables[i / cells];
-        if (table->is_used[first + i % cells])
+        if (group_is_used(table, first + i % cells))
             carry_append(env, &sum, group_read(table, first + i % cells).sum);
     }
     return sum;
@@ -189,10 +210,13 @@ AW_INLINE void group_write_sums(const aw_env *env, local group_table *tables)
     if (FOLDS_TWICE) {
         for (uint cell = aw_local_id(); cell < GROUP_CELLS; cell += AW_GROUP_SIZE) {
             const carry_sum sum = group_fold(env, tables, AW_WARPS, cell, 1);
-            tables->is_used[cell] = sum.exists;
             if (sum.exists)
                 group_write(tables, cell, sum.value);
         }
+        aw_group_sync(); /* All have read the first table's own bits. */
+        for (uint i = aw_local_id(); i < (AW_WARPS - 1) * GROUP_USED_WORDS; i += AW_GROUP_SIZE)
+            atomic_or(&tables->used[i % GROUP_USED_WORDS],
+                      tables[1 + i / GROUP_USED_WORDS].used[i % GROUP_USED_WORDS]);
         aw_group_sync(); /* The first table has all warps' sums before its copies are folded. */
     }
     for (uint group = aw_local_id(); group < GROUP_COUNT; group += AW_GROUP_SIZE) {

@@ -19,6 +19,8 @@ enum {
 
 #define AW_NAME partial
 #define AW_TYPE carry_sum
+#define AW_CONTEXT const aw_env *
+#define AW_OP(a, b) carry_join(context, a, b)
 #include <anywarp/warp.cl>
 
 /* `count` tasks from `first` on. After the first `singles`, each of the next `runs` stands for a
@@ -63,11 +65,7 @@ AW_INLINE carry_sum group_total(const aw_env *env, local aw_lanes *lanes, uint p
     AW_ROLLED
     for (; i < tasks.count; i += GROUP_TEAM_SIZE)
         group_append_tasks(env, &total, place, tasks, i, 1);
-    AW_UNROLL
-    for (uint distance = 1; distance < GROUP_TEAM_SIZE; distance *= 2) {
-        const carry_sum after = partial_reduce_step(lanes, total, distance);
-        if (GROUP_MEMBER + distance < GROUP_TEAM_SIZE)
-            total = carry_join(env, total, after);
-    }
+    if (GROUP_TEAM_SIZE > 1)
+        total = partial_warp_segmented_reduce(env, lanes, total, AW_LANES, GROUP_MEMBER == 0);
     return total;
 }

@@ -8,13 +8,16 @@
 #include "primitives/engine/marks.h"
 #include "primitives/group/tables.h"
 #include "primitives/runs/runs.h"
+#include "primitives/sort/radix_program.h"
 #include "primitives/sort/sort.h"
 #include "support/numbers.h"
 
 enum {
-    /* The bits of a table: if the number of keys is unknown, and at most. */
+    /* The bits of a table: if the number of keys is unknown, and at most. Past that, a GPU has
+     * room for so few warps that a sort is faster. */
     USUAL_BITS = 10,
-    MOST_BITS = 12,
+    MOST_BITS = 11,
+    MOST_CPU_BITS = 12,
     /* A dictionary has eight slots for each key, or twice that if they then take no more than this
      * part of local memory. The directory has eight places, since its longest search, in global
      * memory, is the time that a launch takes. */
@@ -23,7 +26,11 @@ enum {
     PLACE_BITS_A_KEY = 3,
     FEWEST_SLOT_BITS = 8,
     /* A sort of fewer items is too quick to be worth three launches that may give up. */
-    FEWEST_ITEMS_TO_TRY = 1 << 20
+    FEWEST_ITEMS_TO_TRY = 1 << 20,
+    /* A first sort has eight places for each key. It must spare each compute unit so many moves of
+     * an item, to pay for the second. */
+    SORTED_BITS_A_KEY = 3,
+    FEWEST_SPARED_MOVES = 1 << 18
 };
 
 typedef struct grouping {
@@ -32,10 +39,65 @@ typedef struct grouping {
     const awi_range *count;
 } grouping;
 
-static void plan_by_sorting(awi_call *call, grouping g)
+/* No more groups than this can be written. */
+static uint64_t most_groups(grouping g)
+{
+    const uint64_t possible = UINT64_C(1) << awi_min(awi_key_bits(g.in.pairs.keys->type), 63);
+    return awi_min(awi_min(g.out.keys->capacity, g.out.values->capacity), possible);
+}
+
+/* How many bits of a key to sort by first; 0 if the groups may be too many to gain by that. */
+static uint32_t first_sort_bits(const awi_call *call, grouping g)
+{
+    enum { FEWEST_ITEMS_A_GROUP = 16, COPIES = 4 /* Of the pairs, that the two sorts may take. */ };
+    const uint64_t length = g.in.pairs.keys->capacity, groups = most_groups(g);
+    const uint64_t bits =
+        awi_round_up(awi_bit_width(groups) + SORTED_BITS_A_KEY, AWI_RADIX_DIGIT_BITS);
+    const uint64_t key_bits = awi_key_bits(g.in.pairs.keys->type);
+    const uint64_t spared = awi_what_is_left(key_bits, bits) / AWI_RADIX_DIGIT_BITS * length;
+    const uint64_t bytes = length * (sizeof(uint64_t) + awi_size_of(g.in.sum));
+    const bool gains =
+        COPIES * bytes <= awi_scratch_room(call) && key_bits <= 64 &&
+        groups <= length / FEWEST_ITEMS_A_GROUP &&
+        spared >= (uint64_t)FEWEST_SPARED_MOVES * awi_facts_of(call)->info.compute_units;
+    return gains ? (uint32_t)bits : 0;
+}
+
+/* Mixes a hash of each word's other bits into its lowest `bits`. Doing so again undoes it. */
+static const awi_range *mixed(awi_call *call, const awi_range *words, uint32_t bits)
+{
+    const bool is_long = words->type == AW_U64;
+    awi_text mix = {0};
+    awi_print(&mix, "a ^ (a >> %u) * %s >> %u", bits, is_long ? "0x9e3779b97f4a7c15" : "0x9e3779b9",
+              (is_long ? 64 : 32) - bits);
+    return awi_map(call, words->type, awi_expr(call, awi_keep_text(call, &mix)), &words, 1);
+}
+
+/* A sort by only `bits` brings nearly all equal keys together. Returns the sums of those runs,
+ * which are far fewer to sort by all bits. */
+static awi_pairs plan_first_sums(awi_call *call, const awi_group_input *in, awi_pairs kept,
+                                 awi_pairs room, uint32_t bits)
+{
+    const uint64_t capacity = kept.keys->capacity;
+    awi_plan_radix_sort(call, (awi_radix_sort){.in = {mixed(call, kept.keys, bits), kept.values},
+                                               .out = room,
+                                               .end_bit = bits,
+                                               .is_whole_call = true});
+    const awi_pairs runs = {awi_scratch(call, kept.keys->type, capacity),
+                            awi_scratch(call, in->sum, capacity)};
+    const awi_range *const count = awi_scratch(call, AW_U64, 1);
+    awi_plan_reduce_by_key(call, (awi_reduce_by_key){room, runs, count, in->op});
+    return (awi_pairs){awi_take(call, runs.keys, count), awi_take(call, runs.values, count)};
+}
+
+static void plan_by_sorting(awi_call *call, grouping g, uint32_t first_bits)
 {
     awi_pairs sorted;
-    const awi_pairs kept = awi_plan_kept_pairs(call, &g.in, &sorted);
+    awi_pairs kept = awi_plan_kept_pairs(call, &g.in, &sorted);
+    if (first_bits) {
+        sorted = plan_first_sums(call, &g.in, kept, sorted, first_bits);
+        kept = (awi_pairs){mixed(call, sorted.keys, first_bits), sorted.values};
+    }
     awi_plan_sort(call, (awi_sort){kept, sorted, .is_whole_call = true});
     /* Oclgrind gets the built-in comparison of vectors wrong. */
     const awi_function *const equal =
@@ -106,26 +168,20 @@ static const awi_range *left_to_sort(awi_call *call, const awi_range *keys, dire
                 AWI_RANGES(found, awi_number(call, 1U << bits), awi_length(call, keys))));
 }
 
-/* No more groups than this can be written. */
-static uint64_t most_groups(grouping g)
-{
-    const uint64_t possible = UINT64_C(1) << awi_min(awi_key_bits(g.in.pairs.keys->type), 63);
-    return awi_min(awi_min(g.out.keys->capacity, g.out.values->capacity), possible);
-}
-
 static void plan(awi_call *call, grouping g)
 {
     const grouping packed = in_words(call, g);
-    grouping to_sort = awi_is_integer(g.in.pairs.keys->type) ? g : packed;
+    const uint32_t first_bits = first_sort_bits(call, g);
+    grouping to_sort = awi_is_integer(g.in.pairs.keys->type) && !first_bits ? g : packed;
     const uint64_t length = g.in.pairs.keys->capacity, groups = most_groups(g);
     const uint32_t shared_bytes =
         awi_size_of(packed.in.pairs.keys->type) + (uint32_t)(sizeof(uint16_t) << SLOT_BITS_A_KEY);
     const uint32_t most_bits = (uint32_t)awi_min(
         awi_most_group_bits(call, g.in.sum, awi_fewest_group_warps(call, g.in.sum), shared_bytes),
-        MOST_BITS);
+        awi_facts_of(call)->info.device_class == AW_DEVICE_CPU ? MOST_CPU_BITS : MOST_BITS);
     const bool are_few = groups <= UINT64_C(1) << most_bits && groups < length;
     if (!are_few && length < FEWEST_ITEMS_TO_TRY) {
-        plan_by_sorting(call, to_sort);
+        plan_by_sorting(call, to_sort, first_bits);
         return;
     }
     awi_group_tables tables =
@@ -133,7 +189,7 @@ static void plan(awi_call *call, grouping g)
     const directory d = plan_tasks(call, &packed.in, &tables);
     if (!are_few) {
         to_sort.in.pairs.keys = left_to_sort(call, to_sort.in.pairs.keys, d, tables.bits);
-        plan_by_sorting(call, to_sort);
+        plan_by_sorting(call, to_sort, first_bits);
     }
     plan_totals(call, packed, &tables, d, !are_few);
 }

@@ -16,7 +16,7 @@ enum {
     DIGIT_BITS = 8,
     /* Windows are small enough for this many warps' tables, or to save the sort a pass, fewer. */
     USUAL_WINDOW_WARPS = 24,
-    FEWEST_WINDOW_WARPS = 6,
+    FEWEST_WINDOW_WARPS = 8,
     /* Tasks of windows vary in length, so there are several for each resident warp. */
     WINDOW_WAVES = 2,
     FEWEST_CHUNK_BITS = 9

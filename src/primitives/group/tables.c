@@ -69,7 +69,8 @@ static uint64_t warp_bytes(const awi_call *call, aw_type sum, uint32_t bits, uin
 {
     const uint32_t lanes = awi_facts_of(call)->info.lane_width;
     const uint64_t cells = (copies << bits) + (copies < lanes ? lanes : 0);
-    return awi_round_up(cells * (cell_bytes(sum) + 1), awi_size_of(word_type(sum))) +
+    return awi_round_up(cells * cell_bytes(sum) + awi_round_up(cells, 32) / 8,
+                        awi_size_of(word_type(sum))) +
            lanes * sizeof(uint32_t);
 }
 
