@@ -24,26 +24,6 @@ AW_INLINE void aw_prefetch(global const char *start, uint bytes)
 #endif
 }
 
-/* Copies to local memory that hold no registers while they are under way. */
-#define AW_HAS_ASYNC_COPIES (AW_BACKEND == AW_BACKEND_NVIDIA && AW_INSTRUCTION_SET >= 80)
-
-#if AW_HAS_ASYNC_COPIES
-/* Both addresses are multiples of 16. */
-AW_INLINE void aw_start_quad_copy(local void *to, global const void *from)
-{
-    __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"((uint)(size_t)to), "l"(from)
-                     : "memory");
-}
-#endif
-
-/* Waits for the work-item's own copies. */
-AW_INLINE void aw_finish_copies(void)
-{
-#if AW_HAS_ASYNC_COPIES
-    __asm__ volatile("cp.async.wait_all;" ::: "memory");
-#endif
-}
-
 #if AW_HAS_ATOMICS64
 /* aw_peek64() of `count` words, a constant, from an address that is a multiple of 16. Each word is
  * atomic by itself. */

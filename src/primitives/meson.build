@@ -42,6 +42,8 @@ sources += files(
   'runs/unique.c',
   'scan.c',
   'search.c',
+  'segments/column_reduce.c',
+  'segments/column_scan.c',
   'segments/columns.c',
   'segments/disjoint.c',
   'segments/even.c',

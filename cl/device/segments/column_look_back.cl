@@ -8,7 +8,7 @@
 
 #include "columns.cl"
 
-enum { COLUMNS_DIGIT_BITS = 4, COLUMNS_RADIX = 1 << COLUMNS_DIGIT_BITS };
+enum { COLUMNS_DIGIT_BITS = 3, COLUMNS_RADIX = 1 << COLUMNS_DIGIT_BITS };
 
 /* The slot of this work-item's packet of a node. The levels lie one after another. */
 AW_INLINE uint columns_slot(columns_layout layout, columns_place at, uint level, uint node)

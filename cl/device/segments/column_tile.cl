@@ -1,6 +1,10 @@
 /* A tile of columns.cl in registers, with AW_ROWS rows a band. Slots: those of columns.cl, and in a
  * scan, out.
  *
+ * Items of under 4 bytes waste most of a register, so their bands are COLUMNS_BATCHES times as
+ * tall. Such a tile stays in the cache, and each batch is loaded once to sum it, and again to scan
+ * it.
+ *
  * If COLUMNS_ARE_NARROW, a row is too short to coalesce. The bands then access rows in turn, and
  * exchange them through local memory.
  */
@@ -8,7 +12,7 @@
 
 #include "columns.cl"
 
-#define COLUMNS_BAND_ROWS AW_ROWS
+#define COLUMNS_BAND_ROWS (AW_ROWS * COLUMNS_BATCHES)
 
 /* A row of padding after each band keeps the bands in different banks. */
 typedef struct columns_stash {
@@ -28,9 +32,9 @@ typedef struct columns_share {
 } columns_share;
 
 /* These two are for a tile of `height` rows. */
-AW_INLINE columns_share columns_blocked(columns_place at, uint height)
+AW_INLINE columns_share columns_blocked(columns_place at, uint height, uint batch)
 {
-    const uint first = at.band * AW_ROWS;
+    const uint first = at.band * COLUMNS_BAND_ROWS + batch * AW_ROWS;
     return (columns_share){first, 1, at.width ? min(sub_sat(height, first), (uint)AW_ROWS) : 0};
 }
 
@@ -56,7 +60,6 @@ AW_INLINE columns_share columns_afresh(columns_share share)
 /* Runs one of two statements on each row of a share, for its packet at `index`: `on_packet`, or
  * `on_item` for each item `k`. A CPU needs no alignment to vectorise the latter. */
 #define COLUMNS_ACCESS(at, top, share, leading, on_packet, on_item) \
-    share = columns_afresh(share); \
     const ulong first = (top + share.first) * leading + at.column, step = share.step * leading; \
     if (!COLUMNS_HAVE_EDGE || at.width == AW_PACKET) { \
         at.width = AW_PACKET; \
@@ -115,17 +118,23 @@ AW_INLINE carry_t columns_fold(const aw_env *env, columns_share share, const car
     return sum;
 }
 
-/* Loads the tile into blocked shares, and returns the sum of this work-item's. */
+/* Returns the sum of this work-item's blocked share, and leaves the first batch of it loaded. */
 AW_INLINE carry_t columns_sum_band(const aw_env *env, columns_layout layout, columns_place at,
                                    columns_tile *tile)
 {
-    const columns_share blocked = columns_blocked(at, tile->height);
-    const columns_share loaded =
-        COLUMNS_ARE_NARROW ? columns_striped(layout, at, tile->height) : blocked;
-    columns_load(env, layout, at, tile->top, loaded, tile->items);
-    if (COLUMNS_ARE_NARROW)
-        columns_exchange(tile->stash, layout, at, loaded, blocked, tile->items);
-    return columns_fold(env, blocked, tile->items);
+    carry_sum sum = carry_none();
+    AW_ROLLED
+    for (uint batch = COLUMNS_BATCHES; batch--;) {
+        const columns_share blocked = columns_blocked(at, tile->height, batch);
+        const columns_share loaded =
+            COLUMNS_ARE_NARROW ? columns_striped(layout, at, tile->height) : blocked;
+        columns_load(env, layout, at, tile->top, columns_afresh(loaded), tile->items);
+        if (COLUMNS_ARE_NARROW)
+            columns_exchange(tile->stash, layout, at, loaded, blocked, tile->items);
+        if (COLUMNS_BATCHES == 1 || blocked.count)
+            carry_prepend(env, columns_fold(env, blocked, tile->items), &sum);
+    }
+    return sum.value;
 }
 
 #ifdef SCAN_IS_EXCLUSIVE
@@ -140,15 +149,20 @@ AW_INLINE void columns_store(const aw_env *env, columns_layout layout, columns_p
 AW_INLINE void columns_emit(const aw_env *env, columns_layout layout, columns_place at,
                             columns_tile *tile, carry_sum sum)
 {
-    const columns_share blocked = columns_afresh(columns_blocked(at, tile->height));
-    COLUMNS_EACH_ROW(blocked, row) {
-        sum.exists |= row > 0;
-        tile->items[row] = columns_step(env, &sum, tile->items[row]);
+    AW_ROLLED
+    for (uint batch = 0; batch < COLUMNS_BATCHES; batch++) {
+        const columns_share blocked = columns_afresh(columns_blocked(at, tile->height, batch));
+        if (batch > 0)
+            columns_load(env, layout, at, tile->top, blocked, tile->items);
+        COLUMNS_EACH_ROW(blocked, row) {
+            sum.exists |= row > 0;
+            tile->items[row] = columns_step(env, &sum, tile->items[row]);
+        }
+        const columns_share stored =
+            COLUMNS_ARE_NARROW ? columns_striped(layout, at, tile->height) : blocked;
+        if (COLUMNS_ARE_NARROW)
+            columns_exchange(tile->stash, layout, at, blocked, stored, tile->items);
+        columns_store(env, layout, at, tile->top, columns_afresh(stored), tile->items);
     }
-    const columns_share stored =
-        COLUMNS_ARE_NARROW ? columns_striped(layout, at, tile->height) : blocked;
-    if (COLUMNS_ARE_NARROW)
-        columns_exchange(tile->stash, layout, at, blocked, stored, tile->items);
-    columns_store(env, layout, at, tile->top, stored, tile->items);
 }
 #endif

@@ -6,8 +6,7 @@
  * *parts*; a work-group takes one part.
  *
  * A packet's columns are COLUMNS_SPACING apart: 1, or else they are *spread* over a band that is
- * the whole work-group, and so coalesce at any alignment. A row here is COLUMNS_FOLDS of the
- * matrix's, end to end.
+ * the whole work-group, and so coalesce at any alignment.
  */
 #pragma once
 
@@ -29,7 +28,7 @@ AW_INLINE carry_t carry_op(const aw_env *env, carry_t a, carry_t b)
 #include <anywarp/device/engine/carry.cl>
 #include <anywarp/device/engine/write.cl>
 
-/* The host's side of this is in columns.c. */
+/* The host's side of this is in columns.h. */
 typedef struct columns_layout {
     ulong rows, part_rows, in_leading, out_leading;
     uint across, bands, stripes, parts;
@@ -56,8 +55,8 @@ AW_INLINE columns_place columns_place_of(const aw_env *env, columns_layout layou
                         aw_local_id() / layout.across, aw_local_id() % layout.across};
     at.column = (ulong)at.stripe * layout.across * COLUMNS_PACKET +
                 at.within_band * (COLUMNS_SPACING == 1 ? COLUMNS_PACKET : 1);
-    const uint span = aw_items_from(at.column, column_count_load(env, 0) * COLUMNS_FOLDS,
-                                    COLUMNS_PACKET * COLUMNS_SPACING);
+    const uint span =
+        aw_items_from(at.column, column_count_load(env, 0), COLUMNS_PACKET * COLUMNS_SPACING);
     if (at.band < layout.bands)
         at.width = AW_DIVIDE_UP(span, COLUMNS_SPACING);
     at.begin = at.part * layout.part_rows;

@@ -69,15 +69,15 @@ static void column_sums(trial *t)
         sum_lines(t, shape_at(t, i, true));
 }
 
-/* Rows that are folded by twos or fours, with each number of rows left over. */
+/* Rows that are folded, with each number of rows left over: by twos and fours, with gaps, and into
+ * several stripes. */
 static void folded_columns(trial *t)
 {
-    static const uint32_t column_counts[] = {6, 7, 255};
-    for (size_t i = 0; i < COUNT_OF(column_counts); i++)
-        for (uint64_t left = 0, columns = column_counts[i]; left < 4; left++) {
-            sum_lines(t, (shape){4 + left, columns, columns, true});
-            sum_lines(t,
-                      (shape){long_length(t) / columns / 4 * 4 + 4 + left, columns, columns, true});
+    static const uint32_t folded[][2] = {{6, 6}, {7, 7}, {7, 8}, {5, 7}, {255, 255}, {259, 261}};
+    for (size_t i = 0; i < COUNT_OF(folded); i++)
+        for (uint64_t left = 0, columns = folded[i][0], pitch = folded[i][1]; left < 4; left++) {
+            sum_lines(t, (shape){4 + left, columns, pitch, true});
+            sum_lines(t, (shape){long_length(t) / pitch / 4 * 4 + 4 + left, columns, pitch, true});
         }
 }
 
@@ -115,10 +115,11 @@ static void few_columns(trial *t)
     expect_items(t, "sums", out, expected, n);
 }
 
-/* Tiles of these start and end within packets. The second matrix is not aligned either. */
+/* Tiles of these start and end within packets. The later matrices do too: the input alone, and
+ * then the output as well. */
 static void packed_columns(trial *t)
 {
-    static const uint32_t column_counts[] = {7, 23};
+    static const uint32_t column_counts[] = {7, 23, 41};
     for (uint32_t i = 0; i < COUNT_OF(column_counts); i++) {
         const uint32_t columns = column_counts[i];
         const shape s = {2 + long_length(t) / columns, columns, columns, true};
@@ -130,12 +131,27 @@ static void packed_columns(trial *t)
             set_bits(t->type, expected, k, 5 + sums[k % columns]);
             sums[k % columns] += bits_at(t->type, items, k);
         }
-        const aw_view in = device_items_at(t, t->type, items, n, i);
-        const aw_view out = device_output(t, t->type, n + 3);
+        const aw_view in = device_items_at(t, t->type, items, n, i > 0);
+        const aw_view out = aw_slice(device_output(t, t->type, n + 4), i > 1, n + 3);
         expect_ok(t, aw_segmented_scan(t->aw, lines_of(s, in), offsets_of(s), lines_of(s, out),
                                        AW_SEGMENTED_SCAN(.init = aw_u32(5), .exclusive = true)));
         expect_items(t, "sums", out, expected, n);
     }
+}
+
+/* Rows of whole packets, whose bands are loaded in batches. The last is partly full. */
+static void short_items(trial *t)
+{
+    const shape s = {2 + long_length(t) / 272, 264, 272, true};
+    void *const items = random_items(t, t->type, stored_count(s), ANY_BITS);
+    const aw_view stored = device_items(t, t->type, items, stored_count(s));
+    for (uint64_t i = s.pitch; i < stored_count(s); i++)
+        if (i % s.pitch < s.columns)
+            set_bits(t->type, items, i,
+                     bits_at(t->type, items, i) + bits_at(t->type, items, i - s.pitch));
+    expect_ok(
+        t, aw_segmented_scan(t->aw, lines_of(s, stored), offsets_of(s), lines_of(s, stored), NULL));
+    expect_items(t, "sums, and the gaps", stored, items, stored_count(s));
 }
 
 static void pitched_rows(trial *t)
@@ -283,6 +299,7 @@ static const conformance_case cases[] = {
     {"column-scan/in-place", column_scans, EVERY_SETTING},
     {"column-scan/few", few_columns, ANY_SETTING},
     {"column-scan/packed", packed_columns, EVERY_SETTING, TYPES(AW_U32, AW_U8, AW_U64)},
+    {"column-scan/short-items", short_items, EVERY_SETTING, TYPES(AW_U8, AW_I16)},
     {"column-scan/order", scan_in_order, EVERY_SETTING},
     {"row-scan/order", scan_rows_in_order, EVERY_SETTING},
     {"matrix/pitched-rows", pitched_rows, ANY_SETTING, TYPES(AW_U32, AW_U8)},
