@@ -45,7 +45,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SELECT,               "nvidia",  4,  256,  8, 16,  4), /* untimed; was sm_90's shape */
     AWI_ROW(SELECT,               "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(PROBE_REDUCE,         "nvidia",  4,  512,  1,  4,  4), /* H100 hash/fused-sum */
-    AWI_ROW(PROBE_SELECT,         "nvidia",  4,  512,  2, 16,  3), /* H100 hash/fused-select */
+    AWI_ROW(PROBE_SELECT,         "nvidia",  4,  512,  4, 16,  2), /* H200 hash/fused-select */
     AWI_ROW(EXTREMES,             "nvidia",  4,  512,  8, 16,  2), /* tuned, H200 argmin/u32 */
     AWI_ROW(EXTREMES,             "nvidia",  2,  256,  4, 16,  4), /* H100 i16 */
     AWI_ROW(EXTREMES,             "nvidia",  1,  256,  2, 16,  8), /* H100 u8 */
@@ -129,7 +129,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(PARTITION,            "nvidia",  4,  256,  8, 16,  4), /* untimed; was sm_90's shape */
     AWI_ROW(PARTITION,            "nvidia",  1,  256,  2, 16,  4), /* untimed; from 4 bytes */
     AWI_ROW(PARTITION_HEAVY,      "nvidia",  4,  256,  8, 16,  3), /* H200 partition/three-ways */
-    AWI_ROW(PARTITION_HEAVY,      "nvidia",  1,  256,  2, 16,  3), /* untimed; from 4 bytes */
+    AWI_ROW(PARTITION_HEAVY,      "nvidia",  2,  256,  4, 16,  4), /* tuned, H200 i16 */
+    AWI_ROW(PARTITION_HEAVY,      "nvidia",  1,  256,  2, 16,  4), /* tuned, H200 u8 */
     AWI_ROW(MULTISPLIT,           "sm_90",   4,  256, 32,  4,  2), /* tuned, H100 multisplit */
     AWI_ROW(MULTISPLIT,           "sm_90",   8,  256, 32,  8,  2), /* H200 u32 with u32 */
     AWI_ROW(MULTISPLIT,           "sm_90",  16,  256, 16, 16,  2), /* H100 u64 with u32 */
@@ -141,8 +142,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(MULTISPLIT_WIDE,      "sm_90",  16,  512, 16, 16,  1), /* H100 u64 with u32 */
     AWI_ROW(SEGMENTED_REDUCE,     "nvidia",  4,  256,  4, 16,  4), /* tuned, H100 segmented-reduce */
     AWI_ROW(SEGMENTED_EXTREMES,   "nvidia",  8,  256,  2, 32,  4), /* tuned, H200 ragged argmax */
-    AWI_ROW(COLUMN_PACKED,        "sm_90",   4,  512, 12, 16,  2), /* H200, 30 and 100 columns */
-    AWI_ROW(COLUMN_PACKED_SHORT,  "sm_90",   4,  256, 16, 16,  3), /* H200, 7 columns */
+    AWI_ROW(COLUMN_PACKED,        "sm_90",   4,  512,  8, 16,  3), /* H200, 64 and 100 columns */
+    AWI_ROW(COLUMN_PACKED_SHORT,  "sm_90",   4,  256, 16, 16,  3), /* H200, 7 and 17 columns */
     AWI_ROW(SEGMENTED_SCAN,       "nvidia",  4,  256,  4, 16,  8), /* H200 segmented-scan */
     AWI_ROW(SEGMENTED_SORT_SHORT, "nvidia",  4,  256,  1, 64,  4), /* H200 segmented-sort/16 */
     AWI_ROW(SEGMENTED_SORT_LONG,  "sm_90",   4,  512, 32,  4,  1), /* H200 segmented-sort/2^22 */
@@ -157,7 +158,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SPREAD,               "nvidia", 16,  256,  6, 16,  4), /* H200 app/splat */
     AWI_ROW(TOP,                  "nvidia",  4,  512, 16,  4,  2), /* H100 top/batched */
     AWI_ROW(TOP_SIEVE,            "nvidia",  4,  512,  4, 16,  2), /* H200 app/sampling */
-    AWI_ROW(PROBE_TOP,            "nvidia",  4,  256,  2, 32,  6), /* tuned, H200 app/query */
+    AWI_ROW(PROBE_TOP,            "nvidia",  4,  256,  2, 32,  5), /* tuned, H200 app/query */
     AWI_ROW(TOP_FILTER,           "nvidia",  4,  256, 16,  4,  4), /* H100 top/1000 */
     AWI_ROW(HISTOGRAM,            "nvidia",  4, 1024,  8, 16,  1), /* H200 histogram */
     AWI_ROW(GROUP,                "nvidia",  4,  512,  4, 16,  2), /* H100 group/numbered-1000 */
