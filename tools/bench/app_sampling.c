@@ -12,16 +12,15 @@ static void prepare(job *j)
     uint16_t *const logits = add_input(j, AW_F16, rows * pitch);
     make_logits(logits, add_input(j, AW_F32, rows), rows, j->n, pitch);
     add_output(j, AW_U32, rows);
-    sampler *const best = j->state = must_allocate(1, sizeof *best);
-    *best =
-        make_sampler(add_scratch(j, AW_F32, rows * TOP_K), add_scratch(j, AW_U32, rows * TOP_K));
+    sampler *const s = j->state = must_allocate(1, sizeof *s);
+    const aw_view best = add_scratch(j, AW_F32, rows * TOP_K);
+    *s = make_sampler(aw_row_major(j->in[SAMPLING_LOGITS], rows, j->n, pitch), best,
+                      add_scratch(j, AW_U32, rows * TOP_K));
 }
 
 static aw_status run(job *j)
 {
-    const aw_matrix logits = aw_row_major(j->in[SAMPLING_LOGITS], j->numbers[SAMPLING_ROWS], j->n,
-                                          j->numbers[SAMPLING_PITCH]);
-    return sample_tokens(j->aw, logits, j->in[SAMPLING_UNIFORM], j->out[0], j->state);
+    return sample_tokens(j->aw, j->state, j->in[SAMPLING_UNIFORM], j->out[0]);
 }
 
 static bool check(const job *j)

@@ -20,12 +20,12 @@ static void sample_and_check(aw_context *aw, size_t rows)
     make_logits(*logits, uniform, rows, VOCABULARY, PITCH);
     const aw_view on_device = allocate(aw, AW_F16, rows * PITCH);
     aw_copy(aw, aw_host(AW_F16, logits, rows * PITCH), on_device);
-    const sampler best =
-        make_sampler(allocate(aw, AW_F32, rows * TOP_K), allocate(aw, AW_U32, rows * TOP_K));
+    const sampler s =
+        make_sampler(aw_row_major(on_device, rows, VOCABULARY, PITCH),
+                     allocate(aw, AW_F32, rows * TOP_K), allocate(aw, AW_U32, rows * TOP_K));
 
     const uint64_t before = launches_so_far(aw);
-    sample_tokens(aw, aw_row_major(on_device, rows, VOCABULARY, PITCH),
-                  aw_host(AW_F32, uniform, rows), aw_host(AW_U32, drawn, rows), &best);
+    sample_tokens(aw, &s, aw_host(AW_F32, uniform, rows), aw_host(AW_U32, drawn, rows));
     require(aw_wait(aw) == AW_OK);
     const uint64_t launches = launches_so_far(aw) - before;
 

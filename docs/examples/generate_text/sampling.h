@@ -19,29 +19,32 @@ static const char pick_source[] =
     "AW_EACH(k, K) place += sums[k] < a * kept;"
     "return tokens[K * i + place];";
 
+/* What is the same for every token that a model generates. */
 typedef struct sampler {
-    aw_view logits, tokens; /* Outputs for the best of each row. */
+    aw_view logits, best;
+    aw_top_options by_rows;
     aw_function pick;
 } sampler;
 
-/* Takes scratch with TOP_K items a row: f32 for `logits`, and u32 for `tokens`. */
-static inline sampler make_sampler(aw_view logits, aw_view tokens)
+/* `logits` has f16, in rows of at least TOP_K. The scratch has TOP_K items a row: f32 for `best`,
+ * and u32 for `tokens`. */
+static inline sampler make_sampler(aw_matrix logits, aw_view best, aw_view tokens)
 {
     aw_function pick = aw_body(pick_source);
-    pick = aw_bind_table(pick, "logits", logits);
+    pick = aw_bind_table(pick, "logits", best);
     pick = aw_bind_table(pick, "tokens", tokens);
     pick = aw_bind(pick, "coldness", aw_f32(1 / temperature));
     pick = aw_bind(pick, "top_p", aw_f32(top_p));
-    return (sampler){aw_map_output(AW_F16, aw_expr("a"), logits), tokens, pick};
+    return (sampler){aw_by_rows(logits), aw_map_output(AW_F16, aw_expr("a"), best),
+                     *AW_TOP(.indices = tokens, .row_length = logits.columns), pick};
 }
 
-/* `logits` has f16, in rows of at least TOP_K. `uniform` has an f32 in [0, 1) for each row. */
-static inline aw_status sample_tokens(aw_context *aw, aw_matrix logits, aw_view uniform,
-                                      aw_view drawn, const sampler *best)
+/* `uniform` has an f32 in [0, 1) for each row. */
+static inline aw_status sample_tokens(aw_context *aw, const sampler *s, aw_view uniform,
+                                      aw_view drawn)
 {
-    aw_top(aw, aw_by_rows(logits), best->logits, TOP_K,
-           AW_TOP(.indices = best->tokens, .row_length = logits.columns));
-    return aw_transform(aw, uniform, drawn, best->pick, NULL);
+    aw_top(aw, s->logits, s->best, TOP_K, &s->by_rows);
+    return aw_transform(aw, uniform, drawn, s->pick, NULL);
 }
 
 #endif
