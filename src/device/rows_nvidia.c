@@ -84,7 +84,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(SCAN_BY_KEY,          "nvidia", 64,  128,  1,256,  3), /* H100 f64x8 values */
     AWI_ROW(SCAN_BY_KEY,          "nvidia", 96,  128,  1,256,  2), /* untimed; from 64 bytes */
     AWI_ROW(SEARCH,               "nvidia",  4,  512,  8, 32,  2), /* tuned, H100 u32 */
-    AWI_ROW(SEARCH,               "nvidia",  8,  512,  4, 32,  4), /* H100 u64 */
+    AWI_ROW(SEARCH,               "nvidia",  8,  512,  4, 32,  3), /* tuned, H200 u64, f64 */
     AWI_ROW(SEARCH,               "nvidia", 16,  512,  2, 64,  2), /* untimed; from 4 bytes */
     AWI_ROW(MERGE,                "nvidia",  4,  256, 31,  4,  8), /* tuned, H200 merge/keys */
     AWI_ROW(MERGE,                "nvidia",  8,  256, 15,  8,  8), /* H200 merge/pairs */

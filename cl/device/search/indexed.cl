@@ -106,31 +106,49 @@ AW_INLINE void search_in_window(const aw_env *env, local aw_lanes *lanes, search
         }
 }
 
-/* Answers a whole strip's needles if they are close together, and returns whether they are. */
+/* Finds the bounds of a strip's needles if they are close together, and returns whether they are.
+ */
 AW_INLINE bool search_if_close(const aw_env *env, local aw_lanes *lanes, search_tree tree,
-                               ulong first)
+                               const merge_entry needles[AW_ROWS], merge_index bounds[AW_ROWS])
 {
-    merge_entry needles[AW_ROWS];
-    AW_EACH(row, AW_ROWS)
-        needles[row] = needles_load(env, first + aw_lane() + row * AW_LANES);
     search_window window = search_window_of(env, lanes, tree, needles);
     const bool is_close = window.keys <= search_widest_window(env);
     if (!is_close)
         window.keys = 0; /* Emulated lanes must all reach the shuffles. */
-    merge_index bounds[AW_ROWS];
     search_in_window(env, lanes, window, needles, bounds);
-    if (is_close)
-        AW_EACH(row, AW_ROWS)
-            out_store(env, first + aw_lane() + row * AW_LANES,
-                      search_answer(env, needles[row], bounds[row], tree.length));
     return is_close;
 }
 
-AW_INLINE void search_alone(const aw_env *env, search_tree tree, ulong i)
+AW_INLINE merge_index search_alone(const aw_env *env, search_tree tree, merge_entry needle)
 {
-    const merge_entry needle = needles_load(env, i);
-    const merge_index bound = search_below_top(env, tree, needle, search_top(env, tree, needle));
-    out_store(env, i, search_answer(env, needle, bound, tree.length));
+    return search_below_top(env, tree, needle, search_top(env, tree, needle));
+}
+
+/* Answers a whole strip, and returns whether it `tries` a window and finds one. The strip is loaded
+ * and stored at once, which memory serves faster than rows that come far apart in time. */
+AW_INLINE bool search_strip(const aw_env *env, local aw_lanes *lanes, search_tree tree, ulong first,
+                            bool tries)
+{
+    merge_entry needles[AW_ROWS];
+    merge_index bounds[AW_ROWS] = {0};
+    AW_EACH(row, AW_ROWS)
+        needles[row] = needles_load(env, first + aw_lane() + row * AW_LANES);
+    const bool is_close = tries && search_if_close(env, lanes, tree, needles, bounds);
+    /* The rows rotate, so that one copy of the search serves all, and they stay in registers. */
+    AW_ROLLED
+    for (uint turn = 0; turn < (is_close ? 0 : AW_ROWS); turn++) {
+        const merge_entry needle = needles[0];
+        AW_EACH(row, AW_ROWS - 1) {
+            needles[row] = needles[row + 1];
+            bounds[row] = bounds[row + 1];
+        }
+        needles[AW_ROWS - 1] = needle;
+        bounds[AW_ROWS - 1] = search_alone(env, tree, needle);
+    }
+    AW_EACH(row, AW_ROWS)
+        out_store(env, first + aw_lane() + row * AW_LANES,
+                  search_answer(env, needles[row], bounds[row], tree.length));
+    return is_close;
 }
 
 /* The warps go through the needles side by side, so that they share the cache. */
@@ -147,13 +165,12 @@ AW_KERNEL void search(AW_BINDINGS, uint lowest, uint top)
     for (uint pause = 0; AW_LANES > 1 && top > 0 && count - done >= step; done += step) {
         /* Emulated lanes need the whole work-group to take the same way, so they never pause. */
         const bool tries = pause == 0 || !AW_NATIVE_LANES;
-        const bool is_close = tries && search_if_close(env, &lanes, tree, done + strip);
-        AW_ROLLED
-        for (uint row = 0; row < (is_close ? 0 : AW_ROWS); row++)
-            search_alone(env, tree, done + strip + row * AW_LANES + aw_lane());
+        const bool is_close = search_strip(env, &lanes, tree, done + strip, tries);
         pause = tries && !is_close ? SEARCH_PAUSE_STRIPS : sub_sat(pause, 1U);
     }
     AW_ROLLED
-    for (ulong i = done + get_global_id(0); i < count; i += get_global_size(0))
-        search_alone(env, tree, i);
+    for (ulong i = done + get_global_id(0); i < count; i += get_global_size(0)) {
+        const merge_entry needle = needles_load(env, i);
+        out_store(env, i, search_answer(env, needle, search_alone(env, tree, needle), tree.length));
+    }
 }
