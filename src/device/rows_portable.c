@@ -66,7 +66,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(EVEN_REDUCE,          "",        2, 256,  4,  16,    8), /* H100 row sums */
     AWI_ROW(EVEN_REDUCE,          "serial",  4,   1,  4,  64,    4), /* untimed */
     AWI_ROW(COLUMN_REDUCE,        "",        4, 256,  4,  16,   16), /* H100 column sums */
-    AWI_ROW(COLUMN_REDUCE,        "",        1, 256,  4,  16,    4), /* tuned, H200 u8 */
+    AWI_ROW(COLUMN_REDUCE,        "",        1, 256,  4,  16,    2), /* tuned, H200 u8 */
     AWI_ROW(COLUMN_REDUCE,        "",        2, 256,  8,  16,    4), /* tuned, H200 f16 */
     AWI_ROW(COLUMN_REDUCE,        "serial",  4,   1,  4, 256,    4), /* untimed */
     AWI_ROW(COLUMN_SCAN,          "",        4, 256,  8,  16,    4), /* H100 column scans */
