@@ -17,6 +17,17 @@ static awi_tile with_fewer_rows(awi_tile tile, uint32_t item_bytes)
     return tile;
 }
 
+/* Items that are narrower than an integer sum get longer packets, so that loads stay wide. But too
+ * many 64-bit sums of them would not fit in registers. */
+static uint32_t packet_item_bytes(const awi_range *in, aw_type type, const awi_function *op)
+{
+    const uint32_t bytes = awi_size_of(type);
+    if (!awi_is_integer(type) || !awi_commutes(op, type))
+        return bytes;
+    const uint64_t least = bytes > sizeof(uint32_t) ? sizeof(uint32_t) : 1;
+    return (uint32_t)awi_max(least, awi_min(awi_widest_item(in), bytes));
+}
+
 void awi_plan_reduce(awi_call *call, const awi_range *in, const awi_range *out,
                      const awi_function *op, const awi_range *init)
 {
@@ -24,16 +35,13 @@ void awi_plan_reduce(awi_call *call, const awi_range *in, const awi_range *out,
     const awi_range *const first = awi_empty_sum(call, (awi_scan){in, out, init, op});
 
     const uint32_t bytes = awi_size_of(type);
-    const bool is_exact = awi_is_exact(op, type);
-    /* Items that are narrower than an integer sum get longer packets, so that loads stay wide. */
-    const bool is_widened = is_exact && awi_is_integer(type) && awi_commutes(op, type);
-    awi_tile tile = awi_choose_tile(
-        call, awi_searches(in) ? AWI_FAMILY_PROBE_REDUCE : AWI_FAMILY_REDUCE,
-        (awi_demand){.item_bytes =
-                         is_widened ? (uint32_t)awi_min(awi_widest_item(in), bytes) : bytes,
-                     .local_per_warp = 2 * bytes + awi_alignment_of(type),
-                     .item_scalars = awi_scalar_count(type)});
+    awi_tile tile =
+        awi_choose_tile(call, awi_searches(in) ? AWI_FAMILY_PROBE_REDUCE : AWI_FAMILY_REDUCE,
+                        (awi_demand){.item_bytes = packet_item_bytes(in, type, op),
+                                     .local_per_warp = 2 * bytes + awi_alignment_of(type),
+                                     .item_scalars = awi_scalar_count(type)});
     const bool commutes = awi_commutes(op, type) && tile.group_size > 1;
+    const bool is_exact = awi_is_exact(op, type);
     if (is_exact && !commutes)
         tile = with_fewer_rows(tile, bytes);
     awi_program *const program = awi_program_new(call, "device/reduce.cl", tile);

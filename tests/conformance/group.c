@@ -84,7 +84,7 @@ static void numbered_crowded(trial *t)
     expect_items(t, "out", out, serial_sums(t, AW_I32, numbers, values, NULL, n, GROUPS), GROUPS);
 }
 
-/* Runs of every length from 1 to 99, whose numbers rise but for a few falls. */
+/* Runs of every length from 1 to 99, so that any number of lanes meet in a cell. */
 static void numbered_in_runs(trial *t)
 {
     enum { GROUPS = 1000 };

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static void sums(trial *t)
+static void sum_into(trial *t, aw_type type)
 {
     FOR_EACH_LENGTH(t, n) {
         const void *const items = random_items(t, t->type, n, SMALL_NUMBERS);
@@ -11,11 +11,22 @@ static void sums(trial *t)
             sum += number_at(t->type, items, i);
         for (uint64_t offset = 0; offset < 2; offset++) {
             const aw_view in = device_items_at(t, t->type, items, n, offset);
-            const aw_view out = device_output(t, t->type, 2);
+            const aw_view out = device_output(t, type, 2);
             expect_ok(t, aw_reduce(t->aw, in, out, NULL));
             expect_number(t, "the sum", out, sum);
         }
     }
+}
+
+static void sums(trial *t)
+{
+    sum_into(t, t->type);
+}
+
+/* Packets are as long as the items make them, and not the sums. */
+static void wider_sums(trial *t)
+{
+    sum_into(t, AW_I64);
 }
 
 /* Of equal items the first wins, which shows in the sign of a zero and in a NaN's bits. */
@@ -124,6 +135,7 @@ static void sums_large_structs(trial *t)
 
 static const conformance_case cases[] = {
     {"reduce/sum", sums, EVERY_SETTING, TYPES(AW_U32, AW_I8, AW_U16, AW_I64, AW_F32, AW_F64)},
+    {"reduce/wider-sum", wider_sums, EVERY_SETTING, TYPES(AW_I8, AW_I16, AW_I32)},
     {"reduce/extreme", extremes, EVERY_SETTING, TYPES(AW_F32, AW_I16, AW_U64, AW_F16, AW_BF16)},
     {"reduce/special-floats", minimum_of_special_floats, ANY_SETTING},
     {"reduce/in-order", keeps_order_and_sees_no_padding, EVERY_SETTING},

@@ -11,8 +11,7 @@
 
 #include <anywarp/port/bulk.cl>
 
-/* Moves start at a cache line, of COLUMNS_LINE items. The matrix's head is what precedes its first.
- */
+/* Moves start at a cache line, of COLUMNS_LINE items. The output's first is after its head. */
 enum { COLUMNS_BAND_ROWS = AW_ROWS * AW_PACKET + 1, COLUMNS_LINE = 8 * AW_PACKET };
 
 typedef struct columns_items {
@@ -53,8 +52,8 @@ AW_INLINE columns_stretch columns_stretch_of(const aw_env *env, columns_layout l
                                              const columns_tile *tile)
 {
     const ulong first = tile->top * layout.across;
-    const uint begin = (first - AW_HEAD_OF(out, env)) % COLUMNS_LINE,
-               end = begin + tile->height * layout.across;
+    const uint begin = (first - AW_HEAD_OF(out, env)) % COLUMNS_LINE;
+    const uint end = begin + tile->height * layout.across;
     const uint inner_begin = min(AW_DIVIDE_UP(begin, COLUMNS_LINE) * COLUMNS_LINE, end);
     return (columns_stretch){first - begin, begin, inner_begin,
                              max(end - end % AW_PACKET, inner_begin), end};

@@ -1,9 +1,8 @@
 /* A tile of columns.cl in registers, with AW_ROWS rows a band. Slots: those of columns.cl, and in a
  * scan, out.
  *
- * Items of under 4 bytes waste most of a register, so their bands are COLUMNS_BATCHES times as
- * tall. Such a tile stays in the cache, and each batch is loaded once to sum it, and again to scan
- * it.
+ * Registers hold too few bytes of short items, so a band of those has COLUMNS_BATCHES times as many
+ * rows. Each batch is loaded to sum it, and again from the cache to scan it.
  *
  * If COLUMNS_ARE_NARROW, a row is too short to coalesce. The bands then access rows in turn, and
  * exchange them through local memory.

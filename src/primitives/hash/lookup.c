@@ -1,5 +1,4 @@
-/* Look-ups as views. Each is one map, so that a value is loaded while its bucket is still cached.
- */
+/* Look-ups as views. Each is one map, so that a value is loaded while its bucket is cached. */
 #include "primitives/hash/table.h"
 
 #include "expr/lower.h"
