@@ -177,6 +177,16 @@ static void report(bench_run *s, const char *name, const result *r)
     fflush(stdout);
 }
 
+/* The entry that `named` would replace. Its `uses` are 0 if no row has used one yet. */
+static aw_tuning_entry entry_for(aw_context *aw, const named_shape *named)
+{
+    aw_tuning_entry entry = {.size = sizeof entry};
+    for (uint64_t i = 0; aw_get_tuning_entry(aw, i, &entry) == AW_OK; i++)
+        if (entry.item_bytes == named->item_bytes && strcmp(entry.family, named->family) == 0)
+            return entry;
+    return (aw_tuning_entry){0};
+}
+
 static void run_at_size(bench_run *s, const row *r, uint64_t n)
 {
     aw_context *const aw = s->testbed.aw;
@@ -194,6 +204,7 @@ static void run_at_size(bench_run *s, const row *r, uint64_t n)
     for (size_t i = 0; works && i < s->shape_count; i++) {
         const named_shape *const named = &s->shapes[i];
         const aw_tile_shape shape = named->shape;
+        const aw_tuning_entry before = entry_for(aw, named);
         if (aw_set_tile_shape(aw, named->family, named->item_bytes, shape) != AW_OK)
             quit(&tool, EXIT_USAGE, "--shape: %s", aw_last_error());
         char name[96];
@@ -201,6 +212,8 @@ static void run_at_size(bench_run *s, const row *r, uint64_t n)
                  shape.group_size, shape.rows, shape.packet_bytes, shape.groups_per_unit);
         found.own = time_row(&j, r, false, NULL);
         report(s, name, &found);
+        if (before.uses)
+            aw_set_tile_shape(aw, before.family, before.item_bytes, before.shape);
     }
     close_job(&j, r);
 }
