@@ -117,8 +117,7 @@ AW_INLINE bool group_join_peers(const aw_env *env, local aw_lanes *lanes, aw_mas
 AW_INLINE bool group_join_pairs(const aw_env *env, local aw_lanes *lanes, aw_mask late, uint *cell,
                                 carry_t *value)
 {
-    AW_ROLLED
-    do {
+    while (late) {
         const uint giver = aw_last_lane(late);
         const bool is_peer = *cell == aw_shuffle(lanes, *cell, giver);
         const carry_t given = carry_shuffle(lanes, *value, giver);
@@ -132,7 +131,7 @@ AW_INLINE bool group_join_pairs(const aw_env *env, local aw_lanes *lanes, aw_mas
         else if (is_peer)
             *value = op_apply(env, carry_choose(is_first, *value, given),
                               carry_choose(is_first, given, *value));
-    } while (late);
+    }
     return true;
 }
 
