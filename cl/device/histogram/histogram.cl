@@ -83,9 +83,17 @@ AW_INLINE void histogram_add(const aw_env *env, histogram_channel *channel, uint
     }
 }
 
+/* If the slow way is inlined early, PoCL 3 may take it for all work-items whenever the first does.
+ */
+#if AW_IS_CPU && AW_GROUP_SIZE > 1
+#define HISTOGRAM_SLOW_WAY static __attribute__((noinline))
+#else
+#define HISTOGRAM_SLOW_WAY AW_INLINE
+#endif
+
 /* The slow way, which finds a sample's bin exactly. */
-AW_INLINE void histogram_add_at(const aw_env *env, histogram_channel *channel, uint number,
-                                ulong index)
+HISTOGRAM_SLOW_WAY void histogram_add_at(const aw_env *env, histogram_channel *channel, uint number,
+                                         ulong index)
 {
     const sample_t sample = histogram_sample(in_load(env, index), number);
 #if HISTOGRAM_BY_VALUE
