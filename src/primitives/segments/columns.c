@@ -29,11 +29,12 @@ enum {
 static uint32_t choose_folds(const awi_division *d, awi_columns in, bool is_last)
 {
     const uint64_t columns = in.columns->capacity, gap = in.leading - columns;
-    const uint64_t packet = d->tile.packet, multiples = in.leading | packet;
+    const uint64_t packet = d->tile.packet;
     const bool is_dense = !gap || (in.is_memory && gap * d->item_bytes < SECTOR_BYTES);
     if (!is_dense || in.columns->dynamic || awi_misplacement_of(in.items) % packet)
         return 0;
-    const uint64_t folds = packet / (multiples & -multiples), packets = in.leading * folds / packet;
+    const uint64_t common = awi_greatest_common_divisor(in.leading, packet);
+    const uint64_t folds = packet / common, packets = in.leading / common;
     /* One row that is whole packets only with its gap is folded too. */
     const bool gains = folds > 1 || (columns % packet && packets <= MIN_WHOLE_PACKETS);
     const bool is_one_stripe =
