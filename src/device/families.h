@@ -61,13 +61,8 @@ typedef enum awi_family {
     /* A packet is neighbouring columns of a matrix, and `rows` are the matrix's. */
     AWI_FAMILY_COLUMN_REDUCE,
     AWI_FAMILY_COLUMN_SCAN,
-    /* A column scan of aligned rows, in which each tile looks back. */
-    AWI_FAMILY_COLUMN_LOOK_BACK,
-    /* One of short rows with no gaps, in local memory. A work-item moves `rows` packets. */
-    AWI_FAMILY_COLUMN_PACKED,
-    /* The shortest of them, which make many bands even of a small work-group. */
-    AWI_FAMILY_COLUMN_PACKED_SHORT,
-    AWI_FAMILY_ROW_SCAN,
+    /* A patch of a matrix in local memory, of which a work-item moves `rows` packets. */
+    AWI_FAMILY_MATRIX_SCAN,
     /* The largest tile in which a work-group sorts one segment by digits. */
     AWI_FAMILY_EVEN_SORT,
     AWI_FAMILY_SPREAD,

@@ -104,14 +104,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(COLUMN_SCAN,          "amd",   1,  256,  4,  4,    6), /* from 4 bytes; no report */
     AWI_ROW(COLUMN_SCAN,          "amd",   2,  256,  4,  8,    6), /* from 4 bytes; no report */
     AWI_ROW(COLUMN_SCAN,          "amd",   4,  256,  4, 16,    6), /* 64 registers, 18 KiB */
-    AWI_ROW(COLUMN_LOOK_BACK,     "amd",   1,  256,  4,  4,    6), /* as COLUMN_SCAN; no report */
-    AWI_ROW(COLUMN_LOOK_BACK,     "amd",   2,  256,  4,  8,    6), /* as COLUMN_SCAN; no report */
-    AWI_ROW(COLUMN_LOOK_BACK,     "amd",   4,  256,  4, 16,    6), /* as COLUMN_SCAN; no report */
-    AWI_ROW(COLUMN_PACKED,        "amd",   4,  256,  6, 16,    2), /* 45 registers, 26 KiB */
-    AWI_ROW(COLUMN_PACKED_SHORT,  "amd",   4,  256,  4, 16,    3), /* 41 registers, 18 KiB */
-    AWI_ROW(ROW_SCAN,             "amd",   1,  128,  4,  4,   16), /* from 4 bytes; no report */
-    AWI_ROW(ROW_SCAN,             "amd",   2,  128,  4,  8,   16), /* from 4 bytes; no report */
-    AWI_ROW(ROW_SCAN,             "amd",   4,  128,  4, 16,   16), /* 48 registers, 0 KiB */
+    AWI_ROW(MATRIX_SCAN,          "amd",   4,  256,  4, 16,    3), /* REG */
     AWI_ROW(EVEN_SORT,            "amd",   8,  256, 16,  8,    1), /* 152 registers, 19 KiB */
     AWI_ROW(SPREAD,               "amd",   4,  256,  9, 16,    6), /* 68 registers, 19 KiB */
     AWI_ROW(COPY_WORDS,           "amd",  16,  256,  4, 16,    6), /* 75 registers, 17 KiB */

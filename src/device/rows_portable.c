@@ -73,15 +73,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(COLUMN_SCAN,          "",        1, 256,  8,   4,    4), /* untimed */
     AWI_ROW(COLUMN_SCAN,          "",        2, 256,  8,   8,    4), /* untimed */
     AWI_ROW(COLUMN_SCAN,          "serial",  4,   1,  4, 256,    1), /* untimed */
-    AWI_ROW(COLUMN_LOOK_BACK,     "",        4, 256, 16,  16,    2), /* H100 column scans of f32 */
-    AWI_ROW(COLUMN_LOOK_BACK,     "",        1, 256,  4,   8,    4), /* tuned, H200 u8 */
-    AWI_ROW(COLUMN_LOOK_BACK,     "",        2, 256,  2,  16,    4), /* tuned, H200 i16, f16 */
-    AWI_ROW(COLUMN_LOOK_BACK,     "",        8, 256,  8,  16,    4), /* H100 column scans of f64 */
-    AWI_ROW(COLUMN_PACKED,        "",        4, 256,  8,  16,    4), /* untimed; to fit 48 KiB */
-    AWI_ROW(COLUMN_PACKED_SHORT,  "",        4, 256,  8,  16,    4), /* untimed; to fit 48 KiB */
-    AWI_ROW(ROW_SCAN,             "",        4, 128,  4,  16,    8), /* H100 pitched row scans */
-    AWI_ROW(ROW_SCAN,             "",        1, 128,  4,   4,    8), /* untimed */
-    AWI_ROW(ROW_SCAN,             "",        2, 128,  4,   8,    8), /* untimed */
+    AWI_ROW(MATRIX_SCAN,          "",        4, 256,  7,  16,    3), /* untimed; to fit 32 KiB */
     AWI_ROW(EVEN_SORT,            "",        4, 256, 16,   8,    1), /* untimed */
     AWI_ROW(SPREAD,               "",        4, 256,  4,  16,    8), /* untimed */
     AWI_ROW(SPREAD,               "serial",  4,   1,  4,  16,    4), /* untimed */

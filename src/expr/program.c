@@ -495,6 +495,12 @@ void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
         awi_scratch_release(call, mark);
 }
 
+awi_argument awi_arg_copy(awi_call *call, const void *object, size_t size)
+{
+    void *const kept = awi_host_memory(call, size);
+    return (awi_argument){size, kept ? memcpy(kept, object, size) : NULL};
+}
+
 awi_argument awi_arg_scratch(const awi_range *scratch)
 {
     return awi_arg_buffer(scratch->memory ? scratch->memory->buffer : NULL);

@@ -56,6 +56,11 @@ void awi_launch(awi_program *program, const char *kernel, uint64_t groups,
     awi_launch(program, kernel, groups, (const awi_argument[]){__VA_ARGS__}, \
                sizeof((const awi_argument[]){__VA_ARGS__}) / sizeof(awi_argument))
 
+/* An argument that is a copy of `object`, a struct that the kernel declares too. */
+awi_argument awi_arg_copy(awi_call *call, const void *object, size_t size);
+
+#define AWI_ARG_COPY(call, object) awi_arg_copy(call, &(object), sizeof(object))
+
 /* The pointer argument for what awi_scratch() returned. */
 awi_argument awi_arg_scratch(const awi_range *scratch);
 

@@ -78,17 +78,40 @@ AW_INLINE void carry_publish(carry_tile_state state, uint slot, carry_t value)
         carry_post_word(w, carry_slot(state, slot) + w, upsample(state.epoch, split.words[w]));
 }
 
+/* What a slot holds. */
+typedef struct carry_post {
+    ulong tagged[carry_word_count];
+} carry_post;
+
+AW_INLINE carry_post carry_peek(carry_tile_state state, uint slot)
+{
+    carry_post post;
+    carry_peek_words(carry_slot(state, slot), carry_word_count, post.tagged);
+    return post;
+}
+
+AW_INLINE bool carry_is_whole(carry_tile_state state, carry_post post)
+{
+    bool is_whole = true;
+    AW_EACH(w, carry_word_count)
+        is_whole &= post.tagged[w] >> 32 == state.epoch;
+    return is_whole;
+}
+
+AW_INLINE carry_words carry_value_of(carry_post post)
+{
+    carry_words split;
+    AW_EACH(w, carry_word_count)
+        split.words[w] = (uint)post.tagged[w];
+    return split;
+}
+
 /* Whether the slot's value has been posted, in which case `split` gets it. */
 AW_INLINE bool carry_poll(carry_tile_state state, uint slot, carry_words *split)
 {
-    ulong tagged[carry_word_count];
-    carry_peek_words(carry_slot(state, slot), carry_word_count, tagged);
-    bool is_whole = true;
-    AW_EACH(w, carry_word_count) {
-        is_whole &= tagged[w] >> 32 == state.epoch;
-        split->words[w] = (uint)tagged[w];
-    }
-    return is_whole;
+    const carry_post post = carry_peek(state, slot);
+    *split = carry_value_of(post);
+    return carry_is_whole(state, post);
 }
 
 AW_INLINE carry_t carry_await(carry_tile_state state, uint slot)

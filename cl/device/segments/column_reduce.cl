@@ -44,7 +44,7 @@ AW_INLINE carry_t columns_own_sum(const aw_env *env, columns_layout layout, colu
 #if COLUMNS_UNFOLD
 /* Joins the sums that a folded `row` has for each column, and stores them. */
 AW_INLINE void columns_unfold(const aw_env *env, columns_layout layout, columns_place at,
-                              local const columns_packet *row)
+                              local const bands_sum *row)
 {
     const uint leading = (uint)layout.in_leading / COLUMNS_UNFOLD;
     for (uint column = aw_local_id(); column < unfolded_count_load(env, 0);
@@ -60,7 +60,7 @@ AW_INLINE void columns_unfold(const aw_env *env, columns_layout layout, columns_
 AW_KERNEL void column_reduce(AW_BINDINGS, columns_layout layout)
 {
     AW_OPEN_ENVIRONMENT(env);
-    local columns_storage storage;
+    local bands_storage storage;
     const columns_place at = columns_place_of(env, layout, get_group_id(0));
     carry_sum sum = carry_none();
 #if SUMS_COMMUTE

@@ -1,8 +1,5 @@
-/* A tile of columns.cl in registers, with AW_ROWS rows a band. Slots: those of columns.cl, and in a
- * scan, out.
- *
- * Registers hold too few bytes of short items, so a band of those has COLUMNS_BATCHES times as many
- * rows. Each batch is loaded to sum it, and again from the cache to scan it.
+/* A tile of columns.cl in registers, with AW_ROWS rows a band. Slots: those of columns.cl, in, and
+ * in a scan, out.
  *
  * If COLUMNS_ARE_NARROW, a row is too short to coalesce. The bands then access rows in turn, and
  * exchange them through local memory.
@@ -11,11 +8,9 @@
 
 #include "columns.cl"
 
-#define COLUMNS_BAND_ROWS (AW_ROWS * COLUMNS_BATCHES)
-
 /* A row of padding after each band keeps the bands in different banks. */
 typedef struct columns_stash {
-    columns_packet exchanged[COLUMNS_ARE_NARROW ? AW_GROUP_SIZE * (AW_ROWS + 1) : 1];
+    bands_sum exchanged[COLUMNS_ARE_NARROW ? AW_GROUP_SIZE * (AW_ROWS + 1) : 1];
 } columns_stash;
 
 typedef struct columns_tile {
@@ -31,9 +26,9 @@ typedef struct columns_share {
 } columns_share;
 
 /* These two are for a tile of `height` rows. */
-AW_INLINE columns_share columns_blocked(columns_place at, uint height, uint batch)
+AW_INLINE columns_share columns_blocked(columns_place at, uint height)
 {
-    const uint first = at.band * COLUMNS_BAND_ROWS + batch * AW_ROWS;
+    const uint first = at.band * AW_ROWS;
     return (columns_share){first, 1, at.width ? min(sub_sat(height, first), (uint)AW_ROWS) : 0};
 }
 
@@ -117,23 +112,17 @@ AW_INLINE carry_t columns_fold(const aw_env *env, columns_share share, const car
     return sum;
 }
 
-/* Returns the sum of this work-item's blocked share, and leaves the first batch of it loaded. */
+/* Returns the sum of this work-item's blocked share, which it leaves loaded. */
 AW_INLINE carry_t columns_sum_band(const aw_env *env, columns_layout layout, columns_place at,
                                    columns_tile *tile)
 {
-    carry_sum sum = carry_none();
-    AW_ROLLED
-    for (uint batch = COLUMNS_BATCHES; batch--;) {
-        const columns_share blocked = columns_blocked(at, tile->height, batch);
-        const columns_share loaded =
-            COLUMNS_ARE_NARROW ? columns_striped(layout, at, tile->height) : blocked;
-        columns_load(env, layout, at, tile->top, columns_afresh(loaded), tile->items);
-        if (COLUMNS_ARE_NARROW)
-            columns_exchange(tile->stash, layout, at, loaded, blocked, tile->items);
-        if (COLUMNS_BATCHES == 1 || blocked.count)
-            carry_prepend(env, columns_fold(env, blocked, tile->items), &sum);
-    }
-    return sum.value;
+    const columns_share blocked = columns_blocked(at, tile->height);
+    const columns_share loaded =
+        COLUMNS_ARE_NARROW ? columns_striped(layout, at, tile->height) : blocked;
+    columns_load(env, layout, at, tile->top, columns_afresh(loaded), tile->items);
+    if (COLUMNS_ARE_NARROW)
+        columns_exchange(tile->stash, layout, at, loaded, blocked, tile->items);
+    return columns_fold(env, blocked, tile->items);
 }
 
 #ifdef SCAN_IS_EXCLUSIVE
@@ -148,20 +137,15 @@ AW_INLINE void columns_store(const aw_env *env, columns_layout layout, columns_p
 AW_INLINE void columns_emit(const aw_env *env, columns_layout layout, columns_place at,
                             columns_tile *tile, carry_sum sum)
 {
-    AW_ROLLED
-    for (uint batch = 0; batch < COLUMNS_BATCHES; batch++) {
-        const columns_share blocked = columns_afresh(columns_blocked(at, tile->height, batch));
-        if (batch > 0)
-            columns_load(env, layout, at, tile->top, blocked, tile->items);
-        COLUMNS_EACH_ROW(blocked, row) {
-            sum.exists |= row > 0;
-            tile->items[row] = columns_step(env, &sum, tile->items[row]);
-        }
-        const columns_share stored =
-            COLUMNS_ARE_NARROW ? columns_striped(layout, at, tile->height) : blocked;
-        if (COLUMNS_ARE_NARROW)
-            columns_exchange(tile->stash, layout, at, blocked, stored, tile->items);
-        columns_store(env, layout, at, tile->top, columns_afresh(stored), tile->items);
+    const columns_share blocked = columns_afresh(columns_blocked(at, tile->height));
+    COLUMNS_EACH_ROW(blocked, row) {
+        sum.exists |= row > 0;
+        tile->items[row] = columns_step(env, &sum, tile->items[row]);
     }
+    const columns_share stored =
+        COLUMNS_ARE_NARROW ? columns_striped(layout, at, tile->height) : blocked;
+    if (COLUMNS_ARE_NARROW)
+        columns_exchange(tile->stash, layout, at, blocked, stored, tile->items);
+    columns_store(env, layout, at, tile->top, columns_afresh(stored), tile->items);
 }
 #endif

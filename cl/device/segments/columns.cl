@@ -1,4 +1,4 @@
-/* What sums and scans down the columns of a matrix share. Slots: in, op, column_count.
+/* What sums and scans down the columns of a matrix share. Slots: op, column_count.
  *
  * The matrix is stored by rows, so work-items lie across it to coalesce, each with a packet of
  * COLUMNS_PACKET columns. `across` of them make a *band*, and a work-group's bands lie one below
@@ -13,7 +13,7 @@
 #include <anywarp/port/loads.cl>
 
 typedef struct carry_t {
-    in_t of[COLUMNS_PACKET];
+    columns_item of[COLUMNS_PACKET];
 } carry_t;
 
 AW_INLINE carry_t carry_op(const aw_env *env, carry_t a, carry_t b)
@@ -26,19 +26,14 @@ AW_INLINE carry_t carry_op(const aw_env *env, carry_t a, carry_t b)
 /* A band's posts lie side by side, so need only be aligned for reading words in pairs. */
 #define CARRY_SLOT_ALIGNMENT (carry_word_count > 1 ? 2 : 1)
 #include <anywarp/device/engine/carry.cl>
-#include <anywarp/device/engine/write.cl>
+
+#include "bands.cl"
 
 /* The host's side of this is in columns.h. */
 typedef struct columns_layout {
     ulong rows, part_rows, in_leading, out_leading;
     uint across, bands, stripes, parts;
 } columns_layout;
-
-AW_STAGED_TYPE(columns_packet, carry_t);
-
-typedef struct columns_storage {
-    columns_packet sums[AW_GROUP_SIZE];
-} columns_storage;
 
 /* A work-item's place. */
 typedef struct columns_place {
@@ -78,37 +73,32 @@ AW_INLINE uint columns_within(columns_place at, uint k)
 }
 
 /* An inclusive scan down the first `bands`, each of which gives a `sum`; see columns_through(). */
-AW_INLINE void columns_scan_bands(const aw_env *env, local columns_storage *storage,
+AW_INLINE void columns_scan_bands(const aw_env *env, local bands_storage *storage,
                                   columns_layout layout, columns_place at, uint bands, carry_t sum)
 {
-    enum { REACH = sizeof sum <= 16 ? 4 : 2 }; /* The sums that a step joins. */
-    const bool holds = columns_is_among(at, bands);
-    AW_ROLLED
-    for (uint distance = 1;; distance *= REACH) {
-        aw_group_sync(); /* The reads of the step or scan before come before these writes. */
-        if (holds)
-            storage->sums[aw_local_id()] = sum;
-        aw_group_sync(); /* Every band's sum is there. */
-        if (distance >= bands)
-            break;
-        AW_EACH(k, REACH - 1) {
-            const uint back = holds && at.band >= (k + 1) * distance ? (k + 1) * distance : 0;
-            /* Loaded outside the test, so that the loads overlap. */
-            const carry_t earlier = storage->sums[aw_local_id() - back * layout.across];
-            if (back)
-                sum = carry_op(env, earlier, sum);
-        }
-    }
+    bands_scan(env, storage, layout.across, bands, columns_is_among(at, bands), at.band, sum);
 }
 
 /* The sum of the first `bands` in the latest such scan, at least one. */
-AW_INLINE carry_t columns_through(local const columns_storage *storage, columns_layout layout,
+AW_INLINE carry_t columns_through(local const bands_storage *storage, columns_layout layout,
                                   columns_place at, uint bands)
 {
     return storage->sums[(bands - 1) * layout.across + at.within_band];
 }
 
 #ifdef SCAN_IS_EXCLUSIVE
+/* What comes before the first row. */
+AW_INLINE carry_sum columns_init(const aw_env *env)
+{
+    carry_sum init = carry_none();
+#if SCAN_HAS_INIT
+    AW_EACH(k, COLUMNS_PACKET)
+        init.value.of[k] = init_load(env, 0);
+    init.exists = true;
+#endif
+    return init;
+}
+
 /* Adds `item` to `sum`, and returns the scan's result for it. */
 AW_INLINE carry_t columns_step(const aw_env *env, carry_sum *sum, carry_t item)
 {

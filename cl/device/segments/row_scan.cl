@@ -1,97 +1,112 @@
-/* A scan along each row of a matrix. Slots: in, out, op, row_count, and init if SCAN_HAS_INIT,
- * which SCAN_IS_EXCLUSIVE implies.
+/* A scan along each row of a matrix, by patches of whole rows, so that no work-group waits for
+ * another. Slots: those of patch.cl, op, row_count, and init if SCAN_HAS_INIT, which
+ * SCAN_IS_EXCLUSIVE implies.
  *
- * A team of 2^team_bits lanes, at most a warp, takes a whole row, so no team waits for another. In
- * each step it loads up to AW_ROWS *rounds* of the row: a packet for each member. */
-#include "carry.cl"
+ * Each work-item takes an equal stretch of the cells, wherever the rows begin. If ROWS_HAVE_GAPS,
+ * cells that are no row's lie between them, and a row is longer than a batch.
+ */
+#define carry_op op_apply
+#include <anywarp/device/engine/carry.cl>
+
+#include "bands.cl"
+#include "patch.cl"
+
+/* The cells that are read before any of them is written, so that the reads overlap. */
+enum { ROWS_BATCH = sizeof(in_t) <= 4 ? 8 : 4 };
 
 /* The host's side of this is in row_scan.c. */
-typedef struct row_scan_layout {
-    ulong in_leading, out_leading;
-    uint packets, team_bits;
-} row_scan_layout;
+typedef struct rows_layout {
+    uint length, height;
+    uint starts; /* A bit for each multiple of the stride. */
+} rows_layout;
 
-typedef struct row_scan_step {
-    uint team, member;
-    uint held, whole; /* The rounds in which this member has a packet, and in which all have. */
-} row_scan_step;
-
-/* Gives each member the sum of each round, up to and with its own packet. */
-AW_INLINE void row_scan_rounds(const aw_env *env, local aw_lanes *lanes, row_scan_step step,
-                               in_t items[AW_ROWS][AW_PACKET], in_t sums[AW_ROWS])
+/* A bit for each cell of a batch that is below `end`. */
+AW_INLINE uint rows_bits_below(int end)
 {
-    AW_EACH(round, AW_ROWS) {
-        sums[round] = items[round][0];
-        AW_EACH(k, AW_PACKET)
-            if (k > 0 && round < step.held)
-                sums[round] = op_apply(env, sums[round], items[round][k]);
-    }
+    return (1U << clamp(end, 0, (int)ROWS_BATCH)) - 1;
+}
+
+/* Scans the first `count` cells of a batch from `sum`. The next row starts `distance` on. */
+AW_INLINE void rows_scan_batch(const aw_env *env, rows_layout rows, uint stride, local in_t *cells,
+                               uint count, int distance, carry_t *sum)
+{
+    const uint starts = rows.starts << min(distance, (int)ROWS_BATCH);
+    const uint gaps = ROWS_HAVE_GAPS ? rows_bits_below(distance) &
+                                           ~rows_bits_below(distance - (stride - rows.length))
+                                     : 0;
+    in_t items[ROWS_BATCH];
+    AW_EACH(k, ROWS_BATCH)
+        if (k < count)
+            items[k] = cells[k];
+    AW_EACH(k, ROWS_BATCH)
+        if (k < count) {
+#if SCAN_HAS_INIT
+            if (starts >> k & 1)
+                *sum = init_load(env, 0);
+#endif
+            const carry_t before = *sum;
+            *sum = widen_apply(env, items[k]);
+            if (!((SCAN_HAS_INIT ? gaps : gaps | starts) >> k & 1))
+                *sum = op_apply(env, before, *sum);
+            if (SCAN_IS_EXCLUSIVE)
+                cells[k] = narrow_apply(env, before);
+            else
+                cells[k] = narrow_apply(env, *sum);
+        }
+}
+
+/* Scans `count` cells, the first of which is `along` its row and comes after `sum`. */
+AW_INLINE void rows_scan_stretch(const aw_env *env, rows_layout rows, uint stride,
+                                 local in_t *cells, uint count, uint along, carry_t sum)
+{
+    const int step = ROWS_BATCH % stride;
+    int distance = along ? stride - along : 0;
     AW_ROLLED
-    for (uint distance = 1; distance < step.team; distance *= 2)
-        AW_EACH(round, AW_ROWS) {
-            const in_t earlier = carry_shuffle_up(lanes, sums[round], distance);
-            if (step.member >= distance && round < step.held)
-                sums[round] = op_apply(env, earlier, sums[round]);
-        }
-}
-
-AW_INLINE void row_scan_packet(const aw_env *env, carry_sum sum, in_t items[AW_PACKET])
-{
-    AW_EACH(k, AW_PACKET) {
-        const in_t before = sum.value;
-        carry_append(env, &sum, items[k]);
-        items[k] = sum.value;
-        if (SCAN_IS_EXCLUSIVE)
-            items[k] = before;
+    for (; count >= ROWS_BATCH; count -= ROWS_BATCH, cells += ROWS_BATCH) {
+        rows_scan_batch(env, rows, stride, cells, ROWS_BATCH, distance, &sum);
+        distance += (distance < step ? stride : 0) - step;
     }
+    rows_scan_batch(env, rows, stride, cells, count, distance, &sum);
 }
 
-/* `from` and `to` are the member's first packet. It adds whole rounds to `before`. */
-AW_INLINE void row_scan_take_step(const aw_env *env, local aw_lanes *lanes, row_scan_step step,
-                                  ulong from, ulong to, carry_sum *before)
+/* The sum of the `count` cells up to `last`; unspecified for none. It goes backwards, so that the
+ * lanes stay in different banks whatever their counts. */
+AW_INLINE carry_t rows_sum_to(const aw_env *env, local const in_t *last, int count)
 {
-    /* Otherwise the compiler keeps every round's offsets in registers, from step to step. */
-    uint round_items = aw_opaque(step.team * AW_PACKET);
-    in_t items[AW_ROWS][AW_PACKET], sums[AW_ROWS];
-    AW_EACH(round, AW_ROWS)
-        if (round < step.held)
-            in_load_packet(env, from + round * round_items, items[round]);
-    aw_issue_loads();
-    row_scan_rounds(env, lanes, step, items, sums);
-    round_items = aw_opaque(round_items);
-    AW_EACH(round, AW_ROWS) {
-        const in_t earlier = carry_shuffle_up(lanes, sums[round], 1);
-        const in_t total = carry_shuffle(lanes, sums[round], aw_lane() | (step.team - 1));
-        if (round < step.held) {
-            carry_sum sum = *before;
-            if (step.member > 0)
-                carry_append(env, &sum, earlier);
-            row_scan_packet(env, sum, items[round]);
-            out_store_packet(env, to + round * round_items, items[round]);
-        }
-        if (round < step.whole)
-            carry_append(env, before, total);
-    }
+    carry_t sum = widen_apply(env, *last);
+#pragma unroll 8
+    for (int k = 1; k < count; k++)
+        sum = op_apply(env, widen_apply(env, last[-k]), sum);
+    return sum;
 }
 
-AW_KERNEL void row_scan(AW_BINDINGS, row_scan_layout layout)
+AW_KERNEL void row_scan(AW_BINDINGS, rows_layout rows, patch_layout cells)
 {
     AW_OPEN_ENVIRONMENT(env);
-    local aw_lanes lanes;
-    const uint team = 1U << layout.team_bits, member = aw_local_id() & (team - 1);
-    const ulong row = get_global_id(0) >> layout.team_bits;
-    const bool has_row = row < row_count_load(env, 0);
-    carry_sum before = carry_none();
+    local bands_storage storage;
+    local patch_storage held;
+    const ulong top = (ulong)get_group_id(0) * rows.height;
+    const uint height = aw_items_from(top, row_count_load(env, 0), rows.height);
+    const patch p = patch_at(&held, cells, top, 0, height, rows.length);
+    patch_load(env, &p);
+    aw_sync_after_loads();
+
+    const uint total = height ? (height - 1) * cells.stride + rows.length : 0;
+    const uint begin = min(aw_local_id() * cells.each, total);
+    const uint end = min(begin + cells.each, total);
+    local in_t *const first = held.cells + p.origin;
+    /* The next work-item needs the sum of what the row has before its stretch, if anything. */
+    const uint along = begin % cells.stride, next_along = end % cells.stride;
+    const uint passed = next_along < rows.length ? next_along : 0;
+    bands_scan(env, &storage, 1, AW_DIVIDE_UP(rows.length, cells.each), passed > 0,
+               sub_sat(passed, 1U) / cells.each,
+               rows_sum_to(env, first + sub_sat(end, 1U), min(passed, cells.each)));
+
+    carry_t sum = storage.sums[max(aw_local_id(), 1U) - 1];
 #if SCAN_HAS_INIT
-    before = carry_some(init_load(env, 0));
+    if (along > 0 && along < rows.length)
+        sum = op_apply(env, init_load(env, 0), sum);
 #endif
-    AW_ROLLED
-    for (uint done = 0; done < layout.packets; done += team * AW_ROWS) {
-        const uint left = has_row ? layout.packets - done : 0;
-        const row_scan_step step = {team, member, (left + team - 1 - member) >> layout.team_bits,
-                                    left >> layout.team_bits};
-        const uint along = (done + member) * AW_PACKET;
-        row_scan_take_step(env, &lanes, step, row * layout.in_leading + along,
-                           row * layout.out_leading + along, &before);
-    }
+    rows_scan_stretch(env, rows, cells.stride, first + begin, end - begin, along, sum);
+    patch_store(env, &p);
 }

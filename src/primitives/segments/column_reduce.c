@@ -33,7 +33,7 @@ static void launch_reduce(awi_call *call, const awi_division *d, awi_columns in,
                        awi_number(call, (rows_left - 1) * in.leading + in.columns->capacity));
         awi_range_slot(program, "unfolded_count", awi_length(call, in.columns));
     }
-    AWI_LAUNCH(program, "column_reduce", awi_part_count(d), awi_layout_argument(call, d->layout));
+    AWI_LAUNCH(program, "column_reduce", awi_part_count(d), AWI_ARG_COPY(call, d->layout));
 }
 
 awi_columns awi_plan_part_sums(awi_call *call, awi_division d, awi_columns in,

@@ -1,20 +1,14 @@
 /* Scans down the columns of a matrix; see cl/device/segments/column_scan.cl. */
 #include "primitives/segments/matrix.h"
 
-#include "expr/known.h"
 #include "primitives/engine/chain.h"
 #include "primitives/engine/tile.h"
 #include "primitives/scan.h"
-#include "primitives/segments/columns.h"
+#include "primitives/segments/column_patch_scan.h"
 #include "support/numbers.h"
 
 enum {
-    /* With no more bands than this, each has too many nodes of a look-back to read. */
-    FEW_BANDS = 4,
-    MAX_SHORT_ROW = 32,
-    LINE_PACKETS = 8, /* As in column_packed_tile.cl. */
-    SHORT_ITEM_BATCHES = 8,
-    /* Up to these sizes, a row is faster scanned as one item: than in packed tiles, and than in
+    /* Up to these sizes, a row is faster scanned as one item: than in patches, and than in
      * several launches. */
     MAX_SINGLE_PASS_ITEM_BYTES = 12,
     MAX_MULTI_PASS_ITEM_BYTES = 24
@@ -25,36 +19,9 @@ static bool has_no_gaps(awi_columns m)
     return !m.columns->dynamic && m.leading == m.columns->capacity;
 }
 
-/* Changes `d` to packed tiles, if the rows have no gaps and are short enough. */
-static bool divide_packed(awi_call *call, awi_columns in, awi_columns out, awi_division *d)
-{
-    const uint32_t bytes = awi_size_of(in.items->type);
-    if (!has_no_gaps(in) || !has_no_gaps(out))
-        return false;
-    const bool are_short = in.leading <= MAX_SHORT_ROW;
-    awi_tile tile = awi_choose_tile(
-        call, are_short ? AWI_FAMILY_COLUMN_PACKED_SHORT : AWI_FAMILY_COLUMN_PACKED,
-        (awi_demand){.item_bytes = bytes,
-                     .local_per_item = bytes,
-                     .local_per_warp = 2 * bytes * awi_facts_of(call)->info.lane_width,
-                     .item_scalars = awi_scalar_count(in.items->type)});
-    if (in.leading * FEW_BANDS >= tile.group_size)
-        return false;
-    awi_column_layout l = d->layout;
-    l.across = (uint32_t)in.leading;
-    l.bands = tile.group_size / l.across;
-    l.stripes = 1;
-    tile.items = l.bands * (tile.rows * tile.packet + 1);
-    *d = (awi_division){l, tile, .is_packed = true, .batches = 1};
-    if (awi_is_contiguous(out.items) && tile.packet > 1)
-        d->head = (uint32_t)(-(awi_address_of(out.items) / bytes) %
-                             ((uint64_t)LINE_PACKETS * tile.packet));
-    return true;
-}
-
 /* `above` may be NULL. */
-static awi_program *scan_program(awi_call *call, const awi_division *d, awi_columns in,
-                                 awi_columns out, awi_scan scan, const awi_range *above)
+static void launch_scan(awi_call *call, const awi_division *d, awi_columns in, awi_columns out,
+                        awi_scan scan, const awi_range *above)
 {
     awi_program *const program =
         awi_columns_program(call, "device/segments/column_scan.cl", d, in, scan.op);
@@ -67,44 +34,8 @@ static awi_program *scan_program(awi_call *call, const awi_division *d, awi_colu
     awi_define(program, "SCAN_IS_EXCLUSIVE", scan.exclusive);
     awi_define(program, "COLUMNS_HAVE_ABOVE", above != NULL);
     awi_keep_resident(call, program, d->tile);
-    return program;
-}
-
-static void launch_looping_scan(awi_call *call, const awi_division *d, awi_program *program)
-{
     awi_define(program, "CARRY_IS_SINGLE_PASS", false);
-    AWI_LAUNCH(program, "column_scan", awi_part_count(d), awi_layout_argument(call, d->layout),
-               awi_arg_buffer(NULL), awi_arg_u32(0));
-}
-
-/* Returns false if the device cannot look back over such tiles. */
-static bool plan_look_back(awi_call *call, awi_division d, awi_columns in, awi_columns out,
-                           awi_scan scan)
-{
-    const uint32_t bytes = awi_size_of(in.items->type);
-    if (!awi_is_single_pass(call, bytes))
-        return false;
-    if (!divide_packed(call, in, out, &d) && !d.is_misaligned)
-        d = awi_divide_columns(call, AWI_FAMILY_COLUMN_LOOK_BACK, in, out, AWI_IN_ORDER);
-    const uint32_t packet_bytes = awi_packet_columns(&d) * bytes;
-    if (!awi_is_single_pass(call, packet_bytes))
-        return false;
-    if (!d.is_packed && !d.is_narrow && !d.is_misaligned && d.item_bytes < sizeof(uint32_t)) {
-        d.batches = SHORT_ITEM_BATCHES;
-        d.tile.items *= d.batches;
-    }
-    awi_cut_stripes(&d, in.rows);
-    awi_program *const program = scan_program(call, &d, in, out, scan, NULL);
-    awi_define(program, "CARRY_IS_SINGLE_PASS", true);
-    if (d.is_packed)
-        awi_define(program, "COLUMNS_TILES_AHEAD", awi_facts_of(call)->info.compute_units / 2);
-    /* Each level of the tree has an eighth of the nodes of the one below. */
-    const uint64_t nodes = awi_part_count(&d) + awi_part_count(&d) / 7;
-    const uint64_t band_bytes = d.layout.across * awi_round_up(packet_bytes, sizeof(uint64_t));
-    const awi_tile_slots state = awi_take_tile_slots(call, nodes, band_bytes);
-    AWI_LAUNCH(program, "column_scan", awi_part_count(&d), awi_layout_argument(call, d.layout),
-               state.words, state.epoch);
-    return true;
+    AWI_LAUNCH(program, "column_scan", awi_part_count(d), AWI_ARG_COPY(call, d->layout));
 }
 
 /* Of `scan`, `in` and `out` are not used. */
@@ -112,18 +43,22 @@ static void plan_scan(awi_call *call, awi_columns in, awi_columns out, awi_scan 
 {
     awi_division d = awi_divide_columns(call, AWI_FAMILY_COLUMN_SCAN, in, out, AWI_IN_ORDER);
     const uint64_t parts = awi_parts_for_loops(&d, awi_is_exact(scan.op, in.items->type));
-    if (parts > 1 && plan_look_back(call, d, in, out, scan))
+    if (parts > 1 && awi_is_single_pass(call, awi_size_of(in.items->type))) {
+        scan.in = in.items;
+        scan.out = out.items;
+        awi_plan_column_patch_scan(call, awi_patches_of(call, scan, in.leading, out.leading),
+                                   in.rows, in.columns);
         return;
+    }
     awi_cut_stripes(&d, parts);
     awi_columns above = {0};
     if (d.layout.parts > 1) {
         above = awi_plan_part_sums(call, d, in, scan.op);
         const awi_division few =
             awi_divide_columns(call, AWI_FAMILY_COLUMN_SCAN, above, above, AWI_IN_ORDER);
-        launch_looping_scan(
-            call, &few, scan_program(call, &few, above, above, (awi_scan){.op = scan.op}, NULL));
+        launch_scan(call, &few, above, above, (awi_scan){.op = scan.op}, NULL);
     }
-    launch_looping_scan(call, &d, scan_program(call, &d, in, out, scan, above.items));
+    launch_scan(call, &d, in, out, scan, above.items);
 }
 
 static bool is_packed(awi_columns m)

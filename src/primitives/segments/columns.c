@@ -64,8 +64,7 @@ static void fit_packet(const awi_call *call, awi_division *d, awi_columns in, aw
     const uint64_t multiples = whole | in.leading | awi_misplacement_of(in.items) | out.leading |
                                awi_misplacement_of(out.items) |
                                (columns < MIN_WHOLE_PACKETS * whole ? columns : 0);
-    d->is_misaligned = multiples % whole;
-    d->is_spread = d->is_misaligned && tile->group_size > 1 && in.rows <= MAX_SPREAD_ROWS &&
+    d->is_spread = multiples % whole && tile->group_size > 1 && in.rows <= MAX_SPREAD_ROWS &&
                    columns >= tile->group_size * whole;
     if (d->is_spread)
         return;
@@ -97,8 +96,7 @@ awi_division awi_divide_columns(awi_call *call, awi_family family, awi_columns i
     const bool keeps_order = order == AWI_IN_ORDER;
     const uint32_t bytes = awi_size_of(in.items->type);
     awi_division d = {.is_narrow = keeps_order && in.columns->capacity * bytes < LINE_BYTES &&
-                                   awi_facts_of(call)->info.path != AW_PATH_SERIAL,
-                      .batches = 1};
+                                   awi_facts_of(call)->info.path != AW_PATH_SERIAL};
     /* Items that are narrower than their sums get longer packets, to keep as much in flight. */
     const bool has_long_packets = in.is_widened && (!keeps_order || bytes <= sizeof(uint32_t));
     d.item_bytes = has_long_packets && !d.is_narrow ? bytes / 2 : bytes;
@@ -145,33 +143,28 @@ uint64_t awi_parts_for_loops(const awi_division *d, bool is_exact)
     return is_exact ? share.max_groups : awi_rounding_chunk_count(share, d->layout.rows, 1);
 }
 
+void awi_column_slots(awi_program *program, const awi_function *op, aw_type sum, uint32_t packet)
+{
+    awi_function_slot(program, "op", op, awi_operator_on(sum));
+    awi_define_type(program, "columns_item", sum);
+    awi_define(program, "COLUMNS_PACKET", packet);
+}
+
 awi_program *awi_columns_program(awi_call *call, const char *file, const awi_division *d,
                                  awi_columns in, const awi_function *op)
 {
     awi_program *const program = awi_program_new(call, file, d->tile);
-    awi_start_packets_at(program, d->head);
     awi_range_slot(program, "in", in.items);
-    awi_function_slot(program, "op", op, awi_operator_on(in.items->type));
+    awi_column_slots(program, op, in.items->type, d->tile.packet);
     awi_range_slot(program, "column_count",
                    d->folds ? awi_number(call, d->layout.in_leading)
                             : awi_length(call, in.columns));
-    awi_define(program, "COLUMNS_PACKET", awi_packet_columns(d));
-    awi_define(program, "COLUMNS_BATCHES", d->batches);
-    awi_define(program, "COLUMNS_ARE_PACKED", d->is_packed);
     awi_define(program, "COLUMNS_ARE_NARROW", d->is_narrow);
     awi_define(program, "COLUMNS_HAVE_EDGE",
-               awi_packet_columns(d) > 1 && !d->folds &&
+               d->tile.packet > 1 && !d->folds &&
                    (d->is_spread || in.columns->dynamic || in.columns->capacity % d->tile.packet));
     awi_define(program, "COLUMNS_SPACING", d->is_spread ? d->tile.group_size : 1);
     return program;
-}
-
-awi_argument awi_layout_argument(awi_call *call, awi_column_layout l)
-{
-    awi_column_layout *const kept = awi_host_memory(call, sizeof *kept);
-    if (kept)
-        *kept = l;
-    return (awi_argument){sizeof l, kept};
 }
 
 awi_columns awi_columns_of(awi_call *call, const awi_range *items, awi_even even, aw_type type)

@@ -30,11 +30,8 @@ typedef struct awi_column_layout {
 typedef struct awi_division {
     awi_column_layout layout;
     awi_tile tile;
-    bool is_narrow, is_spread, is_misaligned;
-    bool is_packed;      /* Its tiles are those of column_packed_tile.cl. */
+    bool is_narrow, is_spread;
     uint32_t item_bytes; /* As they are loaded. */
-    uint32_t head;       /* If it is packed, the items before the output's first whole line. */
-    uint32_t batches;    /* Of a band; see column_tile.cl. */
     uint32_t folds;      /* If it is folded, the matrix's rows in one of the layout's; or 0. */
 } awi_division;
 
@@ -62,15 +59,12 @@ static inline uint64_t awi_part_count(const awi_division *d)
     return (uint64_t)d->layout.stripes * d->layout.parts;
 }
 
-static inline uint32_t awi_packet_columns(const awi_division *d)
-{
-    return d->is_packed ? 1 : d->tile.packet;
-}
+/* Adds what columns.cl needs to sum a work-item's `packet` of columns. */
+void awi_column_slots(awi_program *program, const awi_function *op, aw_type sum, uint32_t packet);
 
-/* A program with the slots of columns.cl, and the argument that its kernel takes. */
+/* A program with the slots of column_tile.cl. */
 awi_program *awi_columns_program(awi_call *call, const char *file, const awi_division *d,
                                  awi_columns in, const awi_function *op);
-awi_argument awi_layout_argument(awi_call *call, awi_column_layout l);
 
 /* A matrix with a row of sums for each part, or for each fold of each; see column_reduce.c. */
 awi_columns awi_plan_part_sums(awi_call *call, awi_division d, awi_columns in,

@@ -128,15 +128,11 @@ static division divide(awi_call *call, awi_reduction sum, awi_even even)
 
 static void launch(awi_call *call, awi_program *program, const division *d, aw_type type)
 {
-    layout *const kept = awi_host_memory(call, sizeof *kept);
-    if (!kept)
-        return;
-    *kept = d->layout;
-    const uint64_t parts = kept->parts > 1 ? d->count * kept->parts : 1;
+    const uint64_t parts = d->layout.parts > 1 ? d->count * d->layout.parts : 1;
     const awi_tile_slots state = awi_carry_tile_state(call, program, type, parts);
-    const awi_argument arguments[] = {{sizeof *kept, kept}, state.words, state.epoch};
+    const awi_argument arguments[] = {AWI_ARG_COPY(call, d->layout), state.words, state.epoch};
     if (parts == 1) {
-        const uint64_t at_once = (uint64_t)(d->tile.group_size >> kept->team_bits) * d->batch;
+        const uint64_t at_once = (uint64_t)(d->tile.group_size >> d->layout.team_bits) * d->batch;
         AWI_LAUNCH(program, "even_reduce",
                    awi_min(awi_divide_up(d->count, at_once), (uint64_t)d->tile.max_groups * WAVES),
                    arguments[0]);

@@ -10,7 +10,7 @@
 bool awi_plan_column_reduce(awi_call *call, awi_reduction sum, awi_even even);
 bool awi_plan_column_scan(awi_call *call, awi_scan scan, awi_even even);
 
-/* The same, unless they are rows with gaps between them, that teams of lanes can take whole. */
+/* The same, unless the device can scan them as rows. Segments that lie end to end are rows too. */
 bool awi_plan_row_scan(awi_call *call, awi_scan scan, awi_even even);
 
 #endif

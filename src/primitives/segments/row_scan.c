@@ -1,25 +1,15 @@
-/* Gives each row of a matrix a team of lanes; see cl/device/segments/row_scan.cl. */
+/* Scans along the rows of a matrix; see cl/device/segments/row_scan.cl. */
 #include "primitives/segments/matrix.h"
 
-#include "expr/known.h"
-#include "primitives/engine/tile.h"
+#include "primitives/engine/chain.h"
+#include "primitives/segments/column_patch_scan.h"
 #include "support/numbers.h"
 
-enum {
-    MAX_ITEM_BYTES = 16,
-    /* A team's accesses fill at least a cache sector. */
-    MIN_ROUND_BYTES = 32,
-    /* A row's rounds are summed in sequence, so more would let rounding errors build up. */
-    MAX_ROUNDS = 2048,
-    MAX_STEP_ROUNDS = 16,
-    /* Longer rows are better shared among teams, unless there are enough to fill the device. */
-    MAX_STEPS_ALONE = 8
-};
+enum { MAX_ITEM_BYTES = 16 };
 
-/* The kernel's `row_scan_layout`. */
+/* The kernel's `rows_layout`. */
 typedef struct layout {
-    uint64_t in_leading, out_leading;
-    uint32_t packets, team_bits;
+    uint32_t length, height, starts;
 } layout;
 
 /* Items in rows that start `leading` apart. */
@@ -37,66 +27,50 @@ static matrix matrix_of(awi_call *call, const awi_range *items, awi_even even)
                : (matrix){items, even.length};
 }
 
-/* Packets are as long as keeps them aligned in every row, and narrower ones get more rounds. */
-static awi_tile choose_tile(awi_call *call, aw_type type, uint64_t multiples)
+/* Each of the `rows` fits a patch. */
+static void plan_whole_rows(awi_call *call, awi_patches p, uint32_t length, const awi_range *rows)
 {
-    awi_tile tile = awi_choose_tile(
-        call, AWI_FAMILY_ROW_SCAN,
-        (awi_demand){.item_bytes = awi_size_of(type), .item_scalars = awi_scalar_count(type)});
-    multiples |= tile.packet;
-    const uint32_t packet = (uint32_t)(multiples & -multiples);
-    /* With plain lanes, each round costs barriers. */
-    if (awi_facts_of(call)->info.backend != AW_BACKEND_PLAIN)
-        tile.rows = (uint32_t)awi_max(tile.rows,
-                                      awi_min(tile.rows * tile.packet / packet, MAX_STEP_ROUNDS));
-    tile.packet = packet;
-    return tile;
-}
+    const uint32_t stride = p.layout.stride;
+    const uint64_t most = awi_patch_size(&p, rows->capacity * stride) / stride;
+    layout l = {length, (uint32_t)awi_max(1, awi_min(most, rows->capacity))};
+    for (uint32_t start = 0; start < 32; start += stride)
+        l.starts |= 1U << start;
+    /* An odd number of words apart, the work-items' stretches are in different banks. */
+    const uint64_t word = awi_divide_up(AWI_BANK_BYTES, p.cell_bytes);
+    const uint64_t words = awi_divide_up((uint64_t)l.height * stride, p.tile.group_size * word);
+    p.layout.each = (uint32_t)((words | 1) * word);
 
-/* The narrowest team that takes a row in one step, as it has the fewest sums to exchange. */
-static uint32_t choose_team(const awi_call *call, awi_tile tile, uint64_t packets, aw_type type)
-{
-    uint32_t team = 1;
-    while (team < awi_facts_of(call)->info.lane_width &&
-           ((uint64_t)team * tile.rows < packets ||
-            team * tile.packet * awi_size_of(type) < MIN_ROUND_BYTES))
-        team *= 2;
-    return team;
+    awi_program *const program = awi_program_new(call, "device/segments/row_scan.cl", p.tile);
+    awi_patch_slots(call, program, &p);
+    awi_function_slot(program, "op", p.scan.op, awi_operator_on(p.sum));
+    awi_range_slot(program, "row_count", awi_length(call, rows));
+    awi_define_type(program, "carry_t", p.sum);
+    awi_define(program, "ROWS_HAVE_GAPS", stride > length);
+    awi_define(program, "CARRY_IS_SINGLE_PASS", false);
+    AWI_LAUNCH(program, "row_scan", awi_divide_up(rows->capacity, l.height), AWI_ARG_COPY(call, l),
+               AWI_ARG_COPY(call, p.layout));
 }
 
 bool awi_plan_row_scan(awi_call *call, awi_scan scan, awi_even even)
 {
     const aw_type type = scan.out->type;
+    if (!awi_ok(call) || awi_size_of(type) > MAX_ITEM_BYTES ||
+        awi_facts_of(call)->info.path == AW_PATH_SERIAL)
+        return false;
     const matrix in = matrix_of(call, scan.in, even), out = matrix_of(call, scan.out, even);
-    if (!awi_ok(call) || awi_max(in.leading, out.leading) == even.length ||
-        awi_size_of(type) > MAX_ITEM_BYTES || awi_facts_of(call)->info.path == AW_PATH_SERIAL)
-        return false;
-    const awi_tile tile = choose_tile(call, type,
-                                      even.length | in.leading | awi_misplacement_of(in.items) |
-                                          out.leading | awi_misplacement_of(out.items));
-    const uint64_t packets = even.length / tile.packet;
-    const uint32_t team = choose_team(call, tile, packets, type);
-    const uint64_t groups = awi_divide_up(even.each->capacity * team, tile.group_size);
-    const uint64_t most_rounds =
-        4 * groups >= tile.max_groups ? MAX_ROUNDS : MAX_STEPS_ALONE * tile.rows;
-    /* A step takes as long however empty it is. */
-    const bool is_too_short = 2 * packets < (uint64_t)team * tile.rows;
-    layout *const kept = awi_host_memory(call, sizeof *kept);
-    if (!kept || is_too_short || packets > team * most_rounds)
-        return false;
-    *kept = (layout){in.leading, out.leading, (uint32_t)packets, awi_bit_width(team) - 1};
-
-    awi_program *const program = awi_program_new(call, "device/segments/row_scan.cl", tile);
-    awi_range_slot(program, "in", awi_convert(call, in.items, type));
-    awi_range_slot(program, "out", out.items);
-    awi_function_slot(program, "op", scan.op, awi_operator_on(type));
-    awi_range_slot(program, "row_count", awi_length(call, even.each));
-    if (scan.init)
-        awi_range_slot(program, "init", scan.init);
-    awi_define(program, "SCAN_HAS_INIT", scan.init != NULL);
-    awi_define(program, "SCAN_IS_EXCLUSIVE", scan.exclusive);
-    awi_define(program, "CARRY_IS_SINGLE_PASS", false);
-    awi_keep_resident(call, program, tile);
-    AWI_LAUNCH(program, "row_scan", groups, ((awi_argument){sizeof *kept, kept}));
+    scan.in = awi_convert(call, in.items, type);
+    scan.out = out.items;
+    awi_patches p = awi_patches_of(call, scan, in.leading, out.leading);
+    /* A few rows are shared among work-groups sooner, to fill the device. */
+    const bool can_share = awi_is_single_pass(call, awi_size_of(type));
+    const uint64_t size = awi_patch_size(&p, even.each->capacity * even.length);
+    if (even.length > awi_min(p.tile.items, can_share ? 4 * size : UINT64_MAX)) {
+        if (can_share)
+            awi_plan_long_row_scan(call, p, even.length, even.each);
+        return can_share;
+    }
+    if (awi_max(in.leading, out.leading) > even.length)
+        awi_cut_into_runs(&p, even.length, (uint32_t)even.length);
+    plan_whole_rows(call, p, (uint32_t)even.length, even.each);
     return true;
 }
