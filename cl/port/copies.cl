@@ -10,7 +10,7 @@
  * stores, they do not hold up the unit's other work-groups while the memory is busy. One is fastest
  * if both its addresses are multiples of AW_BULK_ALIGNMENT. */
 #define AW_HAS_BULK_COPIES (AW_BACKEND == AW_BACKEND_NVIDIA && AW_INSTRUCTION_SET >= 90)
-#define AW_BULK_ALIGNMENT (AW_HAS_BULK_COPIES ? 128 : 1)
+#define AW_BULK_ALIGNMENT (AW_HAS_BULK_COPIES ? 128 : 16)
 
 #define AW_LOCAL_OPERAND(pointer) "r"((uint)(size_t)(pointer))
 

@@ -47,7 +47,7 @@ const char *awi_family_name(awi_family family)
         [AWI_FAMILY_EVEN_REDUCE] = "even_reduce",
         [AWI_FAMILY_COLUMN_REDUCE] = "column_reduce",
         [AWI_FAMILY_COLUMN_SCAN] = "column_scan",
-        [AWI_FAMILY_MATRIX_SCAN] = "matrix_scan",
+        [AWI_FAMILY_MATRIX_PATCH] = "matrix_patch",
         [AWI_FAMILY_EVEN_SORT] = "even_sort",
         [AWI_FAMILY_SPREAD] = "spread",
         [AWI_FAMILY_COPY_WORDS] = "copy_words",

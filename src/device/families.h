@@ -62,7 +62,7 @@ typedef enum awi_family {
     AWI_FAMILY_COLUMN_REDUCE,
     AWI_FAMILY_COLUMN_SCAN,
     /* A patch of a matrix in local memory, of which a work-item moves `rows` packets. */
-    AWI_FAMILY_MATRIX_SCAN,
+    AWI_FAMILY_MATRIX_PATCH,
     /* The largest tile in which a work-group sorts one segment by digits. */
     AWI_FAMILY_EVEN_SORT,
     AWI_FAMILY_SPREAD,

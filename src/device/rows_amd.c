@@ -104,7 +104,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(COLUMN_SCAN,          "amd",   1,  256,  4,  4,    6), /* from 4 bytes; no report */
     AWI_ROW(COLUMN_SCAN,          "amd",   2,  256,  4,  8,    6), /* from 4 bytes; no report */
     AWI_ROW(COLUMN_SCAN,          "amd",   4,  256,  4, 16,    6), /* 64 registers, 18 KiB */
-    AWI_ROW(MATRIX_SCAN,          "amd",   4,  256,  4, 16,    3), /* REG */
+    AWI_ROW(MATRIX_PATCH,         "amd",   4,  256,  4, 16,    3), /* 68 registers, 18 KiB */
     AWI_ROW(EVEN_SORT,            "amd",   8,  256, 16,  8,    1), /* 152 registers, 19 KiB */
     AWI_ROW(SPREAD,               "amd",   4,  256,  9, 16,    6), /* 68 registers, 19 KiB */
     AWI_ROW(COPY_WORDS,           "amd",  16,  256,  4, 16,    6), /* 75 registers, 17 KiB */

@@ -73,7 +73,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(COLUMN_SCAN,          "",        1, 256,  8,   4,    4), /* untimed */
     AWI_ROW(COLUMN_SCAN,          "",        2, 256,  8,   8,    4), /* untimed */
     AWI_ROW(COLUMN_SCAN,          "serial",  4,   1,  4, 256,    1), /* untimed */
-    AWI_ROW(MATRIX_SCAN,          "",        4, 256,  7,  16,    3), /* untimed; to fit 32 KiB */
+    AWI_ROW(MATRIX_PATCH,         "",        4, 256,  7,  16,    3), /* untimed; to fit 32 KiB */
     AWI_ROW(EVEN_SORT,            "",        4, 256, 16,   8,    1), /* untimed */
     AWI_ROW(SPREAD,               "",        4, 256,  4,  16,    8), /* untimed */
     AWI_ROW(SPREAD,               "serial",  4,   1,  4,  16,    4), /* untimed */

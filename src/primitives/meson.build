@@ -56,6 +56,7 @@ sources += files(
   'segments/ragged_reduce.c',
   'segments/ragged_sort.c',
   'segments/reduce.c',
+  'segments/row_reduce.c',
   'segments/row_scan.c',
   'segments/scan.c',
   'segments/sort.c',

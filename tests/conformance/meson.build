@@ -28,6 +28,7 @@ suites = {
   'even_segments': 'segments/even.c',
   'spans': 'segments/spans.c',
   'matrix_sums': 'segments/matrix.c',
+  'patches': 'segments/patches.c',
   'spread': 'segments/spread.c',
   'top': 'top.c',
   'nth': 'nth.c',

@@ -41,8 +41,9 @@ def one_scene_a_file(setting):
     )
     # A long sort's methods share their kernel files, and the keys choose among them.
     scenes.append(Scene("sort/methods:u32", setting, 5 * MAX_LENGTH))
-    # So do a column scan's two kinds of tile.
-    scenes.append(Scene("column-scan/packed:u32", replace(setting, path="single-pass"), 20 * MAX_LENGTH))
+    # So do the layouts of a matrix's patches.
+    for trial in ("column-scan/layouts:i8", "row-scan/layouts:i8"):
+        scenes.append(Scene(trial, replace(setting, path="single-pass"), 5 * MAX_LENGTH))
     reached = frozenset().union(*(scene.files for scene in scenes))
     for file in sorted(survey.kernel_files() - reached):
         print(f"{file} is not used with so few items")

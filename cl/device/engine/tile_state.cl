@@ -83,35 +83,27 @@ typedef struct carry_post {
     ulong tagged[carry_word_count];
 } carry_post;
 
-AW_INLINE carry_post carry_peek(carry_tile_state state, uint slot)
+AW_INLINE void carry_peek(carry_tile_state state, uint slot, carry_post *post)
 {
-    carry_post post;
-    carry_peek_words(carry_slot(state, slot), carry_word_count, post.tagged);
-    return post;
+    carry_peek_words(carry_slot(state, slot), carry_word_count, post->tagged);
 }
 
-AW_INLINE bool carry_is_whole(carry_tile_state state, carry_post post)
+/* Whether `post` is a whole value of this launch, in which case `split` gets it. */
+AW_INLINE bool carry_untag(carry_tile_state state, const carry_post *post, carry_words *split)
 {
     bool is_whole = true;
-    AW_EACH(w, carry_word_count)
-        is_whole &= post.tagged[w] >> 32 == state.epoch;
+    AW_EACH(w, carry_word_count) {
+        is_whole &= post->tagged[w] >> 32 == state.epoch;
+        split->words[w] = (uint)post->tagged[w];
+    }
     return is_whole;
 }
 
-AW_INLINE carry_words carry_value_of(carry_post post)
-{
-    carry_words split;
-    AW_EACH(w, carry_word_count)
-        split.words[w] = (uint)post.tagged[w];
-    return split;
-}
-
-/* Whether the slot's value has been posted, in which case `split` gets it. */
 AW_INLINE bool carry_poll(carry_tile_state state, uint slot, carry_words *split)
 {
-    const carry_post post = carry_peek(state, slot);
-    *split = carry_value_of(post);
-    return carry_is_whole(state, post);
+    carry_post post;
+    carry_peek(state, slot, &post);
+    return carry_untag(state, &post, split);
 }
 
 AW_INLINE carry_t carry_await(carry_tile_state state, uint slot)

@@ -64,20 +64,23 @@ AW_INLINE carry_t columns_await(const aw_env *env, columns_place at, carry_tile_
     AW_ROLLED
     for (uint first = 0; first < count; first += BATCH) {
         carry_post posts[BATCH];
+        carry_words split;
         AW_ROLLED
         for (uint missing = (1U << min(count - first, (uint)BATCH)) - 1; missing;) {
             AW_EACH(k, BATCH)
                 if (missing >> k & 1)
-                    posts[k] = carry_peek(state, slots[first + k] + at.within_band);
+                    carry_peek(state, slots[first + k] + at.within_band, &posts[k]);
             AW_EACH(k, BATCH)
-                if (missing >> k & 1 && carry_is_whole(state, posts[k]))
+                if (missing >> k & 1 && carry_untag(state, &posts[k], &split))
                     missing -= 1U << k;
             if (missing)
                 aw_pause();
         }
         AW_EACH(k, BATCH)
-            if (first + k < count)
-                carry_append(env, &sum, carry_value_of(posts[k]).item);
+            if (first + k < count) {
+                carry_untag(state, &posts[k], &split);
+                carry_append(env, &sum, split.item);
+            }
     }
     return sum.value;
 }

@@ -1,11 +1,12 @@
 /* A scan down each column of a matrix in one pass: each part of a stripe is one patch, which looks
- * back. Slots: those of columns.cl and patch.cl, and init if SCAN_HAS_INIT, which SCAN_IS_EXCLUSIVE
- * implies.
+ * back. Slots: those of columns.cl and patch_store.cl, and init if SCAN_HAS_INIT, which
+ * SCAN_IS_EXCLUSIVE implies.
  *
  * If COLUMNS_ARE_ROWS, the columns are the long rows of a stored matrix, and a stripe is one.
  */
 #include "column_look_back.cl"
-#include "patch.cl"
+#include "patch_load.cl"
+#include "patch_store.cl"
 
 /* A work-item's cells of one row. If COLUMNS_ARE_WORDS, whole ones are aligned. */
 typedef struct columns_items {
@@ -14,40 +15,29 @@ typedef struct columns_items {
 
 AW_STAGED_TYPE(columns_word, columns_items);
 
-AW_INLINE columns_items columns_get(columns_place at, local const in_t *first)
+AW_INLINE void columns_get(const aw_env *env, columns_place at, local const in_t *first,
+                           carry_t *packet)
 {
-    if (COLUMNS_ARE_WORDS && at.width == COLUMNS_PACKET)
-        return *(local const columns_word *)first;
     columns_items items;
+    if (COLUMNS_ARE_WORDS && at.width == COLUMNS_PACKET)
+        items = *(local const columns_word *)first;
+    else
+        AW_EACH(k, COLUMNS_PACKET)
+            items.of[k] = first[columns_within(at, k)];
     AW_EACH(k, COLUMNS_PACKET)
-        items.of[k] = first[columns_within(at, k)];
-    return items;
+        packet->of[k] = widen_apply(env, items.of[k]);
 }
 
-AW_INLINE void columns_put(columns_place at, local in_t *first, columns_items items)
+AW_INLINE void columns_put(const aw_env *env, columns_place at, local in_t *first, carry_t packet)
 {
+    columns_items items;
+    AW_EACH(k, COLUMNS_PACKET)
+        items.of[k] = narrow_apply(env, packet.of[k]);
     if (COLUMNS_ARE_WORDS && at.width == COLUMNS_PACKET)
         *(local columns_word *)first = items;
     else
         AW_EACH(k, COLUMNS_PACKET)
             first[columns_within(at, k)] = items.of[k];
-}
-
-AW_INLINE carry_t columns_widened(const aw_env *env, columns_items items)
-{
-    carry_t sums;
-    AW_EACH(k, COLUMNS_PACKET)
-        sums.of[k] = widen_apply(env, items.of[k]);
-    return sums;
-}
-
-/* As columns_step(), for items as they are stored. */
-AW_INLINE columns_items columns_step_items(const aw_env *env, carry_sum *sum, columns_items items)
-{
-    const carry_t results = columns_step(env, sum, columns_widened(env, items));
-    AW_EACH(k, COLUMNS_PACKET)
-        items.of[k] = narrow_apply(env, results.of[k]);
-    return items;
 }
 
 /* The work-item's `count` rows of its band. */
@@ -65,14 +55,17 @@ AW_INLINE columns_share columns_share_of(const patch *p, columns_place at)
     return (columns_share){p->storage->cells + (count ? first : 0), stride, count};
 }
 
-AW_INLINE carry_t columns_sum_share(const aw_env *env, columns_place at, columns_share share)
+/* The sum is not returned, since Oclgrind cannot load what its compiler makes of that. */
+AW_INLINE void columns_sum_share(const aw_env *env, columns_place at, columns_share share,
+                                 carry_t *sum)
 {
-    carry_t sum = columns_widened(env, columns_get(at, share.first));
+    columns_get(env, at, share.first, sum);
 #pragma unroll 8
-    for (uint row = 1; row < share.count; row++)
-        sum = carry_op(env, sum,
-                       columns_widened(env, columns_get(at, share.first + row * share.stride)));
-    return sum;
+    for (uint row = 1; row < share.count; row++) {
+        carry_t packet;
+        columns_get(env, at, share.first + row * share.stride, &packet);
+        *sum = carry_op(env, *sum, packet);
+    }
 }
 
 AW_INLINE void columns_scan_share(const aw_env *env, columns_place at, columns_share share,
@@ -80,18 +73,20 @@ AW_INLINE void columns_scan_share(const aw_env *env, columns_place at, columns_s
 {
     /* Items are read before any of them is written, so that the reads overlap. */
     enum { BATCH = AW_IS_CPU ? 1 : sizeof(in_t) < 4 ? 8 : AW_DIVIDE_UP(32, sizeof(in_t)) };
+    carry_t packets[BATCH];
     AW_ROLLED
     for (; share.count >= BATCH; share.count -= BATCH, share.first += BATCH * share.stride) {
-        columns_items items[BATCH];
         AW_EACH(k, BATCH)
-            items[k] = columns_get(at, share.first + k * share.stride);
+            columns_get(env, at, share.first + k * share.stride, &packets[k]);
         AW_EACH(k, BATCH)
-            columns_put(at, share.first + k * share.stride,
-                        columns_step_items(env, &sum, items[k]));
+            columns_put(env, at, share.first + k * share.stride,
+                        columns_step(env, &sum, packets[k]));
     }
     AW_ROLLED
-    for (; share.count; share.count--, share.first += share.stride)
-        columns_put(at, share.first, columns_step_items(env, &sum, columns_get(at, share.first)));
+    for (; share.count; share.count--, share.first += share.stride) {
+        columns_get(env, at, share.first, &packets[0]);
+        columns_put(env, at, share.first, columns_step(env, &sum, packets[0]));
+    }
 }
 
 /* The same place, for a whole packet: its loops are compiled apart from those for an edge. */
@@ -147,9 +142,9 @@ AW_KERNEL void column_patch_scan(AW_BINDINGS, columns_layout layout, patch_layou
     const uint bands = AW_DIVIDE_UP((uint)(at.end - at.begin), cells.each);
     carry_t sum;
     if (columns_is_edge(at))
-        sum = columns_sum_share(env, at, share);
+        columns_sum_share(env, at, share, &sum);
     else
-        sum = columns_sum_share(env, columns_whole(at), share);
+        columns_sum_share(env, columns_whole(at), share, &sum);
     columns_scan_bands(env, &storage.bands, layout, at, bands, sum);
     const carry_t earlier = columns_through(&storage.bands, layout, at, clamp(at.band, 1U, bands));
     columns_post(env, &storage, layout, at, CARRY_TILE_STATE,

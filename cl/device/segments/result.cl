@@ -1,10 +1,10 @@
-/* Stores a segment's sum as aw_segmented_reduce() does. Slots: in, out, op, init. If
+/* Stores a segment's sum as aw_segmented_reduce() does. Slots: out, op, init. If
  * REDUCE_INIT_IS_FALLBACK, `init` is the operator's identity, and is used only for an empty one.
  * If REDUCE_HAS_INDICES, a sum is an item and its index, which is to count from `origins`; the
  * slot `beats` then says whether `op` picks an item over an earlier one. */
 #pragma once
 
-AW_INLINE void result_store(const aw_env *env, ulong segment, in_t sum, bool is_empty)
+AW_INLINE void result_store(const aw_env *env, ulong segment, out_t sum, bool is_empty)
 {
     if (is_empty)
         sum = init_load(env, 0);

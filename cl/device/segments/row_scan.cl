@@ -1,5 +1,5 @@
 /* A scan along each row of a matrix, by patches of whole rows, so that no work-group waits for
- * another. Slots: those of patch.cl, op, row_count, and init if SCAN_HAS_INIT, which
+ * another. Slots: those of patch_store.cl, op, row_count, and init if SCAN_HAS_INIT, which
  * SCAN_IS_EXCLUSIVE implies.
  *
  * Each work-item takes an equal stretch of the cells, wherever the rows begin. If ROWS_HAVE_GAPS,
@@ -9,7 +9,8 @@
 #include <anywarp/device/engine/carry.cl>
 
 #include "bands.cl"
-#include "patch.cl"
+#include "patch_load.cl"
+#include "patch_store.cl"
 
 /* The cells that are read before any of them is written, so that the reads overlap. */
 enum { ROWS_BATCH = sizeof(in_t) <= 4 ? 8 : 4 };

@@ -44,10 +44,10 @@ static void plan_scan(awi_call *call, awi_columns in, awi_columns out, awi_scan 
     awi_division d = awi_divide_columns(call, AWI_FAMILY_COLUMN_SCAN, in, out, AWI_IN_ORDER);
     const uint64_t parts = awi_parts_for_loops(&d, awi_is_exact(scan.op, in.items->type));
     if (parts > 1 && awi_is_single_pass(call, awi_size_of(in.items->type))) {
-        scan.in = in.items;
-        scan.out = out.items;
-        awi_plan_column_patch_scan(call, awi_patches_of(call, scan, in.leading, out.leading),
-                                   in.rows, in.columns);
+        const awi_patches patches =
+            awi_patches_to_scan(call, (awi_even_rows){in.items, in.leading},
+                                (awi_even_rows){out.items, out.leading}, scan);
+        awi_plan_column_patch_scan(call, patches, in.rows, in.columns);
         return;
     }
     awi_cut_stripes(&d, parts);

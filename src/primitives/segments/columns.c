@@ -25,18 +25,28 @@ enum {
     MIN_PART_TILES = 2
 };
 
+/* The columns of a row that is `folds` of the matrix's. One alone takes only a little of its gap.
+ */
+static uint64_t folded_columns(awi_columns m, uint64_t folds, uint64_t packet)
+{
+    return folds > 1 ? m.leading * folds : awi_round_up(m.columns->capacity, packet);
+}
+
 /* The fewest rows that together are whole packets, or 0 if the matrix is better not folded. */
 static uint32_t choose_folds(const awi_division *d, awi_columns in, bool is_last)
 {
     const uint64_t columns = in.columns->capacity, gap = in.leading - columns;
     const uint64_t packet = d->tile.packet;
-    const bool is_dense = !gap || (in.is_memory && gap * d->item_bytes < SECTOR_BYTES);
+    const uint64_t folds = packet / awi_greatest_common_divisor(in.leading, packet);
+    const bool is_dense =
+        !gap || (in.is_memory && (folds == 1 || gap * d->item_bytes < SECTOR_BYTES));
     if (!is_dense || in.columns->dynamic || awi_misplacement_of(in.items) % packet)
         return 0;
-    const uint64_t common = awi_greatest_common_divisor(in.leading, packet);
-    const uint64_t folds = packet / common, packets = in.leading / common;
-    /* One row that is whole packets only with its gap is folded too. */
-    const bool gains = folds > 1 || (columns % packet && packets <= MIN_WHOLE_PACKETS);
+    const uint64_t packets = folded_columns(in, folds, packet) / packet;
+    /* One row that is whole packets only with its gap is folded too, unless its edge costs little.
+     */
+    const bool has_cheap_edge = packets > MIN_WHOLE_PACKETS && d->item_bytes >= sizeof(uint32_t);
+    const bool gains = folds > 1 || (columns % packet && !has_cheap_edge);
     const bool is_one_stripe =
         packets <= d->tile.group_size && (!is_last || packets <= MAX_LAST_PACKETS);
     const bool is_tall =
@@ -44,11 +54,12 @@ static uint32_t choose_folds(const awi_division *d, awi_columns in, bool is_last
     return gains && is_tall ? (uint32_t)folds : 0;
 }
 
-/* `m` with `folds` rows in each. It leaves out the last few, whose gap may not be there to read. */
-static awi_columns folded(awi_call *call, awi_columns m, uint32_t folds)
+/* `m` as `d` folds it. That leaves out the last few rows, whose gap may not be there to read. */
+static awi_columns folded(awi_call *call, awi_columns m, const awi_division *d)
 {
-    return (awi_columns){m.items, (m.rows - 1) / folds, m.leading * folds,
-                         awi_counting(call, AW_U64, 0, m.leading * folds)};
+    return (awi_columns){
+        m.items, (m.rows - 1) / d->folds, m.leading * d->folds,
+        awi_counting(call, AW_U64, 0, folded_columns(m, d->folds, d->tile.packet))};
 }
 
 /* Rows that are not aligned get narrower packets, and make up for that with more rows. If the
@@ -107,7 +118,7 @@ awi_division awi_divide_columns(awi_call *call, awi_family family, awi_columns i
                                           .item_scalars = awi_scalar_count(in.items->type)});
     d.folds = keeps_order ? 0 : choose_folds(&d, in, order == AWI_IN_ANY_ORDER_LAST);
     if (d.folds)
-        in = out = folded(call, in, d.folds);
+        in = out = folded(call, in, &d);
     fit_packet(call, &d, in, out);
     const uint64_t packets = awi_divide_up(in.columns->capacity, d.tile.packet);
     const uint64_t group = d.tile.group_size, across = choose_across(&d, in);
@@ -157,7 +168,7 @@ awi_program *awi_columns_program(awi_call *call, const char *file, const awi_div
     awi_range_slot(program, "in", in.items);
     awi_column_slots(program, op, in.items->type, d->tile.packet);
     awi_range_slot(program, "column_count",
-                   d->folds ? awi_number(call, d->layout.in_leading)
+                   d->folds ? awi_number(call, folded_columns(in, d->folds, d->tile.packet))
                             : awi_length(call, in.columns));
     awi_define(program, "COLUMNS_ARE_NARROW", d->is_narrow);
     awi_define(program, "COLUMNS_HAVE_EDGE",

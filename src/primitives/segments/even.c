@@ -23,6 +23,15 @@ awi_lines awi_even_lines(awi_call *call, awi_even even, const awi_range *items)
     return lines.length == even.length ? lines : (awi_lines){0};
 }
 
+awi_even_rows awi_even_rows_of(awi_call *call, awi_even even, const awi_range *items)
+{
+    const awi_lines lines = awi_even_lines(call, even, items);
+    items = awi_even_span(call, even, items);
+    return lines.count && !lines.are_columns
+               ? (awi_even_rows){awi_as_stored(call, items, lines), lines.leading}
+               : (awi_even_rows){items, even.length};
+}
+
 const awi_range *awi_even_items(awi_call *call, awi_even even, const awi_range *items)
 {
     items = awi_even_span(call, even, items);

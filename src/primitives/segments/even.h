@@ -23,6 +23,15 @@ awi_pairs awi_even_pairs(awi_call *call, awi_even even, awi_pairs pairs);
 /* How the segments are stored, if they are a matrix's lines; otherwise all zeros. */
 awi_lines awi_even_lines(awi_call *call, awi_even even, const awi_range *items);
 
+/* Items in their stored places, in rows that start `leading` apart. */
+typedef struct awi_even_rows {
+    const awi_range *items;
+    uint64_t leading;
+} awi_even_rows;
+
+/* The segments as rows: those of the matrix that they are, or else with no gaps. */
+awi_even_rows awi_even_rows_of(awi_call *call, awi_even even, const awi_range *items);
+
 void awi_plan_even_sort(awi_call *call, awi_radix_sort sort, awi_even even);
 
 #endif

@@ -10,7 +10,8 @@
 bool awi_plan_column_reduce(awi_call *call, awi_reduction sum, awi_even even);
 bool awi_plan_column_scan(awi_call *call, awi_scan scan, awi_even even);
 
-/* The same, unless the device can scan them as rows. Segments that lie end to end are rows too. */
+/* The same, unless patches suit them as rows. Segments that lie end to end are rows too. */
+bool awi_plan_row_reduce(awi_call *call, awi_reduction sum, awi_even even);
 bool awi_plan_row_scan(awi_call *call, awi_scan scan, awi_even even);
 
 #endif

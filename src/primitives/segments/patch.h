@@ -1,9 +1,10 @@
-/* The host's side of cl/device/segments/patch.cl, which scans along either axis share. */
+/* The host's side of cl/device/segments/patch.cl, which sums and scans of matrices share. */
 #ifndef AWI_SEGMENTS_PATCH_H
 #define AWI_SEGMENTS_PATCH_H
 
 #include "expr/program.h"
 #include "primitives/engine/accumulator.h"
+#include "primitives/segments/even.h"
 
 enum { AWI_SECTOR_BYTES = 32, AWI_BANK_BYTES = 4 };
 
@@ -14,7 +15,7 @@ typedef struct awi_patch_layout {
 } awi_patch_layout;
 
 typedef struct awi_patches {
-    awi_scan scan; /* Its `in` and `out` are of the cells' type. */
+    awi_scan scan; /* Its `in` and `out` are of the cells' type. With no `out`, it has just `in`. */
     aw_type sum;
     awi_tile tile;
     awi_patch_layout layout;
@@ -22,10 +23,10 @@ typedef struct awi_patches {
     bool is_one_run, has_long_runs;
 } awi_patches;
 
-/* For a scan of items that are in the accumulator's type and in their stored places. Each patch is
- * one run, of rows that are `out_leading` long. */
-awi_patches awi_patches_of(awi_call *call, awi_scan scan, uint64_t in_leading,
-                           uint64_t out_leading);
+/* These two make each patch one run, of rows and their gaps. The first is for memory whose items
+ * are summed as a `sum`, and the second for items that are in the accumulator's type. */
+awi_patches awi_patches_to_read(awi_call *call, awi_even_rows in, aw_type sum);
+awi_patches awi_patches_to_scan(awi_call *call, awi_even_rows in, awi_even_rows out, awi_scan scan);
 
 /* Makes each row of a patch a run: `width` items, of the `columns` that the matrix has. */
 void awi_cut_into_runs(awi_patches *p, uint64_t columns, uint32_t width);
@@ -33,7 +34,8 @@ void awi_cut_into_runs(awi_patches *p, uint64_t columns, uint32_t width);
 /* The cells that a patch should use, so that `total` of them fill the device. */
 uint32_t awi_patch_size(const awi_patches *p, uint64_t total);
 
-/* Adds the slots of patch.cl, and `init`. The program has the patches' tile. */
+/* Adds the slots of patch.cl; for a scan, also those of patch_store.cl and `init`. The program has
+ * the patches' tile. */
 void awi_patch_slots(awi_call *call, awi_program *program, const awi_patches *p);
 
 #endif

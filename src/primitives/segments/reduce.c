@@ -53,7 +53,7 @@ static void plan(awi_call *call, awi_reduction sum, awi_segments segments)
     const awi_even even = awi_even_of(segments, sum.in);
     if (!even.length)
         awi_plan_ragged_reduce(call, sum, segments);
-    else if (!awi_plan_column_reduce(call, sum, even))
+    else if (!awi_plan_column_reduce(call, sum, even) && !awi_plan_row_reduce(call, sum, even))
         awi_plan_even_reduce(call, sum, even);
 }
 

@@ -12,21 +12,6 @@ typedef struct layout {
     uint32_t length, height, starts;
 } layout;
 
-/* Items in rows that start `leading` apart. */
-typedef struct matrix {
-    const awi_range *items;
-    uint64_t leading;
-} matrix;
-
-static matrix matrix_of(awi_call *call, const awi_range *items, awi_even even)
-{
-    const awi_lines lines = awi_even_lines(call, even, items);
-    items = awi_even_span(call, even, items);
-    return lines.count && !lines.are_columns
-               ? (matrix){awi_as_stored(call, items, lines), lines.leading}
-               : (matrix){items, even.length};
-}
-
 /* Each of the `rows` fits a patch. */
 static void plan_whole_rows(awi_call *call, awi_patches p, uint32_t length, const awi_range *rows)
 {
@@ -57,10 +42,9 @@ bool awi_plan_row_scan(awi_call *call, awi_scan scan, awi_even even)
     if (!awi_ok(call) || awi_size_of(type) > MAX_ITEM_BYTES ||
         awi_facts_of(call)->info.path == AW_PATH_SERIAL)
         return false;
-    const matrix in = matrix_of(call, scan.in, even), out = matrix_of(call, scan.out, even);
-    scan.in = awi_convert(call, in.items, type);
-    scan.out = out.items;
-    awi_patches p = awi_patches_of(call, scan, in.leading, out.leading);
+    const awi_even_rows in = awi_even_rows_of(call, even, awi_convert(call, scan.in, type));
+    const awi_even_rows out = awi_even_rows_of(call, even, scan.out);
+    awi_patches p = awi_patches_to_scan(call, in, out, scan);
     /* A few rows are shared among work-groups sooner, to fill the device. */
     const bool can_share = awi_is_single_pass(call, awi_size_of(type));
     const uint64_t size = awi_patch_size(&p, even.each->capacity * even.length);

@@ -106,7 +106,7 @@ static aw_context *open_with_tiny_tiles(trial *t, aw_path path, uint32_t width, 
     static const char *const families[] = {"reduce",      "scan_rounding",    "reduce_by_key",
                                            "scan_by_key", "segmented_reduce", "segmented_scan",
                                            "even_reduce", "csr_multiply",     "column_reduce",
-                                           "column_scan", "matrix_scan",      "group"};
+                                           "column_scan", "matrix_patch",     "group"};
     if (path == AW_PATH_SINGLE_PASS && t->device.path != path &&
         (t->device.device_class != AW_DEVICE_CPU || !t->device.has_atomics64))
         skip_trial(t, "work-groups may not wait for each other");

@@ -73,7 +73,8 @@ static void column_sums(trial *t)
  * several stripes. */
 static void folded_columns(trial *t)
 {
-    static const uint32_t folded[][2] = {{6, 6}, {7, 7}, {7, 8}, {5, 7}, {255, 255}, {259, 261}};
+    static const uint32_t folded[][2] = {{6, 6},     {7, 7},     {7, 8},    {5, 7},
+                                         {255, 255}, {259, 261}, {149, 224}};
     for (size_t i = 0; i < COUNT_OF(folded); i++)
         for (uint64_t left = 0, columns = folded[i][0], pitch = folded[i][1]; left < 4; left++) {
             sum_lines(t, (shape){4 + left, columns, pitch, true});
@@ -113,45 +114,6 @@ static void few_columns(trial *t)
     expect_ok(t, aw_segmented_scan(t->aw, lines_of(s, in), offsets_of(s), lines_of(s, out),
                                    AW_SEGMENTED_SCAN(.init = aw_u32(7), .exclusive = true)));
     expect_items(t, "sums", out, expected, n);
-}
-
-/* Tiles of these start and end within packets. The later matrices do too: the input alone, and
- * then the output as well. */
-static void packed_columns(trial *t)
-{
-    static const uint32_t column_counts[] = {7, 23, 41};
-    for (uint32_t i = 0; i < COUNT_OF(column_counts); i++) {
-        const uint32_t columns = column_counts[i];
-        const shape s = {2 + long_length(t) / columns, columns, columns, true};
-        const uint64_t n = stored_count(s);
-        const void *const items = random_items(t, t->type, n, ANY_BITS);
-        void *const expected = host_items(t, t->type, n);
-        uint64_t *const sums = host_items(t, AW_U64, columns);
-        for (uint64_t k = 0; k < n; k++) {
-            set_bits(t->type, expected, k, 5 + sums[k % columns]);
-            sums[k % columns] += bits_at(t->type, items, k);
-        }
-        const aw_view in = device_items_at(t, t->type, items, n, i > 0);
-        const aw_view out = aw_slice(device_output(t, t->type, n + 4), i > 1, n + 3);
-        expect_ok(t, aw_segmented_scan(t->aw, lines_of(s, in), offsets_of(s), lines_of(s, out),
-                                       AW_SEGMENTED_SCAN(.init = aw_u32(5), .exclusive = true)));
-        expect_items(t, "sums", out, expected, n);
-    }
-}
-
-/* Rows of whole packets, whose bands are loaded in batches. The last is partly full. */
-static void short_items(trial *t)
-{
-    const shape s = {2 + long_length(t) / 272, 264, 272, true};
-    void *const items = random_items(t, t->type, stored_count(s), ANY_BITS);
-    const aw_view stored = device_items(t, t->type, items, stored_count(s));
-    for (uint64_t i = s.pitch; i < stored_count(s); i++)
-        if (i % s.pitch < s.columns)
-            set_bits(t->type, items, i,
-                     bits_at(t->type, items, i) + bits_at(t->type, items, i - s.pitch));
-    expect_ok(
-        t, aw_segmented_scan(t->aw, lines_of(s, stored), offsets_of(s), lines_of(s, stored), NULL));
-    expect_items(t, "sums, and the gaps", stored, items, stored_count(s));
 }
 
 static void pitched_rows(trial *t)
@@ -216,6 +178,7 @@ static void scan_rows_in_order(trial *t)
 {
     compose_lines(t, (shape){300, 10, 12}, true);
     compose_lines(t, (shape){9, 602, 640}, true);
+    compose_lines(t, (shape){4, long_length(t) / 4, long_length(t) / 4 + 1}, true);
 }
 
 /* The function sees indices in the order of the view, and the other views keep step with it. */
@@ -298,8 +261,6 @@ static const conformance_case cases[] = {
     {"column-reduce/indices", greatest_of_columns, ANY_SETTING},
     {"column-scan/in-place", column_scans, EVERY_SETTING},
     {"column-scan/few", few_columns, ANY_SETTING},
-    {"column-scan/packed", packed_columns, EVERY_SETTING, TYPES(AW_U32, AW_U8, AW_U64)},
-    {"column-scan/short-items", short_items, EVERY_SETTING, TYPES(AW_U8, AW_I16)},
     {"column-scan/order", scan_in_order, EVERY_SETTING},
     {"row-scan/order", scan_rows_in_order, EVERY_SETTING},
     {"matrix/pitched-rows", pitched_rows, ANY_SETTING, TYPES(AW_U32, AW_U8)},

@@ -1,0 +1,89 @@
+/* Sums rows of short items by patches; see cl/device/segments/row_reduce.cl. */
+#include "primitives/segments/matrix.h"
+
+#include "expr/known.h"
+#include "primitives/segments/patch.h"
+#include "support/numbers.h"
+
+enum {
+    SPARE_CELLS = AWI_WIDEST_WORD, /* That the kernel may read after the last row. */
+    /* Rows that start a multiple of this apart would be in the same few banks. */
+    CROWDED_BYTES = 128
+};
+
+/* The kernel's `rows_layout`. */
+typedef struct layout {
+    uint32_t length, height, team;
+} layout;
+
+/* Whether the items are short numbers that plain assignment makes into sums. */
+static bool are_short(aw_type item, aw_type sum)
+{
+    return awi_size_of(item) <= AWI_BANK_BYTES &&
+           (awi_is_integer(item) ? awi_is_integer(sum) || sum == AW_F32
+                                 : awi_is_float(item) && sum == AW_F32);
+}
+
+/* Teams of lanes do as well with rows that are one packet, and with whole packets of 2-byte items.
+ */
+static bool suits_teams(awi_even_rows in, uint64_t length)
+{
+    const uint64_t bytes = awi_size_of(in.items->type);
+    if (in.leading == length && AWI_WIDEST_WORD % (length * bytes) == 0)
+        return true;
+    if (bytes == AWI_BANK_BYTES && in.leading == length)
+        return true;
+    return bytes > 1 && (in.leading | length) * bytes % AWI_WIDEST_WORD == 0;
+}
+
+static void launch(awi_call *call, awi_patches p, awi_reduction sum, awi_even even)
+{
+    const uint32_t stride = p.layout.stride, group = p.tile.group_size;
+    const uint64_t size = awi_patch_size(&p, even.each->capacity * stride);
+    layout l = {(uint32_t)even.length,
+                (uint32_t)awi_max(1, awi_what_is_left(size, SPARE_CELLS) / stride)};
+    if (l.height > 4 * group)
+        l.height -= l.height % group;
+    /* An odd number of words apart, a row's pieces are in different banks. */
+    const bool is_aligned = (stride | p.layout.out_leading | p.layout.head | p.tile.packet) *
+                                p.cell_bytes % AWI_WIDEST_WORD ==
+                            0;
+    const uint64_t word = (is_aligned ? AWI_WIDEST_WORD : AWI_BANK_BYTES) / p.cell_bytes;
+    const uint64_t words = awi_divide_up(l.length, awi_max(1, group / l.height) * word);
+    p.layout.each = (uint32_t)((words | 1) * word);
+    l.team = (uint32_t)awi_divide_up(l.length, p.layout.each);
+
+    awi_program *const program = awi_program_new(call, "device/segments/row_reduce.cl", p.tile);
+    awi_patch_slots(call, program, &p);
+    awi_result_slots(program, sum);
+    awi_function_slot(program, "op", sum.op, awi_operator_on(p.sum));
+    awi_range_slot(program, "row_count", awi_length(call, even.each));
+    awi_define_type(program, "carry_t", p.sum);
+    awi_define(program, "ROWS_ARE_ALIGNED", is_aligned);
+    awi_define(program, "ROWS_HAVE_TEAMS", l.team > 1);
+    awi_define(program, "CARRY_IS_SINGLE_PASS", false);
+    AWI_LAUNCH(program, "row_reduce", awi_divide_up(even.each->capacity, l.height),
+               AWI_ARG_COPY(call, l), AWI_ARG_COPY(call, p.layout));
+}
+
+bool awi_plan_row_reduce(awi_call *call, awi_reduction sum, awi_even even)
+{
+    if (!awi_ok(call) || !are_short(sum.in->type, sum.out->type) ||
+        awi_facts_of(call)->info.path == AW_PATH_SERIAL)
+        return false;
+    const awi_even_rows in = awi_even_rows_of(call, even, sum.in);
+    if (!awi_is_contiguous(in.items) || suits_teams(in, even.length))
+        return false;
+    awi_patches p = awi_patches_to_read(call, in, sum.out->type);
+    if (even.length + AWI_SECTOR_BYTES + SPARE_CELLS >
+        awi_patch_size(&p, even.each->capacity * even.length))
+        return false;
+    /* Gaps of less than a sector are read with the rows, and not used. */
+    if ((in.leading - even.length) * p.cell_bytes >= AWI_SECTOR_BYTES ||
+        in.leading * p.cell_bytes % CROWDED_BYTES == 0) {
+        awi_cut_into_runs(&p, even.length, (uint32_t)even.length);
+        p.layout.stride += p.layout.stride * p.cell_bytes % CROWDED_BYTES ? 0 : p.tile.packet;
+    }
+    launch(call, p, sum, even);
+    return true;
+}
