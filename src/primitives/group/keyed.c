@@ -75,30 +75,32 @@ static const awi_range *mixed(awi_call *call, const awi_range *words, uint32_t b
 
 /* A sort by only `bits` brings nearly all equal keys together. Returns the sums of those runs,
  * which are far fewer to sort by all bits. */
-static awi_pairs plan_first_sums(awi_call *call, const awi_group_input *in, awi_pairs kept,
-                                 awi_pairs room, uint32_t bits)
+static awi_pairs plan_first_sums(awi_call *call, const awi_group_input *in, awi_radix_sort first,
+                                 uint32_t bits)
 {
-    const uint64_t capacity = kept.keys->capacity;
-    awi_plan_radix_sort(call, (awi_radix_sort){.in = {mixed(call, kept.keys, bits), kept.values},
-                                               .out = room,
-                                               .end_bit = bits,
-                                               .is_whole_call = true});
-    const awi_pairs runs = {awi_scratch(call, kept.keys->type, capacity),
+    const uint64_t capacity = first.in.keys->capacity;
+    first.in.keys = mixed(call, first.in.keys, bits);
+    first.end_bit = bits;
+    first.is_whole_call = true;
+    awi_plan_radix_sort(call, first);
+    const awi_pairs runs = {awi_scratch(call, first.in.keys->type, capacity),
                             awi_scratch(call, in->sum, capacity)};
     const awi_range *const count = awi_scratch(call, AW_U64, 1);
-    awi_plan_reduce_by_key(call, (awi_reduce_by_key){room, runs, count, in->op});
+    awi_plan_reduce_by_key(call, (awi_reduce_by_key){first.out, runs, count, in->op});
     return (awi_pairs){awi_take(call, runs.keys, count), awi_take(call, runs.values, count)};
 }
 
 static void plan_by_sorting(awi_call *call, grouping g, uint32_t first_bits)
 {
-    awi_pairs sorted;
-    awi_pairs kept = awi_plan_kept_pairs(call, &g.in, &sorted);
+    const awi_radix_sort kept = awi_plan_kept_pairs(call, &g.in);
+    awi_sort sort = {kept.in, kept.out, .is_whole_call = true, .out_as_words = kept.out_as_words};
     if (first_bits) {
-        sorted = plan_first_sums(call, &g.in, kept, sorted, first_bits);
-        kept = (awi_pairs){mixed(call, sorted.keys, first_bits), sorted.values};
+        const awi_pairs runs = plan_first_sums(call, &g.in, kept, first_bits);
+        sort = (awi_sort){
+            {mixed(call, runs.keys, first_bits), runs.values}, runs, .is_whole_call = true};
     }
-    awi_plan_sort(call, (awi_sort){kept, sorted, .is_whole_call = true});
+    awi_plan_sort(call, sort);
+    const awi_pairs sorted = sort.out;
     /* Oclgrind gets the built-in comparison of vectors wrong. */
     const awi_function *const equal =
         awi_scalar_of(sorted.keys->type) ? NULL : awi_words_expr(call, "aw_same_words(a, b)");

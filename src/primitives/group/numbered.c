@@ -38,11 +38,11 @@ static const awi_range *plan_windows(awi_call *call, awi_group_input *in, uint64
 {
     const uint32_t number_bits = awi_bit_width(groups - 1);
     const uint64_t windows = awi_divide_up(groups, UINT64_C(1) << window_bits);
-    awi_pairs sorted;
-    const awi_pairs kept = awi_plan_kept_pairs(call, in, &sorted);
-    awi_plan_radix_sort(
-        call, (awi_radix_sort){kept, sorted, .begin_bit = window_bits, .end_bit = number_bits});
-    in->pairs = sorted;
+    awi_radix_sort sort = awi_plan_kept_pairs(call, in);
+    sort.begin_bit = window_bits;
+    sort.end_bit = number_bits;
+    awi_plan_radix_sort(call, sort);
+    const awi_pairs sorted = in->pairs = sort.out;
     in->where = NULL;
 
     const awi_function *window_of = awi_expr(call, "min((a & mask) >> bits, last)");

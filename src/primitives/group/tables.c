@@ -33,18 +33,20 @@ awi_group_input awi_group_input_of(awi_call *call, awi_pairs pairs, const awi_ra
     return (awi_group_input){awi_pair_up(call, pairs.keys, pairs.values), where, op};
 }
 
-awi_pairs awi_plan_kept_pairs(awi_call *call, const awi_group_input *in, awi_pairs *room)
+awi_radix_sort awi_plan_kept_pairs(awi_call *call, const awi_group_input *in)
 {
-    const awi_pairs pairs = {in->pairs.keys,
-                             awi_as_long_as(call, in->pairs.values, in->pairs.keys)};
-    *room = awi_scratch_pairs(call, pairs);
+    awi_radix_sort sort = {
+        {in->pairs.keys, awi_as_long_as(call, in->pairs.values, in->pairs.keys)}};
+    sort.out = awi_scratch_to_sort(call, sort.in, &sort.out_as_words);
     if (!in->where)
-        return pairs;
+        return sort;
     const awi_range *const count = awi_scratch(call, AW_U64, 1);
-    const awi_pairs all = {awi_uncut(room->keys), awi_uncut(room->values)};
-    awi_plan_select(call, (awi_select){awi_entries(call, pairs), awi_entries(call, all), count,
+    const awi_pairs all = {awi_uncut(sort.out.keys), awi_uncut(sort.out.values)};
+    awi_plan_select(call, (awi_select){awi_entries(call, sort.in), awi_entries(call, all), count,
                                        in->where, awi_builtin(call, AW_OPERATOR_NONZERO)});
-    return *room = (awi_pairs){awi_take(call, all.keys, count), awi_take(call, all.values, count)};
+    sort.in = sort.out =
+        (awi_pairs){awi_take(call, all.keys, count), awi_take(call, all.values, count)};
+    return sort;
 }
 
 /* A cell is made of the widest words that pad it to no more than whole u32. */

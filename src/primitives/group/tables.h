@@ -4,6 +4,7 @@
 
 #include "expr/program.h"
 #include "primitives/engine/pairs.h"
+#include "primitives/sort/radix.h"
 
 /* Tasks that are folded in advance; see cl/device/group/numbered_totals.cl. */
 enum { AWI_GROUP_RUN_TASKS = 64 };
@@ -19,9 +20,9 @@ typedef struct awi_group_input {
 awi_group_input awi_group_input_of(awi_call *call, awi_pairs pairs, const awi_range *where,
                                    const awi_function *op);
 
-/* The pairs that `where` keeps, in scratch that may be sorted in place. Without `where`, the pairs
- * are returned as they are, and `room` gets such scratch. */
-awi_pairs awi_plan_kept_pairs(awi_call *call, const awi_group_input *in, awi_pairs *room);
+/* The operands for a sort, into scratch, of the pairs that `where` keeps. With `where` this plans
+ * their selection, and the sort is in place. */
+awi_radix_sort awi_plan_kept_pairs(awi_call *call, const awi_group_input *in);
 
 /* Each warp's table, and what the tasks leave behind; see cl/device/group/partials.cl. */
 typedef struct awi_group_tables {

@@ -1,8 +1,9 @@
 #include "primitives/sort/moves.h"
 
 #include "expr/copy.h"
+#include "support/numbers.h"
 
-enum { MAX_CARRIED_BYTES = 16 };
+enum { MAX_CARRIED_BYTES = 16, LINE_WORDS = 32 };
 
 const awi_range *awi_uncut(const awi_range *range)
 {
@@ -14,6 +15,35 @@ const awi_range *awi_uncut(const awi_range *range)
 bool awi_is_storage(const awi_range *range)
 {
     return awi_uncut(range)->kind == AWI_MEMORY && range->readable;
+}
+
+bool awi_can_join(const awi_call *call, awi_pairs pairs)
+{
+    return awi_size_of(pairs.keys->type) == sizeof(uint32_t) &&
+           awi_value_bytes(pairs) == sizeof(uint32_t) &&
+           awi_round_up(pairs.keys->capacity, LINE_WORDS) <=
+               awi_facts_of(call)->info.max_buffer_bytes / sizeof(uint64_t);
+}
+
+/* The first or second half of the memory of `words`, for the items of `model`. */
+static const awi_range *half_of(awi_call *call, const awi_range *words, uint64_t half,
+                                const awi_range *model)
+{
+    awi_range items = *words;
+    items.type = model->type;
+    items.step = sizeof(uint32_t);
+    items.start += half * words->capacity * sizeof(uint32_t);
+    return awi_as_long_as(call, awi_keep_range(call, items), model);
+}
+
+awi_pairs awi_scratch_to_sort(awi_call *call, awi_pairs model, const awi_range **as_words)
+{
+    *as_words = NULL;
+    if (!awi_ok(call) || !awi_can_join(call, model))
+        return awi_scratch_pairs(call, model);
+    const awi_range *const words = *as_words =
+        awi_scratch(call, AW_VECTOR(AW_U32, 2), awi_round_up(model.keys->capacity, LINE_WORDS));
+    return (awi_pairs){half_of(call, words, 0, model.keys), half_of(call, words, 1, model.values)};
 }
 
 awi_ping_pong awi_take_ping_pong(awi_call *call, awi_pairs in, awi_ping_pong buffers)

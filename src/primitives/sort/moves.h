@@ -10,6 +10,14 @@ const awi_range *awi_uncut(const awi_range *range);
 /* Whether `range` reads back what was written to it. */
 bool awi_is_storage(const awi_range *range);
 
+/* Longer runs are written faster. So where a key and its value make one 64-bit word, a sort may
+ * keep them joined between its passes. */
+bool awi_can_join(const awi_call *call, awi_pairs pairs);
+
+/* As awi_scratch_pairs(), for a sort's output. If it can hold them joined too, `as_words` gets the
+ * same memory for that, and otherwise NULL. */
+awi_pairs awi_scratch_to_sort(awi_call *call, awi_pairs model, const awi_range **as_words);
+
 /* The destinations of a sort's `moves`, which alternate so that the last is `out`. */
 typedef struct awi_ping_pong {
     awi_pairs out;

@@ -25,7 +25,7 @@ typedef struct plan {
     uint32_t stage_items; /* Of a tile, those that local memory holds at once. */
     bool is_short;        /* Whether the longest tiles would leave most compute units idle. */
     bool overlaps;        /* Whether the output overlaps the input. */
-    bool is_joined;
+    bool is_joined, rests_joined; /* Whether `spare` holds whole entries, and `rest`. */
     bool may_be_few;
     awi_ping_pong buffers;
 } plan;
@@ -85,6 +85,7 @@ static void plan_onesweep(awi_call *call, const plan *p)
     awi_define(program, "RADIX_RUN_ROWS", p->may_be_few ? (int64_t)choose_run_rows(call, p) : 0);
     awi_define(program, "RADIX_STOPS", (int64_t)awi_min(p->passes, MOST_STOPS));
     awi_define(program, "RADIX_SPARE_IS_JOINED", p->is_joined);
+    awi_define(program, "RADIX_REST_IS_JOINED", p->rests_joined);
     awi_define(program, "RADIX_KEYS_ARE_COMPUTED", !awi_is_storage(sort->in.keys));
     if (p->passes > 1)
         stop_slots(program, "spare_keys", "spare_values",
@@ -183,16 +184,6 @@ static void plan_chunk_passes(awi_call *call, const plan *p)
     }
 }
 
-/* Longer runs are written faster. So where a key and its value make one 64-bit word, the spare
- * buffer holds them joined. */
-static bool should_join(awi_call *call, const awi_radix_sort *sort)
-{
-    const awi_pairs in = sort->in;
-    return sort->is_whole_call && in.values && awi_size_of(in.keys->type) == sizeof(uint32_t) &&
-           awi_size_of(in.values->type) == sizeof(uint32_t) &&
-           in.keys->capacity <= awi_facts_of(call)->info.max_buffer_bytes / sizeof(uint64_t);
-}
-
 /* The tile that local memory would not limit, if it is so much longer that a second stage pays. */
 static awi_tile lengthen_by_stages(awi_call *call, const plan *p)
 {
@@ -218,10 +209,14 @@ void awi_plan_radix_passes(awi_call *call, const awi_radix_sort *sort, bool may_
      * final copy makes the number even. */
     const bool ends_with_copy = p.passes % 2 && p.overlaps;
     p.buffers = (awi_ping_pong){sort->out, p.passes + ends_with_copy};
-    p.is_joined = looks_back && p.passes > 1 && !ends_with_copy && should_join(call, sort);
+    p.is_joined = looks_back && p.passes > 1 && !ends_with_copy && sort->is_whole_call &&
+                  awi_can_join(call, sort->in);
     if (p.is_joined)
         p.buffers.spare.keys = awi_scratch(call, AW_VECTOR(AW_U32, 2), sort->in.keys->capacity);
     p.buffers = awi_take_ping_pong(call, sort->in, p.buffers);
+    p.rests_joined = p.is_joined && p.passes > 2 && sort->out_as_words;
+    if (p.rests_joined)
+        p.buffers.rest = (awi_pairs){sort->out_as_words};
     (looks_back ? plan_onesweep : plan_chunk_passes)(call, &p);
     if (ends_with_copy)
         awi_plan_copy_pairs(call, awi_destination(&p.buffers, p.passes - 1), sort->out);

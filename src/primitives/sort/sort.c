@@ -68,7 +68,7 @@ void awi_plan_sort(awi_call *call, awi_sort sort)
     if (awi_takes_scalar_sort(sort))
         awi_plan_radix_sort(call, (awi_radix_sort){sort.in, sort.out, awi_descends(sort), 0,
                                                    8 * awi_size_of(type), sort.is_whole_call,
-                                                   sort.method});
+                                                   sort.method, sort.out_as_words});
     else if (is_packed(sort))
         plan_packed(call, sort);
     else

@@ -13,7 +13,9 @@ typedef struct awi_sort {
     const awi_function *less; /* NULL for AW_LESS. */
     bool descending;
     const awi_range *method; /* Gets an aw_sort_method, unless it is NULL. */
-    bool is_whole_call;      /* As in awi_radix_sort. */
+    /* These two are as in awi_radix_sort. */
+    bool is_whole_call;
+    const awi_range *out_as_words;
 } awi_sort;
 
 /* Whether `less` is NULL, AW_LESS or AW_GREATER; and for such a sort, whether the keys fall. */

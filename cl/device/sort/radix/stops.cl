@@ -3,7 +3,8 @@
  *
  * A kernel that makes several passes defines RADIX_STOPS. From 2 on it has the slots spare_keys and
  * spare_values, and with 3 also rest_keys and rest_values; see awi_ping_pong. If
- * RADIX_SPARE_IS_JOINED, the items of spare_keys are whole entries. */
+ * RADIX_SPARE_IS_JOINED, the items of spare_keys are whole entries, and if RADIX_REST_IS_JOINED, so
+ * are those of rest_keys. */
 #pragma once
 
 #include "entry.cl"
@@ -11,6 +12,7 @@
 #ifndef RADIX_STOPS
 #define RADIX_STOPS 1
 #define RADIX_SPARE_IS_JOINED 0
+#define RADIX_REST_IS_JOINED 0
 #define RADIX_KEYS_ARE_COMPUTED 0
 #endif
 
@@ -46,7 +48,10 @@ AW_INLINE radix_entry radix_load_from(const aw_env *env, radix_stop stop, ulong 
     if (stop == RADIX_SPARE)
         RADIX_MOVE(RADIX_GET, spare_keys, spare_values, env, index, entry);
 #endif
-#if RADIX_STOPS > 2
+#if RADIX_REST_IS_JOINED
+    if (stop == RADIX_REST)
+        entry = (radix_joined){.word = rest_keys_load(env, index)}.entry;
+#elif RADIX_STOPS > 2
     if (stop == RADIX_REST)
         RADIX_MOVE(RADIX_GET, rest_keys, rest_values, env, index, entry);
 #endif
@@ -64,7 +69,10 @@ AW_INLINE void radix_store_to(const aw_env *env, radix_stop stop, ulong index, r
     if (stop == RADIX_SPARE)
         RADIX_MOVE(RADIX_PUT, spare_keys, spare_values, env, index, entry);
 #endif
-#if RADIX_STOPS > 2
+#if RADIX_REST_IS_JOINED
+    if (stop == RADIX_REST)
+        rest_keys_store(env, index, (radix_joined){entry}.word);
+#elif RADIX_STOPS > 2
     if (stop == RADIX_REST)
         RADIX_MOVE(RADIX_PUT, rest_keys, rest_values, env, index, entry);
 #endif

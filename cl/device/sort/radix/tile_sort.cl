@@ -209,7 +209,9 @@ AW_INLINE uint radix_sector_entries(radix_stop to)
 #else
     const bool has_wide_words = sizeof(keys_t) >= 8 && sizeof(radix_cell) % 8 == 0;
 #endif
-    return has_wide_words || (RADIX_SPARE_IS_JOINED && to == RADIX_SPARE) ? 4 : 8;
+    const bool is_joined =
+        (RADIX_SPARE_IS_JOINED && to == RADIX_SPARE) || (RADIX_REST_IS_JOINED && to == RADIX_REST);
+    return has_wide_words || is_joined ? 4 : 8;
 }
 
 AW_INLINE void radix_write_entry(const aw_env *env, radix_stop to,
