@@ -142,7 +142,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(MULTISPLIT_WIDE,      "sm_90",  16,  512, 16, 16,  1), /* H100 u64 with u32 */
     AWI_ROW(SEGMENTED_REDUCE,     "nvidia",  4,  256,  4, 16,  4), /* tuned, H100 segmented-reduce */
     AWI_ROW(SEGMENTED_EXTREMES,   "nvidia",  8,  256,  2, 32,  4), /* tuned, H200 ragged argmax */
-    AWI_ROW(MATRIX_PATCH,         "sm_90",   4,  256, 18, 16,  3), /* H200 matrix-scan; fills 3 times 75 KiB */
+    AWI_ROW(MATRIX_PATCH,         "sm_90",   4,  256, 18, 16,  3), /* H200 matrix-scan */
     AWI_ROW(SEGMENTED_SCAN,       "nvidia",  4,  256,  4, 16,  8), /* H200 segmented-scan */
     AWI_ROW(SEGMENTED_SORT_SHORT, "nvidia",  4,  256,  1, 64,  4), /* H200 segmented-sort/16 */
     AWI_ROW(SEGMENTED_SORT_LONG,  "sm_90",   4,  512, 32,  4,  1), /* H200 segmented-sort/2^22 */

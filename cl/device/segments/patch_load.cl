@@ -10,8 +10,7 @@ AW_INLINE void patch_load_packets(const aw_env *env, const patch *p)
     enum { HELD = AW_DIVIDE_UP(AW_IS_CPU ? 1 : 64, PACKET_REGISTERS) };
     enum { BATCH = HELD < AW_ROWS ? HELD : AW_ROWS };
     const uint breadth = patch_breadth(p);
-    PATCH_EACH_WALK(walk, p, breadth, false)
-    {
+    PATCH_EACH_WALK(walk, p, breadth, false) {
         patch_items held[BATCH];
         uint cells[BATCH];
         AW_EACH(k, BATCH) {
@@ -40,8 +39,7 @@ AW_INLINE void patch_start_loads(const aw_env *env, const patch *p)
     const bool is_bulk = AW_HAS_BULK_COPIES && PATCH_IS_ONE_RUN && PATCH_WORD == sizeof(uint4);
     const uint all = patch_breadth(p);
     const uint breadth = is_bulk ? min(all, (uint)PATCH_LINE / AW_PACKET) : all;
-    PATCH_EACH_WALK(walk, p, breadth, false)
-    {
+    PATCH_EACH_WALK(walk, p, breadth, false) {
         const uint cell = patch_packet_cell(walk);
         if (cell + AW_PACKET > walk.run.begin && cell < walk.run.end)
             AW_EACH(w, sizeof(patch_items) / PATCH_WORD)
@@ -70,8 +68,7 @@ AW_INLINE void patch_load(const aw_env *env, const patch *p)
 #endif
     patch_load_packets(env, p);
     const uint breadth = patch_edge_breadth(p);
-    PATCH_EACH_WALK(walk, p, breadth, false)
-    {
+    PATCH_EACH_WALK(walk, p, breadth, false) {
         const uint cell = patch_edge_cell(walk);
         if (cell < walk.run.end)
             p->storage->cells[cell] = in_load(env, walk.run.index + cell);

@@ -26,8 +26,7 @@ AW_INLINE void patch_store_packets(const aw_env *env, const patch *p)
     }
 #endif
     const uint breadth = patch_breadth(p);
-    PATCH_EACH_WALK(walk, p, breadth, true)
-    {
+    PATCH_EACH_WALK(walk, p, breadth, true) {
         const uint cell = patch_packet_cell(walk);
         if (patch_is_inner(walk.run, cell)) {
             const patch_items packet = *patch_packet_at(p, cell);
@@ -42,8 +41,7 @@ AW_INLINE void patch_store(const aw_env *env, const patch *p)
     aw_sync_for_bulk_stores(); /* Every cell is written before any is stored. */
     patch_store_packets(env, p);
     const uint breadth = patch_edge_breadth(p);
-    PATCH_EACH_WALK(walk, p, breadth, true)
-    {
+    PATCH_EACH_WALK(walk, p, breadth, true) {
         const uint cell = patch_edge_cell(walk);
         if (cell < walk.run.end)
             out_store(env, walk.run.index + cell, p->storage->cells[cell]);

@@ -1,4 +1,4 @@
-/* The sum of each row of a matrix of 1- or 2-byte items, by patches of whole rows. That spares
+/* The sum of each row of a matrix of items of up to 4 bytes, by patches of whole rows. That spares
  * each row its own edges and shuffles, which cost more than its loads. Slots: those of patch.cl and
  * result.cl, and row_count.
  *

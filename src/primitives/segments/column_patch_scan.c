@@ -10,7 +10,7 @@ enum {
      * share is slow to store, so rows that do not start at one get wider stripes. */
     STRIPE_BYTES = 128,
     MISALIGNED_STRIPE_BYTES = 512,
-    WIDE_ROW_BYTES = 8192,
+    WIDE_ROW_BYTES = 8192, /* From which aligned stripes are twice as wide. */
     /* In rows of fewer items, most warps would have a packet that passes the last column. */
     FEWEST_COLUMNS_WITH_EDGE = 128,
     /* With fewer bands than this, each has too many nodes to read for the look-back to lag. */
@@ -28,11 +28,6 @@ typedef struct plan {
     bool are_rows;
 } plan;
 
-static bool starts_at_multiples(const awi_patches *p, uint32_t bytes)
-{
-    return (p->layout.out_leading | p->layout.head) * p->cell_bytes % bytes == 0;
-}
-
 /* A work-item takes as many short items as fill a bank. */
 static uint32_t choose_packet(const awi_patches *p, uint64_t columns)
 {
@@ -49,14 +44,15 @@ static uint32_t choose_width(const plan *p, uint64_t rows, bool has_gaps)
     const awi_patches *const patches = &p->patches;
     const uint64_t bytes = patches->cell_bytes, columns = p->columns->capacity;
     const uint64_t most = (uint64_t)patches->tile.group_size * p->packet;
-    const bool is_aligned = starts_at_multiples(patches, AWI_SECTOR_BYTES);
+    const bool is_aligned = awi_rows_start_at(patches, AWI_SECTOR_BYTES);
     const uint64_t wanted = !is_aligned                        ? MISALIGNED_STRIPE_BYTES
                             : columns * bytes < WIDE_ROW_BYTES ? STRIPE_BYTES
                                                                : 2 * STRIPE_BYTES;
     if (!has_gaps && columns <= most && (!is_aligned || columns * bytes < 2 * wanted))
         return (uint32_t)columns;
     /* The matrix may have too few rows for so tall a patch. */
-    const uint64_t width = awi_min(awi_max(wanted / bytes, patches->tile.items / rows), most);
+    const uint64_t filling = awi_floor_power_of_two(patches->tile.items / rows);
+    const uint64_t width = awi_min(awi_max(wanted / bytes, filling), most);
     const uint64_t grain = awi_max(
         p->packet, awi_floor_power_of_two(awi_min(awi_max(1, AWI_SECTOR_BYTES / bytes), most)));
     const uint64_t stripes = awi_divide_up(columns, awi_max(width - width % grain, grain));
@@ -129,9 +125,8 @@ static void launch(awi_call *call, plan *p)
     awi_define(program, "COLUMNS_SPACING", 1);
     awi_define(program, "COLUMNS_ARE_ROWS", p->are_rows);
     awi_define(program, "COLUMNS_ARE_WORDS",
-               (patches->layout.out_leading | patches->layout.head | patches->tile.packet) %
-                       p->packet ==
-                   0);
+               patches->tile.packet >= p->packet &&
+                   awi_rows_start_at(patches, p->packet * patches->cell_bytes));
     awi_define(program, "COLUMNS_HAVE_EDGE",
                p->packet > 1 && (p->columns->dynamic || p->columns->capacity % p->packet));
     awi_define(program, "COLUMNS_LAG", l.bands >= MANY_BANDS);
@@ -140,10 +135,12 @@ static void launch(awi_call *call, plan *p)
     const uint64_t tiles = (uint64_t)l.stripes * l.parts;
     const uint64_t nodes = tiles + tiles / (RADIX - 1);
     const uint64_t packet_bytes = (uint64_t)p->packet * awi_size_of(patches->sum);
-    const awi_tile_slots state = awi_take_tile_slots(
-        call, nodes,
-        awi_round_up(l.across, NODE_ALIGNMENT) *
-            awi_round_up(packet_bytes, packet_bytes > 4 ? sizeof(uint64_t) : 4));
+    /* A slot holds one word of a packet, or whole pairs of them. */
+    const uint64_t slot_bytes = packet_bytes > sizeof(uint32_t)
+                                    ? awi_round_up(packet_bytes, sizeof(uint64_t))
+                                    : sizeof(uint32_t);
+    const awi_tile_slots state =
+        awi_take_tile_slots(call, nodes, awi_round_up(l.across, NODE_ALIGNMENT) * slot_bytes);
     AWI_LAUNCH(program, "column_patch_scan", tiles, AWI_ARG_COPY(call, l),
                AWI_ARG_COPY(call, patches->layout), state.words, state.epoch);
 }

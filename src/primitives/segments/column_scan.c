@@ -1,6 +1,7 @@
 /* Scans down the columns of a matrix; see cl/device/segments/column_scan.cl. */
 #include "primitives/segments/matrix.h"
 
+#include "expr/known.h"
 #include "primitives/engine/chain.h"
 #include "primitives/engine/tile.h"
 #include "primitives/scan.h"
@@ -8,6 +9,7 @@
 #include "support/numbers.h"
 
 enum {
+    FEWEST_PATCH_ROWS = 64,
     /* Up to these sizes, a row is faster scanned as one item: than in patches, and than in
      * several launches. */
     MAX_SINGLE_PASS_ITEM_BYTES = 12,
@@ -38,12 +40,20 @@ static void launch_scan(awi_call *call, const awi_division *d, awi_columns in, a
     AWI_LAUNCH(program, "column_scan", awi_part_count(d), AWI_ARG_COPY(call, d->layout));
 }
 
+/* Whether work-groups that each loop down a whole stripe would fill the device, but with loads too
+ * short to keep its memory busy. */
+static bool starves_loops(const awi_division *d)
+{
+    return 2 * d->layout.stripes > d->tile.max_groups && d->layout.rows >= FEWEST_PATCH_ROWS &&
+           d->tile.packet * d->item_bytes < AWI_WIDEST_WORD;
+}
+
 /* Of `scan`, `in` and `out` are not used. */
 static void plan_scan(awi_call *call, awi_columns in, awi_columns out, awi_scan scan)
 {
     awi_division d = awi_divide_columns(call, AWI_FAMILY_COLUMN_SCAN, in, out, AWI_IN_ORDER);
     const uint64_t parts = awi_parts_for_loops(&d, awi_is_exact(scan.op, in.items->type));
-    if (parts > 1 && awi_is_single_pass(call, awi_size_of(in.items->type))) {
+    if ((parts > 1 || starves_loops(&d)) && awi_is_single_pass(call, awi_size_of(in.items->type))) {
         const awi_patches patches =
             awi_patches_to_scan(call, (awi_even_rows){in.items, in.leading},
                                 (awi_even_rows){out.items, out.leading}, scan);

@@ -34,6 +34,7 @@ static awi_patches new_patches(awi_call *call, awi_scan scan, aw_type sum, uint6
         .local_per_item = bytes,
         .local_per_warp = own_sums * awi_size_of(sum) * awi_facts_of(call)->info.lane_width,
         .local_fixed = LINE_PACKETS * (uint32_t)awi_max(bytes, AWI_WIDEST_WORD),
+        .max_packet = (uint32_t)awi_max(1, AWI_WIDEST_WORD / bytes),
         .item_scalars = awi_scalar_count(sum)};
     awi_patches p = {scan,
                      sum,
@@ -82,6 +83,11 @@ void awi_cut_into_runs(awi_patches *p, uint64_t columns, uint32_t width)
     const uint32_t packet = p->tile.packet, least = width + (starts % packet ? packet - 1 : 0);
     const uint32_t period = p->has_long_runs && packet > 1 ? 2 * packet : packet;
     p->layout.stride = least + (uint32_t)((leading - least) % period);
+}
+
+bool awi_rows_start_at(const awi_patches *p, uint32_t bytes)
+{
+    return (p->layout.out_leading | p->layout.head) * p->cell_bytes % bytes == 0;
 }
 
 uint32_t awi_patch_size(const awi_patches *p, uint64_t total)

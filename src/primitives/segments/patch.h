@@ -31,6 +31,10 @@ awi_patches awi_patches_to_scan(awi_call *call, awi_even_rows in, awi_even_rows 
 /* Makes each row of a patch a run: `width` items, of the `columns` that the matrix has. */
 void awi_cut_into_runs(awi_patches *p, uint64_t columns, uint32_t width);
 
+/* Whether every row starts at a multiple of so many bytes. If a packet is no shorter, it does so
+ * among the cells too. */
+bool awi_rows_start_at(const awi_patches *p, uint32_t bytes);
+
 /* The cells that a patch should use, so that `total` of them fill the device. */
 uint32_t awi_patch_size(const awi_patches *p, uint64_t total);
 

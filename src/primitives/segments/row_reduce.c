@@ -24,16 +24,14 @@ static bool are_short(aw_type item, aw_type sum)
                                  : awi_is_float(item) && sum == AW_F32);
 }
 
-/* Teams of lanes do as well with rows that are one packet, and with whole packets of 2-byte items.
- */
+/* Whether the teams of even_reduce.c are as fast. The shorter the items, the fewer rows are. */
 static bool suits_teams(awi_even_rows in, uint64_t length)
 {
     const uint64_t bytes = awi_size_of(in.items->type);
-    if (in.leading == length && AWI_WIDEST_WORD % (length * bytes) == 0)
-        return true;
-    if (bytes == AWI_BANK_BYTES && in.leading == length)
-        return true;
-    return bytes > 1 && (in.leading | length) * bytes % AWI_WIDEST_WORD == 0;
+    const bool has_gaps = in.leading > length;
+    const bool is_one_packet = !has_gaps && AWI_WIDEST_WORD % (length * bytes) == 0;
+    const bool is_whole_packets = (in.leading | length) * bytes % AWI_WIDEST_WORD == 0;
+    return is_one_packet || (bytes >= 2 && is_whole_packets) || (bytes >= 4 && !has_gaps);
 }
 
 static void launch(awi_call *call, awi_patches p, awi_reduction sum, awi_even even)
@@ -44,10 +42,9 @@ static void launch(awi_call *call, awi_patches p, awi_reduction sum, awi_even ev
                 (uint32_t)awi_max(1, awi_what_is_left(size, SPARE_CELLS) / stride)};
     if (l.height > 4 * group)
         l.height -= l.height % group;
+    const bool is_aligned =
+        p.tile.packet * p.cell_bytes == AWI_WIDEST_WORD && awi_rows_start_at(&p, AWI_WIDEST_WORD);
     /* An odd number of words apart, a row's pieces are in different banks. */
-    const bool is_aligned = (stride | p.layout.out_leading | p.layout.head | p.tile.packet) *
-                                p.cell_bytes % AWI_WIDEST_WORD ==
-                            0;
     const uint64_t word = (is_aligned ? AWI_WIDEST_WORD : AWI_BANK_BYTES) / p.cell_bytes;
     const uint64_t words = awi_divide_up(l.length, awi_max(1, group / l.height) * word);
     p.layout.each = (uint32_t)((words | 1) * word);
