@@ -144,6 +144,7 @@ static const row rows[] = {
     {"group/numbered-million", .draw = "reduce-by-group u32 n=100M values=f32 bins=1M"},
     {"group/keys-1000", .draw = "group-by u32 n=100M values=f32 bins=1000"},
     {"group/keys-million", .draw = "group-by u32 n=100M values=f32 bins=1M"},
+    {"group/keys-distinct", .draw = "group-by u32 n=100M values=f32"},
     {"group/keys-distinct-u64", .draw = "group-by u64 n=50M values=u32"},
 };
 ROWS_AND_PRIMITIVES(group, rows, primitives);
