@@ -10,9 +10,7 @@ enum {
      * share is slow to store, so rows that do not start at one get wider stripes. */
     STRIPE_BYTES = 128,
     MISALIGNED_STRIPE_BYTES = 512,
-    WIDE_ROW_BYTES = 8192, /* From which aligned stripes are twice as wide. */
-    /* In rows of fewer items, most warps would have a packet that passes the last column. */
-    FEWEST_COLUMNS_WITH_EDGE = 128,
+    WIDE_ROW_BYTES = 8192, /* From which stripes are twice as wide. */
     /* With fewer bands than this, each has too many nodes to read for the look-back to lag. */
     MANY_BANDS = 4,
     /* As in column_look_back.cl. */
@@ -28,14 +26,15 @@ typedef struct plan {
     bool are_rows;
 } plan;
 
-/* A work-item takes as many short items as fill a bank. */
+/* A work-item takes as many short items as fill a bank. If those are not aligned it takes fewer,
+ * unless a row would then be wider than the work-group. */
 static uint32_t choose_packet(const awi_patches *p, uint64_t columns)
 {
-    uint64_t multiples = awi_floor_power_of_two(awi_max(1, AWI_BANK_BYTES / p->cell_bytes));
-    if (columns < FEWEST_COLUMNS_WITH_EDGE)
-        multiples |= p->layout.out_leading | p->layout.head;
-    multiples |= p->tile.packet;
-    return (uint32_t)(multiples & -multiples);
+    const uint64_t most =
+        awi_min(awi_floor_power_of_two(AWI_BANK_BYTES / p->cell_bytes), p->tile.packet);
+    const uint64_t multiples = most | p->layout.out_leading | p->layout.head;
+    const uint64_t aligned = multiples & -multiples;
+    return (uint32_t)(columns <= aligned * p->tile.group_size ? aligned : most);
 }
 
 /* The columns of a stripe. */
@@ -45,9 +44,8 @@ static uint32_t choose_width(const plan *p, uint64_t rows, bool has_gaps)
     const uint64_t bytes = patches->cell_bytes, columns = p->columns->capacity;
     const uint64_t most = (uint64_t)patches->tile.group_size * p->packet;
     const bool is_aligned = awi_rows_start_at(patches, AWI_SECTOR_BYTES);
-    const uint64_t wanted = !is_aligned                        ? MISALIGNED_STRIPE_BYTES
-                            : columns * bytes < WIDE_ROW_BYTES ? STRIPE_BYTES
-                                                               : 2 * STRIPE_BYTES;
+    const uint64_t wanted = (uint64_t)(is_aligned ? STRIPE_BYTES : MISALIGNED_STRIPE_BYTES)
+                            << (columns * bytes >= WIDE_ROW_BYTES);
     if (!has_gaps && columns <= most && (!is_aligned || columns * bytes < 2 * wanted))
         return (uint32_t)columns;
     /* The matrix may have too few rows for so tall a patch. */

@@ -87,11 +87,12 @@ static void scan_lines(trial *t, aw_context *aw, placings at, bool by_columns, b
 }
 
 static const placings all_placings[] = {
-    {7, {7, 0}, {7, 0}},          /* No gaps, so patches start and end within packets. */
-    {23, {23, 1}, {23, 0}},       /* The input's packets are not the output's. */
-    {171, {171, 3}, {171, 3}},    /* The last word of a row is not whole. */
-    {30, {32, 0}, {32, 0}},       /* Short runs. */
-    {263, {288, 0}, {288, 0}},    /* Aligned runs, with an edge at the end. */
+    {7, {7, 0}, {7, 0}},       /* No gaps, so patches start and end within packets. */
+    {23, {23, 1}, {23, 0}},    /* The input's packets are not the output's. */
+    {301, {301, 3}, {301, 3}}, /* The last word of a row is not whole. */
+    {7, {8, 0}, {8, 0}},       /* Words that are aligned in the matrix, but not among the cells. */
+    {30, {32, 0}, {32, 0}},    /* Short runs. */
+    {263, {288, 0}, {288, 0}}, /* Aligned runs, with an edge at the end. */
     {1201, {1203, 5}, {1203, 5}}, /* Runs that start anywhere. */
     {150, {160, 0}, {150, 0}},    /* Rows that move within their packets. */
 };
@@ -100,14 +101,14 @@ static void column_scans(trial *t)
 {
     aw_context *const aw = open_for_patches(t);
     for (size_t i = 0; i < COUNT_OF(all_placings); i++)
-        scan_lines(t, aw, all_placings[i], true, i % 2 == 0);
+        scan_lines(t, aw, all_placings[i], true, i % 3 != 1);
 }
 
 static void row_scans(trial *t)
 {
     aw_context *const aw = open_for_patches(t);
     for (size_t i = 0; i < COUNT_OF(all_placings); i++)
-        scan_lines(t, aw, all_placings[i], false, i % 2 == 0);
+        scan_lines(t, aw, all_placings[i], false, i % 3 != 1);
     const uint32_t length = (uint32_t)long_length(t) / 2;
     scan_lines(t, aw, (placings){length, {length + 3, 1}, {length + 3, 1}}, false, false);
 }
