@@ -7,6 +7,7 @@
 
 enum {
     SPARE_CELLS = AWI_WIDEST_WORD, /* That the kernel may read after the last row. */
+    LONG_ROW_BYTES = 1024,
     /* Rows that start a multiple of this apart would be in the same few banks. */
     CROWDED_BYTES = 128
 };
@@ -31,7 +32,9 @@ static bool suits_teams(awi_even_rows in, uint64_t length)
     const bool has_gaps = in.leading > length;
     const bool is_one_packet = !has_gaps && AWI_WIDEST_WORD % (length * bytes) == 0;
     const bool is_whole_packets = (in.leading | length) * bytes % AWI_WIDEST_WORD == 0;
-    return is_one_packet || (bytes >= 2 && is_whole_packets) || (bytes >= 4 && !has_gaps);
+    const bool has_long_runs = has_gaps && length * bytes >= LONG_ROW_BYTES;
+    return is_one_packet || (bytes >= 2 && (is_whole_packets || has_long_runs)) ||
+           (bytes >= 4 && !has_gaps);
 }
 
 static void launch(awi_call *call, awi_patches p, awi_reduction sum, awi_even even)
