@@ -143,6 +143,6 @@ static void row_sums(trial *t)
 static const conformance_case cases[] = {
     {"column-scan/layouts", column_scans, FIRST_SETTING, TYPES(AW_I8, AW_F16, AW_I32, AW_I64)},
     {"row-scan/layouts", row_scans, FIRST_SETTING, TYPES(AW_I8, AW_F16, AW_I32, AW_I64)},
-    {"row-reduce/layouts", row_sums, FIRST_SETTING, TYPES(AW_I8, AW_F16, AW_U16)},
+    {"matrix/row-sum-layouts", row_sums, FIRST_SETTING, TYPES(AW_I8, AW_F16, AW_U16)},
 };
 SUITE(patches, cases);
