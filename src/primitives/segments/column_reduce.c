@@ -65,11 +65,10 @@ static void plan_reduce(awi_call *call, awi_columns in, awi_reduction sum)
     launch_reduce(call, &d, in, sum);
 }
 
-bool awi_plan_column_reduce(awi_call *call, awi_reduction sum, awi_even even)
+bool awi_plan_column_reduce(awi_call *call, awi_reduction sum, awi_even even, awi_lines lines)
 {
     const aw_type type = sum.out->type;
-    if (!awi_even_lines(call, even, sum.in).are_columns ||
-        awi_size_of(type) > AWI_MAX_COLUMN_ITEM_BYTES)
+    if (!lines.are_columns || awi_size_of(type) > AWI_MAX_COLUMN_ITEM_BYTES)
         return false;
     plan_reduce(call, awi_columns_of(call, sum.in, even, type), sum);
     return true;

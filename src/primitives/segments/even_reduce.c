@@ -106,7 +106,7 @@ static uint32_t choose_parts(const division *d, bool is_exact)
     return (uint32_t)awi_divide_up(packets, awi_divide_up(packets, parts));
 }
 
-static division divide(awi_call *call, awi_reduction sum, awi_even even)
+static division divide(awi_call *call, awi_reduction sum, awi_even even, awi_lines lines)
 {
     const aw_type held = awi_held_type(sum);
     const uint32_t bytes = awi_size_of(held);
@@ -114,7 +114,6 @@ static division divide(awi_call *call, awi_reduction sum, awi_even even)
                   even.each->capacity,
                   {even.first, even.length, even.length},
                   awi_teams_tile(call, held)};
-    const awi_lines lines = awi_even_lines(call, even, sum.in);
     if (lines.count && !lines.are_columns) {
         d.items = awi_as_stored(call, awi_even_span(call, even, sum.in), lines);
         d.layout = (layout){.pitch = lines.leading, .length = even.length};
@@ -143,10 +142,10 @@ static void launch(awi_call *call, awi_program *program, const division *d, aw_t
         awi_launch(program, "even_reduce_published", d->count, arguments, AWI_COUNT_OF(arguments));
 }
 
-void awi_plan_even_reduce(awi_call *call, awi_reduction sum, awi_even even)
+void awi_plan_even_reduce(awi_call *call, awi_reduction sum, awi_even even, awi_lines lines)
 {
     const aw_type type = sum.out->type;
-    const division d = divide(call, sum, even);
+    const division d = divide(call, sum, even, lines);
     sum.in = d.items;
     awi_program *const program =
         awi_teams_program(call, "device/segments/even_reduce.cl", d.tile, sum);

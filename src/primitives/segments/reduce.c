@@ -51,10 +51,14 @@ awi_program *awi_teams_program(awi_call *call, const char *file, awi_tile tile, 
 static void plan(awi_call *call, awi_reduction sum, awi_segments segments)
 {
     const awi_even even = awi_even_of(segments, sum.in);
-    if (!even.length)
+    if (!even.length) {
         awi_plan_ragged_reduce(call, sum, segments);
-    else if (!awi_plan_column_reduce(call, sum, even) && !awi_plan_row_reduce(call, sum, even))
-        awi_plan_even_reduce(call, sum, even);
+        return;
+    }
+    const awi_lines lines = awi_even_lines(call, even, sum.in);
+    if (!awi_plan_column_reduce(call, sum, even, lines) &&
+        !awi_plan_row_reduce(call, sum, even, lines))
+        awi_plan_even_reduce(call, sum, even, lines);
 }
 
 static awi_reduction of_sums(awi_call *call, awi_scan sum)

@@ -24,7 +24,8 @@ void awi_result_slots(awi_program *program, awi_reduction sum);
 awi_tile awi_teams_tile(awi_call *call, aw_type type);
 awi_program *awi_teams_program(awi_call *call, const char *file, awi_tile tile, awi_reduction sum);
 
-void awi_plan_even_reduce(awi_call *call, awi_reduction sum, awi_even even);
+/* Here and in matrix.h, `lines` is what awi_even_lines() gives for the input. */
+void awi_plan_even_reduce(awi_call *call, awi_reduction sum, awi_even even, awi_lines lines);
 void awi_plan_ragged_reduce(awi_call *call, awi_reduction sum, awi_segments segments);
 
 #endif

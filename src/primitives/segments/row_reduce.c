@@ -26,12 +26,12 @@ static bool are_short(aw_type item, aw_type sum)
 }
 
 /* Whether the teams of even_reduce.c are as fast. The shorter the items, the fewer rows are. */
-static bool suits_teams(awi_even_rows in, uint64_t length)
+static bool suits_teams(uint64_t bytes, uint64_t length, awi_lines lines)
 {
-    const uint64_t bytes = awi_size_of(in.items->type);
-    const bool has_gaps = in.leading > length;
+    const uint64_t leading = lines.count && !lines.are_columns ? lines.leading : length;
+    const bool has_gaps = leading > length;
     const bool is_one_packet = !has_gaps && AWI_WIDEST_WORD % (length * bytes) == 0;
-    const bool is_whole_packets = (in.leading | length) * bytes % AWI_WIDEST_WORD == 0;
+    const bool is_whole_packets = (leading | length) * bytes % AWI_WIDEST_WORD == 0;
     const bool has_long_runs = has_gaps && length * bytes >= LONG_ROW_BYTES;
     return is_one_packet || (bytes >= 2 && (is_whole_packets || has_long_runs)) ||
            (bytes >= 4 && !has_gaps);
@@ -66,13 +66,14 @@ static void launch(awi_call *call, awi_patches p, awi_reduction sum, awi_even ev
                AWI_ARG_COPY(call, l), AWI_ARG_COPY(call, p.layout));
 }
 
-bool awi_plan_row_reduce(awi_call *call, awi_reduction sum, awi_even even)
+bool awi_plan_row_reduce(awi_call *call, awi_reduction sum, awi_even even, awi_lines lines)
 {
     if (!awi_ok(call) || !are_short(sum.in->type, sum.out->type) ||
-        awi_facts_of(call)->info.path == AW_PATH_SERIAL)
+        awi_facts_of(call)->info.path == AW_PATH_SERIAL ||
+        suits_teams(awi_size_of(sum.in->type), even.length, lines))
         return false;
     const awi_even_rows in = awi_even_rows_of(call, even, sum.in);
-    if (!awi_is_contiguous(in.items) || suits_teams(in, even.length))
+    if (!awi_is_contiguous(in.items))
         return false;
     awi_patches p = awi_patches_to_read(call, in, sum.out->type);
     if (even.length + AWI_SECTOR_BYTES + SPARE_CELLS >
