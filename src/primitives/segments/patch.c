@@ -125,3 +125,21 @@ void awi_patch_slots(awi_call *call, awi_program *program, const awi_patches *p)
     awi_define(program, "SCAN_HAS_INIT", p->scan.init != NULL);
     awi_define(program, "SCAN_IS_EXCLUSIVE", p->scan.exclusive);
 }
+
+awi_program *awi_whole_rows_program(awi_call *call, const char *file, const awi_patches *p,
+                                    const awi_function *op, const awi_range *rows)
+{
+    awi_program *const program = awi_program_new(call, file, p->tile);
+    awi_patch_slots(call, program, p);
+    awi_function_slot(program, "op", op, awi_operator_on(p->sum));
+    awi_range_slot(program, "row_count", awi_length(call, rows));
+    awi_define_type(program, "carry_t", p->sum);
+    awi_define(program, "CARRY_IS_SINGLE_PASS", false);
+    return program;
+}
+
+uint32_t awi_odd_share(const awi_patches *p, uint64_t cells, uint64_t takers, uint32_t word_bytes)
+{
+    const uint64_t word = awi_divide_up(word_bytes, p->cell_bytes);
+    return (uint32_t)((awi_divide_up(cells, takers * word) | 1) * word);
+}

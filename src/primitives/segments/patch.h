@@ -42,4 +42,12 @@ uint32_t awi_patch_size(const awi_patches *p, uint64_t total);
  * the patches' tile. */
 void awi_patch_slots(awi_call *call, awi_program *program, const awi_patches *p);
 
+/* Such a program, for a kernel whose patches are whole rows, as many as `rows` has items. */
+awi_program *awi_whole_rows_program(awi_call *call, const char *file, const awi_patches *p,
+                                    const awi_function *op, const awi_range *rows);
+
+/* The cells for each of `takers` work-items to take of `cells`: an odd number of words, so that
+ * they start in different banks. */
+uint32_t awi_odd_share(const awi_patches *p, uint64_t cells, uint64_t takers, uint32_t word_bytes);
+
 #endif

@@ -47,21 +47,15 @@ static void launch(awi_call *call, awi_patches p, awi_reduction sum, awi_even ev
         l.height -= l.height % group;
     const bool is_aligned =
         p.tile.packet * p.cell_bytes == AWI_WIDEST_WORD && awi_rows_start_at(&p, AWI_WIDEST_WORD);
-    /* An odd number of words apart, a row's pieces are in different banks. */
-    const uint64_t word = (is_aligned ? AWI_WIDEST_WORD : AWI_BANK_BYTES) / p.cell_bytes;
-    const uint64_t words = awi_divide_up(l.length, awi_max(1, group / l.height) * word);
-    p.layout.each = (uint32_t)((words | 1) * word);
+    p.layout.each = awi_odd_share(&p, l.length, awi_max(1, group / l.height),
+                                  is_aligned ? AWI_WIDEST_WORD : AWI_BANK_BYTES);
     l.team = (uint32_t)awi_divide_up(l.length, p.layout.each);
 
-    awi_program *const program = awi_program_new(call, "device/segments/row_reduce.cl", p.tile);
-    awi_patch_slots(call, program, &p);
+    awi_program *const program =
+        awi_whole_rows_program(call, "device/segments/row_reduce.cl", &p, sum.op, even.each);
     awi_result_slots(program, sum);
-    awi_function_slot(program, "op", sum.op, awi_operator_on(p.sum));
-    awi_range_slot(program, "row_count", awi_length(call, even.each));
-    awi_define_type(program, "carry_t", p.sum);
     awi_define(program, "ROWS_ARE_ALIGNED", is_aligned);
     awi_define(program, "ROWS_HAVE_TEAMS", l.team > 1);
-    awi_define(program, "CARRY_IS_SINGLE_PASS", false);
     AWI_LAUNCH(program, "row_reduce", awi_divide_up(even.each->capacity, l.height),
                AWI_ARG_COPY(call, l), AWI_ARG_COPY(call, p.layout));
 }

@@ -20,18 +20,12 @@ static void plan_whole_rows(awi_call *call, awi_patches p, uint32_t length, cons
     layout l = {length, (uint32_t)awi_max(1, awi_min(most, rows->capacity))};
     for (uint32_t start = 0; start < 32; start += stride)
         l.starts |= 1U << start;
-    /* An odd number of words apart, the work-items' stretches are in different banks. */
-    const uint64_t word = awi_divide_up(AWI_BANK_BYTES, p.cell_bytes);
-    const uint64_t words = awi_divide_up((uint64_t)l.height * stride, p.tile.group_size * word);
-    p.layout.each = (uint32_t)((words | 1) * word);
+    p.layout.each =
+        awi_odd_share(&p, (uint64_t)l.height * stride, p.tile.group_size, AWI_BANK_BYTES);
 
-    awi_program *const program = awi_program_new(call, "device/segments/row_scan.cl", p.tile);
-    awi_patch_slots(call, program, &p);
-    awi_function_slot(program, "op", p.scan.op, awi_operator_on(p.sum));
-    awi_range_slot(program, "row_count", awi_length(call, rows));
-    awi_define_type(program, "carry_t", p.sum);
+    awi_program *const program =
+        awi_whole_rows_program(call, "device/segments/row_scan.cl", &p, p.scan.op, rows);
     awi_define(program, "ROWS_HAVE_GAPS", stride > length);
-    awi_define(program, "CARRY_IS_SINGLE_PASS", false);
     AWI_LAUNCH(program, "row_scan", awi_divide_up(rows->capacity, l.height), AWI_ARG_COPY(call, l),
                AWI_ARG_COPY(call, p.layout));
 }
