@@ -9,8 +9,8 @@
 enum { KEYS, VALUES };
 enum { SUMS, KEYS_OUT, COUNT };
 
-/* With `bins`, keys take so many values: a group's number times `spread`. The outputs then have
- * room for just those, and otherwise for as many as there are keys. */
+/* With `bins`, keys take so many values: a group's number times `spread`. Unless `roomy`, the
+ * outputs then have room for just those. */
 static uint64_t add_operands(job *j, uint64_t spread)
 {
     const draw *const d = &j->drawn;
@@ -18,7 +18,7 @@ static uint64_t add_operands(job *j, uint64_t spread)
     for (uint64_t i = 0; d->of[SET_BINS] && i < j->n; i++)
         set_member(&keys, i, bin_of(d, &keys, i) * spread);
     add_summands(j, &d->value, j->n);
-    const uint64_t room = setting_or(j, SET_BINS, j->n);
+    const uint64_t room = d->of[SET_ROOMY] ? j->n : setting_or(j, SET_BINS, j->n);
     add_output(j, device_type(&d->value), room);
     j->bytes = j->n * (d->item.size + d->value.size);
     return room;
@@ -121,6 +121,8 @@ static void vary_keyed(draw *d, dice *roll)
     vary_numbered(d, roll);
     if (roll_chance(roll, 50))
         d->of[SET_BINS] = 0;
+    else
+        d->of[SET_ROOMY] = roll_chance(roll, 50);
 }
 
 static const char *objection(const draw *d)
@@ -135,7 +137,8 @@ static const primitive primitives[] = {
      PEER(cub_reduce_by_group), vary_numbered, 1, WITH(DATA), WITH(VALUES) | WITH(BINS),
      .needs_scalars = true, .objection = objection},
     {"group-by", prepare_keyed, run_keyed, check_keyed, "CUB", PEER(cub_group_by), vary_keyed, 1,
-     WITH(DATA) | WITH(BINS), WITH(VALUES), .needs_scalars = true, .objection = objection},
+     WITH(DATA) | WITH(BINS) | WITH(ROOMY), WITH(VALUES), .needs_scalars = true,
+     .objection = objection},
 };
 
 static const row rows[] = {

@@ -45,6 +45,7 @@ typedef enum setting {
     SET_UNORDERED,
     SET_OFFSET,
     SET_ENDS,
+    SET_ROOMY,
     SETTING_COUNT
 } setting;
 

@@ -44,6 +44,7 @@ static const struct {
     [SET_UNORDERED] = {"unordered", "", "the result may be in any order"},
     [SET_OFFSET] = {"offset", "", "every array starts one item into its buffer"},
     [SET_ENDS] = {"ends", "", "rows have stored begins and ends, which could be in any order"},
+    [SET_ROOMY] = {"roomy", "", "the outputs are as long as the input, however few the groups"},
 };
 
 static const char type_help[] =
