@@ -69,9 +69,11 @@ AW_INLINE void onesweep_scan_histogram(const onesweep *s, radix_count firsts[rad
 }
 
 /* Leaves the tile sorted in local memory, with its moves and the next ticket. */
-AW_INLINE void onesweep_sort_tile(const onesweep *s, uint number, radix_tile tile, radix_rows *rows)
+AW_INLINE void onesweep_sort_tile(const aw_env *env, const onesweep *s, ulong length, uint number,
+                                  radix_rows *rows)
 {
     local radix_pass_storage *const storage = &s->storage->pass;
+    const radix_tile tile = onesweep_tile(s, number, length);
     global radix_count *const own_posts = s->posts + (size_t)number * RADIX_DIGITS;
     const radix_count aggregate_tag = onesweep_tag(s->pass, false);
     const radix_count inclusive_tag = onesweep_tag(s->pass, true);
@@ -88,6 +90,9 @@ AW_INLINE void onesweep_sort_tile(const onesweep *s, uint number, radix_tile til
     radix_place_entries(storage, tile, s->field, rows);
     if (aw_local_id() == 0)
         s->storage->ticket = next_ticket;
+    /* Work-item 0 alone makes a bulk prefetch. Any sooner, other tiles' stores would evict it. */
+    if (AW_HAS_BULK_COPIES)
+        radix_prefetch_from(env, s->from, onesweep_tile(s, next_ticket, length));
     AW_EACH_OWN_DIGIT(radix, k, digit) {
         if (number > 0) {
             firsts[k] = onesweep_look_back(s->posts + digit, number, s->pass);
@@ -123,7 +128,7 @@ AW_INLINE uint onesweep_run(const aw_env *env, const onesweep *s, ulong length)
 #endif
         if (next.count == 0)
             return moved;
-        onesweep_sort_tile(s, number, next, &rows);
+        onesweep_sort_tile(env, s, length, number, &rows);
         sorted = next;
         moved++;
     }

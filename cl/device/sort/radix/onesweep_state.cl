@@ -33,26 +33,31 @@ AW_INLINE radix_count onesweep_tag(uint pass, bool is_inclusive)
 #endif
 
 /* The place of the first key of `tile` with this digit. `posts` is the digit's post in tile 0.
- * It reads eight predecessors at once, to overlap the latency of the loads. */
+ *
+ * The whole work-group waits for this. So it reads eight predecessors at once, to overlap the
+ * latency of the loads, and adds them up without a branch. Less the tag of a count, a post is below
+ * `inclusive` if it is one, below twice that if it is a prefix, and otherwise not there yet. */
 AW_INLINE radix_count onesweep_look_back(global radix_count *posts, uint tile, uint pass)
 {
     enum { BATCH = 8 };
-    const radix_count count_mask = ((radix_count)1 << ONESWEEP_TAG_SHIFT) - 1;
+    const radix_count inclusive = (radix_count)1 << ONESWEEP_TAG_SHIFT;
     radix_count sum = 0;
     for (;;) {
+        global radix_count *const last = posts + (size_t)tile * RADIX_DIGITS;
         radix_count seen[BATCH];
         AW_EACH(k, BATCH)
-            seen[k] = radix_peek(posts + (size_t)sub_sat(tile, k + 1) * RADIX_DIGITS);
+            seen[k] = k < tile ? radix_peek(last - (k + 1) * RADIX_DIGITS) : 0;
+        const uint before = tile;
+        bool goes_on = true;
         AW_EACH(k, BATCH) {
-            const radix_count count = seen[k] & count_mask, tag = seen[k] - count;
-            if (tag == onesweep_tag(pass, true))
-                return sum + count;
-            if (tag != onesweep_tag(pass, false)) {
-                aw_pause();
-                break;
-            }
-            sum += count;
-            tile--;
+            const radix_count post = seen[k] - onesweep_tag(pass, false);
+            sum += goes_on & (post < 2 * inclusive) ? post : 0;
+            goes_on &= post < inclusive;
+            tile -= goes_on;
         }
+        if (sum >= inclusive)
+            return sum - inclusive;
+        if (tile == before)
+            aw_pause();
     }
 }

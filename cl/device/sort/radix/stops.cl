@@ -9,12 +9,20 @@
 
 #include "entry.cl"
 
+#include <anywarp/port/copies.cl>
+
 #ifndef RADIX_STOPS
 #define RADIX_STOPS 1
 #define RADIX_SPARE_IS_JOINED 0
 #define RADIX_REST_IS_JOINED 0
 #define RADIX_KEYS_ARE_COMPUTED 0
 #endif
+
+/* The entries of a range that are sorted together: at most AW_TILE_ITEMS. */
+typedef struct radix_tile {
+    ulong first;
+    uint count;
+} radix_tile;
 
 typedef enum radix_stop { RADIX_END, RADIX_SPARE, RADIX_REST } radix_stop;
 
@@ -31,49 +39,69 @@ typedef enum radix_stop { RADIX_END, RADIX_SPARE, RADIX_REST } radix_stop;
         statement;                                                 \
     }
 
-typedef union radix_joined {
+/* An entry as a stop holds it. */
+typedef union radix_stored {
     radix_entry entry;
-    uint2 word;
-} radix_joined;
+#if RADIX_SPARE_IS_JOINED
+    uint2 joined;
+#endif
+} radix_stored;
+
+/* RADIX_MOVE() for a radix_stored, and the slots of a stop. */
+#define RADIX_MOVE_APART(how, stop, env, index, stored) \
+    RADIX_MOVE(how, stop##_keys, stop##_values, env, index, stored.entry)
+#define RADIX_MOVE_JOINED(how, stop, env, index, stored) how(stop##_keys, env, index, stored.joined)
+#define RADIX_MOVE_NOTHING(how, stop, env, index, stored) (void)0
+
+#if RADIX_SPARE_IS_JOINED
+#define RADIX_MOVE_SPARE RADIX_MOVE_JOINED
+#elif RADIX_STOPS > 1
+#define RADIX_MOVE_SPARE RADIX_MOVE_APART
+#else
+#define RADIX_MOVE_SPARE RADIX_MOVE_NOTHING
+#endif
+
+#if RADIX_REST_IS_JOINED
+#define RADIX_MOVE_REST RADIX_MOVE_JOINED
+#elif RADIX_STOPS > 2
+#define RADIX_MOVE_REST RADIX_MOVE_APART
+#else
+#define RADIX_MOVE_REST RADIX_MOVE_NOTHING
+#endif
 
 AW_INLINE radix_entry radix_load_from(const aw_env *env, radix_stop stop, ulong index)
 {
-    radix_entry entry;
+    radix_stored stored;
     if (stop == RADIX_END)
-        entry = radix_entry_at(env, index);
-#if RADIX_SPARE_IS_JOINED
+        stored.entry = radix_entry_at(env, index);
     if (stop == RADIX_SPARE)
-        entry = (radix_joined){.word = spare_keys_load(env, index)}.entry;
-#elif RADIX_STOPS > 1
-    if (stop == RADIX_SPARE)
-        RADIX_MOVE(RADIX_GET, spare_keys, spare_values, env, index, entry);
-#endif
-#if RADIX_REST_IS_JOINED
+        RADIX_MOVE_SPARE(RADIX_GET, spare, env, index, stored);
     if (stop == RADIX_REST)
-        entry = (radix_joined){.word = rest_keys_load(env, index)}.entry;
-#elif RADIX_STOPS > 2
-    if (stop == RADIX_REST)
-        RADIX_MOVE(RADIX_GET, rest_keys, rest_values, env, index, entry);
-#endif
-    return entry;
+        RADIX_MOVE_REST(RADIX_GET, rest, env, index, stored);
+    return stored.entry;
 }
 
 AW_INLINE void radix_store_to(const aw_env *env, radix_stop stop, ulong index, radix_entry entry)
 {
+    const radix_stored stored = {entry};
     if (stop == RADIX_END)
         radix_store(env, index, entry);
-#if RADIX_SPARE_IS_JOINED
     if (stop == RADIX_SPARE)
-        spare_keys_store(env, index, (radix_joined){entry}.word);
-#elif RADIX_STOPS > 1
+        RADIX_MOVE_SPARE(RADIX_PUT, spare, env, index, stored);
+    if (stop == RADIX_REST)
+        RADIX_MOVE_REST(RADIX_PUT, rest, env, index, stored);
+}
+
+/* The work-group asks for those members of a tile's entries that lie in memory. */
+AW_INLINE void radix_prefetch_from(const aw_env *env, radix_stop stop, radix_tile tile)
+{
+#define RADIX_PREFETCH(slot, env, tile, item)          \
+    aw_prefetch_in_bulk(slot##_bytes(env, tile.first), \
+                        slot##_word_bytes ? tile.count * sizeof(slot##_t) : 0)
+    if (stop == RADIX_END)
+        RADIX_MOVE(RADIX_PREFETCH, keys, values, env, tile, unused);
     if (stop == RADIX_SPARE)
-        RADIX_MOVE(RADIX_PUT, spare_keys, spare_values, env, index, entry);
-#endif
-#if RADIX_REST_IS_JOINED
+        RADIX_MOVE_SPARE(RADIX_PREFETCH, spare, env, tile, unused);
     if (stop == RADIX_REST)
-        rest_keys_store(env, index, (radix_joined){entry}.word);
-#elif RADIX_STOPS > 2
-    if (stop == RADIX_REST)
-        RADIX_MOVE(RADIX_PUT, rest_keys, rest_values, env, index, entry);
-#endif
+        RADIX_MOVE_REST(RADIX_PREFETCH, rest, env, tile, unused);
 }

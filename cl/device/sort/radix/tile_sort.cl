@@ -54,12 +54,6 @@ typedef struct radix_pass_storage {
 #endif
 } radix_pass_storage;
 
-/* The entries of a range that are sorted together: at most AW_TILE_ITEMS. */
-typedef struct radix_tile {
-    ulong first;
-    uint count;
-} radix_tile;
-
 /* A short tile takes fewer rows, in batches of this many, so that it is shared among all the warps
  * and takes less time. Padding with the highest digit fills the last batch, and is counted too. */
 enum { RADIX_BATCH_ROWS = 4, RADIX_BATCH_ITEMS = RADIX_BATCH_ROWS * AW_GROUP_SIZE };
