@@ -99,6 +99,9 @@ AW_KERNEL void chain_emit(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
     local chain_storage storage;
+    const uint tiles = aw_tile_count(chain_length(env));
+    if (get_group_id(0) >= tiles)
+        return;
 #ifdef CHAIN_PREFETCHES
     /* Tickets are taken in nearly the work-groups' order, so one of them soon reads this tile. */
     const ulong likely_first = (ulong)get_group_id(0) * AW_TILE_ITEMS;
@@ -106,10 +109,10 @@ AW_KERNEL void chain_emit(AW_BINDINGS, CARRY_TILE_STATE_PARAMETERS)
         aw_prefetch(in_bytes(env, likely_first), AW_TILE_ITEMS * sizeof(in_t));
 #endif
     if (aw_local_id() == 0)
-        storage.ticket = get_num_groups(0) == 1 ? 0 : carry_take_ticket(CARRY_TILE_STATE);
+        storage.ticket = tiles == 1 ? 0 : carry_take_ticket_among(CARRY_TILE_STATE, tiles);
     const carry_sum seed = chain_seed(env);
     aw_group_sync(); /* Work-item 0's ticket comes before all read it. */
-    for (uint tile = storage.ticket; tile < aw_tile_count(chain_length(env));) {
+    for (uint tile = storage.ticket;;) {
         if (LOOK_BACK_GIVES_UP && aw_local_id() == 0)
             storage.late = LOOK_BACK_NO_TILE; /* The barrier in chain_post() publishes it. */
         /* The seed is part of the first tile's sum. */

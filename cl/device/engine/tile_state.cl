@@ -41,13 +41,18 @@ enum {
 
 /* Work-groups start in no promised order, so tiles go by ticket: every earlier tile has then
  * started, and is safe to wait for. The last ticket resets the counter for the next launch. */
-AW_INLINE uint carry_take_ticket(carry_tile_state state)
+AW_INLINE uint carry_take_ticket_among(carry_tile_state state, uint takers)
 {
     global uint *const counter = (global uint *)state.words;
     const uint ticket = atomic_inc(counter);
-    if (ticket == get_num_groups(0) - 1)
+    if (ticket == takers - 1)
         aw_post32(counter, 0);
     return ticket;
+}
+
+AW_INLINE uint carry_take_ticket(carry_tile_state state)
+{
+    return carry_take_ticket_among(state, get_num_groups(0));
 }
 
 AW_INLINE global ulong *carry_slot(carry_tile_state state, uint slot)
