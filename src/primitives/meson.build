@@ -17,6 +17,7 @@ sources += files(
   'engine/tile.c',
   'group/keyed.c',
   'group/numbered.c',
+  'group/sorting.c',
   'group/tables.c',
   'hash/build.c',
   'hash/find.c',

@@ -98,6 +98,13 @@ uint64_t awi_scratch_room(const awi_call *call)
                                                           context->allocations.bytes));
 }
 
+uint64_t awi_steady_scratch_room(const awi_call *call)
+{
+    return awi_ok(call)
+               ? awi_pool_room(&call->context->pool, awi_facts_of(call)->info.global_bytes / 4)
+               : 0;
+}
+
 const awi_facts *awi_facts_of(const awi_call *call)
 {
     return &call->context->facts;

@@ -106,6 +106,10 @@ void awi_scratch_release(awi_call *call, uint64_t mark);
  * once, and counts as room again after the steps that use it have been queued by awi_run(). */
 uint64_t awi_scratch_room(const awi_call *call);
 
+/* The same within a quarter of the device, whatever aw_alloc() has taken. It is for choosing among
+ * methods that round differently, so that results repeat. */
+uint64_t awi_steady_scratch_room(const awi_call *call);
+
 /* These two need a context: use them once awi_ok() has held. */
 const awi_facts *awi_facts_of(const awi_call *call);
 awi_tile awi_choose_tile(awi_call *call, awi_family family, awi_demand demand);

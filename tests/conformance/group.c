@@ -385,8 +385,51 @@ static void keys_twice_sorted(trial *t)
             expect_items(t, "keys_out", keys_out, distinct, GROUPS);
             expect_items(t, "values_out", sums_out, sums, GROUPS);
         }
-        expect(t, launches[true] > launches[false]);
+        if (t->type ==
+            AW_U32) /* Wider keys in long outputs get a census, and more launches still. */
+            expect(t, launches[true] > launches[false]);
     }
+}
+
+/* `groups` keys, spread over all the type's digits, in outputs as long as the input. Item i has the
+ * value i, and `filters` leaves out every third. */
+static void expect_spread_groups(trial *t, uint64_t n, uint64_t groups, bool filters)
+{
+    const uint64_t prime = 2654435761;
+    const uint64_t highest = UINT64_MAX >> (64 - 8 * aw_type_size(t->type));
+    const uint64_t gap = highest / groups, least = t->type == AW_U32 ? 0 : highest / 2 + 1;
+    void *const distinct = host_items(t, t->type, groups);
+    uint32_t *const sums = host_items(t, AW_U32, groups);
+    for (uint64_t group = 0; group < groups; group++)
+        set_bits(t->type, distinct, group, least + group * gap);
+    for (uint64_t i = 0; i < n; i++)
+        sums[i * prime % groups] += filters && i % 3 == 0 ? 0 : (uint32_t)i;
+
+    aw_function key_of = aw_expr("least + a * 2654435761UL % groups * gap");
+    key_of = aw_bind(aw_bind(key_of, "least", aw_u64(least)), "groups", aw_u64(groups));
+    const aw_view places = aw_counting(AW_U32, 0, n), count = device_output(t, AW_U32, 1);
+    const aw_view keys_out = device_output(t, t->type, n), sums_out = device_output(t, AW_U32, n);
+    const aw_view keys = aw_map(t->type, aw_bind(key_of, "gap", aw_u64(gap)), places);
+    expect_ok(t, aw_group_by(t->aw, keys, places, keys_out, sums_out, count,
+                             filters ? AW_GROUP_BY(.where = aw_map(AW_U8, aw_expr("a % 3"), places))
+                                     : NULL));
+    expect_number(t, "the count", count, groups);
+    expect_items(t, "keys_out", keys_out, distinct, groups);
+    expect_items(t, "values_out", sums_out, sums, groups);
+}
+
+/* Enough items for a census. It finds keys for the dictionary, for a first sort by two digits and
+ * by three, and for one sort. */
+static void keys_census(trial *t)
+{
+    if (t->max_length < 100000)
+        skip_trial(t, "needs longer inputs");
+    const uint64_t n = (((uint64_t)t->device.compute_units + 10) << 18) + 1;
+    const uint64_t counts[] = {500, 5000, 25000, (n / 12 * 3) + 1};
+    for (size_t turn = 0; turn < COUNT_OF(counts); turn++)
+        expect_spread_groups(t, n, counts[turn], false);
+    for (size_t turn = 1; turn < COUNT_OF(counts) && t->type == AW_U32; turn += 2)
+        expect_spread_groups(t, n, counts[turn], true);
 }
 
 /* One too many for the outputs, too many for the table, and too many after a sort. */
@@ -524,6 +567,7 @@ static const conformance_case cases[] = {
     {"group/keys-where", keys_where, FIRST_SETTING},
     {"group/keys-unknown", keys_unknown, EVERY_SETTING},
     {"group/keys-twice-sorted", keys_twice_sorted, FIRST_SETTING, TYPES(AW_U32, AW_U64)},
+    {"group/keys-census", keys_census, FIRST_SETTING, TYPES(AW_U32, AW_I64)},
     {"group/too-many-keys", too_many_keys, ANY_SETTING},
     {"group/composite-keys", composite_keys, ANY_SETTING},
     {"group/repeatable", repeatable, EVERY_SETTING},

@@ -13,6 +13,7 @@ device_tests = {
   'probe': ['fake_driver.c', [pretence, anywarp]],
   'ordering': ['fake_driver.c', [pretence, anywarp]],
   'sort_plans': ['fake_driver.c', [pretence, anywarp]],
+  'group_plans': ['fake_driver.c', [pretence, anywarp]],
   'residency': ['fake_driver.c', [pretence, anywarp_internal]],
   'group_limits': ['fake_driver.c', [pretence, anywarp]],
   'lost_stores': [[], anywarp_internal],

@@ -146,6 +146,7 @@ static const row rows[] = {
     {"group/numbered-1000", .draw = "reduce-by-group u32 n=100M values=f32 bins=1000"},
     {"group/numbered-million", .draw = "reduce-by-group u32 n=100M values=f32 bins=1M"},
     {"group/keys-1000", .draw = "group-by u32 n=100M values=f32 bins=1000"},
+    {"group/keys-5000-roomy", .draw = "group-by u32 n=100M values=f32 bins=5000 roomy"},
     {"group/keys-million", .draw = "group-by u32 n=100M values=f32 bins=1M"},
     {"group/keys-distinct", .draw = "group-by u32 n=100M values=f32"},
     {"group/keys-distinct-u64", .draw = "group-by u64 n=50M values=u32"},

@@ -1,7 +1,11 @@
 /* The first two launches of aw_group_by() for few keys, with a work-group for each task.
- * Slots: those of tables.cl. If the keys turn out too many, both give up early. */
+ * Slots: those of tables.cl. If the keys turn out too many, both give up early; and unless
+ * CENSUS_MOST_DIGITS is 0, they take a census. */
 #include "dictionary.cl"
 #include "directory.cl"
+#if CENSUS_MOST_DIGITS
+#include "census.cl"
+#endif
 
 AW_INLINE void group_clear_directory(global group_directory *directory)
 {
@@ -66,6 +70,10 @@ AW_KERNEL void group_keyed(AW_BINDINGS, GROUP_DIRECTORY_PARAMETERS)
         listed[group_first_listed(task) + number] = d.keys[number];
     if (aw_local_id() == 0)
         *group_task_count(directory, task) = d.count;
+#if CENSUS_MOST_DIGITS
+    local census_sketch sketch;
+    census_take(env, &sketch, task, d.count > GROUP_COUNT);
+#endif
 }
 
 /* The place of the key at `index` in `listed`, or GROUP_PLACES if the directory has overflowed. */
@@ -90,15 +98,23 @@ AW_INLINE uint group_find_place(GROUP_DIRECTORY_PARAMETERS, uint index)
     }
 }
 
-/* Enters the task's keys in the directory, and writes its entries. */
+/* Enters the task's keys in the directory, and writes its entries. A census has one more
+ * work-group, which has no task. */
 AW_KERNEL void group_place_keys(AW_BINDINGS, GROUP_DIRECTORY_PARAMETERS)
 {
     AW_OPEN_ENVIRONMENT(env);
-    const uint task = get_group_id(0), count = *group_task_count(directory, task);
+    const uint task = get_group_id(0);
+    const bool has_task = !CENSUS_MOST_DIGITS || task < get_num_groups(0) - 1;
+    const uint count = has_task ? *group_task_count(directory, task) : 0;
     const bool fits = count <= GROUP_COUNT;
     const ulong first = (ulong)task * GROUP_PLACES;
-    for (uint place = aw_local_id(); place < GROUP_PLACES; place += AW_GROUP_SIZE)
+    const uint places = has_task && fits ? GROUP_PLACES : 0;
+    for (uint place = aw_local_id(); place < places; place += AW_GROUP_SIZE)
         entries_store(env, first + place, 0);
+#if CENSUS_MOST_DIGITS
+    local census_sketch sketch;
+    census_conclude(env, &sketch, has_task ? 0 : task);
+#endif
     aw_group_sync_global(); /* The entries are cleared before other work-items set them. */
     if (!fits && aw_local_id() == 0)
         atomic_max(&directory->count, count);

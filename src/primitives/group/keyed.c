@@ -4,12 +4,10 @@
 #include <anywarp/group.h>
 
 #include "expr/operand.h"
+#include "primitives/engine/accumulator.h"
 #include "primitives/engine/key_words.h"
 #include "primitives/engine/marks.h"
-#include "primitives/group/tables.h"
-#include "primitives/runs/runs.h"
-#include "primitives/sort/radix_program.h"
-#include "primitives/sort/sort.h"
+#include "primitives/group/sorting.h"
 #include "support/numbers.h"
 
 enum {
@@ -27,87 +25,10 @@ enum {
     FEWEST_SLOT_BITS = 8,
     /* A sort of fewer items is too quick to be worth three launches that may give up. */
     FEWEST_ITEMS_TO_TRY = 1 << 20,
-    /* A first sort has eight places for each key. It must spare each compute unit so many moves of
-     * an item, to pay for the second. */
-    SORTED_BITS_A_KEY = 3,
-    FEWEST_SPARED_MOVES = 1 << 18
+    SKETCH_WORDS = 130 /* As in census.cl. */
 };
 
-typedef struct grouping {
-    awi_group_input in;
-    awi_pairs out;
-    const awi_range *count;
-} grouping;
-
-/* No more groups than this can be written. */
-static uint64_t most_groups(grouping g)
-{
-    const uint64_t possible = UINT64_C(1) << awi_min(awi_key_bits(g.in.pairs.keys->type), 63);
-    return awi_min(awi_min(g.out.keys->capacity, g.out.values->capacity), possible);
-}
-
-/* How many bits of a key to sort by first; 0 if the groups may be too many to gain by that. */
-static uint32_t first_sort_bits(const awi_call *call, grouping g)
-{
-    enum { FEWEST_ITEMS_A_GROUP = 16, COPIES = 4 /* Of the pairs, that the two sorts may take. */ };
-    const uint64_t length = g.in.pairs.keys->capacity, groups = most_groups(g);
-    const uint64_t bits =
-        awi_round_up(awi_bit_width(groups) + SORTED_BITS_A_KEY, AWI_RADIX_DIGIT_BITS);
-    const uint64_t key_bits = awi_key_bits(g.in.pairs.keys->type);
-    const uint64_t spared = awi_what_is_left(key_bits, bits) / AWI_RADIX_DIGIT_BITS * length;
-    const uint64_t bytes = length * (sizeof(uint64_t) + awi_size_of(g.in.sum));
-    const bool gains =
-        COPIES * bytes <= awi_scratch_room(call) && key_bits <= 64 &&
-        groups <= length / FEWEST_ITEMS_A_GROUP &&
-        spared >= (uint64_t)FEWEST_SPARED_MOVES * awi_facts_of(call)->info.compute_units;
-    return gains ? (uint32_t)bits : 0;
-}
-
-/* Mixes a hash of each word's other bits into its lowest `bits`. Doing so again undoes it. */
-static const awi_range *mixed(awi_call *call, const awi_range *words, uint32_t bits)
-{
-    const bool is_long = words->type == AW_U64;
-    awi_text mix = {0};
-    awi_print(&mix, "a ^ (a >> %u) * %s >> %u", bits, is_long ? "0x9e3779b97f4a7c15" : "0x9e3779b9",
-              (is_long ? 64 : 32) - bits);
-    return awi_map(call, words->type, awi_expr(call, awi_keep_text(call, &mix)), &words, 1);
-}
-
-/* A sort by only `bits` brings nearly all equal keys together. Returns the sums of those runs,
- * which are far fewer to sort by all bits. */
-static awi_pairs plan_first_sums(awi_call *call, const awi_group_input *in, awi_radix_sort first,
-                                 uint32_t bits)
-{
-    const uint64_t capacity = first.in.keys->capacity;
-    first.in.keys = mixed(call, first.in.keys, bits);
-    first.end_bit = bits;
-    first.is_whole_call = true;
-    awi_plan_radix_sort(call, first);
-    const awi_pairs runs = {awi_scratch(call, first.in.keys->type, capacity),
-                            awi_scratch(call, in->sum, capacity)};
-    const awi_range *const count = awi_scratch(call, AW_U64, 1);
-    awi_plan_reduce_by_key(call, (awi_reduce_by_key){first.out, runs, count, in->op});
-    return (awi_pairs){awi_take(call, runs.keys, count), awi_take(call, runs.values, count)};
-}
-
-static void plan_by_sorting(awi_call *call, grouping g, uint32_t first_bits)
-{
-    const awi_radix_sort kept = awi_plan_kept_pairs(call, &g.in);
-    awi_sort sort = {kept.in, kept.out, .is_whole_call = true, .out_as_words = kept.out_as_words};
-    if (first_bits) {
-        const awi_pairs runs = plan_first_sums(call, &g.in, kept, first_bits);
-        sort = (awi_sort){
-            {mixed(call, runs.keys, first_bits), runs.values}, runs, .is_whole_call = true};
-    }
-    awi_plan_sort(call, sort);
-    const awi_pairs sorted = sort.out;
-    /* Oclgrind gets the built-in comparison of vectors wrong. */
-    const awi_function *const equal =
-        awi_scalar_of(sorted.keys->type) ? NULL : awi_words_expr(call, "aw_same_words(a, b)");
-    awi_plan_reduce_by_key(call, (awi_reduce_by_key){sorted, g.out, g.count, g.in.op, equal});
-}
-
-static grouping in_words(awi_call *call, grouping g)
+static awi_grouping in_words(awi_call *call, awi_grouping g)
 {
     g.in.pairs.keys = awi_packed_keys(call, g.in.pairs.keys, false);
     g.out.keys = awi_unpacked_keys(call, g.out.keys);
@@ -119,7 +40,8 @@ typedef struct directory {
     const awi_range *words, *listed;
 } directory;
 
-static directory plan_tasks(awi_call *call, const awi_group_input *in, awi_group_tables *tables)
+static directory plan_tasks(awi_call *call, const awi_group_input *in, awi_group_tables *tables,
+                            awi_first_sort first)
 {
     const aw_type key = in->pairs.keys->type;
     uint32_t slot_bits = (uint32_t)awi_max(tables->bits + SLOT_BITS_A_KEY, FEWEST_SLOT_BITS);
@@ -136,13 +58,18 @@ static directory plan_tasks(awi_call *call, const awi_group_input *in, awi_group
         awi_group_tables_program(call, "device/group/keyed.cl", in, tables, tasks);
     awi_define_type(program, "group_key", key);
     awi_define(program, "DICTIONARY_SLOT_BITS", slot_bits);
+    awi_define(program, "CENSUS_MOST_DIGITS", first.chosen ? first.digits : 0);
+    if (first.chosen) {
+        awi_range_slot(program, "sketches", awi_scratch(call, AW_U32, tasks * SKETCH_WORDS));
+        awi_range_slot(program, "first_digits", first.chosen);
+    }
     AWI_LAUNCH(program, "group_keyed", tasks, awi_arg_scratch(d.words), awi_arg_scratch(d.listed));
-    AWI_LAUNCH(program, "group_place_keys", tasks, awi_arg_scratch(d.words),
-               awi_arg_scratch(d.listed));
+    AWI_LAUNCH(program, "group_place_keys", tasks + (first.chosen != NULL),
+               awi_arg_scratch(d.words), awi_arg_scratch(d.listed));
     return d;
 }
 
-static void plan_totals(awi_call *call, grouping g, const awi_group_tables *tables, directory d,
+static void plan_totals(awi_call *call, awi_grouping g, const awi_group_tables *tables, directory d,
                         bool sorts_if_full)
 {
     awi_tile tile;
@@ -170,12 +97,11 @@ static const awi_range *left_to_sort(awi_call *call, const awi_range *keys, dire
                 AWI_RANGES(found, awi_number(call, 1U << bits), awi_length(call, keys))));
 }
 
-static void plan(awi_call *call, grouping g)
+static void plan(awi_call *call, awi_grouping g)
 {
-    const grouping packed = in_words(call, g);
-    const uint32_t first_bits = first_sort_bits(call, g);
-    grouping to_sort = awi_is_integer(g.in.pairs.keys->type) && !first_bits ? g : packed;
-    const uint64_t length = g.in.pairs.keys->capacity, groups = most_groups(g);
+    const awi_grouping packed = in_words(call, g);
+    awi_grouping to_sort = awi_is_integer(g.in.pairs.keys->type) ? g : packed;
+    const uint64_t length = g.in.pairs.keys->capacity, groups = awi_most_groups(g);
     const uint32_t shared_bytes =
         awi_size_of(packed.in.pairs.keys->type) + (uint32_t)(sizeof(uint16_t) << SLOT_BITS_A_KEY);
     const uint32_t most_bits = (uint32_t)awi_min(
@@ -183,15 +109,17 @@ static void plan(awi_call *call, grouping g)
         awi_facts_of(call)->info.device_class == AW_DEVICE_CPU ? MOST_CPU_BITS : MOST_BITS);
     const bool are_few = groups <= UINT64_C(1) << most_bits && groups < length;
     if (!are_few && length < FEWEST_ITEMS_TO_TRY) {
-        plan_by_sorting(call, to_sort, first_bits);
+        awi_plan_group_by_sorting(call, to_sort, awi_choose_first_sort(call, g, false));
         return;
     }
     awi_group_tables tables =
         awi_group_tables_for(call, g.in.sum, are_few ? groups : 1U << USUAL_BITS, most_bits);
-    const directory d = plan_tasks(call, &packed.in, &tables);
+    const awi_first_sort first =
+        are_few ? (awi_first_sort){0} : awi_choose_first_sort(call, g, true);
+    const directory d = plan_tasks(call, &packed.in, &tables, first);
     if (!are_few) {
         to_sort.in.pairs.keys = left_to_sort(call, to_sort.in.pairs.keys, d, tables.bits);
-        plan_by_sorting(call, to_sort, first_bits);
+        awi_plan_group_by_sorting(call, to_sort, first);
     }
     plan_totals(call, packed, &tables, d, !are_few);
 }
@@ -203,7 +131,7 @@ aw_status aw_group_by(aw_context *context, aw_view keys, aw_view values, aw_view
     const aw_group_by_options *const own = AWI_OPTIONS(&call, options);
     awi_pairs in = {awi_input(&call, "keys", &keys)};
     in.values = awi_input(&call, "values", &values);
-    grouping g = {.out.keys = awi_output(&call, "keys_out", &keys_out)};
+    awi_grouping g = {.out.keys = awi_output(&call, "keys_out", &keys_out)};
     g.out.values = awi_output(&call, "values_out", &values_out);
     g.count = awi_count_output(&call, "count", &count, in.keys->capacity);
     const awi_function *const op = awi_optional_operator(&call, "op", &own->op);

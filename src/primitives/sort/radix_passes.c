@@ -87,6 +87,9 @@ static void plan_onesweep(awi_call *call, const plan *p)
     awi_define(program, "RADIX_SPARE_IS_JOINED", p->is_joined);
     awi_define(program, "RADIX_REST_IS_JOINED", p->rests_joined);
     awi_define(program, "RADIX_KEYS_ARE_COMPUTED", !awi_is_storage(sort->in.keys));
+    awi_define(program, "RADIX_MAY_STOP_EARLY", sort->needed_digits != NULL);
+    if (sort->needed_digits)
+        awi_range_slot(program, "needed_digits", sort->needed_digits);
     if (p->passes > 1)
         stop_slots(program, "spare_keys", "spare_values",
                    awi_destination(&p->buffers, p->passes - 2));
@@ -167,7 +170,10 @@ static void plan_chunk_passes(awi_call *call, const plan *p)
     const uint64_t groups = (is_serial ? awi_chunk_count : awi_tile_count)(p->tile, capacity);
     const uint64_t burst = choose_burst(call, p->tile, sort->in);
     const aw_type count_type = awi_count_type(capacity);
-    const awi_range *const varying = plan_varying_digits(call, p);
+    const awi_range *varying = plan_varying_digits(call, p);
+    if (sort->needed_digits)
+        varying = awi_map(call, AW_U32, awi_expr(call, "a & ((1 << b) - 1)"),
+                          AWI_RANGES(varying, sort->needed_digits));
     const awi_range *const table = awi_scratch(call, count_type, groups * AWI_RADIX_DIGITS);
     const awi_range *const used =
         sort->in.keys->dynamic && !is_serial ? used_part(call, p, table) : table;

@@ -1,5 +1,6 @@
 /* A radix sort on the single-pass path: it counts the digits, and then makes a pass for each one on
- * which the keys do not all agree. Slots: length, and those of onesweep.cl.
+ * which the keys do not all agree. Slots: length, those of onesweep.cl, and if
+ * RADIX_MAY_STOP_EARLY, needed_digits.
  *
  * If RADIX_HAS_PHASES all of that is one launch, which fits its work to the length that it finds:
  * up to RADIX_RUN_ROWS rows, one work-group sorts the keys by itself. Otherwise each phase is a
@@ -38,10 +39,13 @@ AW_INLINE void sort_count_share(const aw_env *env, local digit_storage *storage,
     digit_count_share(env, storage, share, shares, job.length, job.begin_bit, job.end_bit);
 }
 
-AW_INLINE uint sort_digits(sort_job job)
+AW_INLINE uint sort_digits(const aw_env *env, sort_job job)
 {
-    return radix_digits_to_sort(job.state->varying_digits, 1, job.keeps_parity, job.begin_bit,
-                                job.end_bit);
+    uint digits = job.state->varying_digits;
+#if RADIX_MAY_STOP_EARLY
+    digits &= (1 << needed_digits_load(env, 0)) - 1;
+#endif
+    return radix_digits_to_sort(digits, 1, job.keeps_parity, job.begin_bit, job.end_bit);
 }
 
 AW_INLINE radix_stop sort_stop_before(uint passes_left)
@@ -128,7 +132,7 @@ AW_KERNEL void radix_sort_in_phases(AW_BINDINGS, SORT_PARAMETERS, global phase_s
     if (get_group_id(0) < job.tiles) {
         const uint counting_tasks = sort_count_digits(env, &storage.count, job, phases, &ticket);
         phase_await(phases, counting_tasks);
-        const uint digits = sort_digits(job);
+        const uint digits = sort_digits(env, job);
         for (uint pass = 0;; pass++) {
             const uint moved = sort_pass(env, &storage.pass, job, digits, pass);
             if (pass + 1 == popcount(digits))
@@ -160,7 +164,7 @@ AW_KERNEL void radix_onesweep(AW_BINDINGS, SORT_PARAMETERS, uint pass)
     if (length == 0)
         return;
     const sort_job job = sort_job_of(length, begin_bit, end_bit, keeps_parity, state, posts);
-    const uint digits = sort_digits(job);
+    const uint digits = sort_digits(env, job);
     if (pass < popcount(digits))
         sort_pass(env, &storage, job, digits, pass);
 }
