@@ -49,20 +49,25 @@ typedef struct patch {
     uint runs, length;
 } patch;
 
+/* The cells from the first of `height` rows of `width` items to their last. */
+AW_INLINE uint patch_span(patch_layout layout, uint height, uint width)
+{
+    return height ? (height - 1) * layout.stride + width : 0;
+}
+
 /* `height` rows of `width` items, from the item at `row` and `column`. */
 AW_INLINE patch patch_at(local patch_storage *storage, patch_layout layout, ulong row, ulong column,
                          uint height, uint width)
 {
     const ulong from = row * layout.in_leading + column, to = row * layout.out_leading + column;
     const uint origin = (uint)(to - layout.head) % PATCH_LINE;
-    const uint span = height ? (height - 1) * layout.stride + width : 0;
     return (patch){storage,
                    layout,
                    from,
                    to,
                    origin,
                    PATCH_IS_ONE_RUN ? 1 : height,
-                   PATCH_IS_ONE_RUN ? span : width};
+                   PATCH_IS_ONE_RUN ? patch_span(layout, height, width) : width};
 }
 
 /* A run's cells, and the index in a slot that the storage's first cell would have in that run. */

@@ -1,15 +1,11 @@
 /* The sum of each row of a matrix of items of up to 4 bytes, by patches of whole rows. That spares
- * each row its own edges and shuffles, which cost more than its loads. Slots: those of patch.cl and
- * result.cl, and row_count.
+ * each row its own edges and shuffles, which cost more than its loads. Slots: those of rows.cl and
+ * result.cl.
  *
  * A team of work-items takes a row, each a piece of it. A patch has more rows than teams only if a
  * team is one work-item.
  */
-#define carry_op op_apply
-#include <anywarp/device/engine/carry.cl>
-
-#include "bands.cl"
-#include "patch_load.cl"
+#include "rows.cl"
 #include "result.cl"
 
 /* The host's side of this is in row_reduce.c. */
@@ -66,25 +62,25 @@ AW_KERNEL void row_reduce(AW_BINDINGS, rows_layout rows, patch_layout cells)
 {
     AW_OPEN_ENVIRONMENT(env);
     local patch_storage held;
-    const ulong top = (ulong)get_group_id(0) * rows.height;
-    const uint height = aw_items_from(top, row_count_load(env, 0), rows.height);
-    const patch p = patch_at(&held, cells, top, 0, height, rows.length);
-    patch_load(env, &p);
-    aw_sync_after_loads();
+    rows_patch own;
+    rows_load(env, &held, cells, rows.height, rows.length, &own);
 #if ROWS_HAVE_TEAMS
     local bands_storage storage;
     const uint row = aw_local_id() / rows.team, member = aw_local_id() % rows.team;
-    const bool holds = row < height;
+    const bool holds = row < own.height;
     const uint skipped = member * cells.each;
     bands_scan(env, &storage, 1, rows.team, holds, member,
-               rows_sum_piece(env, &p, holds ? p.origin + row * cells.stride + skipped : 0,
+               rows_sum_piece(env, &own.cells,
+                              holds ? own.cells.origin + row * cells.stride + skipped : 0,
                               holds ? min(rows.length - skipped, cells.each) : 0));
     if (holds && member == rows.team - 1)
-        result_store(env, top + row, storage.sums[aw_local_id()], false);
+        result_store(env, own.top + row, storage.sums[aw_local_id()], false);
 #else
     AW_ROLLED
-    for (uint row = aw_local_id(); row < height; row += AW_GROUP_SIZE)
-        result_store(env, top + row,
-                     rows_sum_piece(env, &p, p.origin + row * cells.stride, rows.length), false);
+    for (uint row = aw_local_id(); row < own.height; row += AW_GROUP_SIZE)
+        result_store(
+            env, own.top + row,
+            rows_sum_piece(env, &own.cells, own.cells.origin + row * cells.stride, rows.length),
+            false);
 #endif
 }

@@ -1,15 +1,11 @@
 /* A scan along each row of a matrix, by patches of whole rows, so that no work-group waits for
- * another. Slots: those of patch_store.cl, op, row_count, and init if SCAN_HAS_INIT, which
+ * another. Slots: those of rows.cl and patch_store.cl, and init if SCAN_HAS_INIT, which
  * SCAN_IS_EXCLUSIVE implies.
  *
  * Each work-item takes an equal stretch of the cells, wherever the rows begin. If ROWS_HAVE_GAPS,
  * cells that are no row's lie between them, and a row is longer than a batch.
  */
-#define carry_op op_apply
-#include <anywarp/device/engine/carry.cl>
-
-#include "bands.cl"
-#include "patch_load.cl"
+#include "rows.cl"
 #include "patch_store.cl"
 
 /* The cells that are read before any of them is written, so that the reads overlap. */
@@ -86,16 +82,13 @@ AW_KERNEL void row_scan(AW_BINDINGS, rows_layout rows, patch_layout cells)
     AW_OPEN_ENVIRONMENT(env);
     local bands_storage storage;
     local patch_storage held;
-    const ulong top = (ulong)get_group_id(0) * rows.height;
-    const uint height = aw_items_from(top, row_count_load(env, 0), rows.height);
-    const patch p = patch_at(&held, cells, top, 0, height, rows.length);
-    patch_load(env, &p);
-    aw_sync_after_loads();
+    rows_patch own;
+    rows_load(env, &held, cells, rows.height, rows.length, &own);
 
-    const uint total = height ? (height - 1) * cells.stride + rows.length : 0;
+    const uint total = patch_span(cells, own.height, rows.length);
     const uint begin = min(aw_local_id() * cells.each, total);
     const uint end = min(begin + cells.each, total);
-    local in_t *const first = held.cells + p.origin;
+    local in_t *const first = held.cells + own.cells.origin;
     /* The next work-item needs the sum of what the row has before its stretch, if anything. */
     const uint along = begin % cells.stride, next_along = end % cells.stride;
     const uint passed = next_along < rows.length ? next_along : 0;
@@ -109,5 +102,5 @@ AW_KERNEL void row_scan(AW_BINDINGS, rows_layout rows, patch_layout cells)
         sum = op_apply(env, init_load(env, 0), sum);
 #endif
     rows_scan_stretch(env, rows, cells.stride, first + begin, end - begin, along, sum);
-    patch_store(env, &p);
+    patch_store(env, &own.cells);
 }

@@ -10,6 +10,7 @@ typedef struct placing {
 typedef struct placings {
     uint32_t columns;
     placing in, out;
+    uint32_t extra_rows;
 } placings;
 
 /* The matrix of a trial: small numbers, so that float sums are exact in any order. */
@@ -44,7 +45,7 @@ static uint64_t stored_count(const matrix *m, placing at)
 
 static matrix random_matrix(trial *t, placings at)
 {
-    matrix m = {at, 2 + long_length(t) / at.in.pitch};
+    matrix m = {at, at.extra_rows + 2 + long_length(t) / at.in.pitch};
     m.items = random_items(t, t->type, stored_count(&m, at.in), SMALL_NUMBERS);
     m.view = device_items_at(t, t->type, m.items, stored_count(&m, at.in), at.in.offset);
     return m;
@@ -104,6 +105,19 @@ static void column_scans(trial *t)
         scan_lines(t, aw, all_placings[i], true, i % 3 != 1);
 }
 
+/* Rows so long that stripes are at their widest; and so many columns that they alone would fill the
+ * device. */
+static void wide_column_scans(trial *t)
+{
+    enum { ROWS = 70 };
+    if (t->max_length < 100000)
+        skip_trial(t, "needs longer inputs");
+    aw_context *const aw = open_for_patches(t);
+    const uint32_t widths[] = {8193, (t->device.compute_units << 11) + 1};
+    for (size_t i = 0; i < COUNT_OF(widths); i++)
+        scan_lines(t, aw, (placings){widths[i], {widths[i]}, {widths[i]}, ROWS}, true, false);
+}
+
 static void row_scans(trial *t)
 {
     aw_context *const aw = open_for_patches(t);
@@ -142,6 +156,7 @@ static void row_sums(trial *t)
 
 static const conformance_case cases[] = {
     {"column-scan/layouts", column_scans, FIRST_SETTING, TYPES(AW_I8, AW_F16, AW_I32, AW_I64)},
+    {"column-scan/wide-layouts", wide_column_scans, FIRST_SETTING, TYPES(AW_I8, AW_I32)},
     {"row-scan/layouts", row_scans, FIRST_SETTING, TYPES(AW_I8, AW_F16, AW_I32, AW_I64)},
     {"matrix/row-sum-layouts", row_sums, FIRST_SETTING, TYPES(AW_I8, AW_F16, AW_U16)},
 };
