@@ -30,7 +30,7 @@ static void a_full_device_takes_the_same_method(void **state)
 {
     (void)state;
     aw_context *aw;
-    const device_record *const record = find_record("sm_61");
+    const device_record *const record = find_record("sm_75");
     stand_in_for(record, hear);
     assert_int_equal(aw_open(&aw, AW_OPEN(.cache_dir = "off")), AW_OK);
     const uint64_t for_few = launches_to_group(aw, 5000), for_any = launches_to_group(aw, LENGTH);
