@@ -3,7 +3,8 @@
  *
  * A patch is some *runs* of consecutive items: a piece of each of its rows or, if PATCH_IS_ONE_RUN,
  * all of them. An item has the same place within a packet there as in the matrix. So whatever the
- * rows' length, a run moves in aligned packets, but for a few items at its *edges*.
+ * rows' length, a run moves in aligned packets, but for a few items at its *edges*. Each store to
+ * part of a sector is slow, so an edge takes all that the run has of one: PATCH_SECTOR items.
  */
 #pragma once
 
@@ -18,7 +19,7 @@ enum {
     PATCH_LINE = 8 * AW_PACKET, /* The items in a cache line. */
     PATCH_CELLS = AW_TILE_ITEMS + PATCH_LINE,
     /* What lies between a run's edges starts at a multiple of this. */
-    PATCH_GRAIN = PATCH_IS_ONE_RUN ? PATCH_LINE : AW_PACKET
+    PATCH_GRAIN = PATCH_IS_ONE_RUN ? PATCH_LINE : PATCH_SECTOR
 };
 
 /* The host's side of this is in patch.h. */
@@ -93,7 +94,7 @@ AW_INLINE local patch_packet *patch_packet_at(const patch *p, uint cell)
 AW_INLINE patch_run patch_inner(patch_run run)
 {
     const uint begin = min(AW_DIVIDE_UP(run.begin, PATCH_GRAIN) * PATCH_GRAIN, run.end);
-    return (patch_run){begin, max(run.end - run.end % AW_PACKET, begin), run.index};
+    return (patch_run){begin, max(run.end - run.end % PATCH_SECTOR, begin), run.index};
 }
 
 /* A work-item's way through the patch, in which it takes the same `place` of every so many runs; or
@@ -154,8 +155,8 @@ AW_INLINE patch_walk patch_step(patch_walk walk)
 /* The most packets that a run touches, from the start of a grain. */
 AW_INLINE uint patch_breadth(const patch *p)
 {
-    const bool drifts = !PATCH_IS_ONE_RUN && p->layout.stride % AW_PACKET;
-    const uint before = drifts ? AW_PACKET - 1 : p->origin % PATCH_GRAIN;
+    const bool drifts = !PATCH_IS_ONE_RUN && p->layout.stride % PATCH_GRAIN;
+    const uint before = drifts ? PATCH_GRAIN - 1 : p->origin % PATCH_GRAIN;
     return p->length ? AW_DIVIDE_UP(before + p->length, AW_PACKET) : 0;
 }
 
@@ -167,15 +168,16 @@ AW_INLINE uint patch_packet_cell(patch_walk walk)
 
 AW_INLINE bool patch_is_inner(patch_run run, uint cell)
 {
-    return cell - cell % PATCH_GRAIN >= run.begin && cell + AW_PACKET <= run.end;
+    return cell - cell % PATCH_GRAIN >= run.begin &&
+           cell - cell % PATCH_SECTOR + PATCH_SECTOR <= run.end;
 }
 
 /* The most items that a run has at its edges. */
 AW_INLINE uint patch_edge_breadth(const patch *p)
 {
-    const bool has_edges =
-        PATCH_IS_ONE_RUN || (p->origin | p->layout.stride | p->length) % AW_PACKET;
-    return has_edges ? PATCH_GRAIN + AW_PACKET : 0;
+    if (PATCH_IS_ONE_RUN || (p->origin | p->layout.stride) % PATCH_SECTOR)
+        return PATCH_GRAIN + PATCH_SECTOR;
+    return p->length % PATCH_SECTOR;
 }
 
 /* The cell of the one at a walk's place; the run's end or more if there are fewer. */

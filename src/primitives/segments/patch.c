@@ -79,9 +79,13 @@ void awi_cut_into_runs(awi_patches *p, uint64_t columns, uint32_t width)
         narrow_packet(p, starts | columns);
     p->is_one_run = false;
     p->has_long_runs = p->scan.out && width * p->cell_bytes >= LONG_RUN_BYTES;
-    /* No packet has cells of two runs. A bulk store is faster if sectors lie as in the matrix. */
-    const uint32_t packet = p->tile.packet, least = width + (starts % packet ? packet - 1 : 0);
-    const uint32_t period = p->has_long_runs && packet > 1 ? 2 * packet : packet;
+    const uint32_t packet = p->tile.packet;
+    p->has_wide_edges = p->scan.out && (starts | columns) % packet &&
+                        2 * packet * p->cell_bytes == AWI_SECTOR_BYTES;
+    /* No packet has cells of two runs. For bulk stores and wide edges, sectors lie as in the
+     * matrix. */
+    const uint32_t least = width + (starts % packet ? packet - 1 : 0);
+    const uint32_t period = packet << (p->has_wide_edges || (p->has_long_runs && packet > 1));
     p->layout.stride = least + (uint32_t)((leading - least) % period);
 }
 
@@ -114,6 +118,7 @@ void awi_patch_slots(awi_call *call, awi_program *program, const awi_patches *p)
     converter_slot(call, program, "widen", sum, cell);
     awi_define(program, "PATCH_WIDENS", cell != sum);
     awi_define(program, "PATCH_IS_ONE_RUN", p->is_one_run);
+    awi_define(program, "PATCH_SECTOR", p->tile.packet << p->has_wide_edges);
     awi_keep_resident(call, program, p->tile);
     if (!p->scan.out)
         return;

@@ -21,6 +21,7 @@ typedef struct awi_patches {
     awi_patch_layout layout;
     uint32_t cell_bytes;
     bool is_one_run, has_long_runs;
+    bool has_wide_edges; /* Whether they are of up to two packets, which fill a sector. */
 } awi_patches;
 
 /* These two make each patch one run, of rows and their gaps. The first is for memory whose items
