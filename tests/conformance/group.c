@@ -326,112 +326,6 @@ static void keys_where(trial *t)
     expect_groups(t, &k, k.n, UINT64_MAX, AW_GROUP_BY(.where = keeps));
 }
 
-/* Only the device can tell whether the keys are few. They rise, so that one task may have few
- * though all have many; and their length is on the device. */
-static void keys_unknown(trial *t)
-{
-    const uint64_t room = (1 << 20) + 1, n = long_length(t) < room ? long_length(t) : room;
-    const uint64_t counts[] = {1, 1024, 1025, 1500, n};
-    const aw_view length = device_items(t, AW_U64, &n, 1);
-    for (size_t turn = 0; turn < COUNT_OF(counts); turn++) {
-        const uint64_t groups = counts[turn] < n ? counts[turn] : n;
-        uint32_t *const sizes = host_items(t, AW_U32, groups);
-        for (uint64_t i = 0; i < n; i++)
-            sizes[i * groups / n]++;
-        const aw_function key_of =
-            aw_bind(aw_bind(aw_expr("a * groups / n"), "groups", aw_u64(groups)), "n", length);
-        const aw_view keys = aw_map(AW_U32, key_of, aw_take(aw_counting(AW_U32, 0, room), length));
-        const aw_view keys_out = device_output(t, AW_U32, room),
-                      count = device_output(t, AW_U64, 1);
-        const aw_view sizes_out = device_output(t, AW_U32, room);
-        expect_ok(t, aw_group_by(t->aw, keys, aw_constant(aw_u32(1), room), keys_out, sizes_out,
-                                 count, NULL));
-        expect_ok(t, aw_wait(t->aw));
-        expect_number(t, "the count", count, groups);
-        expect_items(t, "keys_out", keys_out, index_items(t, groups), groups);
-        expect_items(t, "values_out", sizes_out, sizes, groups);
-    }
-}
-
-/* So many items for each group that they are first sorted by only some bits, in more launches. The
- * keys are close together, and then differ only in their top bits. */
-static void keys_twice_sorted(trial *t)
-{
-    enum { GROUPS = 5000, GROUP_BITS = 13, STEP = 1237 };
-    if (t->max_length < 100000)
-        skip_trial(t, "needs longer inputs");
-    const uint64_t each = ((uint64_t)t->device.compute_units << 17) / GROUPS + 1, n = each * GROUPS;
-    const uint32_t shifts[] = {0, 8 * (uint32_t)aw_type_size(t->type) - GROUP_BITS};
-    for (size_t turn = 0; turn < COUNT_OF(shifts); turn++) {
-        void *const distinct = host_items(t, t->type, GROUPS);
-        uint64_t *const sums = host_items(t, AW_U64, GROUPS);
-        for (uint64_t i = 0; i < GROUPS; i++) {
-            set_bits(t->type, distinct, i, i << shifts[turn]);
-            sums[i * STEP % GROUPS] = each * i + GROUPS * each * (each - 1) / 2;
-        }
-        const aw_view places = aw_counting(AW_U32, 0, n);
-        const aw_function key_of =
-            aw_bind(aw_expr("(ulong)a * 1237 % 5000 << shift"), "shift", aw_u32(shifts[turn]));
-        uint64_t launches[2];
-        for (uint64_t is_tight = 0; is_tight < 2; is_tight++) {
-            const uint64_t room = is_tight ? GROUPS : n / 15, before = launches_so_far(t);
-            const aw_view keys_out = device_output(t, t->type, room);
-            const aw_view sums_out = device_output(t, AW_U64, room),
-                          count = device_output(t, AW_U32, 1);
-            expect_ok(t, aw_group_by(t->aw, aw_map(t->type, key_of, places), places, keys_out,
-                                     sums_out, count, NULL));
-            launches[is_tight] = launches_so_far(t) - before;
-            expect_number(t, "the count", count, GROUPS);
-            expect_items(t, "keys_out", keys_out, distinct, GROUPS);
-            expect_items(t, "values_out", sums_out, sums, GROUPS);
-        }
-        if (t->type ==
-            AW_U32) /* Wider keys in long outputs get a census, and more launches still. */
-            expect(t, launches[true] > launches[false]);
-    }
-}
-
-/* `groups` keys, spread over all the type's digits, in outputs as long as the input. Item i has the
- * value i, and `filters` leaves out every third. */
-static void expect_spread_groups(trial *t, uint64_t n, uint64_t groups, bool filters)
-{
-    const uint64_t prime = 2654435761;
-    const uint64_t highest = UINT64_MAX >> (64 - 8 * aw_type_size(t->type));
-    const uint64_t gap = highest / groups, least = t->type == AW_U32 ? 0 : highest / 2 + 1;
-    void *const distinct = host_items(t, t->type, groups);
-    uint32_t *const sums = host_items(t, AW_U32, groups);
-    for (uint64_t group = 0; group < groups; group++)
-        set_bits(t->type, distinct, group, least + group * gap);
-    for (uint64_t i = 0; i < n; i++)
-        sums[i * prime % groups] += filters && i % 3 == 0 ? 0 : (uint32_t)i;
-
-    aw_function key_of = aw_expr("least + a * 2654435761UL % groups * gap");
-    key_of = aw_bind(aw_bind(key_of, "least", aw_u64(least)), "groups", aw_u64(groups));
-    const aw_view places = aw_counting(AW_U32, 0, n), count = device_output(t, AW_U32, 1);
-    const aw_view keys_out = device_output(t, t->type, n), sums_out = device_output(t, AW_U32, n);
-    const aw_view keys = aw_map(t->type, aw_bind(key_of, "gap", aw_u64(gap)), places);
-    expect_ok(t, aw_group_by(t->aw, keys, places, keys_out, sums_out, count,
-                             filters ? AW_GROUP_BY(.where = aw_map(AW_U8, aw_expr("a % 3"), places))
-                                     : NULL));
-    expect_number(t, "the count", count, groups);
-    expect_items(t, "keys_out", keys_out, distinct, groups);
-    expect_items(t, "values_out", sums_out, sums, groups);
-}
-
-/* Enough items for a census. It finds keys for the dictionary, for a first sort by two digits and
- * by three, and for one sort. */
-static void keys_census(trial *t)
-{
-    if (t->max_length < 100000)
-        skip_trial(t, "needs longer inputs");
-    const uint64_t n = (((uint64_t)t->device.compute_units + 10) << 18) + 1;
-    const uint64_t counts[] = {500, 5000, 25000, (n / 12 * 3) + 1};
-    for (size_t turn = 0; turn < COUNT_OF(counts); turn++)
-        expect_spread_groups(t, n, counts[turn], false);
-    for (size_t turn = 1; turn < COUNT_OF(counts) && t->type == AW_U32; turn += 2)
-        expect_spread_groups(t, n, counts[turn], true);
-}
-
 /* One too many for the outputs, too many for the table, and too many after a sort. */
 static void too_many_keys(trial *t)
 {
@@ -565,9 +459,6 @@ static const conformance_case cases[] = {
     {"group/key-types", key_types, FIRST_SETTING, TYPES(AW_I8, AW_F16, AW_F32, AW_F64)},
     {"group/keys-many", keys_many, FIRST_SETTING},
     {"group/keys-where", keys_where, FIRST_SETTING},
-    {"group/keys-unknown", keys_unknown, EVERY_SETTING},
-    {"group/keys-twice-sorted", keys_twice_sorted, FIRST_SETTING, TYPES(AW_U32, AW_U64)},
-    {"group/keys-census", keys_census, FIRST_SETTING, TYPES(AW_U32, AW_I64)},
     {"group/too-many-keys", too_many_keys, ANY_SETTING},
     {"group/composite-keys", composite_keys, ANY_SETTING},
     {"group/repeatable", repeatable, EVERY_SETTING},

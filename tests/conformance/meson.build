@@ -34,6 +34,7 @@ suites = {
   'nth': 'nth.c',
   'histogram': 'histogram.c',
   'group': 'group.c',
+  'group_methods': 'group_methods.c',
   'sparse': 'sparse.c',
   'dense': 'dense/dense.c',
   'tridiagonal': 'dense/tridiagonal.c',

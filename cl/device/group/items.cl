@@ -20,15 +20,17 @@ typedef struct group_span {
     ulong begin, end, step;
 } group_span;
 
-/* Its share of all the items. Work-groups take tiles by turns, but a CPU's read a chunk each. */
+/* Its share of all the items. Work-groups take tiles by turns, but a CPU's read a chunk each. So
+ * do those that have keys to learn, which are then fewer if they come in order. */
 AW_INLINE group_span group_own_span(ulong length)
 {
-    if (!AW_IS_SERIAL)
-        return (group_span){(ulong)get_group_id(0) * AW_TILE_ITEMS, length,
-                            (ulong)get_num_groups(0) * AW_TILE_ITEMS};
-    const aw_chunk chunk = aw_own_chunk(length);
-    return (group_span){chunk.begin * AW_TILE_ITEMS, min(chunk.end * AW_TILE_ITEMS, length),
-                        AW_TILE_ITEMS};
+    const ulong tiles = aw_tile_count(length), number = get_group_id(0);
+    const uint groups = get_num_groups(0);
+    if (!(AW_IS_SERIAL || GROUP_HAS_KEYS) || tiles > INT_MAX)
+        return (group_span){number * AW_TILE_ITEMS, length, (ulong)groups * AW_TILE_ITEMS};
+    /* After aw_own_chunk()'s 64-bit division, NVIDIA's assembler takes warps to have diverged. */
+    const ulong each = (ulong)AW_DIVIDE_UP((uint)tiles, groups) * AW_TILE_ITEMS;
+    return (group_span){number * each, min((number + 1) * each, length), AW_TILE_ITEMS};
 }
 
 /* This warp's strip of the span's first tile. */

@@ -3,6 +3,8 @@
  * CENSUS_MOST_DIGITS is 0, they take a census. */
 #include "dictionary.cl"
 #include "directory.cl"
+#include "survey.cl"
+#include "task_sums.cl"
 #if CENSUS_MOST_DIGITS
 #include "census.cl"
 #endif
@@ -13,6 +15,20 @@ AW_INLINE void group_clear_directory(global group_directory *directory)
         directory->slots[place] = 0;
     if (aw_local_id() == 0)
         directory->count = 0;
+}
+
+AW_INLINE void group_add_held(const aw_env *env, group_adder *adder, uint held,
+                              uint numbers[AW_ROWS][AW_PACKET], carry_t values[AW_ROWS][AW_PACKET])
+{
+    AW_EACH(row, AW_ROWS) {
+        uint cells[AW_PACKET];
+        AW_EACH(k, AW_PACKET)
+            cells[k] = group_cell_of(adder->copies, numbers[row][k], adder->own_copy);
+        if (held != UINT_MAX)
+            AW_EACH(k, AW_PACKET)
+                cells[k] = held & GROUP_BIT(row, k) ? cells[k] : GROUP_SPARE_CELL;
+        group_add_packet(env, adder, cells, values[row]);
+    }
 }
 
 /* Sums the task's values by key, and lists those keys.
@@ -31,13 +47,14 @@ AW_KERNEL void group_keyed(AW_BINDINGS, GROUP_DIRECTORY_PARAMETERS)
     const uint task = get_group_id(0);
     if (task == 0)
         group_clear_directory(directory);
-    group_clear(adder.table);
+    group_clear(&adder);
     dictionary_clear(&d);
     if (aw_local_id() == 0)
         is_asked_to_stop = false;
     aw_group_sync(); /* All of those are cleared before they are used. */
 
     group_span span = group_own_span(keys_length(env));
+    survey sample = survey_start(&span);
     bool has_more;
     do {
         uint numbers[AW_ROWS][AW_PACKET];
@@ -46,12 +63,11 @@ AW_KERNEL void group_keyed(AW_BINDINGS, GROUP_DIRECTORY_PARAMETERS)
             group_items items = {.keys = {{0}}}; /* Those beyond the end are guessed at too. */
             group_load(env, span, &items);
             const bool misses = dictionary_look_up(&d, &items, numbers);
-            stops = aw_warp_any(&lanes, misses || (AW_NATIVE_LANES && is_asked_to_stop));
+            stops = aw_warp_any(&lanes,
+                                misses || sample.goes_on || (AW_NATIVE_LANES && is_asked_to_stop));
             if (AW_NATIVE_LANES && stops)
                 break;
-            const uint held = stops ? 0 : items.held;
-            GROUP_EACH(row, k)
-            group_add(env, &adder, held & GROUP_BIT(row, k), numbers[row][k], items.values[row][k]);
+            group_add_held(env, &adder, stops ? 0 : items.held, numbers, items.values);
             span.begin += stops ? 0 : span.step;
         } while (AW_NATIVE_LANES && span.begin < span.end);
         if (AW_NATIVE_LANES && stops)
@@ -63,10 +79,15 @@ AW_KERNEL void group_keyed(AW_BINDINGS, GROUP_DIRECTORY_PARAMETERS)
         if (aw_local_id() == 0)
             is_asked_to_stop = false;
         aw_group_sync(); /* All insertions come before the count is read, and look-ups. */
+        if (survey_fit_copies(&sample, &adder, d.count)) {
+            span = group_own_span(keys_length(env));
+            has_more = true;
+        }
     } while (has_more & (d.count <= GROUP_COUNT));
 
-    group_write_sums(env, tables);
-    for (uint number = aw_local_id(); number < min(d.count, GROUP_COUNT); number += AW_GROUP_SIZE)
+    const uint count = d.count <= GROUP_COUNT ? d.count : 0;
+    group_write_sums(env, tables, adder.copies, count);
+    for (uint number = aw_local_id(); number < count; number += AW_GROUP_SIZE)
         listed[group_first_listed(task) + number] = d.keys[number];
     if (aw_local_id() == 0)
         *group_task_count(directory, task) = d.count;

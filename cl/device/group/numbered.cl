@@ -1,7 +1,7 @@
 /* The first launch of aw_reduce_by_group(): each work-group sums one task.
  * Slots: those of tables.cl; count, the number of groups; and outside, a fault site.
  * A `group_number` is unsigned, so that a negative key converts to a huge one. */
-#include "tables.cl"
+#include "task_sums.cl"
 
 typedef struct group_task {
     uint window;
@@ -27,7 +27,7 @@ AW_KERNEL void group_numbered(AW_BINDINGS, uint chunk_bits)
     local aw_lanes lanes;
     local group_table tables[AW_WARPS];
     group_adder adder = {&lanes, &tables[aw_warp()]};
-    group_clear(adder.table);
+    group_clear(&adder);
     aw_warp_sync(); /* The table is cleared before any lane adds to it. */
 
     const group_task task = group_own_task(env, chunk_bits);
@@ -39,16 +39,20 @@ AW_KERNEL void group_numbered(AW_BINDINGS, uint chunk_bits)
         group_items items;
         group_load(env, span, &items);
         any_held |= items.held;
-        GROUP_EACH(row, k)
-        {
-            const bool is_held = items.held & GROUP_BIT(row, k);
-            const group_number number = is_held ? items.keys[row][k] : 0;
-            greatest = max(greatest, number);
-            group_add(env, &adder, is_held && number - least < in_window, number % GROUP_COUNT,
-                      items.values[row][k]);
+        AW_EACH(row, AW_ROWS) {
+            uint cells[AW_PACKET];
+            AW_EACH(k, AW_PACKET) {
+                const bool is_held = items.held & GROUP_BIT(row, k);
+                const group_number number = is_held ? items.keys[row][k] : 0;
+                greatest = max(greatest, number);
+                cells[k] = is_held && number - least < in_window
+                               ? group_cell_of(adder.copies, number % GROUP_COUNT, adder.own_copy)
+                               : GROUP_SPARE_CELL;
+            }
+            group_add_packet(env, &adder, cells, items.values[row]);
         }
     }
     if (any_held && greatest >= count)
         aw_fault_against(env, outside_load(env, 0), (keys_t)greatest, count);
-    group_write_sums(env, tables);
+    group_write_sums(env, tables, adder.copies, GROUP_COUNT);
 }

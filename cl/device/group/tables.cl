@@ -13,6 +13,7 @@
 
 #define GROUP_CELLS (GROUP_COUNT * GROUP_COPIES)
 #define GROUP_SHARES_CELLS (GROUP_COPIES < AW_LANES)
+#define GROUP_SURVEYS (GROUP_HAS_KEYS && GROUP_SHARES_CELLS) /* See survey.cl. */
 enum { GROUP_WORDS = AW_DIVIDE_UP(sizeof(carry_t), sizeof(group_word)) };
 
 typedef union group_cell {
@@ -25,7 +26,8 @@ typedef union group_cell {
 #define GROUP_EMPTY 0x7fa5c3e1U
 #define GROUP_TAKEN 0x7fa5c3e2U
 
-/* Where cells are shared, a lane with nothing to add takes a spare one, so that none branches. */
+/* A lane with nothing to add has a spare cell. Where cells are shared it takes that, so that none
+ * branches. */
 enum { GROUP_ALL_CELLS = GROUP_CELLS + (GROUP_SHARES_CELLS ? AW_LANES : 0) };
 #define GROUP_SPARE_CELL (GROUP_CELLS + aw_lane())
 
@@ -38,12 +40,25 @@ typedef struct group_table {
     uint used[GROUP_USED_WORDS];
 } group_table;
 
+/* The first `groups` have `each` cells. After a survey there may be more, which have one. */
+typedef struct group_copies {
+    uint groups, each;
+} group_copies;
+
 /* A warp at its table. Swaps at one cell take turns, so while its lanes crowd, it only matches. */
 typedef struct group_adder {
     local aw_lanes *lanes;
     local group_table *table;
+    group_copies copies;
+    uint own_copy;
     bool is_crowded;
 } group_adder;
+
+AW_INLINE uint group_cell_of(group_copies copies, uint group, uint copy)
+{
+    const uint cell = group * copies.each + copy;
+    return GROUP_SURVEYS ? min(cell, group + copies.groups * (copies.each - 1)) : cell;
+}
 
 AW_INLINE local uint *group_head(local group_table *table, uint cell)
 {
@@ -77,18 +92,29 @@ AW_INLINE bool group_use(local group_table *table, uint cell)
     return atomic_or(&table->used[cell / 32], 1U << cell % 32) >> cell % 32 & 1;
 }
 
-AW_INLINE void group_clear(local group_table *table)
+AW_INLINE void group_set_copies(group_adder *adder, group_copies copies)
+{
+    adder->copies = copies;
+    adder->own_copy = aw_lane() % copies.each;
+}
+
+/* Empties the table, which then has GROUP_COPIES for all groups. */
+AW_INLINE void group_clear(group_adder *adder)
 {
     for (uint cell = aw_lane(); cell < GROUP_ALL_CELLS; cell += AW_LANES) {
-        *group_head(table, cell) = GROUP_EMPTY;
+        *group_head(adder->table, cell) = GROUP_EMPTY;
         if (cell % 32 == 0)
-            table->used[cell / 32] = 0;
+            adder->table->used[cell / 32] = 0;
     }
+    group_set_copies(adder, (group_copies){GROUP_COUNT, GROUP_COPIES});
+    adder->is_crowded = false;
 }
 
 #if GROUP_SHARES_CELLS
 /* Up to this many meetings in a warp are faster settled one by one than by a match. */
 #define GROUP_MOST_PAIRS 3
+/* More make a crowd. It changes how sums round, so it takes more than timing could tip. */
+#define GROUP_MOST_CALM max(AW_LANES / 4, GROUP_MOST_PAIRS)
 
 /* Combines the values of each set of `peers` in its last lane, and returns whether this is one.
  * Peers count from the last. In each round the even ones take the value of the next, and the odd
@@ -96,11 +122,11 @@ AW_INLINE void group_clear(local group_table *table)
 AW_INLINE bool group_join_peers(const aw_env *env, local aw_lanes *lanes, aw_mask peers,
                                 carry_t *value)
 {
+    enum { MOST_PEERS = GROUP_SURVEYS ? AW_LANES : AW_LANES / GROUP_COPIES };
     aw_mask earlier = peers & aw_lanes_below(aw_lane());
     const aw_mask later = peers & ~(aw_mask)1 << aw_lane();
     AW_ROLLED
-    for (uint round = 1;
-         AW_NATIVE_LANES ? aw_ballot(lanes, earlier != 0) != 0 : round < AW_LANES / GROUP_COPIES;
+    for (uint round = 1; AW_NATIVE_LANES ? aw_ballot(lanes, earlier != 0) != 0 : round < MOST_PEERS;
          round *= 2) {
         const carry_t next = carry_shuffle(lanes, *value, aw_last_lane(earlier | 1));
         const bool is_odd = aw_count_lanes(later) & round;
@@ -136,46 +162,47 @@ AW_INLINE bool group_join_pairs(const aw_env *env, local aw_lanes *lanes, aw_mas
 }
 
 /* Returns the head of `cell`. Of lanes that share one, one gets all their values, and the others
- * turn to their spare cells. Which of them came first changes no sum. */
-AW_INLINE uint group_take(const aw_env *env, group_adder *adder, uint *cell, carry_t *value)
+ * turn to their spare cells. If it `swaps`, which of them came first changes no sum. */
+AW_INLINE uint group_take(const aw_env *env, group_adder *adder, bool swaps, uint *cell,
+                          carry_t *value)
 {
     local aw_lanes *const lanes = adder->lanes;
     local group_table *const table = adder->table;
-    if (AW_NATIVE_LANES) {
-        aw_warp_sync(); /* Other lanes' writes for earlier items come before this one's swap. */
-        local uint *const swapped = group_head(table, adder->is_crowded ? GROUP_SPARE_CELL : *cell);
+    if (AW_NATIVE_LANES)
+        aw_warp_sync(); /* Other lanes' writes for earlier items come before this one's reads. */
+    if (swaps) {
+        local uint *const swapped = group_head(table, *cell);
         const uint head = atomic_xchg(swapped, GROUP_TAKEN);
-        const aw_mask late = aw_ballot(lanes, (head == GROUP_TAKEN) | adder->is_crowded);
+        const aw_mask late = aw_ballot(lanes, head == GROUP_TAKEN);
         if (!late || (aw_count_lanes(late) <= GROUP_MOST_PAIRS &&
                       group_join_pairs(env, lanes, late, cell, value)))
             return head;
         aw_warp_sync(); /* All swaps come before the heads are put back. */
-        if (head != GROUP_TAKEN)
+        /* Opaque, or every item would keep the result of the test above. */
+        if (aw_opaque(head) != GROUP_TAKEN)
             *swapped = head;
         aw_warp_sync(); /* They are back before they are read. */
     }
     const aw_mask peers = aw_match(lanes, *cell, 32 - __builtin_clz(GROUP_ALL_CELLS - 1));
     const bool is_last = group_join_peers(env, lanes, peers, value);
     if (AW_NATIVE_LANES)
-        adder->is_crowded = aw_warp_count(lanes, !is_last) > AW_LANES / 4;
+        adder->is_crowded = aw_warp_count(lanes, !is_last) > GROUP_MOST_CALM;
     *cell = is_last ? *cell : GROUP_SPARE_CELL;
     return *group_head(table, *cell);
 }
 #endif
 
-/* Adds one item a lane, where it `counts`. All lanes of the warp must call this. */
-AW_INLINE void group_add(const aw_env *env, group_adder *adder, bool counts, uint group,
+/* Adds one item a lane, unless its `cell` is the spare one. */
+AW_INLINE void group_add(const aw_env *env, group_adder *adder, bool swaps, uint cell,
                          carry_t value)
 {
     local group_table *const table = adder->table;
-    uint cell = group * GROUP_COPIES + aw_lane() % GROUP_COPIES;
 #if GROUP_SHARES_CELLS
-    cell = counts ? cell : GROUP_SPARE_CELL;
-    const uint head = group_take(env, adder, &cell, &value);
+    const uint head = group_take(env, adder, swaps, &cell, &value);
     group_cell held = group_read(table, cell);
     held.head = head;
 #else
-    if (!counts)
+    if (cell >= GROUP_CELLS)
         return;
     const group_cell held = group_read(table, cell);
 #endif
@@ -187,44 +214,34 @@ AW_INLINE void group_add(const aw_env *env, group_adder *adder, bool counts, uin
     group_write(table, cell, value);
 }
 
-/* The sum of `cells` cells from `first` on, in each of the first `warps` tables. */
-AW_INLINE carry_sum group_fold(const aw_env *env, local const group_table *tables, uint warps,
-                               uint first, uint cells)
+/* If most packets lie within runs of one group, each item takes the value of a neighbour before it
+ * in its cell. Returns a bit for each place at which some lane then has an item left. */
+AW_INLINE uint group_join_runs(const aw_env *env, local aw_lanes *lanes, uint *cells,
+                               carry_t *values)
 {
-    carry_sum sum = carry_none();
-    AW_ROLLED
-    for (uint i = 0; i < warps * cells; i++) {
-        local const group_table *const table = &tables[i / cells];
-        if (group_is_used(table, first + i % cells))
-            carry_append(env, &sum, group_read(table, first + i % cells).sum);
+    if (aw_warp_count(lanes, cells[0] == cells[AW_PACKET - 1]) < AW_LANES * 3 / 4)
+        return UINT_MAX;
+    uint places = 1U << (AW_PACKET - 1);
+    AW_EACH(k, AW_PACKET - 1) {
+        if (cells[k] < GROUP_CELLS && cells[k] == cells[k + 1]) {
+            values[k + 1] = op_apply(env, values[k], values[k + 1]);
+            cells[k] = GROUP_SPARE_CELL;
+        }
+        places |= aw_warp_any(lanes, cells[k] < GROUP_CELLS) << k;
     }
-    return sum;
+    return places;
 }
 
-/* Writes the task's sums. Numbered groups are their own places, so get their entries too. */
-AW_INLINE void group_write_sums(const aw_env *env, local group_table *tables)
+/* Adds a packet for each lane of the warp. */
+AW_INLINE void group_add_packet(const aw_env *env, group_adder *adder, uint *cells, carry_t *values)
 {
-    enum { FOLDS_TWICE = AW_WARPS > 1 && GROUP_COPIES > 1 };
-    aw_group_sync(); /* Every warp's additions come before other warps read its table. */
-    if (FOLDS_TWICE) {
-        for (uint cell = aw_local_id(); cell < GROUP_CELLS; cell += AW_GROUP_SIZE) {
-            const carry_sum sum = group_fold(env, tables, AW_WARPS, cell, 1);
-            if (sum.exists)
-                group_write(tables, cell, sum.value);
-        }
-        aw_group_sync(); /* All have read the first table's own bits. */
-        for (uint i = aw_local_id(); i < (AW_WARPS - 1) * GROUP_USED_WORDS; i += AW_GROUP_SIZE)
-            atomic_or(&tables->used[i % GROUP_USED_WORDS],
-                      tables[1 + i / GROUP_USED_WORDS].used[i % GROUP_USED_WORDS]);
-        aw_group_sync(); /* The first table has all warps' sums before its copies are folded. */
-    }
-    for (uint group = aw_local_id(); group < GROUP_COUNT; group += AW_GROUP_SIZE) {
-        const carry_sum sum =
-            group_fold(env, tables, FOLDS_TWICE ? 1 : AW_WARPS, group * GROUP_COPIES, GROUP_COPIES);
-        const ulong index = (ulong)get_group_id(0) * GROUP_COUNT + group;
-        if (sum.exists)
-            sums_store(env, index, sum.value);
-        if (!GROUP_HAS_KEYS)
-            entries_store(env, index, sum.exists ? 1 + group : 0);
+    if (AW_NATIVE_LANES && GROUP_SHARES_CELLS && adder->is_crowded) {
+        const uint places = group_join_runs(env, adder->lanes, cells, values);
+        AW_EACH(k, AW_PACKET)
+            if (places >> k & 1)
+                group_add(env, adder, false, cells[k], values[k]);
+    } else {
+        AW_EACH(k, AW_PACKET)
+            group_add(env, adder, AW_NATIVE_LANES, cells[k], values[k]);
     }
 }
