@@ -65,12 +65,11 @@ AW_INLINE local uint *group_head(local group_table *table, uint cell)
     return (local uint *)&table->words[0][cell];
 }
 
-AW_INLINE group_cell group_read(local const group_table *table, uint cell)
+/* The cell is not returned, since Oclgrind cannot load what its compiler makes of that. */
+AW_INLINE void group_read(local const group_table *table, uint cell, group_cell *held)
 {
-    group_cell held;
     AW_EACH(w, GROUP_WORDS)
-        held.words[w] = table->words[w][cell];
-    return held;
+        held->words[w] = table->words[w][cell];
 }
 
 AW_INLINE void group_write(local group_table *table, uint cell, carry_t sum)
@@ -197,14 +196,15 @@ AW_INLINE void group_add(const aw_env *env, group_adder *adder, bool swaps, uint
                          carry_t value)
 {
     local group_table *const table = adder->table;
+    group_cell held;
 #if GROUP_SHARES_CELLS
     const uint head = group_take(env, adder, swaps, &cell, &value);
-    group_cell held = group_read(table, cell);
+    group_read(table, cell, &held);
     held.head = head;
 #else
     if (cell >= GROUP_CELLS)
         return;
-    const group_cell held = group_read(table, cell);
+    group_read(table, cell, &held);
 #endif
     bool has_sum = !GROUP_SHARES_CELLS || cell < GROUP_CELLS;
     if (held.head == GROUP_EMPTY)

@@ -13,8 +13,11 @@ AW_INLINE carry_sum group_fold(const aw_env *env, local const group_table *table
     for (uint i = 0; i < warps * cells; i++) {
         local const group_table *const table = &tables[warps > 1 ? i : 0];
         const uint cell = first + (warps > 1 ? 0 : i);
-        if (group_is_used(table, cell))
-            carry_append(env, &sum, group_read(table, cell).sum);
+        if (group_is_used(table, cell)) {
+            group_cell held;
+            group_read(table, cell, &held);
+            carry_append(env, &sum, held.sum);
+        }
     }
     return sum;
 }

@@ -52,7 +52,8 @@ awi_first_sort awi_choose_first_sort(awi_call *call, awi_grouping g, bool has_ce
     if (groups <= length / FEWEST_ITEMS_A_GROUP && spares_enough(call, g, digits))
         return (awi_first_sort){(uint32_t)digits};
     /* The way that is not chosen costs its launches, and passes of several launches are many. */
-    if (has_census && awi_facts_of(call)->info.path != AW_PATH_MULTI_PASS && !would_widen(g.in) && spares_enough(call, g, USUAL_FIRST_DIGITS))
+    if (has_census && awi_facts_of(call)->info.path != AW_PATH_MULTI_PASS && !would_widen(g.in) &&
+        spares_enough(call, g, USUAL_FIRST_DIGITS))
         return (awi_first_sort){(uint32_t)awi_min(key_digits(g) - 1, MOST_FIRST_DIGITS),
                                 awi_scratch(call, AW_U32, 1)};
     return (awi_first_sort){0};
