@@ -115,7 +115,7 @@ def checks_width_by_kernel():
 def finishes_without_waiting():
     """On the multi-pass path, tiles are planted to start last first, so that no sum is posted in
     time. A work-group that waited for one would hang. Tiles are small, to make the tree tall."""
-    ticket = "carry_take_ticket(CARRY_TILE_STATE)"
+    ticket = "carry_take_ticket_among(CARRY_TILE_STATE, tiles)"
     setting = replace(SETTINGS["intel-16"], max_group_size=32)
     scenes = [
         Scene("scan/slow-tiles", setting, survey.LONG),
@@ -123,7 +123,7 @@ def finishes_without_waiting():
         Scene("reduce-by-key/in-order", setting, survey.SHORT),
     ]
     with running.planted(
-        "device/engine/chain_single_pass.cl", ticket, f"get_num_groups(0) - 1 - {ticket}"
+        "device/engine/chain_single_pass.cl", ticket, f"tiles - 1 - {ticket}"
     ) as kernels:
         return not running.count_failures(
             lambda scene: run_disguised(scene, ANYWARP_KERNEL_DIR=kernels, ANYWARP_CACHE_DIR="off"),

@@ -1,5 +1,4 @@
-/* What sums and scans by patches of whole rows share. Slots: those of patch.cl, op and row_count.
- */
+/* What sums and scans of patches of whole rows share. Slots: those of patch.cl, op, row_count. */
 #pragma once
 
 #define carry_op op_apply
