@@ -28,6 +28,16 @@ static void keys_unknown(trial *t)
     }
 }
 
+/* Sums that are much wider than their values get no census. */
+static uint64_t launches_of_one_sort(trial *t, aw_view keys, uint64_t room)
+{
+    const uint64_t before = launches_so_far(t);
+    expect_ok(t, aw_group_by(t->aw, keys, aw_counting(AW_U8, 0, aw_view_capacity(keys)),
+                             aw_discard(t->type, room), aw_discard(AW_U64, room),
+                             aw_discard(AW_U32, 1), NULL));
+    return launches_so_far(t) - before;
+}
+
 /* So many items for each group that they are first sorted by only some bits, in more launches. The
  * keys are close together, and then differ only in their top bits. */
 static void keys_twice_sorted(trial *t)
@@ -60,8 +70,10 @@ static void keys_twice_sorted(trial *t)
             expect_items(t, "keys_out", keys_out, distinct, GROUPS);
             expect_items(t, "values_out", sums_out, sums, GROUPS);
         }
-        if (t->type ==
-            AW_U32) /* Wider keys in long outputs get a census, and more launches still. */
+        expect(t,
+               launches[true] > launches_of_one_sort(t, aw_map(t->type, key_of, places), n / 15));
+        /* In long outputs, wider keys may get a census and more launches still. */
+        if (t->type == AW_U32)
             expect(t, launches[true] > launches[false]);
     }
 }
