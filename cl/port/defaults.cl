@@ -42,6 +42,13 @@ AW_INLINE bool aw_scan_joins(uint distance)
     return aw_scan_joins_from(0, distance);
 }
 
+#ifndef AW_OWN_ANY
+AW_INLINE bool aw_any_lane(local aw_lanes *lanes, bool vote)
+{
+    return aw_ballot(lanes, vote) != 0;
+}
+#endif
+
 #ifndef AW_OWN_MATCH
 /* The lanes whose `label` equals this lane's. Labels have `bits` bits, ideally a constant. */
 AW_INLINE aw_mask aw_match(local aw_lanes *lanes, uint label, uint bits)

@@ -38,6 +38,17 @@ AW_INLINE aw_mask aw_ballot(local aw_lanes *lanes, bool vote)
     return voters;
 }
 
+/* A vote straight into a predicate spares the test of a ballot. */
+#define AW_OWN_ANY
+AW_INLINE bool aw_any_lane(local aw_lanes *lanes, bool vote)
+{
+    uint any = vote;
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.any.pred p, p, -1;"
+                     "  selp.u32 %0, 1, 0, p; }"
+                     : "+r"(any));
+    return any;
+}
+
 /* The lanes whose `label` agrees with this lane's in `bit`. As one block of PTX, it lets the
  * assembler set the predicates of all bits in one instruction. The integer unit is the bottleneck
  * of a match, so the multiplier takes the complement, by a -1 that the assembler cannot see. */

@@ -144,7 +144,13 @@ AW_INLINE uint aw_count_lanes(aw_mask lanes)
 /* These two need a mask that is not empty. */
 AW_INLINE uint aw_last_lane(aw_mask lanes)
 {
+#if AW_BACKEND == AW_BACKEND_NVIDIA
+    /* From clz(), the assembler makes this instruction and two that cancel. */
+    __asm__("bfind.u32 %0, %0;" : "+r"(lanes));
+    return lanes;
+#else
     return AW_MASK_BITS - 1 - (uint)clz(lanes);
+#endif
 }
 
 AW_INLINE uint aw_first_lane(aw_mask lanes)

@@ -5,12 +5,12 @@
 
 AW_INLINE bool aw_warp_any(local aw_lanes *lanes, bool vote)
 {
-    return aw_ballot(lanes, vote) != 0;
+    return aw_any_lane(lanes, vote);
 }
 
 AW_INLINE bool aw_warp_all(local aw_lanes *lanes, bool vote)
 {
-    return aw_ballot(lanes, !vote) == 0;
+    return !aw_any_lane(lanes, !vote);
 }
 
 AW_INLINE uint aw_warp_count(local aw_lanes *lanes, bool vote)
