@@ -34,11 +34,14 @@ AW_INLINE ulong aw_tile_count(ulong length)
     return max(AW_DIVIDE_UP(length, AW_TILE_ITEMS), 1UL);
 }
 
-/* This work-group's even share of the tiles. It may be empty. */
+/* This work-group's even share of the tiles. It may be empty. Tiles are counted in bundles that
+ * fit 32 bits, as after a longer division NVIDIA's assembler takes warps to have diverged. */
 AW_INLINE aw_chunk aw_own_chunk(ulong length)
 {
-    const ulong tiles = aw_tile_count(length), groups = get_num_groups(0);
-    const ulong each = tiles <= groups ? 1 : AW_DIVIDE_UP(tiles, groups);
+    const ulong tiles = aw_tile_count(length);
+    const uint groups = get_num_groups(0), bundle_bits = 32 - clz((uint)((tiles - 1) >> 32));
+    const uint last_bundle = (tiles - 1) >> bundle_bits;
+    const ulong each = tiles <= groups ? 1 : (last_bundle / groups + 1UL) << bundle_bits;
     const ulong begin = get_group_id(0) * each;
     return (aw_chunk){begin, min(begin + each, tiles)};
 }

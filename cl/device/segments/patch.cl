@@ -168,8 +168,8 @@ AW_INLINE uint patch_packet_cell(patch_walk walk)
 
 AW_INLINE bool patch_is_inner(patch_run run, uint cell)
 {
-    return cell - cell % PATCH_GRAIN >= run.begin &&
-           cell - cell % PATCH_SECTOR + PATCH_SECTOR <= run.end;
+    const patch_run inner = patch_inner(run);
+    return inner.begin <= cell && cell < inner.end;
 }
 
 /* The most items that a run has at its edges. */
