@@ -114,7 +114,7 @@
 #define AW_REVERSE_READER(n, child) AW_MOVED_READER(n, child, child##_length(env) - 1 - i)
 #define AW_REVERSE_WRITER(n, child) AW_MOVED_WRITER(n, child, child##_length(env) - 1 - i)
 
-/* Views whose length or start is read from device memory. Those values are not trusted. */
+/* Views whose length or start is read from device memory. Callers' values are checked. */
 
 /* AMD's compiler drops the sign test from `count < 0 ? 0 : min((ulong)count, limit)`. */
 #define AW_CLAMPED(count, limit) min(convert_ulong_sat(count), (limit))
@@ -134,6 +134,10 @@
 #define AW_TAKE_WRITER(n, child, count) \
     AW_STORE(n) { child##_store(env, i, item); } \
     AW_STORE_PACKET(n) { child##_store_packet(env, i, items); }
+
+#define AW_TRUSTED_TAKE_LENGTH(n, child, count) AW_LENGTH(n) { return count##_load(env, 0); }
+#define AW_TRUSTED_TAKE_READER AW_TAKE_READER
+#define AW_TRUSTED_TAKE_WRITER AW_TAKE_WRITER
 
 #define AW_DROP_INDEX(child, count) (AW_CLAMPED(count##_load(env, 0), child##_length(env)) + i)
 #define AW_DROP_LENGTH(n, child, count) \

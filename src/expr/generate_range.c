@@ -35,6 +35,8 @@ static const char *macro_kind(const awi_node *node)
         return grids[node->grid_form];
     if (range->kind == AWI_GATHER && range->cause)
         return "CHECKED";
+    if (range->is_trusted)
+        return "TRUSTED_TAKE";
     return range->kind == AWI_WINDOW && !range->step ? "CONSTANT" : kinds[range->kind];
 }
 

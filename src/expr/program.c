@@ -291,7 +291,7 @@ static void add_parameters(awi_program *program, awi_node *node)
     if (kind == AWI_WINDOW)
         add_number(program, node, "step", "long", (uint64_t)range->step);
 
-    if (kind == AWI_DROP || (kind == AWI_TAKE && node->has_length))
+    if (kind == AWI_DROP || (kind == AWI_TAKE && node->has_length && !range->is_trusted))
         add_fault_site(program, node, AW_ERROR_DATA, range,
                        "a length or start on the device is outside its view");
     if (kind == AWI_GATHER && node->has_items)
@@ -355,7 +355,7 @@ static uint32_t flags_of(const awi_node *node)
     const bool is_constant = range->kind == AWI_WINDOW && !range->step;
     return 1U * (is_memory || range->readable) + 2U * (is_memory || range->writable) +
            4U * range->dynamic + 8U * is_constant + 16U * node->has_items + 32U * node->has_length +
-           64U * (range->cause != NULL);
+           64U * (range->cause != NULL) + 128U * range->is_trusted;
 }
 
 static const awi_node *add_range(awi_program *program, const awi_range *range, needs asked)

@@ -201,6 +201,13 @@ const awi_range *awi_take(awi_call *call, const awi_range *range, const awi_rang
     return cut(call, AWI_TAKE, range, count);
 }
 
+const awi_range *awi_take_trusted(awi_call *call, const awi_range *range, const awi_range *count)
+{
+    awi_range *const shorter = around(call, AWI_TAKE, range, count);
+    shorter->dynamic = shorter->is_trusted = true;
+    return finished(call, shorter);
+}
+
 const awi_range *awi_drop(awi_call *call, const awi_range *range, const awi_range *count)
 {
     return cut(call, AWI_DROP, range, count);

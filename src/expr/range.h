@@ -77,6 +77,7 @@ struct awi_range {
     bool readable, writable;
     bool dynamic;        /* Its length is on the device, and at most `capacity`. */
     bool has_one_length; /* Children of different lengths are bad data. */
+    bool is_trusted;     /* Of a take whose count needs no check. */
 
     uint64_t start;
     int64_t step;
@@ -144,6 +145,10 @@ const awi_range *awi_of_one_length(awi_call *call, const awi_range *range);
 
 /* The struct of `count` members s0, s1, ... that a zip's items have. */
 aw_type awi_zip_type(awi_call *call, const aw_type *members, uint32_t count);
+
+/* awi_take() of a `count` that cannot exceed the length. Kernels do not check it, which shortens a
+ * launch whose many work-groups all find that they are idle. */
+const awi_range *awi_take_trusted(awi_call *call, const awi_range *range, const awi_range *count);
 
 /* One u64: the length of `range`. */
 const awi_range *awi_length(awi_call *call, const awi_range *range);

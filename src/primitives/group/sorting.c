@@ -74,7 +74,7 @@ static const awi_range *mixed(awi_call *call, const awi_range *keys, awi_first_s
 /* `count` items in place of the range's own length, which is no less. */
 static const awi_range *recut(awi_call *call, const awi_range *range, const awi_range *count)
 {
-    return awi_take(call, awi_slice(call, awi_uncut(range), 0, range->capacity), count);
+    return awi_take_trusted(call, awi_slice(call, awi_uncut(range), 0, range->capacity), count);
 }
 
 static awi_pairs first_of(awi_call *call, awi_pairs pairs, const awi_range *count)

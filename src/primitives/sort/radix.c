@@ -37,8 +37,8 @@ static const awi_range *left_for_passes(awi_call *call, const awi_range *keys,
 {
     _Static_assert(AW_SORT_BY_DIGITS == 2, "as the expression has it");
     const awi_function *const count = awi_expr(call, "a == 2 ? b : 0");
-    return awi_take(call, keys,
-                    awi_map(call, AW_U64, count, AWI_RANGES(method, awi_length(call, keys))));
+    return awi_take_trusted(
+        call, keys, awi_map(call, AW_U64, count, AWI_RANGES(method, awi_length(call, keys))));
 }
 
 static void plan_by_digits(awi_call *call, awi_radix_sort sort)
