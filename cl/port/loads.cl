@@ -14,14 +14,20 @@ AW_INLINE void aw_issue_loads(void)
 #endif
 }
 
-/* The work-group asks for `bytes` of memory to be brought into the device's shared cache. */
-AW_INLINE void aw_prefetch(global const char *start, uint bytes)
+/* A `team` of work-items asks for `bytes` of memory to be brought into the device's shared cache.
+ */
+AW_INLINE void aw_prefetch_by(uint member, uint team, global const char *start, uint bytes)
 {
 #if AW_BACKEND == AW_BACKEND_NVIDIA
     enum { LINE_BYTES = 128 };
-    for (uint i = aw_local_id() * LINE_BYTES; i < bytes; i += AW_GROUP_SIZE * LINE_BYTES)
+    for (uint i = member * LINE_BYTES; i < bytes; i += team * LINE_BYTES)
         __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(start + i));
 #endif
+}
+
+AW_INLINE void aw_prefetch(global const char *start, uint bytes)
+{
+    aw_prefetch_by(aw_local_id(), AW_GROUP_SIZE, start, bytes);
 }
 
 #if AW_HAS_ATOMICS64

@@ -160,7 +160,7 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(PROBE_TOP,            "nvidia",  4,  256,  2, 32,  5), /* tuned, H200 app/query */
     AWI_ROW(TOP_FILTER,           "nvidia",  4,  256, 16,  4,  4), /* H100 top/1000 */
     AWI_ROW(HISTOGRAM,            "nvidia",  4, 1024,  8, 16,  1), /* H200 histogram */
-    AWI_ROW(GROUP,                "nvidia",  4,  512,  4, 16,  2), /* H100 group/numbered-1000 */
+    AWI_ROW(GROUP,                "nvidia",  4, 1024,  3, 16,  1), /* H200 group/numbered-1000 */
     AWI_ROW(GROUP,                "nvidia", 32,  512,  4, 64,  1), /* untimed; from group_keys */
     AWI_ROW(GROUP_KEYS,           "nvidia",  4, 1024,  2, 16,  1), /* H200 group/keys-1000 */
     AWI_ROW(GROUP_KEYS,           "nvidia", 32,  512,  5, 64,  1), /* tuned, H200 app/query */

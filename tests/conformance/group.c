@@ -100,20 +100,26 @@ static void numbered_in_runs(trial *t)
     expect_items(t, "out", out, serial_sums(t, AW_I32, numbers, values, NULL, n, GROUPS), GROUPS);
 }
 
-/* Sums often have the bits of the marks in cl/device/group/tables.cl. */
+/* Sums often have the bits of the marks in cl/device/group/tables.cl: those of all groups, and then
+ * of so few that lanes also meet in the usual way. */
 static void numbered_like_marks(trial *t)
 {
-    enum { GROUPS = 1000, EMPTY = 0x7fa5c3e1, TAKEN = 0x7fa5c3e2 };
+    enum { GROUPS = 1000, NEAR_MARKS = 0x7fa5c380, NEAR_COUNT = 128 };
     const uint64_t n = long_length(t);
     const uint32_t *const numbers = group_numbers(t, n, GROUPS);
-    uint32_t *const values = host_items(t, AW_U32, n), expected[GROUPS] = {0};
-    for (uint64_t i = 0; i < n; i++)
-        expected[numbers[i]] ^= values[i] = random_below(&t->random, 2) ? EMPTY : TAKEN;
-    const aw_view out = device_output(t, AW_U32, GROUPS);
-    expect_ok(t, aw_reduce_by_group(t->aw, device_items(t, AW_U32, numbers, n),
-                                    device_items(t, AW_U32, values, n), out,
-                                    AW_REDUCE_BY_GROUP(.op = AW_XOR)));
-    expect_items(t, "out", out, expected, GROUPS);
+    for (uint32_t one_in = 1; one_in <= 16; one_in *= 16) {
+        uint32_t *const values = host_items(t, AW_U32, n), expected[GROUPS] = {0};
+        for (uint64_t i = 0; i < n; i++) {
+            values[i] = (numbers[i] % one_in ? 0 : NEAR_MARKS) +
+                        (uint32_t)random_below(&t->random, NEAR_COUNT);
+            expected[numbers[i]] ^= values[i];
+        }
+        const aw_view out = device_output(t, AW_U32, GROUPS);
+        expect_ok(t, aw_reduce_by_group(t->aw, device_items(t, AW_U32, numbers, n),
+                                        device_items(t, AW_U32, values, n), out,
+                                        AW_REDUCE_BY_GROUP(.op = AW_XOR)));
+        expect_items(t, "out", out, expected, GROUPS);
+    }
 }
 
 /* The length is on the device, and the items that `where` leaves out have bad numbers. */

@@ -1,5 +1,7 @@
-/* Inputs for which the device chooses how aw_group_by() works. */
+/* Inputs for which the device chooses how a group-by works. */
 #include "fixtures.h"
+
+#include <stdlib.h>
 
 /* Only the device can tell whether the keys are few. They rise, so that one task may have few
  * though all have many; and their length is on the device. */
@@ -119,51 +121,140 @@ static void keys_census(trial *t)
         expect_spread_groups(t, n, counts[turn], true);
 }
 
-/* Three usual keys in runs of many lengths, and seldom others, which a work-group's sample thus
- * misses: one at a time, and in the last half, bursts of a thousand items in `run`s. Whole numbers
- * show that each item counts once, and fractions that the order repeats. */
-static void expect_late_keys(trial *t, uint32_t room, uint32_t run)
+/* Enough for each work-group to take several tiles. */
+static uint64_t surveyed_length(const trial *t)
 {
-    enum { USUAL = 3, BURST = 1000, REPEATS = 3 };
-    const uint64_t enough = (uint64_t)t->device.compute_units * 50000;
-    const uint64_t n = enough < t->max_length ? enough : t->max_length;
-    uint32_t *const numbers = host_items(t, AW_U32, n), groups = USUAL;
-    float *const wholes = host_items(t, AW_F32, n), *const fractions = host_items(t, AW_F32, n);
-    float *const sums = host_items(t, AW_F32, room);
-    for (uint64_t i = 0, rare = 0; i < n; i++) {
-        const bool is_rare = i < n / 2 ? i % 9973 == USUAL : i % 45007 < BURST;
-        numbers[i] = (uint32_t)(is_rare ? USUAL + rare++ / run % (room - USUAL)
-                                        : (i >> i / 4096 % 10) % USUAL);
-        groups += numbers[i] == groups;
-        wholes[i] = (float)random_below(&t->random, 3);
-        fractions[i] = 1 / (float)(1 + random_below(&t->random, 1000));
-        sums[numbers[i]] += wholes[i];
+    const uint64_t enough = (uint64_t)t->device.compute_units * 80000;
+    return enough < t->max_length ? enough : t->max_length;
+}
+
+static aw_view sums_of(trial *t, bool by_key, aw_view groups, const float *values, uint32_t count)
+{
+    const aw_view in = device_items(t, AW_F32, values, aw_view_capacity(groups));
+    const aw_view out = device_output(t, AW_F32, count);
+    if (by_key) {
+        const aw_view found = device_output(t, AW_U32, 1);
+        expect_ok(t, aw_group_by(t->aw, groups, in, aw_discard(AW_U32, count), out, found, NULL));
+        expect_number(t, "the count", found, count);
+    } else {
+        expect_ok(t, aw_reduce_by_group(t->aw, groups, in, out, NULL));
     }
-    const aw_view keys = device_items(t, AW_U32, numbers, n), count = device_output(t, AW_U32, 1);
-    const void *expected = sums;
-    for (int turn = 0; turn <= REPEATS; turn++) {
-        const aw_view out = device_output(t, AW_F32, room);
-        expect_ok(t, aw_group_by(t->aw, keys, device_items(t, AW_F32, turn ? fractions : wholes, n),
-                                 aw_discard(AW_U32, room), out, count, NULL));
-        expect_number(t, "the count", count, groups);
-        if (turn == 1)
-            expected = download(t, out);
-        else
-            expect_items(t, "values_out", out, expected, groups);
+    return out;
+}
+
+/* Sums by `numbers`, which leave out none below their greatest, as keys and as they are. Whole
+ * values show that each item counts once, and fractions that the order repeats. */
+static void expect_repeatable_sums(trial *t, const uint32_t *numbers, uint64_t n)
+{
+    enum { REPEATS = 2 };
+    uint32_t count = 0;
+    for (uint64_t i = 0; i < n; i++)
+        count = numbers[i] < count ? count : numbers[i] + 1;
+    float *const wholes = host_items(t, AW_F32, n), *const fractions = host_items(t, AW_F32, n);
+    float *const sums = host_items(t, AW_F32, count);
+    for (uint64_t i = 0; i < n; i++) {
+        sums[numbers[i]] += wholes[i] = (float)random_below(&t->random, 3);
+        fractions[i] = 1 / (float)(1 + random_below(&t->random, 1000));
+    }
+    const aw_view groups = device_items(t, AW_U32, numbers, n);
+    for (int by_key = 0; by_key < 2; by_key++) {
+        expect_items(t, "the sums", sums_of(t, by_key, groups, wholes, count), sums, count);
+        const void *const first = download(t, sums_of(t, by_key, groups, fractions, count));
+        for (int turn = 0; turn < REPEATS; turn++)
+            expect_items(t, "a repeat", sums_of(t, by_key, groups, fractions, count), first, count);
     }
 }
 
-/* More late keys than a table keeps cells for; and few, whose one cell all lanes want at once. */
-static void keys_late(trial *t)
+/* Three usual groups in runs of many lengths, and seldom others, which a work-group's sample thus
+ * misses: one at a time, and in the last half, bursts of a thousand items in `run`s. */
+static void expect_late_groups(trial *t, uint32_t most, uint32_t run)
 {
-    expect_late_keys(t, 1000, 1);
-    expect_late_keys(t, 100, 200);
+    enum { USUAL = 3, BURST = 1000 };
+    const uint64_t n = surveyed_length(t);
+    uint32_t *const numbers = host_items(t, AW_U32, n);
+    for (uint64_t i = 0, rare = 0; i < n; i++) {
+        const bool is_rare = i < n / 2 ? i % 9973 == USUAL : i % 45007 < BURST;
+        numbers[i] = (uint32_t)(is_rare ? USUAL + rare++ / run % (most - USUAL)
+                                        : (i >> i / 4096 % 10) % USUAL);
+    }
+    expect_repeatable_sums(t, numbers, n);
+}
+
+/* More late keys than a table keeps cells for; and few, whose one cell all lanes want at once. */
+static void late(trial *t)
+{
+    expect_late_groups(t, 1000, 1);
+    expect_late_groups(t, 200, 200);
+}
+
+/* Each octave of the groups has as many items, so a survey gives them spreads of every size. */
+static void skewed(trial *t)
+{
+    enum { GROUPS = 1000, OCTAVES = 10 };
+    const uint64_t n = surveyed_length(t);
+    uint32_t *const numbers = host_items(t, AW_U32, n);
+    for (uint64_t i = 0; i < n; i++) {
+        const uint64_t octave = random_below(&t->random, OCTAVES);
+        numbers[i] = (uint32_t)(i < GROUPS ? i : random_below(&t->random, GROUPS) >> octave);
+    }
+    expect_repeatable_sums(t, numbers, n);
+}
+
+/* Keys that the hashes of cl/device/group/key_cache.cl and dictionary.cl cannot keep apart. Narrow
+ * ones share a few slots on both sides of the cache. Of wide ones, half have one hash there, and
+ * half in the dictionary. */
+static uint64_t next_colliding_key(aw_type type, uint32_t number, uint64_t previous)
+{
+    if (type == AW_U32)
+        for (uint32_t key = (uint32_t)previous + 1;; key++) {
+            const uint32_t hash = key * (key * 0x7feb352eU + 0x9e3779b1U);
+            if ((hash | (hash << 12) * 0x85ebca6bU) >> 24 == 0)
+                return key;
+        }
+    if (number % 2)
+        return number * UINT64_C(0xf1de83e19937733d);
+    uint64_t key = number * UINT64_C(0x9cb4b2f8129337db);
+    key = (key ^ key >> 33) * UINT64_C(0x4f74430c22a54005);
+    return key ^ key >> 33;
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    const uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+    return (x > y) - (x < y);
+}
+
+static void keys_colliding(trial *t)
+{
+    enum { GROUPS = 80, ROOM = 1000 };
+    uint64_t colliding[GROUPS];
+    for (uint32_t i = 0; i < GROUPS; i++)
+        colliding[i] = next_colliding_key(t->type, i, i ? colliding[i - 1] : 0);
+    qsort(colliding, GROUPS, sizeof *colliding, compare_keys);
+    const uint64_t n = surveyed_length(t) / 4;
+    void *const keys = host_items(t, t->type, n), *const distinct = host_items(t, t->type, GROUPS);
+    uint32_t sums[GROUPS] = {0};
+    for (uint64_t i = 0; i < n; i++) {
+        const uint64_t group = i < GROUPS ? i : random_below(&t->random, GROUPS);
+        set_bits(t->type, keys, i, colliding[group]);
+        set_bits(t->type, distinct, group, colliding[group]);
+        sums[group] += (uint32_t)i;
+    }
+    const aw_view keys_out = device_output(t, t->type, ROOM), count = device_output(t, AW_U32, 1);
+    const aw_view sums_out = device_output(t, AW_U32, ROOM);
+    expect_ok(t, aw_group_by(t->aw, device_items(t, t->type, keys, n), aw_counting(AW_U32, 0, n),
+                             keys_out, sums_out, count, NULL));
+    expect_number(t, "the count", count, GROUPS);
+    expect_items(t, "keys_out", keys_out, distinct, GROUPS);
+    expect_items(t, "values_out", sums_out, sums, GROUPS);
 }
 
 static const conformance_case cases[] = {
     {"group/keys-unknown", keys_unknown, EVERY_SETTING},
     {"group/keys-twice-sorted", keys_twice_sorted, FIRST_SETTING, TYPES(AW_U32, AW_U64)},
     {"group/keys-census", keys_census, FIRST_SETTING, TYPES(AW_U32, AW_I64)},
-    {"group/keys-late", keys_late, EVERY_SETTING},
+    {"group/keys-colliding", keys_colliding, EVERY_SETTING, TYPES(AW_U32, AW_U64)},
+    {"group/late", late, EVERY_SETTING},
+    {"group/skewed", skewed, EVERY_SETTING},
 };
 SUITE(group_methods, cases);

@@ -53,13 +53,13 @@ AW_INLINE void census_take(const aw_env *env, local census_sketch *sketch, uint 
         group_items items = {.keys = {{0}}};
         group_load(env, span, &items);
         GROUP_EACH(row, k)
-        if (items.held & GROUP_BIT(row, k)) {
-            const uint hash = aw_top_bits(aw_scramble(items.keys[row][k]));
-            if (hash < CENSUS_CEILING)
-                atomic_min(&sketch->least[hash % CENSUS_BINS], hash);
-            changes |= items.keys[row][k] ^ first;
-            count++;
-        }
+            if (items.held & GROUP_BIT(row, k)) {
+                const uint hash = aw_top_bits(aw_scramble(items.keys[row][k]));
+                if (hash < CENSUS_CEILING)
+                    atomic_min(&sketch->least[hash % CENSUS_BINS], hash);
+                changes |= items.keys[row][k] ^ first;
+                count++;
+            }
     }
     uint varying = 0;
     AW_EACH(byte, sizeof changes)

@@ -24,19 +24,43 @@ typedef struct group_span {
  * do those that have keys to learn, which are then fewer if they come in order. */
 AW_INLINE group_span group_own_span(ulong length)
 {
-    const ulong tiles = aw_tile_count(length), number = get_group_id(0);
-    const uint groups = get_num_groups(0);
-    if (!(AW_IS_SERIAL || GROUP_HAS_KEYS) || tiles > INT_MAX)
-        return (group_span){number * AW_TILE_ITEMS, length, (ulong)groups * AW_TILE_ITEMS};
-    /* After aw_own_chunk()'s 64-bit division, NVIDIA's assembler takes warps to have diverged. */
-    const ulong each = (ulong)AW_DIVIDE_UP((uint)tiles, groups) * AW_TILE_ITEMS;
-    return (group_span){number * each, min((number + 1) * each, length), AW_TILE_ITEMS};
+    if (!AW_IS_SERIAL && !GROUP_HAS_KEYS)
+        return (group_span){(ulong)get_group_id(0) * AW_TILE_ITEMS, length,
+                            (ulong)get_num_groups(0) * AW_TILE_ITEMS};
+    const aw_chunk chunk = aw_own_chunk(length);
+    return (group_span){chunk.begin * AW_TILE_ITEMS, min(chunk.end * AW_TILE_ITEMS, length),
+                        AW_TILE_ITEMS};
 }
 
 /* This warp's strip of the span's first tile. */
 AW_INLINE aw_strip group_strip_of(group_span span)
 {
     return aw_strip_at(span.begin + aw_warp() * AW_STRIP_ITEMS, span.end);
+}
+
+/* A lane's items are numbered as their bits are. */
+AW_INLINE uint group_first_of(uint bits)
+{
+    return 31 - clz(bits & -bits);
+}
+
+AW_INLINE keys_t group_key_at(const aw_env *env, aw_strip strip, uint item)
+{
+    return keys_load(env, aw_index(strip, item / AW_PACKET, item % AW_PACKET));
+}
+
+/* Asks for what lies in memory of this warp's strip of the span's second tile. */
+AW_INLINE void group_prefetch(const aw_env *env, group_span span)
+{
+    const ulong first = group_strip_of(span).first + span.step;
+    if (first + AW_STRIP_ITEMS > span.end)
+        return;
+    if (keys_word_bytes)
+        aw_prefetch_by(aw_lane(), AW_LANES, keys_bytes(env, first),
+                       AW_STRIP_ITEMS * sizeof(keys_t));
+    if (values_word_bytes)
+        aw_prefetch_by(aw_lane(), AW_LANES, values_bytes(env, first),
+                       AW_STRIP_ITEMS * sizeof(values_t));
 }
 
 AW_INLINE void group_load(const aw_env *env, group_span span, group_items *items)

@@ -16,13 +16,14 @@ enum {
     USUAL_BITS = 10,
     MOST_BITS = 11,
     MOST_CPU_BITS = 12,
-    /* A dictionary has eight slots for each key, or twice that if they then take no more than this
-     * part of local memory. The directory has eight places, since its longest search, in global
-     * memory, is the time that a launch takes. */
-    SLOT_BITS_A_KEY = 3,
-    AMPLE_PART = 6,
+    /* The directory has eight places for each key, since its longest search, in global memory, is
+     * the time that a launch takes. */
     PLACE_BITS_A_KEY = 3,
-    FEWEST_SLOT_BITS = 8,
+    /* Each side of a cache has two slots for each key, or more if it then takes no more than this
+     * part of local memory. A dictionary has two in all. */
+    AMPLE_PART = 6,
+    FEWEST_SLOT_BITS = 7,
+    FEWEST_SLOTS_A_KEY = 6,
     /* A sort of fewer items is too quick to be worth three launches that may give up. */
     FEWEST_ITEMS_TO_TRY = 1 << 20,
     SKETCH_WORDS = 130 /* As in census.cl. */
@@ -40,16 +41,24 @@ typedef struct directory {
     const awi_range *words, *listed;
 } directory;
 
+/* Where lanes share cells, it is worth enough bits for a match to be proof; see key_cache.cl. */
+static uint32_t cache_slot_bits(const awi_call *call, const awi_group_tables *tables)
+{
+    const aw_device_info *const info = &awi_facts_of(call)->info;
+    const uint32_t copies = tables->copies < info->lane_width ? tables->copies : 1;
+    const uint32_t wanted = awi_bit_width(copies << tables->bits) + 1;
+    const uint32_t ample = awi_bit_width(info->local_bytes / AMPLE_PART / sizeof(uint32_t[2])) - 1;
+    return (uint32_t)awi_max(awi_min(wanted, ample), awi_max(tables->bits + 1, FEWEST_SLOT_BITS));
+}
+
 static directory plan_tasks(awi_call *call, const awi_group_input *in, awi_group_tables *tables,
                             awi_first_sort first)
 {
     const aw_type key = in->pairs.keys->type;
-    uint32_t slot_bits = (uint32_t)awi_max(tables->bits + SLOT_BITS_A_KEY, FEWEST_SLOT_BITS);
-    slot_bits +=
-        (2 * sizeof(uint16_t) << slot_bits <= awi_facts_of(call)->info.local_bytes / AMPLE_PART);
+    const uint32_t slot_bits = cache_slot_bits(call, tables);
     tables->place_bits = tables->bits + PLACE_BITS_A_KEY;
-    tables->shared_bytes =
-        (awi_size_of(key) << tables->bits) + (uint32_t)(sizeof(uint16_t) << slot_bits);
+    tables->shared_bytes = (uint32_t)(((awi_size_of(key) + sizeof(uint32_t[2])) << tables->bits) +
+                                      (sizeof(uint32_t[2]) << slot_bits));
     const uint64_t tasks = awi_choose_group_tile(call, in, tables, UINT32_MAX);
     const directory d = {
         awi_scratch(call, AW_U32, 1 + (1U << tables->place_bits) + (1U << tables->bits) + tasks),
@@ -57,7 +66,7 @@ static directory plan_tasks(awi_call *call, const awi_group_input *in, awi_group
     awi_program *const program =
         awi_group_tables_program(call, "device/group/keyed.cl", in, tables, tasks);
     awi_define_type(program, "group_key", key);
-    awi_define(program, "DICTIONARY_SLOT_BITS", slot_bits);
+    awi_define(program, "CACHE_SLOT_BITS", slot_bits);
     awi_define(program, "CENSUS_MOST_DIGITS", first.chosen ? first.digits : 0);
     if (first.chosen) {
         awi_range_slot(program, "sketches", awi_scratch(call, AW_U32, tasks * SKETCH_WORDS));
@@ -91,7 +100,7 @@ static const awi_range *left_to_sort(awi_call *call, const awi_range *keys, dire
                                      uint32_t bits)
 {
     const awi_range *const found = awi_slice(call, d.words, 0, 1);
-    return awi_take(
+    return awi_take_trusted(
         call, keys,
         awi_map(call, AW_U64, awi_expr(call, "a > b ? c : 0"),
                 AWI_RANGES(found, awi_number(call, 1U << bits), awi_length(call, keys))));
@@ -103,7 +112,7 @@ static void plan(awi_call *call, awi_grouping g)
     awi_grouping to_sort = awi_is_integer(g.in.pairs.keys->type) ? g : packed;
     const uint64_t length = g.in.pairs.keys->capacity, groups = awi_most_groups(g);
     const uint32_t shared_bytes =
-        awi_size_of(packed.in.pairs.keys->type) + (uint32_t)(sizeof(uint16_t) << SLOT_BITS_A_KEY);
+        awi_size_of(packed.in.pairs.keys->type) + (uint32_t)sizeof(uint32_t[FEWEST_SLOTS_A_KEY]);
     const uint32_t most_bits = (uint32_t)awi_min(
         awi_most_group_bits(call, g.in.sum, awi_fewest_group_warps(call, g.in.sum), shared_bytes),
         awi_facts_of(call)->info.device_class == AW_DEVICE_CPU ? MOST_CPU_BITS : MOST_BITS);

@@ -12,6 +12,11 @@ enum {
     USUAL_TABLE_BYTES = 4 << 10,
     PRIVATE_TABLE_BYTES = 16 << 10,
     MOST_BITS = 14,
+    /* A survey has so many more cells for each lane, to share out among frequent groups. Numbered
+     * groups get none in short tasks, or in larger tables, of which it would crowd some out. */
+    EXTRA_CELLS_A_LANE = 8,
+    FEWEST_TILES_TO_SURVEY = 4,
+    MOST_BITS_TO_SURVEY = 11,
     MOST_LOCAL_BYTES = 256 << 10,
     SPARE_LOCAL_BYTES = 2 << 10,
     /* A lane has a bit for each item that it holds, and room for so many bytes of them. */
@@ -67,10 +72,11 @@ static uint64_t local_room(const awi_call *call)
 }
 
 /* With its flags and any spare cells, and the words through which plain lanes shuffle. */
-static uint64_t warp_bytes(const awi_call *call, aw_type sum, uint32_t bits, uint32_t copies)
+static uint64_t warp_bytes(const awi_call *call, aw_type sum, uint32_t bits, uint32_t copies,
+                           uint32_t extra_cells)
 {
     const uint32_t lanes = awi_facts_of(call)->info.lane_width;
-    const uint64_t cells = (copies << bits) + (copies < lanes ? lanes : 0);
+    const uint64_t cells = (copies << bits) + extra_cells + (copies < lanes ? lanes : 0);
     return awi_round_up(cells * cell_bytes(sum) + awi_round_up(cells, 32) / 8,
                         awi_size_of(word_type(sum))) +
            lanes * sizeof(uint32_t);
@@ -81,7 +87,7 @@ uint32_t awi_most_group_bits(const awi_call *call, aw_type sum, uint32_t warps,
 {
     uint32_t bits = MOST_BITS;
     while (bits > 1 &&
-           warps * warp_bytes(call, sum, bits, 1) + (shared_bytes << bits) > local_room(call))
+           warps * warp_bytes(call, sum, bits, 1, 0) + (shared_bytes << bits) > local_room(call))
         bits--;
     return bits;
 }
@@ -129,38 +135,59 @@ static awi_tile with_most_warps(const awi_call *call, awi_tile tile, uint64_t ea
     return tile;
 }
 
+/* Extra cells are left out where they would leave room for too few warps. */
+static void add_survey(const awi_call *call, aw_type sum, awi_group_tables *tables)
+{
+    const uint32_t extra =
+        (uint32_t)awi_min((uint64_t)EXTRA_CELLS_A_LANE * awi_facts_of(call)->info.lane_width,
+                          (tables->copies << tables->bits) / 4);
+    const uint64_t each = warp_bytes(call, sum, tables->bits, tables->copies, extra);
+    tables->surveys = true;
+    tables->shared_bytes += (uint32_t)sizeof(uint16_t) << tables->bits;
+    if (awi_fewest_group_warps(call, sum) * each + tables->shared_bytes <= local_room(call))
+        tables->extra_cells = extra;
+}
+
 uint64_t awi_choose_group_tile(awi_call *call, const awi_group_input *in, awi_group_tables *tables,
                                uint32_t most_warps)
 {
     const aw_type key = in->pairs.keys->type, widest = awi_wider_type(key, in->sum);
     const uint32_t largest_so_far = call->tile_items;
+    const uint64_t length = in->pairs.keys->capacity;
+    const bool has_keys = tables->place_bits > tables->bits;
     const awi_tile usual =
-        awi_choose_tile(call, tables->shared_bytes ? AWI_FAMILY_GROUP_KEYS : AWI_FAMILY_GROUP,
+        awi_choose_tile(call, has_keys ? AWI_FAMILY_GROUP_KEYS : AWI_FAMILY_GROUP,
                         (awi_demand){.item_bytes = awi_size_of(widest),
                                      .max_packet = MOST_PACKET,
                                      .item_scalars = awi_scalar_count(widest)});
-    awi_tile tile =
-        with_most_warps(call, usual, warp_bytes(call, in->sum, tables->bits, tables->copies),
-                        tables->shared_bytes, most_warps);
+    const bool is_long = length / FEWEST_TILES_TO_SURVEY / usual.max_groups >= usual.items;
+    if (tables->copies < awi_facts_of(call)->info.lane_width && !tables->starts &&
+        (has_keys || (is_long && tables->bits <= MOST_BITS_TO_SURVEY)))
+        add_survey(call, in->sum, tables);
+    const uint64_t each =
+        warp_bytes(call, in->sum, tables->bits, tables->copies, tables->extra_cells);
+    awi_tile tile = with_most_warps(call, usual, each, tables->shared_bytes, most_warps);
     /* Where tables leave room for few warps, each takes more rows, to keep as many loads in flight.
      */
-    const uint64_t shortage =
-        awi_facts_of(call)->info.device_class == AW_DEVICE_CPU
-            ? 1
-            : (uint64_t)usual.group_size * usual.max_groups / tile.group_size / tile.max_groups;
+    const uint64_t work_items = (uint64_t)tile.group_size * tile.max_groups;
+    const uint64_t in_flight = (uint64_t)usual.rows * usual.group_size * usual.max_groups;
+    const uint64_t rows = awi_facts_of(call)->info.device_class == AW_DEVICE_CPU
+                              ? usual.rows
+                              : (in_flight + work_items / 2) / work_items;
     const uint64_t item_bytes = awi_max(awi_size_of(key), sizeof(uint32_t)) + cell_bytes(in->sum);
     const uint64_t held = awi_min(MOST_HELD_ITEMS, MOST_HELD_BYTES / item_bytes);
-    tile.rows = (uint32_t)awi_max(1, awi_min(tile.rows * shortage, held / tile.packet));
+    tile.rows = (uint32_t)awi_max(1, awi_min(rows, held / tile.packet));
     tile.items = tile.group_size * tile.rows * tile.packet;
     call->tile_items = (uint32_t)awi_max(largest_so_far, tile.items);
     tables->tile = tile;
 
-    /* More chunks keep a float's sums short, but each has a whole table to write out. */
-    const uint64_t length = in->pairs.keys->capacity, chunks = awi_chunk_count(tile, length);
-    const uint64_t accurate = awi_rounding_chunk_count(tile, length, tile.rows * tile.packet);
-    return awi_is_exact(in->op, in->sum)
-               ? chunks
-               : awi_max(chunks, awi_min(accurate, length >> tables->bits));
+    /* More chunks keep a float's sums short, but each has a whole table to write out. They come in
+     * whole waves, as a few more work-groups than are resident would double the time. */
+    const uint64_t chunks = awi_chunk_count(tile, length);
+    const uint64_t accurate = awi_min(
+        awi_rounding_chunk_count(tile, length, tile.rows * tile.packet), length >> tables->bits);
+    return awi_is_exact(in->op, in->sum) || accurate <= chunks ? chunks
+                                                               : awi_round_up(accurate, chunks);
 }
 
 static awi_program *partials_program(awi_call *call, const char *file, awi_tile tile,
@@ -188,6 +215,8 @@ awi_program *awi_group_tables_program(awi_call *call, const char *file, const aw
     tables->entries = awi_scratch(call, AW_U16, tasks << tables->place_bits);
     awi_program *const program = partials_program(call, file, tables->tile, in->op, tables);
     awi_define(program, "GROUP_COPIES", tables->copies);
+    awi_define(program, "GROUP_SURVEYS", tables->surveys);
+    awi_define(program, "GROUP_EXTRA_CELLS", tables->extra_cells);
     awi_define_type(program, "group_word", word_type(in->sum));
     awi_range_slot(program, "keys", in->pairs.keys);
     awi_range_slot(program, "values", awi_convert(call, in->pairs.values, in->sum));

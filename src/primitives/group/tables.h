@@ -27,7 +27,8 @@ awi_radix_sort awi_plan_kept_pairs(awi_call *call, const awi_group_input *in);
 /* Each warp's table, and what the tasks leave behind; see cl/device/group/partials.cl. */
 typedef struct awi_group_tables {
     uint32_t bits, place_bits; /* Of a group's number in a table, and of its place. */
-    uint32_t copies;
+    uint32_t copies, extra_cells;
+    bool surveys;
     uint32_t shared_bytes;   /* Local memory that a work-group needs beside its tables. */
     const awi_range *starts; /* NULL without windows. */
     awi_tile tile;
@@ -47,8 +48,8 @@ uint32_t awi_fewest_group_warps(const awi_call *call, aw_type sum);
 awi_group_tables awi_group_tables_for(const awi_call *call, aw_type sum, uint64_t groups,
                                       uint32_t most_bits);
 
-/* Sets the tile, whose work-groups have at most `most_warps`, and returns into how many chunks the
- * input should be cut. */
+/* Sets any survey, and the tile, whose work-groups have at most `most_warps`, and returns into how
+ * many chunks the input should be cut. */
 uint64_t awi_choose_group_tile(awi_call *call, const awi_group_input *in, awi_group_tables *tables,
                                uint32_t most_warps);
 
