@@ -19,11 +19,12 @@ enum {
     /* The directory has eight places for each key, since its longest search, in global memory, is
      * the time that a launch takes. */
     PLACE_BITS_A_KEY = 3,
-    /* Each side of a cache has two slots for each key, or more if it then takes no more than this
-     * part of local memory. A dictionary has two in all. */
+    /* A dictionary has a pair of slots for each key. A cache has two, or more if it then takes no
+     * more than this part of local memory. */
     AMPLE_PART = 6,
+    SLOT_PAIR_BYTES = 8,
+    FEWEST_PAIRS_A_KEY = 3,
     FEWEST_SLOT_BITS = 7,
-    FEWEST_SLOTS_A_KEY = 6,
     /* A sort of fewer items is too quick to be worth three launches that may give up. */
     FEWEST_ITEMS_TO_TRY = 1 << 20,
     SKETCH_WORDS = 130 /* As in census.cl. */
@@ -47,7 +48,7 @@ static uint32_t cache_slot_bits(const awi_call *call, const awi_group_tables *ta
     const aw_device_info *const info = &awi_facts_of(call)->info;
     const uint32_t copies = tables->copies < info->lane_width ? tables->copies : 1;
     const uint32_t wanted = awi_bit_width(copies << tables->bits) + 1;
-    const uint32_t ample = awi_bit_width(info->local_bytes / AMPLE_PART / sizeof(uint32_t[2])) - 1;
+    const uint32_t ample = awi_bit_width(info->local_bytes / AMPLE_PART / SLOT_PAIR_BYTES / 2);
     return (uint32_t)awi_max(awi_min(wanted, ample), awi_max(tables->bits + 1, FEWEST_SLOT_BITS));
 }
 
@@ -57,8 +58,8 @@ static directory plan_tasks(awi_call *call, const awi_group_input *in, awi_group
     const aw_type key = in->pairs.keys->type;
     const uint32_t slot_bits = cache_slot_bits(call, tables);
     tables->place_bits = tables->bits + PLACE_BITS_A_KEY;
-    tables->shared_bytes = (uint32_t)(((awi_size_of(key) + sizeof(uint32_t[2])) << tables->bits) +
-                                      (sizeof(uint32_t[2]) << slot_bits));
+    tables->shared_bytes = ((awi_size_of(key) + SLOT_PAIR_BYTES) << tables->bits) +
+                           ((uint32_t)SLOT_PAIR_BYTES << slot_bits);
     const uint64_t tasks = awi_choose_group_tile(call, in, tables, UINT32_MAX);
     const directory d = {
         awi_scratch(call, AW_U32, 1 + (1U << tables->place_bits) + (1U << tables->bits) + tasks),
@@ -112,7 +113,7 @@ static void plan(awi_call *call, awi_grouping g)
     awi_grouping to_sort = awi_is_integer(g.in.pairs.keys->type) ? g : packed;
     const uint64_t length = g.in.pairs.keys->capacity, groups = awi_most_groups(g);
     const uint32_t shared_bytes =
-        awi_size_of(packed.in.pairs.keys->type) + (uint32_t)sizeof(uint32_t[FEWEST_SLOTS_A_KEY]);
+        awi_size_of(packed.in.pairs.keys->type) + FEWEST_PAIRS_A_KEY * SLOT_PAIR_BYTES;
     const uint32_t most_bits = (uint32_t)awi_min(
         awi_most_group_bits(call, g.in.sum, awi_fewest_group_warps(call, g.in.sum), shared_bytes),
         awi_facts_of(call)->info.device_class == AW_DEVICE_CPU ? MOST_CPU_BITS : MOST_BITS);
