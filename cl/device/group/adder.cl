@@ -27,20 +27,14 @@ AW_INLINE group_adder group_adder_at(local aw_lanes *lanes, local group_table *t
  * noticed whichever lanes came first. */
 #define GROUP_MOST_CALM max(AW_LANES / 4, 3)
 
-/* Each lane adds to a `cell` that it has to itself, and whose `head` it has read. Native lanes ask
- * about empty ones all or none, so that they never diverge. */
-AW_INLINE void group_add_alone(const aw_env *env, const group_adder *adder, uint cell, uint head,
-                               carry_t value)
+/* Whether a lane's `cell`, whose `head` it has read, holds a sum. It will afterwards. Native lanes
+ * ask all or none, so that they never diverge. */
+AW_INLINE bool group_has_sum(const group_adder *adder, uint cell, uint head)
 {
-    group_cell held;
-    group_read(adder->table, cell, &held);
-    held.head = head;
     bool has_sum = cell < GROUP_CELLS;
     if (AW_NATIVE_LANES ? aw_warp_any(adder->lanes, head == GROUP_EMPTY) : head == GROUP_EMPTY)
         has_sum &= group_use(adder->table, cell);
-    if (has_sum)
-        value = op_apply(env, held.sum, value);
-    group_write(adder->table, cell, value);
+    return has_sum;
 }
 
 /* Combines the values of each set of `peers` in its last lane, by pointer jumping, and returns
@@ -66,9 +60,10 @@ AW_INLINE bool group_join_peers(const aw_env *env, local aw_lanes *lanes, aw_mas
     return peers >> aw_lane() == 1;
 }
 
-/* Of lanes that share a `cell`, one gets all their values, and the others turn to their spare
- * cells. Returns its head. */
-AW_INLINE uint group_join_crowd(const aw_env *env, group_adder *adder, uint *cell, carry_t *value)
+/* A lane takes its `cell` to get its `head`, and whether it holds a sum. Of lanes that share one,
+ * one gets all their values, and the others turn to their spare cells. */
+AW_INLINE bool group_take_by_match(const aw_env *env, group_adder *adder, uint *cell, uint *head,
+                                   carry_t *value)
 {
     if (AW_NATIVE_LANES)
         aw_warp_sync(); /* Other lanes' writes come before this one's reads. */
@@ -77,13 +72,8 @@ AW_INLINE uint group_join_crowd(const aw_env *env, group_adder *adder, uint *cel
     if (AW_NATIVE_LANES)
         adder->is_crowded = aw_warp_count(adder->lanes, !is_last) > GROUP_MOST_CALM;
     *cell = is_last ? *cell : GROUP_SPARE_CELL;
-    return *group_head(adder->table, *cell);
-}
-
-AW_INLINE void group_add_by_match(const aw_env *env, group_adder *adder, uint cell, carry_t value)
-{
-    const uint head = group_join_crowd(env, adder, &cell, &value);
-    group_add_alone(env, adder, cell, head, value);
+    *head = *group_head(adder->table, *cell);
+    return group_has_sum(adder, *cell, *head);
 }
 
 /* The usual meetings are of two lanes. The one that came first to the cell got its `head`, and
@@ -108,17 +98,31 @@ AW_INLINE bool group_join_pairs(const aw_env *env, const group_adder *adder, uin
     return true;
 }
 
-AW_INLINE void group_add_by_swap(const aw_env *env, group_adder *adder, uint cell, carry_t value)
+AW_INLINE bool group_take_by_swap(const aw_env *env, group_adder *adder, uint *cell, uint *head,
+                                  carry_t *value)
 {
     aw_warp_sync(); /* Other lanes' writes for earlier items come before this one's reads. */
-    local uint *const swapped = group_head(adder->table, cell);
-    uint head = atomic_xchg(swapped, adder->mark);
-    if (aw_warp_any(adder->lanes, head - GROUP_TAKEN < AW_LANES) &&
-        !group_join_pairs(env, adder, head, &cell, &value)) {
-        atomic_xor(swapped, head ^ adder->mark); /* This undoes the swaps. */
-        head = group_join_crowd(env, adder, &cell, &value);
-    }
-    group_add_alone(env, adder, cell, head, value);
+    *head = atomic_xchg(group_head(adder->table, *cell), adder->mark);
+    if (!aw_warp_any(adder->lanes, *head - GROUP_TAKEN < AW_LANES) ||
+        group_join_pairs(env, adder, *head, cell, value))
+        return group_has_sum(adder, *cell, *head);
+    atomic_xor(group_head(adder->table, *cell), *head ^ adder->mark); /* This undoes the swaps. */
+    return group_take_by_match(env, adder, cell, head, value);
+}
+
+/* Adds one item a lane, unless its `cell` is the spare one. */
+AW_INLINE void group_add(const aw_env *env, group_adder *adder, bool swaps, uint cell,
+                         carry_t value)
+{
+    uint head;
+    const bool has_sum = swaps ? group_take_by_swap(env, adder, &cell, &head, &value)
+                               : group_take_by_match(env, adder, &cell, &head, &value);
+    group_cell held;
+    group_read(adder->table, cell, &held);
+    held.head = head;
+    if (has_sum)
+        value = op_apply(env, held.sum, value);
+    group_write(adder->table, cell, value);
 }
 
 /* If most packets lie within runs of one group, each item takes the value of a neighbour before it
@@ -142,16 +146,15 @@ AW_INLINE uint group_join_runs(const aw_env *env, local aw_lanes *lanes, uint *c
 /* Adds a packet for each lane of the warp. */
 AW_INLINE void group_add_packet(const aw_env *env, group_adder *adder, uint *cells, carry_t *values)
 {
-    if (AW_NATIVE_LANES && !adder->is_crowded) {
+    if (AW_NATIVE_LANES && adder->is_crowded) {
+        const uint places = group_join_runs(env, adder->lanes, cells, values);
         AW_EACH(k, AW_PACKET)
-            group_add_by_swap(env, adder, cells[k], values[k]);
-        return;
+            if (places >> k & 1)
+                group_add(env, adder, false, cells[k], values[k]);
+    } else {
+        AW_EACH(k, AW_PACKET)
+            group_add(env, adder, AW_NATIVE_LANES, cells[k], values[k]);
     }
-    const uint places =
-        AW_NATIVE_LANES ? group_join_runs(env, adder->lanes, cells, values) : UINT_MAX;
-    AW_EACH(k, AW_PACKET)
-        if (places >> k & 1)
-            group_add_by_match(env, adder, cells[k], values[k]);
 }
 #else
 AW_INLINE void group_add_packet(const aw_env *env, group_adder *adder, uint *cells, carry_t *values)
