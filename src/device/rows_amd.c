@@ -114,8 +114,8 @@ static const awi_tuning_row rows[] = {
     AWI_ROW(TOP_FILTER,           "amd",   4,  256, 10,  4,    4), /* 32 registers, 30 KiB */
     AWI_ROW(HISTOGRAM,            "amd",   4, 1024,  8, 16,    1), /* 44 registers, 62 KiB */
     AWI_ROW(HISTOGRAM,            "rdna",  4, 1024,  8, 16,    2), /* 43 registers, 62 KiB */
-    AWI_ROW(GROUP,                "amd",   4,  256,  4, 16,    4), /* 94 registers, 20 KiB */
-    AWI_ROW(GROUP_KEYS,           "amd",   4,  256,  2, 16,    4), /* 150 registers, 30 KiB */
+    AWI_ROW(GROUP,                "amd",   4,  256,  4, 16,    4), /* 120 registers, 19 KiB */
+    AWI_ROW(GROUP_KEYS,           "amd",   4,  256,  2, 16,    4), /* 208 registers, 52 KiB */
     AWI_ROW(CSR_MULTIPLY,         "amd",   4,  256,  2, 16,    8), /* 42 registers, 9 KiB */
     AWI_ROW(MULTIPLY,             "amd",   4,  256,  2, 16,    2), /* 224 registers, 16 KiB */
     AWI_ROW(MULTIPLY,             "amd",   8,  256,  2, 16,    1), /* from 4 bytes; no report */
