@@ -135,6 +135,12 @@ static awi_tile with_most_warps(const awi_call *call, awi_tile tile, uint64_t ea
     return tile;
 }
 
+/* Numbered groups are their own places. */
+static bool has_keys(const awi_group_tables *tables)
+{
+    return tables->place_bits > tables->bits;
+}
+
 /* Extra cells are left out where they would leave room for too few warps. */
 static void add_survey(const awi_call *call, aw_type sum, awi_group_tables *tables)
 {
@@ -154,15 +160,14 @@ uint64_t awi_choose_group_tile(awi_call *call, const awi_group_input *in, awi_gr
     const aw_type key = in->pairs.keys->type, widest = awi_wider_type(key, in->sum);
     const uint32_t largest_so_far = call->tile_items;
     const uint64_t length = in->pairs.keys->capacity;
-    const bool has_keys = tables->place_bits > tables->bits;
     const awi_tile usual =
-        awi_choose_tile(call, has_keys ? AWI_FAMILY_GROUP_KEYS : AWI_FAMILY_GROUP,
+        awi_choose_tile(call, has_keys(tables) ? AWI_FAMILY_GROUP_KEYS : AWI_FAMILY_GROUP,
                         (awi_demand){.item_bytes = awi_size_of(widest),
                                      .max_packet = MOST_PACKET,
                                      .item_scalars = awi_scalar_count(widest)});
     const bool is_long = length / FEWEST_TILES_TO_SURVEY / usual.max_groups >= usual.items;
     if (tables->copies < awi_facts_of(call)->info.lane_width && !tables->starts &&
-        (has_keys || (is_long && tables->bits <= MOST_BITS_TO_SURVEY)))
+        (has_keys(tables) || (is_long && tables->bits <= MOST_BITS_TO_SURVEY)))
         add_survey(call, in->sum, tables);
     const uint64_t each =
         warp_bytes(call, in->sum, tables->bits, tables->copies, tables->extra_cells);
@@ -197,7 +202,7 @@ static awi_program *partials_program(awi_call *call, const char *file, awi_tile 
     awi_define(program, "GROUP_RUN_TASKS", AWI_GROUP_RUN_TASKS);
     awi_define(program, "GROUP_BITS", tables->bits);
     awi_define(program, "GROUP_PLACE_BITS", tables->place_bits);
-    awi_define(program, "GROUP_HAS_KEYS", tables->place_bits > tables->bits);
+    awi_define(program, "GROUP_HAS_KEYS", has_keys(tables));
     awi_define(program, "GROUP_HAS_WINDOWS", tables->starts != NULL);
     if (tables->starts)
         awi_range_slot(program, "starts", tables->starts);
@@ -232,7 +237,7 @@ uint32_t awi_group_team_size(const awi_call *call, const awi_group_tables *table
     const uint32_t lanes = awi_facts_of(call)->info.lane_width;
     if (tables->starts)
         return 1;
-    if (tables->place_bits > tables->bits)
+    if (has_keys(tables))
         return lanes;
     return (uint32_t)awi_min(lanes, awi_max(TOTALS_WORK_ITEMS >> tables->bits, SMALLEST_TEAM));
 }
