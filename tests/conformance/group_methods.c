@@ -1,8 +1,6 @@
 /* Inputs for which the device chooses how a group-by works. */
 #include "fixtures.h"
 
-#include <stdlib.h>
-
 /* Only the device can tell whether the keys are few. They rise, so that one task may have few
  * though all have many; and their length is on the device. */
 static void keys_unknown(trial *t)
@@ -128,13 +126,14 @@ static uint64_t surveyed_length(const trial *t)
     return enough < t->max_length ? enough : t->max_length;
 }
 
-static aw_view sums_of(trial *t, bool by_key, aw_view groups, const float *values, uint32_t count)
+static aw_view sums_of(trial *t, bool by_key, aw_view groups, const float *values, uint32_t count,
+                       uint32_t room)
 {
     const aw_view in = device_items(t, AW_F32, values, aw_view_capacity(groups));
-    const aw_view out = device_output(t, AW_F32, count);
+    const aw_view out = device_output(t, AW_F32, room);
     if (by_key) {
         const aw_view found = device_output(t, AW_U32, 1);
-        expect_ok(t, aw_group_by(t->aw, groups, in, aw_discard(AW_U32, count), out, found, NULL));
+        expect_ok(t, aw_group_by(t->aw, groups, in, aw_discard(AW_U32, room), out, found, NULL));
         expect_number(t, "the count", found, count);
     } else {
         expect_ok(t, aw_reduce_by_group(t->aw, groups, in, out, NULL));
@@ -144,40 +143,42 @@ static aw_view sums_of(trial *t, bool by_key, aw_view groups, const float *value
 
 /* Sums by `numbers`, which leave out none below their greatest, as keys and as they are. Whole
  * values show that each item counts once, and fractions that the order repeats. */
-static void expect_repeatable_sums(trial *t, const uint32_t *numbers, uint64_t n)
+static void expect_repeatable_sums(trial *t, const uint32_t *numbers, uint64_t n, uint32_t room)
 {
     enum { REPEATS = 2 };
     uint32_t count = 0;
     for (uint64_t i = 0; i < n; i++)
         count = numbers[i] < count ? count : numbers[i] + 1;
     float *const wholes = host_items(t, AW_F32, n), *const fractions = host_items(t, AW_F32, n);
-    float *const sums = host_items(t, AW_F32, count);
+    float *const sums = host_items(t, AW_F32, room);
     for (uint64_t i = 0; i < n; i++) {
         sums[numbers[i]] += wholes[i] = (float)random_below(&t->random, 3);
         fractions[i] = 1 / (float)(1 + random_below(&t->random, 1000));
     }
     const aw_view groups = device_items(t, AW_U32, numbers, n);
     for (int by_key = 0; by_key < 2; by_key++) {
-        expect_items(t, "the sums", sums_of(t, by_key, groups, wholes, count), sums, count);
-        const void *const first = download(t, sums_of(t, by_key, groups, fractions, count));
+        const uint32_t written = by_key ? count : room;
+        expect_items(t, "the sums", sums_of(t, by_key, groups, wholes, count, room), sums, written);
+        const void *const first = download(t, sums_of(t, by_key, groups, fractions, count, room));
         for (int turn = 0; turn < REPEATS; turn++)
-            expect_items(t, "a repeat", sums_of(t, by_key, groups, fractions, count), first, count);
+            expect_items(t, "a repeat", sums_of(t, by_key, groups, fractions, count, room), first,
+                         written);
     }
 }
 
 /* Three usual groups in runs of many lengths, and seldom others, which a work-group's sample thus
  * misses: one at a time, and in the last half, bursts of a thousand items in `run`s. */
-static void expect_late_groups(trial *t, uint32_t most, uint32_t run)
+static void expect_late_groups(trial *t, uint32_t room, uint32_t run)
 {
     enum { USUAL = 3, BURST = 1000 };
     const uint64_t n = surveyed_length(t);
     uint32_t *const numbers = host_items(t, AW_U32, n);
     for (uint64_t i = 0, rare = 0; i < n; i++) {
         const bool is_rare = i < n / 2 ? i % 9973 == USUAL : i % 45007 < BURST;
-        numbers[i] = (uint32_t)(is_rare ? USUAL + rare++ / run % (most - USUAL)
+        numbers[i] = (uint32_t)(is_rare ? USUAL + rare++ / run % (room - USUAL)
                                         : (i >> i / 4096 % 10) % USUAL);
     }
-    expect_repeatable_sums(t, numbers, n);
+    expect_repeatable_sums(t, numbers, n, room);
 }
 
 /* More late keys than a table keeps cells for; and few, whose one cell all lanes want at once. */
@@ -185,6 +186,7 @@ static void late(trial *t)
 {
     expect_late_groups(t, 1000, 1);
     expect_late_groups(t, 200, 200);
+    expect_late_groups(t, 100, 200);
 }
 
 /* Each octave of the groups has as many items, so a survey gives them spreads of every size. */
@@ -197,7 +199,7 @@ static void skewed(trial *t)
         const uint64_t octave = random_below(&t->random, OCTAVES);
         numbers[i] = (uint32_t)(i < GROUPS ? i : random_below(&t->random, GROUPS) >> octave);
     }
-    expect_repeatable_sums(t, numbers, n);
+    expect_repeatable_sums(t, numbers, n, GROUPS);
 }
 
 /* Keys that the hashes of cl/device/group/key_cache.cl and dictionary.cl cannot keep apart. Narrow
@@ -218,19 +220,14 @@ static uint64_t next_colliding_key(aw_type type, uint32_t number, uint64_t previ
     return key ^ key >> 33;
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    const uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-    return (x > y) - (x < y);
-}
-
 static void keys_colliding(trial *t)
 {
     enum { GROUPS = 80, ROOM = 1000 };
-    uint64_t colliding[GROUPS];
+    uint64_t found[GROUPS];
     for (uint32_t i = 0; i < GROUPS; i++)
-        colliding[i] = next_colliding_key(t->type, i, i ? colliding[i - 1] : 0);
-    qsort(colliding, GROUPS, sizeof *colliding, compare_keys);
+        found[i] = next_colliding_key(t->type, i, i ? found[i - 1] : 0);
+    const uint64_t *const colliding =
+        reordered(t, AW_U64, found, stable_order(t, AW_U64, found, GROUPS, false), GROUPS);
     const uint64_t n = surveyed_length(t) / 4;
     void *const keys = host_items(t, t->type, n), *const distinct = host_items(t, t->type, GROUPS);
     uint32_t sums[GROUPS] = {0};
